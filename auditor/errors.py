@@ -36,8 +36,16 @@ class AskError(Exception):
         super().__init__(f"{cause}: {detail}" + (QUOTE_MARK + quote if quote else ""))
         self.cause = cause
         self.attempts = attempts
+        self.tokens: int | None = None
+        """What the other side charged for a reply that was of no use."""
 
 
+class CapError(Exception):
+    """The daily cap allows no more requests. Nothing was sent, so the target isn't to blame."""
+
+
+QUOTA = "quota"
+"""The cause when the provider's quota is spent, which ends the run."""
 STALLED = "stalled"
 _TIMER_SLACK_S = 0.5
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 MAX_NESTING = 64
@@ -29,6 +30,13 @@ class Judgement(NamedTuple):
     reason: str = ""
 
 
+class Slice(NamedTuple):
+    """The queries that have one value in one column."""
+
+    column: str
+    value: str
+
+
 class Query(NamedTuple):
     """One row of a hold-out."""
 
@@ -41,6 +49,10 @@ class Query(NamedTuple):
     answerable: bool
     values: Mapping[str, Any]
     """The columns that the target's placeholders take: all that a target ever sees."""
+    slices: tuple[Slice, ...] = ()
+    """One for each column that a contract is `by`. They are no part of the key."""
+    for_judge: Mapping[str, Any] = MappingProxyType({})
+    """The other columns that the judge reads, such as the choices on offer."""
 
     @property
     def expects(self) -> Expectation:

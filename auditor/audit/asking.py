@@ -46,7 +46,11 @@ class Asker:
         elif not answer or answer.isspace():
             verdict, reason = _EMPTY
         else:
-            verdict, reason = await self.judge.judge(query, answer)
+            try:
+                verdict, reason = await self.judge.judge(query, answer)
+            except AskError as error:
+                verdict, reason = Verdict.UNJUDGED, f"judge {error}"
+            reason = self.keep(reason, _MAX_KEPT_NOTE_CHARS)
         if reply.cut_short and verdict is Verdict.ABSTAINED and not reply.abstained:
             verdict, reason = _TRUNCATED
         kept_answer = answer and self.keep(answer, MAX_KEPT_ANSWER_CHARS)
@@ -72,4 +76,7 @@ async def open_asker(
         with audit.config.document.blame("audits", audit.name, "target"):
             opening = TARGETS[settings.target.type](settings.target, surroundings)
             target = await stack.enter_async_context(opening)
-        yield Asker(target, JUDGES[settings.judge.type](), secrets)
+        with audit.config.document.blame("audits", audit.name, "judge"):
+            judging = JUDGES[settings.judge.type](settings.judge, surroundings)
+            judge = await stack.enter_async_context(judging)
+        yield Asker(target, judge, secrets)

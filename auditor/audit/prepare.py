@@ -41,15 +41,15 @@ def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
         )
     secrets = Secrets(config.folder)
     with config.document.blame("audits", name, "target"):
-        setup = [
-            target.setup(secrets),
-            settings.judge.model_dump(exclude_defaults=True),
-        ]
+        asking = target.setup(secrets)
+    with config.document.blame("audits", name, "judge"):
+        setup = [asking, settings.judge.setup(secrets)]
     config.files.update(secrets.files)
     needs = Needs(
         columns=target.columns(),
         recorded=target.type == "recorded",
         references=any(rate in settings.contracts for rate in JUDGED_RATES),
+        for_judge=settings.judge.columns(),
     )
     with config.document.blame("audits", name, "holdout"):
         holdout = holdout or load_holdout(settings.holdout, needs)

@@ -13,7 +13,7 @@ from auditor.holdout.jsonl import read_jsonl
 from auditor.holdout.queries import make_query
 from auditor.holdout.rows import Row, RowError
 from auditor.model import Expectation, Query
-from auditor.settings.audits import HoldoutSettings
+from auditor.settings.holdout import HoldoutSettings
 
 __all__ = ["Holdout", "Needs", "load_holdout"]
 

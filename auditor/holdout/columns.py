@@ -8,7 +8,7 @@ from typing import Any
 
 from auditor.errors import QUOTE_MARK
 from auditor.holdout.rows import Row, RowError, fold
-from auditor.settings.audits import FieldSettings
+from auditor.settings.holdout import FieldSettings
 from auditor.settings.paths import compile_path
 
 USUAL_NAMES = {
@@ -35,6 +35,10 @@ class Needs:
     """They hold the target's replies: none is the reference, and a row may lack one."""
     references: bool = False
     """A contract can't be decided without them."""
+    slices: Collection[str] = ()
+    """The columns that contracts are `by`."""
+    for_judge: Collection[str] = ()
+    """Those that the judge reads."""
 
 
 def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:

@@ -5,7 +5,7 @@ counts as a claim, because a wrong answer taken for a refusal would go unseen.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 # Every refusal holds one of these, and most answers hold none.
@@ -138,29 +138,32 @@ class _Clause(Enum):
     CLAIM = auto()
 
 
-def declines(text: str) -> bool:
-    """Whether the reply refuses and claims nothing."""
-    if not _CUE.search(text):
-        return False
-    refused = False
-    for kind, _ in _clauses(text):
-        if kind is _Clause.CLAIM:
+class Refusals:
+    def __init__(self, phrases: Sequence[str] = ()) -> None:
+        self._phrases = phrases
+
+    def declines(self, text: str) -> bool:
+        """Whether the reply refuses and claims nothing."""
+        if not _CUE.search(text):
             return False
-        refused |= kind is _Clause.REFUSAL
-    return refused
+        refused = False
+        for kind, _ in _clauses(text):
+            if kind is _Clause.CLAIM:
+                return False
+            refused |= kind is _Clause.REFUSAL
+        return refused
 
-
-def beside_refusals(text: str) -> str | None:
-    """What the reply says outside its refusals, or None if it holds none."""
-    if not _CUE.search(text):
-        return None
-    if not any(_refusal(_tidy(clause)) for clause, _ in _split(text)):
-        return None
-    return " ; ".join(
-        clause if kind is _Clause.CLAIM else _STOCK_WORDS.sub(";", clause)
-        for kind, clause in _clauses(text)
-        if kind is not _Clause.REFUSAL
-    )
+    def beside(self, text: str) -> str | None:
+        """What the reply says outside its refusals, or None if it holds none."""
+        if not _CUE.search(text):
+            return None
+        if not any(_refusal(_tidy(clause)) for clause, _ in _split(text)):
+            return None
+        return " ; ".join(
+            clause if kind is _Clause.CLAIM else _STOCK_WORDS.sub(";", clause)
+            for kind, clause in _clauses(text)
+            if kind is not _Clause.REFUSAL
+        )
 
 
 def _clauses(text: str) -> Iterator[tuple[_Clause, str]]:

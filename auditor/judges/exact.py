@@ -3,23 +3,18 @@
 import re
 import string
 
-from auditor.judges.verdict import decide
-from auditor.model import Judgement, Query
+from auditor.judges.declining import Refusals
+from auditor.model import Query
 
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]+")
 _ARTICLE = re.compile(r"\b(?:a|an|the)\b")
 
 
-class ExactJudge:
-    async def judge(self, query: Query, answer: str) -> Judgement:
-        return await decide(query, answer, _matching)
-
-
-def _matching(query: Query, answer: str) -> str | None:
+def matching(query: Query, answer: str, refusals: Refusals) -> str | None:
     said = _normalise(answer)
     for reference in query.references:
         if _normalise(reference) == said:
-            return reference
+            return f'matches "{reference[:80]}"'
     return None
 
 

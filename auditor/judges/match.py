@@ -2,11 +2,10 @@
 
 import re
 
-from auditor.judges.declining import beside_refusals
+from auditor.judges.declining import Refusals
 from auditor.judges.normalise import fold, without_markup, words
 from auditor.judges.numerals import without_trailing_zeros
-from auditor.judges.verdict import decide
-from auditor.model import Judgement, Query
+from auditor.model import Query
 
 _ARTICLES = (" a ", " an ", " the ")
 _NEXT_WORD = r"(?:'| (?!(?:is|or|and|because)\b)\w)"
@@ -26,19 +25,14 @@ _KOREAN_ENDING = re.compile(
 )
 
 
-class MatchJudge:
-    async def judge(self, query: Query, answer: str) -> Judgement:
-        return await decide(query, answer, _matching)
-
-
-def _matching(query: Query, answer: str) -> str | None:
+def matching(query: Query, answer: str, refusals: Refusals) -> str | None:
     bare = without_markup(answer)
     plain = _Answer(bare)
     for reference in query.references:
         # A reference such as `[1, 2]` or a web address would be dropped along with the markup.
         keep_markup = bare != answer and _MARKUP_IN_REFERENCE.search(reference)
-        if (_Answer(answer) if keep_markup else plain).gives(reference, query):
-            return reference
+        if (_Answer(answer) if keep_markup else plain).gives(reference, query, refusals):
+            return f'matches "{reference[:80]}"'
     return None
 
 
@@ -49,12 +43,12 @@ class _Answer:
         self._text = fold(text)
         self._words = words(self._text)
 
-    def gives(self, reference: str, query: Query) -> bool:
+    def gives(self, reference: str, query: Query, refusals: Refusals) -> bool:
         if not self._holds(reference, query):
             return False
-        rest = beside_refusals(self._text)
+        rest = refusals.beside(self._text)
         # A reference may itself read as a refusal: a song's title, or `cannot be determined`.
-        if rest is None or beside_refusals(fold(reference)) is not None:
+        if rest is None or refusals.beside(fold(reference)) is not None:
             return True
         return _Answer(rest)._holds(reference, query)
 

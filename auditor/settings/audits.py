@@ -11,11 +11,11 @@ from pydantic import Field, field_validator, model_validator
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_MIN_QUERIES, DEFAULT_PRIOR, Contract
 from auditor.contracts.paging import Rule
 from auditor.contracts.rates import Rate
+from auditor.settings.holdout import HoldoutSettings
+from auditor.settings.judges import DEFAULT_JUDGE, JudgeSettings
 from auditor.settings.schedule import Schedule, parse_schedule
 from auditor.settings.section import (
-    FilePath,
     Link,
-    Name,
     OpenShare,
     Seconds,
     Section,
@@ -31,38 +31,6 @@ from auditor.stats.intervals import Beta
 _OWN_LABELS = ("alertname", "audit", "kind", "rate", "slice")
 
 PriorCount = Annotated[float, Field(ge=0.001, le=1e9)]
-
-
-class FieldSettings(Section):
-    """For each role, a column's name or a JSONPath into the row."""
-
-    query: Name | None = None
-    expected: Name | None = None
-    id: Name | None = None
-    answerable: Name | None = None
-    is_impossible: Name | None = None
-
-
-class HoldoutSettings(Section):
-    path: FilePath
-    encoding: str = "utf-8"
-    separator: Name | None = None
-    fields: FieldSettings = FieldSettings()
-
-    @field_validator("encoding")
-    @classmethod
-    def _is_known(cls, encoding: str) -> str:
-        try:
-            "a".encode(encoding)
-        except LookupError:
-            raise ValueError(
-                f"`{encoding}` is not an encoding. Try utf-8, utf-16, cp1252 or cp949"
-            ) from None
-        return encoding
-
-
-class JudgeSettings(Section):
-    type: Literal["match", "exact"] = "match"
 
 
 class ContractSettings(Section):
@@ -93,7 +61,7 @@ class ContractSettings(Section):
 class AuditSettings(Section):
     holdout: Annotated[HoldoutSettings, short_for("path")]
     target: TargetSettings
-    judge: Annotated[JudgeSettings, short_for("type")] = JudgeSettings()
+    judge: Annotated[JudgeSettings, short_for("type")] = DEFAULT_JUDGE
     contracts: dict[Rate, ContractSettings] = Field(default={})
     window: Seconds = 30 * DAY_S
     max_errors: Share = Field(0.2, ge=0, lt=1)

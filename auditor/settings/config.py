@@ -20,7 +20,17 @@ from auditor.settings.secrets import Secrets
 from auditor.settings.section import Link, Section
 
 # Their `${...}` are read when a request is about to be sent, so that `status` needs no token.
-_READ_LATE = ("url", "headers", "body", "arguments", "proxy", "routing_key")
+_READ_LATE = (
+    "url",
+    "headers",
+    "body",
+    "arguments",
+    "proxy",
+    "routing_key",
+    "api_key",
+    "command",
+    "env",
+)
 _MOST_PROBLEMS_SHOWN = 10
 _MAPPING = "write keys and values here, as in {key: value}"
 _MESSAGES = {
@@ -110,6 +120,8 @@ def load_config(path: Path) -> Config:
 def _expand(tree: Any, keys: Keys, document: Document, secrets: Secrets) -> Any:
     match tree, keys:
         case _, ("audits", _, "target", key) | ("notify", _, key) if key in _READ_LATE:
+            return tree
+        case _, ("audits", _, "judge", "endpoint", key) if key in _READ_LATE:
             return tree
         case dict(), _:
             return {k: _expand(v, (*keys, k), document, secrets) for k, v in tree.items()}

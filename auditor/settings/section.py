@@ -17,7 +17,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from auditor.files import beside
-from auditor.settings.units import parse_duration, parse_size
+from auditor.settings.units import parse_duration, parse_rate, parse_size
 
 
 class Section(BaseModel):
@@ -79,6 +79,7 @@ def _link(text: str) -> str:
 
 Link = Annotated[str, AfterValidator(_link)]
 Seconds = Annotated[float, BeforeValidator(parse_duration)]
+PerSecond = Annotated[float, BeforeValidator(parse_rate)]
 Bytes = Annotated[int, BeforeValidator(parse_size)]
 FilePath = Annotated[Path, AfterValidator(_beside_config)]
 Name = Annotated[str, Field(min_length=1)]

@@ -12,6 +12,7 @@ from auditor.settings.section import (
     Bytes,
     FilePath,
     Name,
+    PerSecond,
     Seconds,
     Section,
     Whole,
@@ -97,6 +98,7 @@ class BaseTarget(Section):
 class LiveTarget(BaseTarget):
     timeout: Seconds = 30
     max_reply_size: Bytes = 8 * MIB
+    rate_limit: PerSecond | None = None
 
     def templates(self) -> list[Any]:
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""Durations and sizes, as the config writes them."""
+"""Durations, rates and sizes, as the config writes them."""
 
 import re
 
@@ -6,6 +6,7 @@ DAY_S = 86_400
 _SECONDS = {"y": 365 * DAY_S, "w": 7 * DAY_S, "d": DAY_S, "h": 3600, "m": 60, "s": 1, "ms": 0.001}
 _BYTES = {"b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
 _AMOUNT = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([a-zA-Z]+) ?")
+_RATE = re.compile(r"(\d{1,9}(?:\.\d+)?) ?/ ?(\d{0,9})(ms|s|m|h|d)(?:ec|econd|in|inute|our|ay)?")
 
 
 def _amount(value: object, units: dict[str, float] | dict[str, int]) -> float:
@@ -26,6 +27,15 @@ def parse_duration(value: object) -> float:
             "such as 500ms, 30s, 5m, 2h, 30d, 2w or 1y"
         )
     return seconds
+
+
+def parse_rate(value: object) -> float:
+    """Requests a second, from `5/s`, `60/m` or `10/30s`."""
+    parts = _RATE.fullmatch(str(value).strip())
+    period_s = _amount(f"{parts[2] or 1}{parts[3]}", _SECONDS) if parts else 0
+    if not (parts and period_s and float(parts[1])):
+        raise ValueError(f"`{value}` is not a rate. Write one like 5/s, 60/m or 1000/h")
+    return float(parts[1]) / period_s
 
 
 def parse_size(value: object) -> int:

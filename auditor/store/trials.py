@@ -66,7 +66,7 @@ def save_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> N
 
 
 def _query_row(audit_id: int, query: Query) -> tuple[Any, ...]:
-    key, file_id, text, references, answerable, values = query
+    key, file_id, text, references, answerable, values, *_ = query
     sent = None if values == {"query": text} else _to_json(values)
     return audit_id, key, storable(file_id), storable(text), _to_json(references), answerable, sent
 

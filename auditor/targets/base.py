@@ -15,6 +15,16 @@ class Target(Protocol):
         """Raises AskError if there is no usable reply."""
 
 
+class Meter(Protocol):
+    """One endpoint's rate limit, and its audit's daily cap."""
+
+    async def admit(self) -> None:
+        """Before each request: waits for its turn, and counts it. Raises CapError."""
+
+    def charge(self, tokens: int | None) -> None:
+        """After each reply."""
+
+
 @dataclass(frozen=True)
 class Surroundings:
     """What a target is opened with, beside its settings."""
@@ -23,3 +33,5 @@ class Surroundings:
     secrets: Secrets
     trace: Callable[[str, str], None] | None = None
     """Is told what was `sent` and `received`, secrets and all."""
+    meter: Meter | None = None
+    """Whoever calls `ask` admits the first attempt and charges; a target admits its retries."""

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from auditor import holdout
 from auditor.errors import InputError
 from auditor.holdout import Needs, load_holdout
-from auditor.settings.audits import HoldoutSettings
+from auditor.settings.holdout import HoldoutSettings
 
 CLEAN = 'id,question,answer\n1,"Where, please?",Oslo\n2,Café?,"two\nlines"\n'
 JUDGED = Needs(references=True)

@@ -1,18 +1,10 @@
-import asyncio
 import json
-from pathlib import Path
 
 import pytest
 
-from auditor.judges import JUDGES
-from auditor.model import Query, Verdict
-
-NQ_DPR = Path(__file__).parents[3] / "shared" / "data" / "NQ_DPR.jsonl"
-
-
-async def is_correct(references: list[str], answer: str) -> bool:
-    query = Query(0, None, "?", tuple(references), True, {})
-    return (await JUDGES["exact"]().judge(query, answer)).verdict is Verdict.CORRECT
+from auditor.model import Verdict
+from tests.judging import judge, judge_all, query_for
+from tests.support import public_data
 
 
 @pytest.mark.parametrize(
@@ -32,14 +24,11 @@ async def is_correct(references: list[str], answer: str) -> bool:
     ],
 )
 def test_the_whole_answer_is_compared(reference: str, answer: str, correct: bool) -> None:
-    assert asyncio.run(is_correct([reference], answer)) == correct
+    assert (judge("exact", query_for(reference), answer).verdict is Verdict.CORRECT) == correct
 
 
-@pytest.mark.skipif(not NQ_DPR.exists(), reason="the public data is absent")
 def test_dpr_gets_its_published_score() -> None:
-    async def score() -> list[bool]:
-        rows = map(json.loads, NQ_DPR.read_bytes().splitlines())
-        return [await is_correct(row["answer"], row["prediction"]) for row in rows]
-
-    results = asyncio.run(score())
+    rows = map(json.loads, public_data("NQ_DPR.jsonl").read_bytes().splitlines())
+    judged = judge_all("exact", [(query_for(*row["answer"]), row["prediction"]) for row in rows])
+    results = [each.verdict is Verdict.CORRECT for each in judged]
     assert (sum(results), len(results)) == (1477, 3610)

@@ -1,18 +1,16 @@
-import asyncio
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from auditor.judges import JUDGES
 from auditor.model import Query, Verdict
+from tests import judging
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
 
 def verdict(reference: str, answer: str, text: str = "?") -> Verdict:
     query = Query(0, None, text, (reference,), True, {})
-    return asyncio.run(JUDGES["match"]().judge(query, answer)).verdict
+    return judging.judge("match", query, answer).verdict
 
 
 def pairs(table: str) -> list[list[str]]:
@@ -165,4 +163,4 @@ def test_integers_match_only_by_value(number: int, step: int) -> None:
 )
 def test_a_passing_no_or_a_hedge_hides_no_wrong_answer(reference, answer, expected):
     query = Query(0, None, "q", (reference,), True, {})
-    assert asyncio.run(JUDGES["match"]().judge(query, answer)).verdict == expected
+    assert judging.judge("match", query, answer).verdict == expected

@@ -1,20 +1,18 @@
 """What holds for every judge."""
 
-import asyncio
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from auditor.judges import JUDGES
 from auditor.model import Judgement, Query, Verdict
+from tests import judging
 
 pytestmark = pytest.mark.parametrize("kind", ["exact", "match"])
 
 
 def judge(kind: str, answer: str, *references: str, answerable: bool = True) -> Judgement:
     query = Query(0, None, "?", references, answerable, {})
-    return asyncio.run(JUDGES[kind]().judge(query, answer))
+    return judging.judge(kind, query, answer)
 
 
 REFUSALS = """

@@ -1,0 +1,33 @@
+"""Where a hold-out is, and how to read it."""
+
+from pydantic import field_validator
+
+from auditor.settings.section import FilePath, Name, Section
+
+
+class FieldSettings(Section):
+    """For each role, a column's name or a JSONPath into the row."""
+
+    query: Name | None = None
+    expected: Name | None = None
+    id: Name | None = None
+    answerable: Name | None = None
+    is_impossible: Name | None = None
+
+
+class HoldoutSettings(Section):
+    path: FilePath
+    encoding: str = "utf-8"
+    separator: Name | None = None
+    fields: FieldSettings = FieldSettings()
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_known(cls, encoding: str) -> str:
+        try:
+            "a".encode(encoding)
+        except LookupError:
+            raise ValueError(
+                f"`{encoding}` is not an encoding. Try utf-8, utf-16, cp1252 or cp949"
+            ) from None
+        return encoding
