@@ -1,6 +1,8 @@
-"""Reads a user's text file, within a size limit."""
+"""Reads a user's file, within a size limit."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from auditor.errors import InputError
@@ -13,19 +15,32 @@ def beside(folder: Path, path: str | Path) -> Path:
     return folder / os.path.expanduser(path)  # noqa: PTH111 (Path's own raises for `~data/x`)
 
 
-def read_text(
-    path: Path, *, max_mib: int, encoding: str = "utf-8", if_undecodable: str = "Save it as UTF-8."
-) -> str:
-    """The text, without a byte-order mark and with every line ending as a line feed."""
+@contextmanager
+def reading(path: Path, max_mib: int) -> Iterator[None]:
+    """Refuses what is no file or too large, and words any failure to read it."""
     try:
         if not path.is_file():
             problem = "not a file" if path.exists() else "no such file"
             raise InputError(f"{path}: {problem}. Check the path.")
         if path.stat().st_size > max_mib * MIB:
             raise InputError(f"{path}: larger than the limit of {max_mib} MiB. Use a smaller file.")
-        return path.read_text(encoding).removeprefix("\ufeff")
+        yield
     except OSError as error:
         raise InputError(f"{path}: can't be read ({error.strerror}). Check its path.") from None
+
+
+def read_text(
+    path: Path,
+    *,
+    max_mib: int,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    if_undecodable: str = "Save it as UTF-8.",
+) -> str:
+    """The text, without a byte-order mark and with every line ending as a line feed."""
+    try:
+        with reading(path, max_mib):
+            return path.read_text(encoding, errors).removeprefix("\ufeff")
     except UnicodeError as error:
         where = ""
         if isinstance(error, UnicodeDecodeError):

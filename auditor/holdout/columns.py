@@ -43,7 +43,8 @@ class Needs:
 
 def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:
     names = [name for usual in USUAL_NAMES.values() for name in usual]
-    return set(map(fold, [*names, *needs.columns, *filter(None, dict(fields).values())]))
+    names += [*needs.columns, *needs.slices, *needs.for_judge]
+    return set(map(fold, [*names, *filter(None, dict(fields).values())]))
 
 
 class Layout:
@@ -68,7 +69,7 @@ class Layout:
             name = column if column in replies else names.get(column) or column
             if any(_reveals(name, reference, needs.recorded) for reference in references):
                 raise RowError(
-                    row.line,
+                    row,
                     f"`{column}` is the reference, which a target never sees. Give the target "
                     "another column, or name the reference in `holdout.fields.expected`.",
                 )
@@ -79,6 +80,26 @@ class Layout:
                 raise self._error(
                     f"no column for the placeholder {{{{{column}}}}}", "Correct it, or add one."
                 )
+
+        self.for_judge = {
+            column: get
+            for column in needs.for_judge
+            if (get := self._getter(names.get(column) or column))
+        }
+        self.slices = {
+            column: self._slice_getter(column, names) for column in sorted(set(needs.slices))
+        }
+
+    def _slice_getter(self, column: str, names: dict[str, str | None]) -> Getter:
+        name = names.get(column) or column
+        for role, what in (("query", "query"), ("expected", "reference")):
+            if (private := names[role]) and _overlap(name, private):
+                raise RowError(
+                    self._row,
+                    f"`by: {column}` would put the {what} into metric labels and pages. "
+                    "Slice by another column, such as a category.",
+                )
+        return self._getter(name) or (lambda _: ABSENT)
 
     def _usual(self, role: str, taken: set[str]) -> str | None:
         free = set(USUAL_NAMES[role]) - taken
@@ -115,7 +136,7 @@ class Layout:
         return get
 
     def _error(self, problem: str, remedy: str) -> RowError:
-        return RowError(self._row.line, f"{problem}. {remedy}{list_columns(self._row.columns)}")
+        return RowError(self._row, f"{problem}. {remedy}{list_columns(self._row.columns)}")
 
 
 def list_columns(columns: Collection[str]) -> str:
@@ -128,5 +149,17 @@ def _reveals(name: str, reference: str, recorded: bool) -> bool:
     """Whether taking `name` gives away the reference, which may lie inside that column."""
     if fold(name) == fold(reference):
         return True
-    steps = re.findall(r"[^$.\['\"\]]+", reference)
-    return not recorded and list(map(fold, steps[:1])) == [fold(name)]
+    return not recorded and _steps(reference)[:1] == [fold(name)]
+
+
+def _overlap(name: str, other: str) -> bool:
+    """Whether one column or path lies inside the other, whichever items of a list they take."""
+    ours, theirs = (
+        [step for step in _steps(path) if not re.fullmatch(r"[*\d:_]+", step)] or [fold(path)]
+        for path in (name, other)
+    )
+    return all(a == b for a, b in zip(ours, theirs, strict=False))
+
+
+def _steps(path: str) -> list[str]:
+    return [fold(step) for step in re.findall(r"[^$.\['\"\]]+", path)]

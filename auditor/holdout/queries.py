@@ -4,7 +4,8 @@ import json
 from hashlib import blake2b
 from typing import Any
 
-from auditor.holdout.columns import ABSENT, Layout
+from auditor.errors import QUOTE_MARK
+from auditor.holdout.columns import ABSENT, Getter, Layout
 from auditor.holdout.jsonl import WrittenNumber
 from auditor.holdout.rows import Row, RowError
 from auditor.model import Query
@@ -19,24 +20,25 @@ _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circu
 
 def make_query(row: Row, layout: Layout, separator: str | None) -> Query:
     cells = {role: get(row.cells) for role, get in layout.roles.items()}
-    text = _text(cells["query"])
+    text = cell_text(cells["query"])
     if not text or text.isspace() or cells["query"] == []:
-        raise RowError(row.line, "the query is blank. Write it, or delete the row.")
-    answerable = _is_answerable(cells, row.line)
-    references = _references(cells.get("expected"), separator, row.line) if answerable else ()
-    query_id = _text(cells.get("id")).strip() or None
-    values = {
-        name: value
-        for name, get in layout.values.items()
-        if (value := get(row.cells)) is not ABSENT
-    }
+        raise RowError(row, "the query is blank. Write it, or delete the row.")
+    answerable = _is_answerable(cells, row)
+    references = _references(cells.get("expected"), separator, row) if answerable else ()
+    query_id = cell_text(cells.get("id")).strip() or None
+    values = _present(row, layout.values)
     # Stored trials are found by this key, so the way it is computed must never change.
     identity = _canonical([query_id, sorted(references), answerable, values])
     key = int.from_bytes(blake2b(identity.encode(), digest_size=8).digest(), signed=True)
-    return Query(key, query_id, text, references, answerable, values)
+    query = Query(key, query_id, text, references, answerable, values)
+    return query._replace(for_judge=_present(row, layout.for_judge)) if layout.for_judge else query
 
 
-def _text(value: Any) -> str:
+def _present(row: Row, getters: dict[str, Getter]) -> dict[str, Any]:
+    return {name: value for name, get in getters.items() if (value := get(row.cells)) is not ABSENT}
+
+
+def cell_text(value: Any) -> str:
     if type(value) is str:
         return value
     if value is None or value is ABSENT:
@@ -44,26 +46,29 @@ def _text(value: Any) -> str:
     return value.text if isinstance(value, WrittenNumber) else as_text(value)
 
 
-def _references(value: Any, separator: str | None, line: int) -> tuple[str, ...]:
+def _references(value: Any, separator: str | None, row: Row) -> tuple[str, ...]:
     if isinstance(value, dict):
         raise RowError(
-            line,
-            f"the reference is an object, with the keys {', '.join(value)}. Point "
-            "`holdout.fields.expected` at its text, as in `answers[*].text`.",
+            row,
+            "the reference is an object. Point `holdout.fields.expected` at its text, as in "
+            "`answers[*].text` for a list of objects, or `answers.text` for one."
+            f"{QUOTE_MARK}Its keys are: {', '.join(value)[:500]}.",
         )
     if isinstance(value, list):
-        parts = [part for item in value for part in _references(item, separator, line)]
+        parts = [part for item in value for part in _references(item, separator, row)]
     elif separator:
-        parts = [part.strip() for part in _text(value).split(separator)]
+        parts = [part.strip() for part in cell_text(value).split(separator)]
     else:
-        return (text,) if (text := _text(value).strip()) else ()
+        return (text,) if (text := cell_text(value).strip()) else ()
     return tuple(dict.fromkeys(filter(None, parts)))
 
 
-def _is_answerable(cells: dict[str, Any], line: int) -> bool:
+def _is_answerable(cells: dict[str, Any], row: Row) -> bool:
     for role, answerable_if in (("answerable", True), ("is_impossible", False)):
-        if role in cells and (word := _text(cells[role]).strip()):
+        if role in cells and (word := cell_text(cells[role]).strip()):
             if word.lower() not in _BOOLEANS:
-                raise RowError(line, f"`{role}` is `{word[:40]}`. Write true or false.")
+                raise RowError(
+                    row, f"`{role}` must be true or false.{QUOTE_MARK}It is `{word[:40]}`."
+                )
             return _BOOLEANS[word.lower()] is answerable_if
     return True

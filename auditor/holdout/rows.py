@@ -1,7 +1,8 @@
-"""What every file format is read into."""
+"""What every file format is read into, and how a message names a row."""
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -9,16 +10,35 @@ _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 class Row(NamedTuple):
     line: int
-    columns: tuple[str, ...]
-    cells: Sequence[Any]
+    """Where it starts in a text file, or 0 if only `within` can say."""
+    columns: tuple[str, ...] = ()
+    cells: Sequence[Any] = ()
+    number: int = 0
+    """As a spreadsheet numbers it: a cell of several lines is still one row."""
+    within: str = ""
+    """Its sheet and row in a workbook, or its path in nested JSON."""
+    levels: tuple[int, ...] = ()
+    """In nested JSON, how far above the row each column was found."""
 
 
 class RowError(Exception):
-    """A fault at one line. The loader adds the file's name."""
+    """A fault at one row or line, or with line 0 in the whole file. The loader names the file."""
 
-    def __init__(self, line: int, message: str) -> None:
+    def __init__(self, at: Row | int, message: str) -> None:
         super().__init__(message)
-        self.line = line
+        self.row = at if isinstance(at, Row) else Row(at)
+
+
+def place_in_text(path: Path, row: Row) -> str:
+    """For someone who opens the file in an editor."""
+    return f"{path}{f':{row.line}' if row.line else ''}{f', {row.within}' if row.within else ''}"
+
+
+def place(path: Path, row: Row) -> str:
+    """For someone who opens the file in a spreadsheet."""
+    if row.within or not row.number:
+        return place_in_text(path, row)
+    return f"{path}, row {row.number}" + (f" (line {row.line})" if row.line != row.number else "")
 
 
 def lines(text: str) -> Iterator[str]:

@@ -6,24 +6,11 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from auditor import holdout
 from auditor.errors import InputError
-from auditor.holdout import Needs, load_holdout
+from auditor.holdout import Needs, formats, load_holdout
 from auditor.settings.holdout import HoldoutSettings
 
 CLEAN = 'id,question,answer\n1,"Where, please?",Oslo\n2,Café?,"two\nlines"\n'
-JUDGED = Needs(references=True)
-
-
-@pytest.fixture(scope="module")
-def load(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("holdouts")
-
-    def load(content, name="h.csv", needs=JUDGED, **settings):
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load_holdout(HoldoutSettings(path=folder / name, **settings), needs)
-
-    return load
 
 
 @pytest.mark.parametrize(
@@ -140,7 +127,7 @@ GOOD_LINE = '{"query": "a", "expected": "b"}\n'
         ("h.csv", "Title\nfrage;antwort\na;b\n", {}, "no query column.*frage, antwort"),
         ("h.csv", "query,Prompt,answer\na,b,c\n", {}, "`query` and `Prompt`.*fields.query"),
         ("h.csv", "query,answer,answer\na,b,c\n", {}, "could each be.*fields.expected"),
-        ("h.csv", "query,answer,answerable\na,b,maybe\n", {}, "2: `answerable` is `maybe`"),
+        ("h.csv", "query,answer,answerable\na,b,maybe\n", {}, "2: `answerable` must.*`maybe`"),
         ("h.csv", CLEAN.encode("utf-16-le").replace(b"\xe9", b"e"), {}, "holdout.encoding"),
         ("h.tsv", 'query\tanswer\n"Hi\ta\nq\tb\n12"\tc\n', {}, r"h\.tsv:2: a double quote opens"),
         ("h.csv", "", {}, "holds no queries"),
@@ -173,7 +160,7 @@ def test_a_bad_file_is_refused_with_its_place_and_a_remedy(load, name, content, 
 
 
 def test_too_many_rows_are_refused(load, monkeypatch):
-    monkeypatch.setattr(holdout, "MAX_ROWS", 3)
+    monkeypatch.setattr(formats, "MAX_ROWS", 3)
     assert load("query,expected\n" + "a,b\n\n" * 3).queries
     with pytest.raises(InputError, match=r"h\.csv:5: past the limit of 3 rows"):
         load("query,expected\n" + "a,b\n" * 4)
@@ -183,7 +170,7 @@ def test_too_large_a_file_is_refused_unread(tmp_path):
     with (tmp_path / "h.csv").open("wb") as file:
         file.truncate(300 * 2**20)
     with pytest.raises(InputError, match="limit of 256 MiB"):
-        load_holdout(HoldoutSettings(path=tmp_path / "h.csv"), JUDGED)
+        load_holdout(HoldoutSettings(path=tmp_path / "h.csv"), Needs())
 
 
 CELLS = st.text('ab ,;\t|"\n\\é\u2028', min_size=1).filter(lambda text: text == text.strip())

@@ -1,0 +1,96 @@
+"""Gathers a file's rows into queries, with the checks that take the whole file."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from auditor.holdout.columns import ABSENT, USUAL_NAMES, Layout, Needs, list_columns
+from auditor.holdout.queries import make_query
+from auditor.holdout.rows import Row, RowError
+from auditor.holdout.slices import Slicer
+from auditor.model import Expectation, Query
+from auditor.settings.holdout import HoldoutSettings
+
+_REPEATED = "rows that repeat an earlier one count once"
+_REPEATED_ELSEWHERE = "rows that repeat an earlier one in another slice count only in the first"
+_TWIN = "queries that differ from an earlier one only by id count again, which overstates n"
+_BLANK = "queries with no reference are asked, but left out of falsification_rate and correct_rate"
+_LIST = (
+    "references that look like lists are taken as one answer; "
+    "write `a|b`, and set `holdout.separator`"
+)
+
+
+@dataclass(frozen=True)
+class Holdout:
+    queries: Sequence[Query]
+    warnings: Sequence[str]
+
+
+class _Notes:
+    """How many rows each warning is about, and the first of them."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self._first: dict[str, Row] = {}
+
+    def add(self, note: str, row: Row) -> None:
+        self.counts[note] += 1
+        self._first.setdefault(note, row)
+
+    def warnings(self) -> Iterable[str]:
+        for note, row in self._first.items():
+            where = f"on line {row.line}" if row.line else f"at {row.within}"
+            yield f"{note} ({self.counts[note]:,} in all, the first {where})."
+
+
+def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Holdout:
+    layouts: dict[tuple[tuple[str, ...], tuple[int, ...]], Layout] = {}
+    queries: dict[int, Query] = {}
+    first_with_text: dict[str, Query] = {}
+    notes, slicer = _Notes(), Slicer()
+    unseen_roles = {role for role, name in settings.fields if name}
+    for row in rows:
+        if (layout := layouts.get(shape := (row.columns, row.levels))) is None:
+            layout = layouts[shape] = Layout(row, settings.fields, needs)
+        if unseen_roles:
+            unseen_roles -= {r for r, get in layout.roles.items() if get(row.cells) is not ABSENT}
+        query = make_query(row, layout, settings.separator)
+        if layout.slices:
+            query = query._replace(slices=slicer.slices(row, layout.slices))
+        if (first := queries.setdefault(query.key, query)) is not query:
+            notes.add(_REPEATED if first.slices == query.slices else _REPEATED_ELSEWHERE, row)
+            continue
+        twin = first_with_text.setdefault(query.text, query)
+        if twin is not query and (query.references, query.values) == (twin.references, twin.values):
+            notes.add(_TWIN, row)
+        if query.expects is Expectation.UNKNOWN:
+            notes.add(_BLANK, row)
+        elif query.references and query.references[0].startswith(('["', "['")):
+            notes.add(_LIST, row)
+
+    if not queries:
+        raise RowError(
+            0,
+            "holds no queries. Write a header such as `query,expected` and a row for each query, "
+            "or in JSON an object for each.",
+        )
+    kept = list(queries.values())
+    found = list_columns(dict.fromkeys(column for columns, _ in layouts for column in columns))
+    unseen = [f"`holdout.fields.{role}`, `{dict(settings.fields)[role]}`" for role in unseen_roles]
+    unseen += [f"the target's `{c}`" for c in needs.columns if all(c not in q.values for q in kept)]
+    unseen += [
+        f"the judge's `{c}`" for c in needs.for_judge if all(c not in q.for_judge for q in kept)
+    ]
+    unseen += [f"`by: {column}`" for column in needs.slices if column not in slicer.found]
+    if unseen:
+        raise RowError(0, f"nothing matches {min(unseen)}. Correct the name.{found}")
+    # A file of nothing but unanswerable queries needs no references.
+    if needs.references and notes.counts[_BLANK] and not any(q.references for q in kept):
+        raise RowError(
+            0,
+            "the contracts need references, and no row has one. Call their column one of "
+            f"{', '.join(USUAL_NAMES['expected'])}, or set `holdout.fields.expected`.{found}",
+        )
+    warnings = [*notes.warnings(), *slicer.warnings()]
+    return Holdout(kept, [f"{settings.path}: {warning}" for warning in warnings])

@@ -1,0 +1,38 @@
+"""What CSV files and workbooks share: a header, and rows of text beneath it."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from auditor.holdout.columns import list_columns
+from auditor.holdout.rows import Row, RowError, fold
+
+HEADER_WITHIN_ROWS = 50
+
+Record = tuple[int, list[str], int, str]
+"""A row that isn't blank: its `line`, its stripped cells, its `number` and its `within`."""
+
+
+def header_score(cells: Iterable[str], wanted: Collection[str]) -> tuple[int, bool]:
+    """The header is the row that has most of the `wanted` names, which are folded."""
+    names = {fold(cell) for cell in cells} - {""}
+    known = len(names.intersection(wanted))
+    # Where no name is known, the first row of several cells is listed in the error.
+    return known, len(names) > 1 and not known
+
+
+def under_header(records: Iterator[Record], if_too_wide: str) -> Iterator[Row]:
+    """The first record is the header."""
+    _, header, _, _ = next(records, (0, [], 0, ""))
+    while header and not header[-1]:
+        header.pop()
+    columns, width = tuple(header), len(header)
+    for line, cells, number, within in records:
+        if len(cells) != width:
+            if any(cells[width:]):
+                raise RowError(
+                    Row(line, number=number, within=within),
+                    f"more filled cells than the {width} columns of the header. {if_too_wide}"
+                    + list_columns(columns),
+                )
+            cells = cells[:width] + [""] * (width - len(cells))
+        if cells != header:  # Files joined end to end repeat it.
+            yield Row(line, columns, cells, number, within)
