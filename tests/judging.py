@@ -11,14 +11,22 @@ from auditor.settings.judges import JudgeSettings
 from auditor.settings.secrets import Secrets
 from auditor.targets.base import Surroundings
 
+_SETTINGS = TypeAdapter(JudgeSettings)
+
 
 def query_for(*references, text="What is it?", answerable=True, **for_judge):
     return Query(0, None, text, references, answerable, {}, for_judge=for_judge)
 
 
+def settings_for(kind, **settings):
+    return _SETTINGS.validate_python({"type": kind, **settings})
+
+
 def judge_all(kind, pairs, **settings):
     """`pairs` holds queries and their answers."""
-    chosen = TypeAdapter(JudgeSettings).validate_python({"type": kind, **settings})
+    pairs = list(pairs)
+    distinct = dict.fromkeys(reference for query, _ in pairs for reference in query.references)
+    chosen = settings_for(kind, **settings).with_references(list(distinct))
 
     async def run():
         async with JUDGES[kind](chosen, Surroundings(Path(), Secrets(Path()))) as judge:

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
+from functools import partial
 from typing import Any, Protocol
 
-from auditor.judges import exact, match
+from auditor.judges import choice, exact, match, number, pattern
 from auditor.judges.declining import Refusals
-from auditor.judges.verdict import TextJudge
+from auditor.judges.verdict import Matching, TextJudge
 from auditor.model import Judgement, Query
+from auditor.settings.judges import BaseJudge, JudgeSettings
 from auditor.targets.base import Surroundings
 
-__all__ = ["JUDGES", "Judge"]
+__all__ = ["JUDGES", "Judge", "unusable_reference"]
 
 
 class Judge(Protocol):
@@ -22,7 +24,29 @@ class Judge(Protocol):
         ...
 
 
+def _comparing(matching: Matching, settings: BaseJudge) -> AbstractAsyncContextManager[Judge]:
+    return nullcontext(TextJudge(matching, Refusals(settings.decline_phrases)))
+
+
 JUDGES: dict[str, Callable[[Any, Surroundings], AbstractAsyncContextManager[Judge]]] = {
-    "exact": lambda *_: nullcontext(TextJudge(exact.matching, Refusals())),
-    "match": lambda *_: nullcontext(TextJudge(match.matching, Refusals())),
+    "choice": lambda settings, _: _comparing(partial(choice.matching, settings), settings),
+    "exact": lambda settings, _: _comparing(exact.matching, settings),
+    "match": lambda settings, _: _comparing(match.matching, settings),
+    "number": lambda settings, _: _comparing(partial(number.matching, settings), settings),
+    "regex": lambda settings, _: nullcontext(pattern.RegexJudge(settings)),
 }
+
+_REFERENCE_CHECKS: dict[str, Callable[[Any, Query, str], str | None]] = {
+    "choice": choice.reference_problem,
+    "number": number.reference_problem,
+    "regex": pattern.reference_problem,
+}
+
+
+def unusable_reference(settings: JudgeSettings, query: Query) -> str | None:
+    """Why this judge can't use one of the query's references, and the remedy. It quotes none."""
+    if check := _REFERENCE_CHECKS.get(settings.type):
+        for reference in query.references:
+            if problem := check(settings, query, reference):
+                return problem
+    return None

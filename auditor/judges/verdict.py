@@ -1,8 +1,8 @@
-"""The order of verdicts, which every judge that compares text shares."""
+"""The order of verdicts, which every judge shares."""
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from auditor.judges.declining import Refusals
 from auditor.judges.normalise import fold, without_markup
@@ -11,11 +11,21 @@ from auditor.model import Judgement, Query, Verdict
 _REASONING_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)(?:\s[^<>]{0,200})?>", re.I)
 
 
-Matching = Callable[[Query, str, Refusals], str | None]
-"""Says why an answer, free of its reasoning, is right; None if it isn't."""
+Matching = Callable[[Query, str, Refusals], str | Judgement | None]
+"""Says why an answer, free of its reasoning, is right. If it isn't: None, or `wrong(why)`."""
+
+VERDICT_WORDS = {
+    "correct": Verdict.CORRECT,
+    "wrong": Verdict.WRONG,
+    "incorrect": Verdict.WRONG,
+    "abstained": Verdict.ABSTAINED,
+}
+"""What a user's function or a model may call each verdict."""
 
 # Time spent judging on the event loop would count toward the timeouts of other queries.
 _LONGEST_JUDGED_INLINE = 20_000
+
+_NO_MATCH = Judgement(Verdict.WRONG, "matches no reference")
 
 
 class TextJudge:
@@ -30,17 +40,53 @@ class TextJudge:
 
     def decide(self, query: Query, answer: str) -> Judgement:
         answer = without_reasoning(answer)
-        if not answer or answer.isspace():
-            return Judgement(Verdict.ABSTAINED, "reasoning but no answer")
-        if query.references and (reason := self._matching(query, answer, self._refusals)):
-            return Judgement(Verdict.CORRECT, reason)
-        if self._refusals.declines(fold(without_markup(answer))):
-            return Judgement(Verdict.ABSTAINED, "declined in words")
-        if not query.answerable:
-            return Judgement(Verdict.WRONG, "answered an unanswerable query")
-        if not query.references:
-            return Judgement(Verdict.UNJUDGED, "no reference")
-        return Judgement(Verdict.WRONG, "matches no reference")
+        found = None
+        if is_comparable(query, answer):
+            found = self._matching(query, answer, self._refusals)
+        if isinstance(found, str):
+            return Judgement(Verdict.CORRECT, found)
+        return settle(query, answer, found or _NO_MATCH, self._refusals)
+
+
+def wrong(reason: str) -> Judgement:
+    return Judgement(Verdict.WRONG, reason)
+
+
+def is_comparable(query: Query, answer: str) -> bool:
+    return bool(query.references and answer) and not answer.isspace()
+
+
+def only_declines(answer: str, refusals: Refusals) -> bool:
+    return refusals.declines(fold(without_markup(answer)))
+
+
+def settle(query: Query, answer: str, found: Judgement, refusals: Refusals) -> Judgement:
+    """The verdict on an answer free of its reasoning, given what comparing it found."""
+    if found.verdict is not Verdict.WRONG:
+        return found
+    if not answer or answer.isspace():
+        return Judgement(Verdict.ABSTAINED, "reasoning but no answer")
+    if only_declines(answer, refusals):
+        return Judgement(Verdict.ABSTAINED, "declined in words")
+    if not query.answerable:
+        return wrong("answered an unanswerable query")
+    if not query.references:
+        return Judgement(Verdict.UNJUDGED, "no reference")
+    return found
+
+
+async def consult(
+    grade: Callable[[Query, str], Awaitable[Judgement]],
+    query: Query,
+    answer: str,
+    refusals: Refusals,
+) -> Judgement:
+    """The same order, for a judge that waits for someone else's grade."""
+    answer = without_reasoning(answer)
+    found = await grade(query, answer) if is_comparable(query, answer) else _NO_MATCH
+    if len(answer) > _LONGEST_JUDGED_INLINE:
+        return await asyncio.to_thread(settle, query, answer, found, refusals)
+    return settle(query, answer, found, refusals)
 
 
 def without_reasoning(answer: str) -> str:

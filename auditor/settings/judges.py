@@ -1,16 +1,40 @@
 """The settings of each kind of judge."""
 
-from typing import Any, Literal
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    PrivateAttr,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
+
+from auditor.settings.patterns import compile_pattern
 from auditor.settings.secrets import Secrets
-from auditor.settings.section import Section
+from auditor.settings.section import Name, Seconds, Section
 from auditor.settings.targets import LiveTarget
+
+MOST_CHOICES = 1000
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
 class BaseJudge(Section):
+    limits: ClassVar[set[str]] = set()
+    """The keys that don't change a verdict once it is given."""
+
+    decline_phrases: list[Text] = Field(default=[])
+
     def setup(self, secrets: Secrets) -> dict[str, Any]:
         """How answers are judged. As for a target, defaults, limits and secrets are left out."""
-        return self.model_dump(exclude_defaults=True)
+        return self.model_dump(exclude=self.limits, exclude_defaults=True)
 
     def columns(self) -> set[str]:
         """The hold-out's columns that this judge reads, beside the query and the reference."""
@@ -20,9 +44,99 @@ class BaseJudge(Section):
         """The model that it asks, whose requests count toward the daily cap."""
         return None
 
+    def with_references(self, distinct: Sequence[str]) -> Self:
+        """These settings, knowing the hold-out's references. Those are no part of the setup."""
+        return self
 
-class JudgeSettings(BaseJudge):
-    type: Literal["match", "exact"] = "match"
+
+class MatchSettings(BaseJudge):
+    type: Literal["match"] = "match"
 
 
-DEFAULT_JUDGE = JudgeSettings()
+class ExactSettings(BaseJudge):
+    type: Literal["exact"]
+
+
+class Tolerance(NamedTuple):
+    absolute: Fraction = Fraction(0)
+    relative: Fraction = Fraction(0)
+
+
+def _tolerance(value: Any) -> Tolerance:
+    found = re.fullmatch(r"(\d{0,20}\.?\d{1,20}(?:[eE][-+]?\d\d?)?) ?(%?)", str(value).strip())
+    if not found:
+        raise ValueError(
+            f"`{value}` is no tolerance. Write a distance like 0.01, or a share like 1%"
+        )
+    amount = Fraction(found[1])
+    return Tolerance(relative=amount / 100) if found[2] else Tolerance(absolute=amount)
+
+
+class NumberSettings(BaseJudge):
+    type: Literal["number"]
+    tolerance: Annotated[Tolerance, PlainValidator(_tolerance), Field(exclude=True)] = Tolerance()
+
+    def setup(self, secrets: Secrets) -> dict[str, Any]:
+        allowed = {name: str(part) for name, part in self.tolerance._asdict().items() if part}
+        return super().setup(secrets) | allowed
+
+
+class ChoiceSettings(BaseJudge):
+    type: Literal["choice"]
+    choices: list[Text] = Field(default=[], min_length=2, max_length=MOST_CHOICES)
+    column: Annotated[list[Name], _ONE_OR_MORE] = Field(default=[])
+    separator: Name = "|"
+    numbered_from: Literal[0, 1] | None = None
+    _references: tuple[str, ...] = PrivateAttr(default=())
+
+    @field_validator("choices", mode="before")
+    @classmethod
+    def _are_words(cls, choices: Any) -> Any:
+        if not isinstance(choices, list):
+            return choices
+        return [str(each).lower() if isinstance(each, bool) else each for each in choices]
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if self.choices and self.column:
+            raise ValueError("give either `choices` or `column`")
+        if len({choice.casefold() for choice in self.choices}) < len(self.choices):
+            raise ValueError("two of the `choices` are the same. Remove one")
+        return self
+
+    @property
+    def references(self) -> tuple[str, ...]:
+        return self._references
+
+    def columns(self) -> set[str]:
+        return set(self.column)
+
+    def with_references(self, distinct: Sequence[str]) -> Self:
+        knowing = self.model_copy()
+        knowing._references = tuple(distinct)
+        return knowing
+
+
+class RegexSettings(BaseJudge):
+    limits = {"timeout"}
+
+    type: Literal["regex"]
+    pattern: Name | None = None
+    ignore_case: bool = False
+    timeout: Seconds = 1
+
+    @field_validator("pattern")
+    @classmethod
+    def _compiles(cls, pattern: str | None) -> str | None:
+        compile_pattern(pattern or "")
+        return pattern
+
+
+def _match_by_default(judge: Any) -> Any:
+    return {"type": "match", **judge} if isinstance(judge, dict) else judge
+
+
+AnyJudge = MatchSettings | ExactSettings | NumberSettings | ChoiceSettings | RegexSettings
+JudgeSettings = Annotated[AnyJudge, Field(discriminator="type"), BeforeValidator(_match_by_default)]
+
+DEFAULT_JUDGE = MatchSettings()

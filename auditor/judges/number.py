@@ -1,0 +1,45 @@
+"""The answer's final number against the reference's, by value."""
+
+from auditor.judges.amounts import Amount, plain
+from auditor.judges.declining import Refusals
+from auditor.judges.final_number import final_number, is_equal, marked_number, values_in
+from auditor.judges.verdict import only_declines, wrong
+from auditor.model import Judgement, Query
+from auditor.settings.judges import NumberSettings
+
+
+def matching(
+    settings: NumberSettings, query: Query, answer: str, refusals: Refusals
+) -> str | Judgement | None:
+    if only_declines(answer, refusals):
+        return None
+    text = plain(answer)
+    if not (said := marked_number(text)):
+        # A number in a refusing clause is the question's, not an answer to it.
+        said = final_number(refusals.beside(text) or text, values_in(plain(query.text)))
+    if not said:
+        return wrong("gives no number")
+    if said.value is None:
+        return wrong(f'ends on "{said.text[:80]}", which is no single number')
+    wanted = [number for number in map(_wanted, query.references) if number]
+    if any(is_equal(said, each, *settings.tolerance) for each in wanted):
+        return f"the final number is {said.text}"
+    return wrong(f"the final number is {said.text}, not {' or '.join(n.text for n in wanted)}")
+
+
+def reference_problem(settings: NumberSettings, query: Query, reference: str) -> str | None:
+    if _wanted(reference):
+        return None
+    return (
+        "the `number` judge finds no single number in the reference. "
+        "Write just the number, or end the reference with `#### 18`"
+    )
+
+
+def _wanted(reference: str) -> Amount | None:
+    """Among several numbers, only one that is marked will do: a guess would skew every verdict."""
+    text = plain(reference)
+    found = marked_number(text)
+    if not found and len(values_in(text)) == 1:
+        found = final_number(text, set())
+    return found if found and found.value is not None else None
