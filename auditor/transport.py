@@ -6,7 +6,7 @@ import os
 import random
 import ssl
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 from typing import NamedTuple
@@ -55,6 +55,10 @@ class Response(NamedTuple):
             )
 
 
+Listener = Callable[[bytes], bool]
+"""Is given each piece of a successful reply as it arrives, and says whether that was enough."""
+
+
 def tls_context(
     ca_file: Path | None, cert_file: Path | None, key_file: Path | None
 ) -> ssl.SSLContext | None:
@@ -86,7 +90,11 @@ class Transport:
         max_reply_bytes: int,
         tls: ssl.SSLContext | None = None,
         proxy: URL | None = None,
+        is_hopeless: Callable[[Response], object] = lambda _: False,
+        before_retry: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
+        self._is_hopeless = is_hopeless
+        self._before_retry = before_retry
         self._timeout_s = timeout_s
         self._retries = retries
         self._max_reply_bytes = max_reply_bytes
@@ -104,15 +112,17 @@ class Transport:
     async def close(self) -> None:
         await self._session.close()
 
-    async def send(self, build: Callable[[], Request]) -> Response:
-        """The last response, whatever its status. `build` is called anew for each attempt."""
+    async def send(
+        self, build: Callable[[], Request], listen: Callable[[], Listener] | None = None
+    ) -> Response:
+        """The last response, whatever its status. Each attempt calls `build` and `listen` anew."""
         attempt = 0
         while True:
             attempt += 1
             last = attempt > self._retries
             wait_s, started = None, time.monotonic()
             try:
-                response = await self._attempt(build, attempt)
+                response = await self._attempt(build, listen, attempt)
             except (aiohttp.ClientError, OSError, ValueError) as error:
                 cause, detail = self._explain(error, time.monotonic() - started)
                 if last or cause not in _PASSING_CAUSES or isinstance(error, TimeoutError):
@@ -121,17 +131,22 @@ class Transport:
                 if last or response.status not in _PASSING_STATUSES:
                     return response
                 wait_s = wait_asked_s(response.headers)
-                if wait_s is not None and wait_s > LONGEST_RETRY_WAIT_S:
+                if (wait_s or 0) > LONGEST_RETRY_WAIT_S or self._is_hopeless(response):
                     return response
             backoff_s = min(_FIRST_BACKOFF_S * 2 ** (attempt - 1), LONGEST_RETRY_WAIT_S)
             await asyncio.sleep(wait_s or backoff_s * random.uniform(0.5, 1))
+            if self._before_retry:
+                await self._before_retry()
 
-    async def _attempt(self, build: Callable[[], Request], attempt: int) -> Response:
+    async def _attempt(
+        self, build: Callable[[], Request], listen: Callable[[], Listener] | None, attempt: int
+    ) -> Response:
         method, url, headers, body = build()
         async with self._session.request(
             method, url, headers=headers, data=body, allow_redirects=False
         ) as response:
             chunks, size = [], 0
+            listener = listen() if listen and 200 <= response.status < 300 else None
             while not response.content.at_eof():
                 chunks.append(await response.content.readany())
                 size += len(chunks[-1])
@@ -139,6 +154,8 @@ class Transport:
                     response.close()
                     detail = f"the reply passed `max_reply_size`, {self._max_reply_bytes:,} bytes"
                     raise AskError("too large", detail, attempts=attempt)
+                if listener and listener(chunks[-1]):
+                    break
             return Response(response.status, response.headers, b"".join(chunks), attempt)
 
     def _explain(self, error: Exception, waited_s: float) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from auditor.notice import Notice
 from auditor.settings.section import Name, Section
-from auditor.settings.targets import Headers, TlsSettings
+from auditor.settings.target_base import Headers, TlsSettings
 
 _ONE_OR_MORE = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 

@@ -1,135 +1,25 @@
 """The settings of each kind of target."""
 
 import re
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, field_validator
 
-from auditor.files import MIB
-from auditor.settings.paths import compile_path
-from auditor.settings.secrets import Secrets
-from auditor.settings.section import (
-    Bytes,
-    FilePath,
-    Name,
-    PerSecond,
-    Seconds,
-    Section,
-    Whole,
-    short_for,
-)
-from auditor.settings.template import UUID, placeholders, url_without_secrets, without_secrets
-
-Scalar = bool | int | float | str | None
-Headers = dict[Annotated[str, Field(pattern=r"^[-A-Za-z0-9!#$%&'*+.^_`|~]+$")], str]
+from auditor.settings.chat import AnthropicSettings, OpenAISettings
+from auditor.settings.section import FilePath, Name, Seconds, short_for
+from auditor.settings.stream import StreamSettings
+from auditor.settings.target_base import BaseTarget as BaseTarget
+from auditor.settings.target_base import LiveTarget as LiveTarget
+from auditor.settings.target_base import WebTarget
 
 
-class FlagSettings(Section):
-    header: Name | None = None
-    path: Name | None = None
-    among: list[Scalar] | None = Field(None, alias="in")
-    not_among: list[Scalar] | None = Field(None, alias="not")
-    missing: bool | None = None
-
-    @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
-        if (self.header is None) == (self.path is None):
-            raise ValueError("give a flag either `header` or `path`")
-        return self
-
-
-Flag = Annotated[FlagSettings, short_for("path")]
-
-
-class TlsSettings(Section):
-    ca_file: FilePath | None = None
-    cert_file: FilePath | None = None
-    key_file: FilePath | None = None
-
-    @model_validator(mode="after")
-    def _key_has_certificate(self) -> Self:
-        if self.key_file and not self.cert_file:
-            raise ValueError("`key_file` needs `cert_file` beside it")
-        return self
-
-
-class BaseTarget(Section):
-    """Where in a reply each fact is found."""
-
-    setup_keys: ClassVar[set[str]] = {"type", "answer", "abstained", "cache_hit", "error"}
-    has_headers: ClassVar[bool] = False
-
-    type: str
-    answer: Name = "answer"
-    abstained: Flag | None = None
-    cache_hit: Flag | None = None
-    error: Flag | None = None
-    version: Name | None = None
-    confidence: Name | None = None
-    tokens: Name | None = None
-    concurrency: Whole = Field(8, ge=1, le=1000)
-
-    @field_validator("abstained", "cache_hit", "error")
-    @classmethod
-    def _header_exists(cls, flag: FlagSettings | None) -> FlagSettings | None:
-        if flag and flag.header and not cls.has_headers:
-            raise ValueError("this kind of target has no headers. Use `path`")
-        return flag
-
-    def paths(self) -> set[str]:
-        flags = (flag.path for flag in (self.abstained, self.cache_hit, self.error) if flag)
-        paths = (self.answer, self.version, self.confidence, self.tokens, *flags)
-        return {path for path in paths if path}
-
-    def columns(self) -> set[str]:
-        """The hold-out's columns that this target takes."""
-        raise NotImplementedError
-
-    def setup(self, secrets: Secrets) -> dict[str, Any]:
-        """What is asked, of whom, and how the reply is read.
-
-        Defaults are left out, so that a release which adds a setting restarts no window.
-        """
-        chosen = self.model_dump(include=self.setup_keys, by_alias=True, exclude_defaults=True)
-        fields = type(self).model_fields
-        return {k: v for k, v in without_secrets(chosen).items() if v != fields[k].default}
-
-
-class LiveTarget(BaseTarget):
-    timeout: Seconds = 30
-    max_reply_size: Bytes = 8 * MIB
-    rate_limit: PerSecond | None = None
-
-    def templates(self) -> list[Any]:
-        raise NotImplementedError
-
-    def columns(self) -> set[str]:
-        return placeholders(self.templates()) - {UUID}
-
-    def uses_uuid(self) -> bool:
-        return UUID in placeholders(self.templates())
-
-    @model_validator(mode="after")
-    def _can_ask_and_read(self) -> Self:
-        for path in self.paths():
-            compile_path(path)
-        if not self.columns():
-            raise ValueError('nothing from the hold-out is sent. Put "{{query}}" in the request')
-        return self
-
-
-class HttpSettings(LiveTarget):
-    setup_keys = BaseTarget.setup_keys | {"method", "headers", "body"}
-    has_headers = True
+class HttpSettings(WebTarget):
+    setup_keys = WebTarget.setup_keys | {"method", "stream"}
 
     type: Literal["http"]
-    url: Name
     method: Literal["GET", "POST", "PUT", "PATCH"] = "POST"
-    headers: Headers = Field(default={})
     body: Any = Field(default={"question": "{{query}}"})
-    retries: Whole = Field(2, ge=0, le=10)
-    proxy: Name | None = None
-    tls: TlsSettings = TlsSettings()
+    stream: Annotated[StreamSettings, short_for("format")] | None = None
 
     @field_validator("method", mode="before")
     @classmethod
@@ -150,9 +40,6 @@ class HttpSettings(LiveTarget):
 
     def templates(self) -> list[Any]:
         return [self.url, self.headers, self.json_body]
-
-    def setup(self, secrets: Secrets) -> dict[str, Any]:
-        return super().setup(secrets) | {"url": url_without_secrets(self.url, secrets)}
 
 
 class PythonSettings(LiveTarget):
@@ -185,5 +72,6 @@ class RecordedSettings(BaseTarget):
 
 
 TargetSettings = Annotated[
-    HttpSettings | PythonSettings | RecordedSettings, Field(discriminator="type")
+    HttpSettings | OpenAISettings | AnthropicSettings | PythonSettings | RecordedSettings,
+    Field(discriminator="type"),
 ]

@@ -61,6 +61,11 @@ def compile_tree(tree: Any, secrets: Secrets) -> Callable[[Values], Any]:
     return _compile_text(tree, secrets.expand, as_text)
 
 
+def compile_text(text: str, expand: Callable[[str], str] = str) -> Callable[[Values], str]:
+    """By default it reads no `${...}`: most of the config has had them read already."""
+    return _compile_text(text, expand, as_text)
+
+
 def compile_url(text: str, secrets: Secrets) -> Callable[[Values], URL]:
     """Whatever is filled in is percent-encoded, but for `${...}` in the host or the path."""
 

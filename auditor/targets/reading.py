@@ -1,14 +1,16 @@
 """Reads the answer and the flags out of a parsed reply."""
 
+import json
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from auditor.errors import AskError
 from auditor.model import Reply
 from auditor.settings.paths import Finder, compile_path
-from auditor.settings.targets import BaseTarget, FlagSettings
+from auditor.settings.target_base import BaseTarget, FlagSettings
 from auditor.settings.template import as_text
+from auditor.targets.quota import quota_in
 
 Headers = Mapping[str, str]
 
@@ -21,11 +23,33 @@ _MOST_TOKENS = 2**31 - 1
 _FIRST_CHOICE = compile_path("choices[0]")
 
 
+class Said(NamedTuple):
+    """An answer that was put together already, by a protocol's rules or from a stream."""
+
+    answer: str | None
+    cut_short: bool
+
+
+def parse_json(data: bytes | str, what: str, kind: str = "") -> Any:
+    try:
+        return json.loads(data)
+    except RecursionError:
+        raise AskError("unreadable", f"{what}'s JSON nests too deeply") from None
+    except ValueError:
+        text = data if isinstance(data, str) else data.decode(errors="replace")
+        raise AskError("unreadable", f"{what} is not JSON{kind and f' ({kind})'}", text) from None
+
+
+def flagged(values: list[Any], document: Any) -> AskError:
+    said = f"{', '.join(map(as_text, values)) or 'missing'} in {as_text(document)}"
+    return quota_in(document) or AskError("flagged", "the `error` flag is set", said)
+
+
 def _word(value: Any) -> str:
     return as_text(value).strip().casefold()
 
 
-class _Flag:
+class Flag:
     def __init__(self, name: str, settings: FlagSettings, finder: Callable[[str], Finder]) -> None:
         self._name = name
         self._header = settings.header or ""
@@ -80,45 +104,46 @@ class ReplyReader:
             for path in (settings.version, settings.confidence, settings.tokens)
         )
         self._flags = {
-            name: _Flag(name, flag, finder)
+            name: Flag(name, flag, finder)
             for name in ("error", "abstained", "cache_hit")
             if (flag := getattr(settings, name))
         }
 
-    def read(self, document: Any, headers: Headers, attempts: int = 1) -> Reply:
+    def read(
+        self, document: Any, headers: Headers, attempts: int = 1, said: Said | None = None
+    ) -> Reply:
         flags: dict[str, bool | None] = {}
         absent: tuple[str, ...] = ()
         for name, flag in self._flags.items():
             values = flag.values(document, headers)
             flags[name] = flag.meaning(values)
             if flags.get("error"):
-                said = f"{', '.join(map(as_text, values)) or 'missing'} in {as_text(document)}"
-                raise AskError("flagged", "the `error` flag is set", said)
+                raise flagged(values, document)
             if flags[name] is None and not values:
                 absent += (name,)
-        abstained, cut_short = bool(flags.get("abstained")), _is_cut_short(document)
-        matches = self._answer(document)
+        abstained = bool(flags.get("abstained"))
+        cut_short = said.cut_short if said else is_cut_short(document)
+        matches = [said.answer] if said else self._answer(document)
         if not (matches or abstained or cut_short):
-            raise AskError(
+            raise quota_in(document) or AskError(
                 "no answer",
                 f"the path `{self._answer_path}` matches nothing in the reply, which is "
-                f"{_describe(document)}. Set the target's `answer`",
+                f"{describe(document)}. Set the target's `answer`",
             )
         versions = self._version(document) if self._version else None
-        tokens = _number(self._tokens(document)) if self._tokens else None
         return Reply(
-            self._join(matches),
+            self.join(matches),
             abstained,
             flags.get("cache_hit"),
             as_text(versions[0]) if versions and versions[0] not in (None, "") else None,
             _number(self._confidence(document)) if self._confidence else None,
-            int(tokens) if tokens is not None and 0 <= tokens <= _MOST_TOKENS else None,
+            token_count(self._tokens(document)) if self._tokens else None,
             attempts,
             cut_short,
             absent,
         )
 
-    def _join(self, matches: list[Any]) -> str | None:
+    def join(self, matches: list[Any], between: str = "\n") -> str | None:
         if len(matches) == 1 and type(matches[0]) is str:
             return matches[0]
         parts = [part for m in matches for part in (m if isinstance(m, list) else [m])]
@@ -126,21 +151,26 @@ class ReplyReader:
             if isinstance(part, dict | list):
                 raise AskError(
                     "no answer",
-                    f"`{self._answer_path}` is not text but {_describe(part)}. "
+                    f"`{self._answer_path}` is not text but {describe(part)}. "
                     "Point `answer` at the text inside it",
                 )
         texts = [as_text(part) for part in parts if part is not None]
-        return "\n".join(texts) if texts else None
+        return between.join(texts) if texts else None
 
 
-def _is_cut_short(document: Any) -> bool:
+def is_cut_short(document: Any) -> bool:
     """As language-model servers say it."""
     if type(document) is not dict:
         return False
     for part in (document, *(_FIRST_CHOICE(document) if "choices" in document else ())):
         if type(part) is dict and part.get("finish_reason") == "length":
             return True
-    return document.get("stop_reason") == "max_tokens"
+    return document.get("stop_reason") == "max_tokens" or document.get("done_reason") == "length"
+
+
+def token_count(matches: list[Any]) -> int | None:
+    number = _number(matches)
+    return int(number) if number is not None and 0 <= number <= _MOST_TOKENS else None
 
 
 def _number(matches: list[Any]) -> float | None:
@@ -151,7 +181,7 @@ def _number(matches: list[Any]) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def _describe(value: Any) -> str:
+def describe(value: Any) -> str:
     if isinstance(value, dict):
         keys = (
             f"{key} ({', '.join(inner)})" if isinstance(inner, dict) else key
@@ -160,6 +190,6 @@ def _describe(value: Any) -> str:
         return f"an object with the keys {', '.join(keys)}" if value else "an empty object"
     if isinstance(value, list):
         first = value[0] if value else None
-        inside = f", the first being {_describe(first)}" if isinstance(first, dict) else ""
+        inside = f", the first being {describe(first)}" if isinstance(first, dict) else ""
         return f"a list of {len(value)} items{inside}"
     return "a single value, whose path is `$`"

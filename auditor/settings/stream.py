@@ -1,0 +1,44 @@
+"""How a streamed reply is framed, and which of its events mean what."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from auditor.settings.paths import compile_path
+from auditor.settings.section import Section
+from auditor.settings.target_base import FlagSettings
+
+SENTINEL = "[DONE]"
+
+
+class EventChoice(FlagSettings):
+    """A flag on each event. With no path, `in` holds events' names."""
+
+    def _require_source(self) -> None:
+        if self.header or self.missing is not None:
+            raise ValueError("an event is chosen by `path`, with `in` or `not`, or by its name")
+        if self.path:
+            compile_path(self.path)
+        elif not self.among or self.not_among is not None:
+            raise ValueError("name an event, or give a `path` into it")
+
+
+def _names(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("name an event, or give a path to a boolean in it, as in `done: done`")
+    if value == ["DONE"]:  # What YAML makes of the sentinel without its quotes.
+        value = SENTINEL
+    if isinstance(value, str):
+        value = [value]
+    return {"in": value} if isinstance(value, list) else value
+
+
+Events = Annotated[EventChoice, BeforeValidator(_names)]
+
+
+class StreamSettings(Section):
+    format: Literal["sse", "ndjson"]
+    done: Events | None = None
+    only: Events | None = None
+    replace: Events | None = None
+    cumulative: bool = False

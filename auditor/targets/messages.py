@@ -1,0 +1,76 @@
+"""Turns a query, be it text or a conversation, into the messages that a model is sent."""
+
+import json
+import re
+from typing import Any
+
+from auditor.settings.chat import ChatSettings
+from auditor.settings.template import Values, compile_text, placeholders
+
+Message = dict[str, Any]
+
+SYSTEM_ROLES = ("system", "developer")
+_ROLES = (*SYSTEM_ROLES, "user", "assistant", "tool", "function")
+_LIST_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
+
+
+def text_of(content: Any) -> str:
+    """Of a message's content, which is text, null, or a list of parts of which some are text."""
+    if isinstance(content, list):
+        return "".join(map(text_of, content))
+    if isinstance(content, dict):
+        return text_of(content.get("text")) if content.get("type", "text") == "text" else ""
+    return "" if content is None else str(content)
+
+
+def _conversation(query: Any) -> list[Message] | None:
+    """A spreadsheet's cell can hold one only as JSON text."""
+    if isinstance(query, str) and _LIST_OF_OBJECTS.match(query):
+        try:
+            query = json.loads(query)
+        except (ValueError, RecursionError):
+            return None
+    if isinstance(query, list) and query and all(map(_is_message, query)):
+        return [dict(message) for message in query]
+    return None
+
+
+def _is_message(item: Any) -> bool:
+    return (
+        isinstance(item, dict)
+        and item.get("role") in _ROLES
+        and ("content" in item or "tool_calls" in item)
+    )
+
+
+class Prompter:
+    def __init__(self, settings: ChatSettings) -> None:
+        self._system = compile_text(settings.system or "")
+        self._prompt = compile_text(settings.prompt)
+        self._sends_query = "query" in placeholders(settings.prompt)
+
+    def messages(self, values: Values) -> list[Message]:
+        messages = _conversation(values["query"]) if self._sends_query else None
+        if messages:
+            last = next((m for m in reversed(messages) if m["role"] == "user"), messages[-1])
+            last["content"] = self._around(last.get("content"), values)
+        else:
+            messages = [{"role": "user", "content": self._prompt(values)}]
+        if not (system := self._system(values)):
+            return messages
+        # Many models' chat templates refuse a second system message.
+        if messages[0]["role"] == "system" and len(messages) > 1:
+            system += "\n\n" + text_of(messages.pop(0).get("content"))
+        return [{"role": "system", "content": system}, *messages]
+
+    def _around(self, content: Any, values: Values) -> Any:
+        """The prompt goes around the last piece of text, and leaves pictures and the like alone."""
+        if not isinstance(content, list):
+            return self._prompt({**values, "query": text_of(content)})
+        parts = list(content)
+        for position, part in reversed(list(enumerate(parts))):
+            if isinstance(part, dict) and part.get("type") == "text":
+                parts[position] = part | {"text": self._around(text_of(part), values)}
+                return parts
+        text = self._around("", values)
+        return [*parts, {"type": "text", "text": text}] if text else parts

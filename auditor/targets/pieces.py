@@ -1,0 +1,118 @@
+"""Puts an `http` target's answer together from a stream, as its `stream` settings say."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from auditor.errors import AskError
+from auditor.model import Reply
+from auditor.settings.stream import SENTINEL, EventChoice, StreamSettings
+from auditor.settings.target_base import BaseTarget
+from auditor.settings.template import as_text
+from auditor.targets.events import Event
+from auditor.targets.quota import quota_in
+from auditor.targets.reading import Flag, Said, is_cut_short, token_count
+from auditor.targets.stream import Facts, Stream, event_finder
+from auditor.transport import Response
+
+Test = Callable[[Event, Any], bool]
+
+
+def _names(event: Event, document: Any) -> set[str]:
+    """Many servers name an event inside its JSON, and not on an `event:` line."""
+    inside = (document.get("event"), document.get("type")) if isinstance(document, dict) else ()
+    return {name for name in (event.name, *inside) if name and isinstance(name, str)} or {"message"}
+
+
+def _test(key: str, choice: EventChoice | None, *, default: bool) -> Test:
+    if choice is None:
+        return lambda _event, _document: default
+    if choice.path:
+        flag = Flag(f"stream.{key}", choice, event_finder)
+        return lambda _, document: bool(flag.meaning(flag.values(document, {})))
+    words = set(map(as_text, choice.among or ()))
+    finders = []
+    for word in filter(re.compile(r"[\w$]").match, words):
+        with suppress(ValueError):  # Then it can only be a name.
+            finders.append(event_finder(word))
+    return lambda event, document: (
+        event.data.strip() in words
+        or not words.isdisjoint(_names(event, document))
+        or any(value is True for find in finders for value in find(document))
+    )
+
+
+class PieceRules:
+    def __init__(self, settings: BaseTarget, stream: StreamSettings) -> None:
+        self.settings = settings
+        self.needs_done = stream.done is not None
+        self.cumulative = stream.cumulative
+        self.find = event_finder(settings.answer)
+        self.is_last = _test("done", stream.done, default=False)
+        self.is_wanted = _test("only", stream.only, default=True)
+        self.replaces = _test("replace", stream.replace, default=False)
+
+
+class Pieces:
+    def __init__(self, rules: PieceRules) -> None:
+        self._rules = rules
+        self._facts = Facts(rules.settings)
+        self._pieces: list[str] = []
+        self._matched = self._done = self._cut_short = False
+        self._last = ""
+
+    @property
+    def tokens(self) -> int | None:
+        return token_count(self._facts.latest_first(self._rules.settings.tokens))
+
+    def add(self, event: Event, document: Any) -> bool:
+        rules = self._rules
+        self._done = rules.is_last(event, document)
+        if event.data.strip() == SENTINEL:
+            return self._done
+        if document is not None:
+            self._last = event.data
+            self._facts.add(document)
+            self._cut_short |= is_cut_short(document)
+        # With no `error` flag to say so, the answer up to here would be judged as if it were whole.
+        if "error" in _names(event, document) or _holds_error(document, rules.settings):
+            raise quota_in(document) or AskError("flagged", "the stream failed", event.data)
+        if not (event.whole or self._done or document is not None):
+            raise AskError("truncated", "the stream ended inside an event", event.data)
+        replaces = rules.replaces(event, document)
+        if (replaces or rules.is_wanted(event, document)) and (
+            matches := self._matches(event, document)
+        ):
+            self._matched = True
+            piece = self._facts.reader.join(matches, between="") or ""
+            if replaces or (rules.cumulative and piece):
+                self._pieces.clear()
+            self._pieces.append(piece)
+        return self._done
+
+    def _matches(self, event: Event, document: Any) -> list[Any]:
+        if self._rules.settings.answer != "$":
+            return self._rules.find(document)
+        # The events are bare text, in which ` 42` must keep its space.
+        return [] if self._done else [document if isinstance(document, str) else event.data]
+
+    def reply(self, response: Response) -> Reply:
+        if self._rules.needs_done and not self._done:
+            raise AskError("truncated", "the stream ended before `done`", self._last)
+        reply = self._facts.reply(Said("".join(self._pieces) or None, self._cut_short), response)
+        if not (self._matched or reply.abstained or reply.cut_short):
+            detail = (
+                f"the path `{self._rules.settings.answer}` matches nothing in the stream's events. "
+                "Set the target's `answer`, and check `stream.only`"
+            )
+            raise AskError("no answer", detail, self._last)
+        return reply
+
+    def reply_without_events(self, document: Any, response: Response) -> Reply:
+        self._facts.add(document)
+        raise quota_in(document) or Stream.no_events(response)
+
+
+def _holds_error(document: Any, settings: BaseTarget) -> bool:
+    return not settings.error and isinstance(document, dict) and bool(document.get("error"))
