@@ -1,10 +1,13 @@
-"""Looks for a reference among the answer's whole words and numbers."""
+"""Looks for a reference among the answer's whole words and numbers, and then in other forms."""
 
 import re
 
+from auditor.judges.conclusion import conclusion
 from auditor.judges.declining import Refusals
+from auditor.judges.mentions import affirms, only_within_longer_name
 from auditor.judges.normalise import fold, without_markup, words
-from auditor.judges.numerals import without_trailing_zeros
+from auditor.judges.numerals import ORDINAL, without_trailing_zeros
+from auditor.judges.readings import Readings
 from auditor.model import Query
 
 _ARTICLES = (" a ", " an ", " the ")
@@ -15,66 +18,137 @@ _MERE_GRAMMAR = {
     " no ": re.compile(r"\bno(?=[ -](?!(?:i|we|you|it|they|there|that|the|not|is|because)\b)\w)"),
     " 1 ": re.compile(r"\b(?:no|the|this|that|which|any)[ -]one\b|\bone (?:of|another)\b"),
 }
-_MARKUP_IN_REFERENCE = re.compile(r"[\[<【\n]|://|\w\.[a-zA-Z]{2}")
+_MARKUP_IN_REFERENCE = re.compile(r"[\[<【\n]|\B/|\w\.[a-zA-Z]{2}")
 _VERSION = re.compile(r"\b(?:versions?|release|firmware|v\d+\.\d+)\b", re.I)
 _NAME_AND_NUMBER = re.compile(r"[a-zA-Z](?<!\b[A-Z]{3}) \d+\.\d+$")
-_NUMBER_AND_UNIT = re.compile(r"( \S+ )[%$€£¥] ")
+_AMOUNT = re.compile(r"( -?\d[\d./]* )(?:[%$€£¥] )?")
+_ADDRESS = re.compile(r"https?://\S+")
+_SIGN = re.compile(r"(?<![<>=-])(?:<=?|>=?|[≤≥]) ?(?=[$€£¥]?-?\d)")
+_SIGN_WORDS = {"<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
+_SIGN_WORDS |= {"≤": "at most", "≥": "at least"}
+# No number starts with a zero, so this space can only group digits.
+_SPACED_THOUSANDS = re.compile(
+    r"(?<![\d.,])(?<!\d[ -])[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d(?: \d{3}){0,3}(?![ -]?\d)"
+)
+_NUMBERS = re.compile(r"(?<= )-?\d*?(\d\d?)(?=[ .:/])")
+_LONGEST_REWORDED = 50_000
+_LONGEST_REFERENCE = 1000
 _KOREAN_ENDING = re.compile(
     "(?:은|는|이|가|을|를|의|에|에서|에게|으로|로|와|과|도|만|부터|까지|보다|처럼|랑|나|요|다|야"
-    "|입니다|예요|에요|였다|였습니다|었다|었습니다|라고|라는|며|고|지만){0,3} "
+    "|입니다|예요|에요|였다|였습니다|었다|었습니다|라고|라는|며|고|지만|께|께서|한테|마다|라도|조차"
+    "|로서|로써|죠|임|인|인데|일|였어요|었어요|랍니다|네요|거든요|므로|라서){0,3} (?!아[니닙닌])"
 )
 
 
 def matching(query: Query, answer: str, refusals: Refusals) -> str | None:
+    """Why the answer is right, naming the rule and the reference; None if it isn't."""
     bare = without_markup(answer)
-    plain = _Answer(bare)
+    if "://" in bare:
+        bare = _ADDRESS.sub(" ", bare)
+    plain = _Answer(bare, query)
     for reference in query.references:
         # A reference such as `[1, 2]` or a web address would be dropped along with the markup.
         keep_markup = bare != answer and _MARKUP_IN_REFERENCE.search(reference)
-        if (_Answer(answer) if keep_markup else plain).gives(reference, query, refusals):
+        if (_Answer(answer, query) if keep_markup else plain).gives(reference, refusals):
             return f'matches "{reference[:80]}"'
-    return None
+    return plain.reworded(refusals) if plain.near else None
 
 
 class _Answer:
     """An answer, normalised once for all of a query's references."""
 
-    def __init__(self, text: str) -> None:
-        self._text = fold(text)
+    def __init__(self, text: str, query: Query) -> None:
+        self._query = query
+        self._written = text
+        self._text = _prepared(text)
         self._words = words(self._text)
+        self.near: list[str] = []
+        """The references whose words it lacks, but that it may give in another way."""
 
-    def gives(self, reference: str, query: Query, refusals: Refusals) -> bool:
-        if not self._holds(reference, query):
+    def gives(self, reference: str, refusals: Refusals) -> bool:
+        if not self._holds(reference):
             return False
         rest = refusals.beside(self._text)
         # A reference may itself read as a refusal: a song's title, or `cannot be determined`.
         if rest is None or refusals.beside(fold(reference)) is not None:
             return True
-        return _Answer(rest)._holds(reference, query)
+        return _Answer(rest, self._query)._holds(reference)
 
-    def _holds(self, reference: str, query: Query) -> bool:
-        wanted, said = words(fold(reference)), self._words
+    def reworded(self, refusals: Refusals) -> str | None:
+        if len(self._text) > _LONGEST_REWORDED:
+            return None
+        rest = refusals.beside(self._text)
+        claims = self._text if rest is None else rest
+        if not claims.strip(" ;"):
+            return None
+        readings = Readings(self._written, claims, self._query.text)
+        for reference in self.near:
+            if len(reference) <= _LONGEST_REFERENCE and (
+                rule := readings.rule_for(_signs(reference))
+            ):
+                return f'{rule} "{reference[:80]}"'
+        return None
+
+    def _holds(self, reference: str) -> bool:
+        wanted, said, text = words(_prepared(reference)), self._words, self._text
+        question = self._query.text
         if wanted.isspace():
-            return _holds_symbols(self._text, fold(reference).strip())
+            return _holds_symbols(text, fold(reference).strip())
+        amount = _AMOUNT.fullmatch(wanted) if wanted[1] < "a" else None
+        if amount and (result := conclusion(text, question)) is not None:
+            text, said = result, words(result)
         if wanted in _MERE_GRAMMAR:
-            said = words(_MERE_GRAMMAR[wanted].sub(";", self._text))
+            said = words(text := _MERE_GRAMMAR[wanted].sub(";", text))
         elif wanted.startswith(_ARTICLES):
             wanted = wanted[wanted.index(" ", 1) :]
         if wanted in said:
-            return True
-        if "." in wanted and not self._is_version(reference, query):
+            if only_within_longer_name(reference, self._written):
+                return False
+            return affirms(said, wanted, text, question)
+        if "." in wanted:
+            if self._is_version(reference):
+                return False
             wanted, said = without_trailing_zeros(wanted), without_trailing_zeros(said)
             if wanted in said:
-                return True
-        if "가" <= wanted[-2] <= "힣":
-            return _holds_with_ending(said, wanted[:-1])
+                return affirms(said, wanted, text, question)
+        elif (
+            amount is None and "가" <= wanted[-2] <= "힣" and _holds_with_ending(said, wanted[:-1])
+        ):
+            return True
+        if text is self._text and _may_be_reworded(reference, wanted, said):
+            self.near.append(reference)
         # A bare `18` answers `$18`: it names no other unit.
-        amount = _NUMBER_AND_UNIT.fullmatch(wanted)
         return amount is not None and amount[1] == said
 
-    def _is_version(self, reference: str, query: Query) -> bool:
-        texts = (reference, query.text, self._text)
+    def _is_version(self, reference: str) -> bool:
+        texts = (reference, self._query.text, self._text)
         return bool(_NAME_AND_NUMBER.search(reference)) or any(map(_VERSION.search, texts))
+
+
+def _prepared(text: str) -> str:
+    if "<" in text or ">" in text or not text.isascii():
+        text = _signs(text)
+    if " 0" in text:
+        text = _SPACED_THOUSANDS.sub(lambda number: number[0].replace(" ", ","), text)
+    return fold(text)
+
+
+def _signs(text: str) -> str:
+    return _SIGN.sub(lambda sign: f" {_SIGN_WORDS[sign[0].strip()]} ", text)
+
+
+def _may_be_reworded(reference: str, wanted: str, said: str) -> bool:
+    """A cheap test that most plain misses fail, which spares them the other rules."""
+    if not said.isascii() or "(" in reference or "[" in reference:
+        return True
+    if endings := _NUMBERS.findall(wanted):
+        return any(ending.lstrip("0") in said for ending in endings) or bool(ORDINAL.search(said))
+    for word in wanted.split():
+        if word[:3] in said:
+            return True
+    if len(wanted) <= 5 or reference.isupper() or reference.count(" ") > 1:
+        return True
+    return " united " in wanted or (not said.replace(" ", "").isalpha() and len(wanted) < 16)
 
 
 def _holds_symbols(text: str, symbols: str) -> bool:

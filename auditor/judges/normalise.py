@@ -9,13 +9,21 @@ from auditor.judges import numerals
 
 _MARKUP = re.compile(
     r"""
-      \[ (?:\^|doc\ ?|source:?\ ?)? \d{1,3} (?:[,–-]\ ?\d{1,3}){0,20} \^? \]
+      \[ (?:\^|(?:doc(?:ument)?|source|id|ref|cit(?:e|ation))[:_]?\ ?)? \d{1,3}
+         (?:[,–-]\ ?(?:id:\ ?)?\d{1,3}){0,20} (?:\^|†[^\[\]]{0,80})? \]
+    | [\[(] sources?: [^\[\]()\n]{1,200} [\])]
     | 【 \d [^【】]{0,80} 】
-    | \( https?://[^\s()]{1,2000} \)
+    | \#\# \d{1,3} \$\$
+    | \( https?://[^\s()]{1,2000} (?:\([^\s()]{0,200}\))? \)
     | <sup> [^<]{0,40} </sup>
     | </? (?:a|b|i|u|p|br|em|strong|li|ol|ul|div|span) (?:\ [^<>]{0,2000})? /?>
     """,
     re.I | re.X,
+)
+_SOURCE_LIST = re.compile(
+    r"\n[#*_ ]{0,8}(?:sources?|references?|citations?)(?:[*_]{0,2}:|[*_ ]{0,3}\r?\n)"
+    r"|\n\[\^?\d{1,3}\]:? https?://",
+    re.I,
 )
 _LIST_NUMBER = re.compile(r"^\d{1,2}[.)] ", re.M)
 
@@ -58,13 +66,18 @@ _TOKEN = re.compile(
     """,
     re.X,
 )
+_SIMPLE = re.compile(r"(?:[a-z]++(?:,? |\Z|(?<=\w\w)\.\Z)|\d++(?:,? (?!to )|\.?\Z))++")
 _SYNONYMS = {"&": "and", **numerals.UNITS}
 _REWRITTEN = numerals.WORDS.union(_SYNONYMS)
 
 
 def without_markup(text: str) -> str:
-    """Drop citation marks, link addresses, common HTML tags and the numbers of a list."""
-    if "[" in text or "<" in text or "【" in text:
+    """Drop citation marks, a closing list of sources, links, common tags and a list's numbers."""
+    if "\n" in text and (sources := _SOURCE_LIST.search(text)):
+        body = text[: sources.start()].rstrip()
+        # After a colon, the sources are what was asked for.
+        text = body if body and body[-1] != ":" else text
+    if "[" in text or "<" in text or "【" in text or "$$" in text or "ource" in text:
         text = _MARKUP.sub(" ", text)
     if "\n2. " in text or "\n2) " in text:
         text = _LIST_NUMBER.sub("", text)
@@ -110,6 +123,8 @@ def words(folded: str) -> str:
 def _tokens(folded: str) -> list[str]:
     if folded.isalpha() or folded.isdigit():
         return [folded]
+    if _SIMPLE.fullmatch(folded):
+        return folded.replace(",", "").rstrip(".").split()
     tokens: list[str] = []
     for plain, other in _TOKEN.findall(folded):
         if plain:

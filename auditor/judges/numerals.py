@@ -56,6 +56,31 @@ _SPELLED = re.compile(
 _MINUS = re.compile(r"(?<!\d )(?<!or )\b(?:minus|negative) (?=\d)")
 _EXACT = Context(prec=40)
 
+_FIRSTS = "first second third fourth fifth sixth seventh eighth ninth"
+_ORDINALS = {
+    **{f"{word.replace('y', 'ie')}th": value for word, value in _SMALL.items() if value > 9},
+    **{word: value for value, word in enumerate(_FIRSTS.split(), 1)},
+    "twelfth": 12,
+}
+_COMPOUND_ORDINAL = re.compile(
+    rf"\b({_TENS.replace(' ', '|')})(?:-|(?! second) )({_FIRSTS.replace(' ', '|')})\b"
+)
+# Not the unit in `a 30 second wait`, a fraction, or the adverb in `First, sign in`.
+ORDINAL = re.compile(
+    rf"\b(?<!\d[ -])(?<!\bper )(?<!\bone[ -])(?<!\ba )(?<!\bat )({'|'.join(_ORDINALS)})\b"
+    r"(?!,| of all)"
+)
+
+_HAN_DIGITS = {**dict(zip("〇一二三四五六七八九", range(10), strict=True)), "零": 0, "两": 2}
+_HAN_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+HAN_NUMERALS = frozenset([*_HAN_DIGITS, *_HAN_SCALES])
+# A lone numeral is as often part of a word, such as 一般 or 千葉, unless a counter follows.
+_HAN_NUMBER = re.compile(
+    r"(?<![\d.{0}])(?:[{0}]{{2,16}}+|[{0}](?=[个個天日月年岁歳人元円次回件名]|[小]?[时時]))".format(
+        "".join(sorted(HAN_NUMERALS))
+    )
+)
+
 
 def by_value(token: str) -> str | None:
     """Rewrite a match of PATTERN, with any currency after the number. None for another token."""
@@ -81,7 +106,44 @@ def without_trailing_zeros(words: str) -> str:
 
 def in_digits(folded: str) -> str:
     """Rewrite `twenty-one`, `minus three` and `2.5 million` in digits."""
+    if "ty" in folded:
+        folded = _COMPOUND_ORDINAL.sub(_compound_ordinal, folded)
     return _MINUS.sub("-", _SPELLED.sub(_digits, folded))
+
+
+def ordinals_in_digits(folded: str) -> str:
+    """Rewrite `third` as `3th`: only the value matters."""
+    folded = _COMPOUND_ORDINAL.sub(_compound_ordinal, folded)
+    return ORDINAL.sub(lambda word: f"{_ORDINALS[word[1]]}th", folded)
+
+
+def han_in_digits(folded: str) -> str:
+    """Rewrite `三十五` and `二〇二四` in digits."""
+    return folded if folded.isascii() else _HAN_NUMBER.sub(_han_digits, folded)
+
+
+def _compound_ordinal(found: re.Match[str]) -> str:
+    last = _ORDINALS[found[2]]
+    return f"{_SMALL[found[1]] + last}{('st', 'nd', 'rd', 'th')[min(last, 4) - 1]}"
+
+
+def _han_digits(found: re.Match[str]) -> str:
+    numeral = found[0]
+    if _HAN_SCALES.keys().isdisjoint(numeral):
+        # Two digits side by side are a rough range: 三四天 is three or four days.
+        return numeral if len(numeral) == 2 else "".join(str(_HAN_DIGITS[c]) for c in numeral)
+    if _HAN_SCALES.get(numeral[0], 0) > 1000:
+        return numeral
+    total = group = digit = 0
+    for character in numeral:
+        scale = _HAN_SCALES.get(character)
+        if scale is None:
+            digit = _HAN_DIGITS[character]
+        elif scale < 10**4:
+            group, digit = group + (digit or 1) * scale, 0
+        else:
+            total, group, digit = total + (group + digit) * scale, 0, 0
+    return str(total + group + digit)
 
 
 def _digits(spelled: re.Match[str]) -> str:

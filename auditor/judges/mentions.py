@@ -1,0 +1,79 @@
+"""Tells a mention that gives the reference as the answer from one that doesn't."""
+
+import re
+from collections.abc import Iterator
+
+from auditor.judges.normalise import words
+from auditor.judges.numerals import HAN_NUMERALS
+
+COMPASS = frozenset(["north", "south", "east", "west"])
+TIERS = frozenset(["plus", "pro", "max", "mini", "lite", "ultra", "premium"])
+"""Words that turn one product's name into another's."""
+
+_FILLER = r"(?: (?:a|an|the|in|on|at|by|be|from|actually|really|currently)){0,2}"
+_NEGATOR = r"(?:\b(?:not|never|cannot|neither|nor|rather than|instead of)|n't)"
+_DENIED_BEFORE = re.compile(rf"(?:{_NEGATOR}{_FILLER}|\bnon|\bno(?: longer)?|[不并] 是|不 在)$")
+_DENIED_AFTER = re.compile(
+    r"(?:is|was)(?:(?: not|n't) (?:the|correct|right)| incorrect| wrong) "
+    r"|(?:で は|じ ゃ) (?:な|あ り ま せ)|(?:[이가] )?아[니닙닌]"
+)
+_MAY_DENY = re.compile(r"n(?:o|'t|ever|either|stead|correct)|rather|wrong|[不并なせ아]")
+# Punctuation ends a denial's reach: `No, Oslo`, `It is not. Oslo is`.
+_SPENT_NEGATOR = re.compile(rf"(?:{_NEGATOR}{_FILLER}|\bno)(?=[*_\"]*(?:[.,;:!?)\n]| -))")
+_NEGATIVE_QUESTION = re.compile(r"\b(?:not|never|except|incorrect|wrong|false)\b|n't", re.I)
+_WEIGHED_BEFORE = re.compile(r"\b(?:or|and|than|before|after|vs|versus)(?: the)?$")
+_WEIGHED_AFTER = re.compile(r"(?:or|and|vs|versus) ")
+_LONE_COMPASS_POINT = re.compile(r"(?<![\u4e00-\u9fff] )[東西南北东]$")
+_REACH = 48
+
+
+def affirms(said: str, wanted: str, text: str, question: str) -> bool:
+    """Whether any mention counts. `said` holds `wanted`, and is `words` of the folded `text`."""
+    offered = " or " in question and wanted in words(question.lower())
+    if not (offered or _MAY_DENY.search(said)) and wanted.isascii():
+        return True
+    if any(_counts(*around, wanted, question, offered) for around in _mentions(said, wanted)):
+        return True
+    said = words(_SPENT_NEGATOR.sub("nope", text))
+    return any(_counts(*around, wanted, question, offered) for around in _mentions(said, wanted))
+
+
+def only_within_longer_name(reference: str, answer: str) -> bool:
+    """`Pro` in `Pro Plus`, `York` in `New York`. Without the capital, `plus` is just a word."""
+    seen = False
+    start = answer.find(reference)
+    while start >= 0:
+        stop = start + len(reference)
+        following = answer[stop : stop + 12].split(" ", 2)
+        tier = following[1].rstrip(".,;:!?*)\"'") if following[1:] and not following[0] else ""
+        extended = tier.istitle() and tier.lower() in TIERS
+        if not extended and not answer.endswith("New ", 0, start):
+            return False
+        seen, start = True, answer.find(reference, stop)
+    return seen
+
+
+def _mentions(said: str, wanted: str) -> Iterator[tuple[str, str]]:
+    """The words before and after each."""
+    start = said.find(wanted)
+    while start >= 0:
+        stop = start + len(wanted)
+        yield said[max(start - _REACH, 0) : start], said[stop : stop + _REACH]
+        start = said.find(wanted, stop - 1)
+
+
+def _counts(before: str, after: str, wanted: str, question: str, offered: bool) -> bool:
+    # `No 1` is a rank.
+    if _DENIED_BEFORE.search(before) and not (wanted[1].isdigit() and before.endswith(" no")):
+        return False
+    if _DENIED_AFTER.match(after) and not _NEGATIVE_QUESTION.search(question):
+        return False
+    if offered and (_WEIGHED_BEFORE.search(before) or _WEIGHED_AFTER.match(after)):
+        return False
+    if wanted.isascii():
+        return True
+    in_number = any(
+        edge in HAN_NUMERALS and beside in HAN_NUMERALS
+        for edge, beside in ((wanted[1], before[-1:]), (wanted[-2], after[:1]))
+    )
+    return not in_number and not _LONE_COMPASS_POINT.search(before)

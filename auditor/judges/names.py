@@ -1,0 +1,157 @@
+"""People's names, shortened or filled out, and acronyms. Capitals matter here."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+from auditor.judges.mentions import COMPASS, TIERS
+from auditor.judges.normalise import fold
+from auditor.judges.wording import GRAMMAR
+
+_ASKS_FOR_PERSON = re.compile(
+    r"\bwho(?:m|se|s)?\b|\b(?:which|what|name(?: of)?|^)\b(?: ?\S+ ){0,3}? ?(?:person|man|woman"
+    r"|actor|actress|author|writer|poet|novelist|singer|composer|artist|painter|director|player"
+    r"|president|minister|leader|founder|inventor|scientist|philosopher|explorer|ceo|coach)\b"
+)
+_TITLES = (
+    "mr mrs ms miss dr doctor prof professor sir dame lord lady president senator governor judge "
+    "justice general captain king queen prince princess emperor pope rev reverend prime minister"
+)
+_HONOURS = "obe mbe cbe kbe phd md mp qc kc esq"
+_GENERATIONS = "jr sr ii iii iv"
+_PARTICLES = "van von der den de del della da di du la le bin ibn al"
+# `Who` may ask for a body, a place or a product, of which no word can be spared.
+_THINGS = (
+    "new united national international royal state states city county republic kingdom empire "
+    "university college school company inc ltd group party council committee department ministry "
+    "office agency bank court army navy force team club support service services manager admin "
+    "administrator officer owner user users customer customers member members plan and of"
+)
+_NICKNAMES = (
+    "william bill billy will; robert bob bobby rob; james jim jimmy; john johnny jack; "
+    "richard dick rick; michael mike; david dave; thomas tom tommy; joseph joe; anthony tony; "
+    "edward ed eddie ted; charles charlie chuck; stephen steve; steven steve; andrew andy; "
+    "nicholas nick; daniel dan danny; benjamin ben; samuel sam; christopher chris; matthew matt; "
+    "alexander alex; timothy tim; kenneth ken; ronald ron; donald don; gregory greg; "
+    "jeffrey jeff; philip phil; peter pete; frederick fred; elizabeth liz beth; "
+    "katherine kate; catherine kate; margaret maggie; jennifer jenny; susan sue; rebecca becky"
+)
+_SHORT_FOR = {
+    (short, full) for full, *shorts in map(str.split, _NICKNAMES.split(";")) for short in shorts
+}
+_TITLE, _HONOUR, _GENERATION, _PARTICLE = (
+    frozenset(words.split()) for words in (_TITLES, _HONOURS, _GENERATIONS, _PARTICLES)
+)
+_THING = frozenset(_THINGS.split()) | COMPASS | TIERS
+
+_CAPITALISED = r"(?:\p{Lu}\.|\p{Lu}[\p{L}\p{M}]{0,30}+(?:['’-]\p{L}{2}[\p{L}\p{M}]{0,30}+){0,2})"
+_PART = rf"""(?:(?:Mrs?|Ms|Dr|Prof|Rev)\.|["“]{_CAPITALISED}["”]|{_CAPITALISED})"""
+_RUN = regex.compile(
+    rf"(?<![\p{{L}}\p{{M}}]){_PART}"
+    rf"(?:(?:(?: (?:{_PARTICLES.replace(' ', '|')})){{0,2}} |(?<=\.) {{0,2}}|, (?=[JS]r\b)){_PART}){{0,7}}"
+)
+_DESCRIBED = regex.compile(rf"(?:[\p{{L}}-]+ ){{0,3}}?(\p{{Ll}}+) ({_RUN.pattern})\.?")
+_NAME_PARTS = re.compile(r"[^\s.,\"]+")
+_DENIED = re.compile(r"(?:\bnot|n['’]t|\bnever|\brather than|\binstead of)(?: by)? [*_\"]{0,3}$")
+_LONG_NAME = regex.compile(
+    r"\b\p{Lu}\p{Ll}++(?:(?: (?:of|and|for|the|&)){0,2}[ -]\p{Lu}\p{Ll}++){2,7}"
+)
+_ACRONYM = re.compile(r"\b[A-Z]{3,8}\b")
+
+
+def asks_for_person(question: str) -> bool:
+    return _ASKS_FOR_PERSON.search(question[-500:].lower()) is not None
+
+
+def person(reference: str, answer: str, question: str) -> tuple[str, str] | None:
+    """The rule by which the answer names the reference's person, and the surname that it uses."""
+    wanted = _person_in(reference.strip(), asks_for_person(question))
+    if wanted is None:
+        return None
+    (*given, surname), generation = wanted
+    asked = set(re.findall(r"[\w-]+", fold(question)))
+    alone = rival = False
+    for (*others, last), their_generation in _people(answer):
+        if last != surname:
+            continue
+        if len({generation, their_generation} - {None}) > 1:
+            rival = True
+        elif not others:
+            alone = True
+        elif not _same_person(given, others):
+            rival = True
+        elif not asked.issuperset([*others, last]):
+            return "gives another form of the name", surname
+    if alone and not rival and surname not in asked and asks_for_person(question):
+        return "gives the surname of", surname
+    return None
+
+
+def acronym(reference: str, answer: str, question: str) -> str | None:
+    """The answer's words for the reference, if one is the other's initials."""
+    asked = question.lower()
+    if _ACRONYM.fullmatch(reference):
+        found = [at for at in _LONG_NAME.finditer(answer) if _initials(at[0]) == reference]
+    elif _LONG_NAME.fullmatch(name := reference.removeprefix("the ").removeprefix("The ")):
+        found = list(regex.finditer(rf"\b{regex.escape(_initials(name))}\b(?! \()(?!\))", answer))
+    else:
+        return None
+    for at in found:
+        if at[0].lower() not in asked and not _is_denied(answer, at.start()):
+            return str(at[0])
+    return None
+
+
+def _initials(name: str) -> str:
+    return "".join(filter(str.isupper, name.removeprefix("The ")))
+
+
+def _is_denied(answer: str, start: int) -> bool:
+    return _DENIED.search(answer[max(start - 24, 0) : start]) is not None
+
+
+def _person_in(reference: str, asked_for: bool) -> tuple[list[str], str | None] | None:
+    head, comma, letters = reference.rpartition(", ")
+    if comma and letters.lower() in _HONOUR:
+        reference = head
+    described = _DESCRIBED.fullmatch(reference) if asked_for else None
+    if described and described[1] not in _PARTICLE | GRAMMAR - {"by"} and described[1] != "not":
+        reference = described[2]
+    if not _RUN.fullmatch(reference.removesuffix(".")):
+        return None
+    parts, generation = _parts(reference)
+    signs = any(len(part) == 1 for part in parts[1:-1]) or reference.lower().split()[0] in _TITLE
+    if len(parts) < 2 or len(parts[-1]) < 3 or parts[0] == "the" or not _THING.isdisjoint(parts):
+        return None
+    return (parts, generation) if asked_for or signs else None
+
+
+def _people(answer: str) -> Iterator[tuple[list[str], str | None]]:
+    if answer.islower() and answer.count(" ") < 4:
+        answer = answer.title()
+    for run in _RUN.finditer(answer):
+        parts, generation = _parts(run[0])
+        while len(parts) > 1 and parts[0] in GRAMMAR | {"the"} - {"will", "i"}:
+            del parts[0]
+        if parts and not _is_denied(answer, run.start()):
+            yield parts, generation
+
+
+def _parts(name: str) -> tuple[list[str], str | None]:
+    """Without titles, honours and particles; and `jr` or the like."""
+    parts = [part for part in _NAME_PARTS.findall(fold(name)) if part not in _HONOUR]
+    generation = parts.pop() if parts and parts[-1] in _GENERATION else None
+    while len(parts) > 1 and parts[0] in _TITLE:
+        del parts[0]
+    return [part for part in parts[:-1] if part not in _PARTICLE] + parts[-1:], generation
+
+
+def _same_person(given: list[str], others: list[str]) -> bool:
+    """Middle names may be left out, but those that both give must agree."""
+    return all(map(_same_name, given, others))
+
+
+def _same_name(one: str, other: str) -> bool:
+    short, full = sorted((one, other), key=len)
+    return short in (full, full[0]) or (short, full) in _SHORT_FOR

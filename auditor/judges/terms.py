@@ -1,0 +1,117 @@
+"""Text as a row of terms, in which inflections, units, ordinals and dates have one form each."""
+
+import re
+from typing import NamedTuple
+
+from auditor.judges import dates, numerals
+from auditor.judges.normalise import words
+
+
+class Term(NamedTuple):
+    word: str
+    singular: str
+    stem: str
+    clause: int
+    sentence: int
+
+
+def _table(rows: str) -> dict[str, str]:
+    """Each row is a word, and then the other ways to write it."""
+    return {other: word for word, *others in map(str.split, rows.split(";")) for other in others}
+
+
+_SAME = _table("""
+    km kilometer kilometre; cm centimeter centimetre; mm millimeter millimetre; m meter metre;
+    kg kilogram kilo; mg milligram; g gram; liter litre; ml milliliter millilitre; foot feet ft;
+    mile mi; ounce oz; £ lb lbs; hour hr hrs h; minute min; second sec; year yr yrs; week wk;
+    kb kilobyte; mb megabyte; gb gigabyte; tb terabyte; bc bce; saint st; mount mt; doctor dr;
+    center centre; theater theatre; gray grey; license licence; defense defence; tv television;
+    program programme; child children; man men; woman women; person people; tooth teeth;
+    to through thru until till; not never cannot non without neither nor none;
+    monday mon; tuesday tue tues; thursday thu thur thurs; friday fri
+""")
+_DAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
+_AMOUNT = r"(?= [$€£¥]?-?\d)"
+_PHRASES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (rf"\b({_DAY}|{dates.MONTH}) ?- ?(?={_DAY}|{dates.MONTH})", r"\1 to "),
+        (r"\bbetween ((?:\S{1,30} ){1,2})and\b", r"\1to"),
+        (
+            rf"\b(?:(?:no|not) (?:more|later) than|at most|up to|max(?:imum)?(?: of)?){_AMOUNT}",
+            "within",
+        ),
+        (rf"\b(?:(?:no|not) (?:less|fewer) than|min(?:imum)?(?: of)?){_AMOUNT}", "at least"),
+        (rf"\b(?:over|above|greater than){_AMOUNT}", "more than"),
+        (rf"\b(?:under|below|fewer than){_AMOUNT}", "less than"),
+        (r"(?:\bdegrees? |° ?)(?:(c)(?:elsius|entigrade)?|(f)(?:ahrenheit)?)\b", r" \1\2"),
+        (r"°", " degrees "),
+        (r"\bper cent\b", "%"),
+        (r"(?<=\d):00(?= ?[ap]\.?m\b)", ""),
+        (r"\bno\b(?= \w)|(?<=\w)n't\b", " not"),
+        (r"\bnot (?:only|just)\b", ""),
+        (r"\b(?:rather than|instead of|unlike|except)\b", ", not"),
+        (r"\bunited states(?: of america)?\b|\bu\. ?s\.(?:a\b)?", "usa"),
+        (r"\bunited kingdom\b", "uk"),
+        (r"(?<![\d.,])(?<!\d )\d{1,3}(?: \d{3}){1,4}(?! ?\d)", lambda at: at[0].replace(" ", ",")),
+    )
+]
+_BREAK = re.compile(
+    r"""( (?<!\b[a-z]) (?<!\b(?:st|dr|mr|ms|mt|jr)) \.(?!\S) | [!?;\n]
+        | \b(?:but|whereas|while|however|although)\b )
+      | ,(?!\d) | :(?!\d) | [()] | \ -\ (?!\d)""",
+    re.X,
+)
+_ORDINAL_ENDING = re.compile(r"(?<=\d) (?:st|nd|rd|th)(?= )")
+_BRITISH = re.compile(r"(?<=\w{3})(?:our$|is(?=(?:e|ed|ing|ation)$))")
+_SHORT_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
+_VERB_ENDING = re.compile(r"(\w*[aeiouy]\w*?)(?:ing|(?<!e)ed)")
+_LONGEST_INFLECTED = 30
+
+
+def terms(folded: str) -> list[Term]:
+    """Articles are left out."""
+    text = dates.as_words(numerals.ordinals_in_digits(numerals.han_in_digits(folded)))
+    for pattern, replacement in _PHRASES:
+        text = pattern.sub(replacement, text)
+    row, sentence = [], 0
+    parts = _BREAK.split(text)
+    for clause, (part, stop) in enumerate(zip(parts[::2], [*parts[1::2], None], strict=True)):
+        said = numerals.without_trailing_zeros(_ORDINAL_ENDING.sub("th", words(part))).split()
+        for at, word in enumerate(said, 1):
+            if word not in ("a", "an", "the") or (word == "a" and at == len(said)):
+                one = _singular(word)
+                row.append(Term(word, one, _stem(one), clause, sentence))
+        sentence += stop is not None
+    return row
+
+
+def _singular(word: str) -> str:
+    if word in _SAME:
+        return _SAME[word]
+    if len(word) > 3 and word[-1] == "s" and word != "news":
+        if word.endswith(("sses", "xes", "ches", "shes", "oes")) and len(word) > 5:
+            word = word[:-2]
+        elif word.endswith("ies") and len(word) > 4:
+            word = word[:-3] + "y"
+        elif not word.endswith(("ss", "us", "is")):
+            word = word[:-1]
+    elif word.endswith("ie") and len(word) > 4:
+        # So that `cookie` meets `cookies`.
+        word = word[:-2] + "y"
+    if word in _SAME or len(word) < 6:
+        return _SAME.get(word, word)
+    return _BRITISH.sub(lambda ending: "or" if ending[0] == "our" else "iz", word)
+
+
+def _stem(word: str) -> str:
+    """Without `-ing` or `-ed`. A short word keeps its `e`, so `plane` is not `plan`."""
+    verb = word.endswith(("ing", "ed")) and len(word) < _LONGEST_INFLECTED
+    if verb and (found := _VERB_ENDING.fullmatch(word)):
+        word = found[1]
+        if _SHORT_SYLLABLE.fullmatch(word):
+            return word + "e"
+        if len(word) > 3 and word[-1] == word[-2] and word[-1] not in "lsfz":
+            return word[:-1]
+        return word[:-1] + "y" if word[-1] == "i" else word
+    return word[:-1] if word[-1] == "e" and not _SHORT_SYLLABLE.fullmatch(word[:-1]) else word
