@@ -14,6 +14,10 @@ from auditor.settings.holdout import HoldoutSettings
 _REPEATED = "rows that repeat an earlier one count once"
 _REPEATED_ELSEWHERE = "rows that repeat an earlier one in another slice count only in the first"
 _TWIN = "queries that differ from an earlier one only by id count again, which overstates n"
+_RIVAL = (
+    "queries that repeat an earlier one with another reference are judged by each in turn; "
+    "to accept either, write `a|b` in one row, and set `holdout.separator`"
+)
 _BLANK = "queries with no reference are asked, but left out of falsification_rate and correct_rate"
 _LIST = (
     "references that look like lists are taken as one answer; "
@@ -62,8 +66,8 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
             notes.add(_REPEATED if first.slices == query.slices else _REPEATED_ELSEWHERE, row)
             continue
         twin = first_with_text.setdefault(query.text, query)
-        if twin is not query and (query.references, query.values) == (twin.references, twin.values):
-            notes.add(_TWIN, row)
+        if twin is not query and query.values == twin.values:
+            notes.add(_TWIN if query.references == twin.references else _RIVAL, row)
         if query.expects is Expectation.UNKNOWN:
             notes.add(_BLANK, row)
         elif query.references and query.references[0].startswith(('["', "['")):

@@ -47,6 +47,13 @@ def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:
     return set(map(fold, [*names, *filter(None, dict(fields).values())]))
 
 
+def query_names(fields: FieldSettings) -> set[str]:
+    """Folded, the columns of which a row must have one."""
+    return (
+        {fold(fields.query), *_steps(fields.query)[:1]} if fields.query else {*USUAL_NAMES["query"]}
+    )
+
+
 class Layout:
     """How to read the rows that have one set of columns."""
 
@@ -103,7 +110,14 @@ class Layout:
 
     def _usual(self, role: str, taken: set[str]) -> str | None:
         free = set(USUAL_NAMES[role]) - taken
-        found = [column for column in self._row.columns if fold(column) in free]
+        levels = self._row.levels or [0] * len(self._row.columns)
+        # An ancestor's id names the ancestor, not the query.
+        candidates = [
+            (level, column)
+            for level, column in zip(levels, self._row.columns, strict=True)
+            if fold(column) in free and not (level and role == "id")
+        ]
+        found = [column for level, column in candidates if level == min(candidates)[0]]
         if len(found) > 1:
             raise self._error(
                 f"`{found[0]}` and `{found[1]}` could each be the `{role}` column",

@@ -6,7 +6,7 @@ from typing import Any
 
 from auditor.errors import QUOTE_MARK
 from auditor.holdout.columns import ABSENT, Getter, Layout
-from auditor.holdout.jsonl import WrittenNumber
+from auditor.holdout.json_text import WrittenNumber
 from auditor.holdout.rows import Row, RowError
 from auditor.model import Query
 from auditor.settings.template import as_text
@@ -20,8 +20,9 @@ _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circu
 
 def make_query(row: Row, layout: Layout, separator: str | None) -> Query:
     cells = {role: get(row.cells) for role, get in layout.roles.items()}
-    text = cell_text(cells["query"])
-    if not text or text.isspace() or cells["query"] == []:
+    asked = cells["query"]
+    text = asked if type(asked) is str else _conversation(asked) or cell_text(asked)
+    if not text or text.isspace() or asked == []:
         raise RowError(row, "the query is blank. Write it, or delete the row.")
     answerable = _is_answerable(cells, row)
     references = _references(cells.get("expected"), separator, row) if answerable else ()
@@ -44,6 +45,27 @@ def cell_text(value: Any) -> str:
     if value is None or value is ABSENT:
         return ""
     return value.text if isinstance(value, WrittenNumber) else as_text(value)
+
+
+def _conversation(messages: Any) -> str | None:
+    """Chat messages as judges and reports show them. The target gets the messages themselves."""
+    if not isinstance(messages, list) or not all(
+        isinstance(message, dict) and {"role", "content"} <= message.keys() for message in messages
+    ):
+        return None
+    turns = [(message["role"], _content(message["content"])) for message in messages]
+    if len(turns) == 1 and turns[0][0] == "user":
+        return turns[0][1]
+    return "\n".join(f"{role}: {content}" for role, content in turns)
+
+
+def _content(content: Any) -> str:
+    if not isinstance(content, list):
+        return cell_text(content)
+    return " ".join(
+        cell_text(part.get("text", f"[{part.get('type')}]") if isinstance(part, dict) else part)
+        for part in content
+    )
 
 
 def _references(value: Any, separator: str | None, row: Row) -> tuple[str, ...]:

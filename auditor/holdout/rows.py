@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+MAX_FILE_MIB = 256
+MAX_ROWS = 1_000_000
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
@@ -29,6 +33,11 @@ class RowError(Exception):
         self.row = at if isinstance(at, Row) else Row(at)
 
 
+def check_count(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise RowError(0, f"past the limit of {MAX_ROWS:,} rows. Use a sample.")
+
+
 def place_in_text(path: Path, row: Row) -> str:
     """For someone who opens the file in an editor."""
     return f"{path}{f':{row.line}' if row.line else ''}{f', {row.within}' if row.within else ''}"
@@ -46,6 +55,7 @@ def lines(text: str) -> Iterator[str]:
     return (match[0] for match in _LINE.finditer(text))
 
 
+@lru_cache(maxsize=1024)
 def fold(column: str) -> str:
     """A column's name, as it is compared."""
     return re.sub(r"[\s_-]+", "_", column.strip().casefold())

@@ -2,6 +2,7 @@
 
 from pydantic import field_validator
 
+from auditor.settings.paths import compile_path
 from auditor.settings.section import FilePath, Name, Section
 
 
@@ -18,6 +19,8 @@ class FieldSettings(Section):
 class HoldoutSettings(Section):
     path: FilePath
     encoding: str = "utf-8"
+    sheet: Name | None = None
+    records: Name | None = None
     separator: Name | None = None
     fields: FieldSettings = FieldSettings()
 
@@ -31,3 +34,10 @@ class HoldoutSettings(Section):
                 f"`{encoding}` is not an encoding. Try utf-8, utf-16, cp1252 or cp949"
             ) from None
         return encoding
+
+    @field_validator("records")
+    @classmethod
+    def _is_a_path(cls, records: str | None) -> str | None:
+        if records:
+            compile_path(records)
+        return records

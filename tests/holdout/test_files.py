@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from auditor.errors import InputError
-from auditor.holdout import Needs, formats, load_holdout
+from auditor.holdout import Needs, formats, load_holdout, rows
 from auditor.settings.holdout import HoldoutSettings
 
 CLEAN = 'id,question,answer\n1,"Where, please?",Oslo\n2,Café?,"two\nlines"\n'
@@ -73,7 +73,8 @@ def test_quotes_are_text_in_a_plain_tsv(load):
 def test_blank_references_and_repeated_rows_are_counted_in_warnings(load):
     loaded = load("query,expected\na,1\nb,\na,1\na,2\na,1\nc,\"['x', 'y']\"\n")
     assert [q.references for q in loaded.queries][:3] == [("1",), (), ("2",)]
-    blank, repeated, listed = loaded.warnings
+    blank, repeated, rival, listed = loaded.warnings
+    assert "another reference" in rival and "line 5" in rival
     assert "no reference" in blank and "1 in all, the first on line 3" in blank
     assert "count once (2 in all, the first on line 4" in repeated
     assert "holdout.separator" in listed
@@ -144,7 +145,7 @@ GOOD_LINE = '{"query": "a", "expected": "b"}\n'
             "is the reference",
         ),
         ("h.jsonl", GOOD_LINE * 6 + '{"query": "a",\n', {}, r"h\.jsonl:7: not valid JSON"),
-        ("h.jsonl", GOOD_LINE + "[1]\n", {}, "2: not an object"),
+        ("h.jsonl", GOOD_LINE + "[1]\n", {}, r"2, \[0\]: not an object"),
         ("h.jsonl", '{"query": "a", "answers": [{"text": "b"}]}', {}, "fields.expected"),
         ("h.jsonl", '{"query": ' + "[" * 70 + "]" * 70 + "}", {}, "limit of 64 levels"),
         ("h.jsonl", '{"query": ' + "[" * 100_000, {}, "limit of 64 levels"),
@@ -161,8 +162,9 @@ def test_a_bad_file_is_refused_with_its_place_and_a_remedy(load, name, content, 
 
 def test_too_many_rows_are_refused(load, monkeypatch):
     monkeypatch.setattr(formats, "MAX_ROWS", 3)
+    monkeypatch.setattr(rows, "MAX_ROWS", 3)
     assert load("query,expected\n" + "a,b\n\n" * 3).queries
-    with pytest.raises(InputError, match=r"h\.csv:5: past the limit of 3 rows"):
+    with pytest.raises(InputError, match=r"h\.csv: past the limit of 3 rows"):
         load("query,expected\n" + "a,b\n" * 4)
 
 
@@ -179,8 +181,8 @@ CELLS = st.text('ab ,;\t|"\n\\é\u2028', min_size=1).filter(lambda text: text ==
 @given(
     st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=5, unique=True), st.sampled_from(",;\t")
 )
-def test_whatever_a_csv_writer_wrote_is_read_back(load, rows, delimiter):
-    assume(delimiter != "\t" or not any("\t" in a + b and "\n" in a + b for a, b in rows))
+def test_whatever_a_csv_writer_wrote_is_read_back(load, pairs, delimiter):
+    assume(delimiter != "\t" or not any("\t" in a + b and "\n" in a + b for a, b in pairs))
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows([("query", "expected"), *rows])
-    assert [(q.text, *q.references) for q in load(text.getvalue()).queries] == rows
+    csv.writer(text, delimiter=delimiter).writerows([("query", "expected"), *pairs])
+    assert [(q.text, *q.references) for q in load(text.getvalue()).queries] == pairs
