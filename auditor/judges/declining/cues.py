@@ -1,0 +1,53 @@
+"""Picks the languages in which a reply might refuse, and loads only those."""
+
+import re
+from functools import cache
+from importlib import import_module
+
+from auditor.judges.declining.language import Language
+
+# Every refusal in Latin letters holds one of these, and most answers hold none. Each branch starts
+# with a literal, most with the same one, which lets the search skip ahead.
+_ANY_LATIN = re.compile(
+    r"n(?:'[taeiy]|/a|ot\b|(?<!\wn)(?:o(?:thing|ne)?\b|e |icht|ingun|eed more)|t\b(?<=[oasd]nt)"
+    r"|(?<=kein)|(?<=aucun)|(?<=un)(?:able|sure|known|answ|cl|cer|avail|rel|bekannt)|suf+i|ozco"
+    r"|se(?<=empty response))"
+    r"|k(?<=lack)(?<!\wlack)|k(?<=idk)"
+    r"|u(?:tside|t of (?:my |the )?scope|era de|sserhalb)|y(?:ond|ou (?:please )?(?:rephr|clarif))"
+)
+_LATIN = {
+    "english": r"n'?t\b|n/a|\b(?:not?|nothing|none|un\w+|insufficient|lack\w*|idk|out|outside|beyond"
+    r"|cannot|you|need|empty)\b",
+    "spanish": r"\bno (?:se|lo|l[ae]|te|me|he|ha[ny]?|es|esta\w*|estoy|\w{2,12}(?:go|do|to|mos))\b"
+    r"|\b(?:ningun|desconozco|fuera de|informacion|contexto|documentos?\b|texto|pregunta)",
+    "french": r"\b(?:ne |n'[aeiy]|aucun|pas\b)",
+    "german": r"\b(?:nicht|kein|unbekannt|ausserhalb)",
+}
+_OTHER = {
+    "korean": "모[르릅]|몰라|없|않|못|어렵|어려|불가|부족|벗어",
+    "japanese": "ませ[んぬ]|ない|なかっ|かね|不明|おらず|範囲外|対象外|難し|不足",
+    "chinese": "[不没沒无無未]|缺[少乏]|超出",
+}
+_KANA = "[ぁ-ゖ]"
+
+
+def languages_of(text: str) -> list[Language]:
+    names = []
+    if _ANY_LATIN.search(text):
+        names = [name for name, cue in _LATIN.items() if _compiled(cue).search(text)]
+    if not text.isascii():
+        names += [name for name, cue in _OTHER.items() if _compiled(cue).search(text)]
+        if "chinese" in names and _compiled(_KANA).search(text):
+            names.remove("chinese")
+    return list(map(_language, names)) if names else []
+
+
+@cache
+def _compiled(cue: str) -> re.Pattern[str]:
+    return re.compile(cue)
+
+
+@cache
+def _language(name: str) -> Language:
+    language: Language = import_module(f"{__package__}.{name}").LANGUAGE
+    return language
