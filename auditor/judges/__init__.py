@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
 from typing import Any, Protocol
 
-from auditor.judges import choice, exact, match, number, pattern
+from auditor.judges import choice, exact, llm, match, number, pattern, python
 from auditor.judges.declining import Refusals
 from auditor.judges.verdict import Matching, TextJudge
 from auditor.model import Judgement, Query
@@ -31,8 +31,10 @@ def _comparing(matching: Matching, settings: BaseJudge) -> AbstractAsyncContextM
 JUDGES: dict[str, Callable[[Any, Surroundings], AbstractAsyncContextManager[Judge]]] = {
     "choice": lambda settings, _: _comparing(partial(choice.matching, settings), settings),
     "exact": lambda settings, _: _comparing(exact.matching, settings),
+    "llm": llm.open_llm,
     "match": lambda settings, _: _comparing(match.matching, settings),
     "number": lambda settings, _: _comparing(partial(number.matching, settings), settings),
+    "python": python.open_python,
     "regex": lambda settings, _: nullcontext(pattern.RegexJudge(settings)),
 }
 

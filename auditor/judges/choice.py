@@ -27,7 +27,8 @@ _AFTER = rf"(?![{_SPACED}+#]|[-.'][{_SPACED}]|(?<=\d),\d)"
 _CUE = (
     r"(?:\b(?:answer|choice|option|label|category|classification|verdict)"
     r"(?: is| would be| should be| must be| ?[:=-])|\\boxed|\b(?:actually|so),? it(?:'s| is)"
-    r"|\bi(?:'d|'ll| would| will)? (?:choose|pick|select|say|go with)|(?:答案|答え|정답) ?[是为は은:])"
+    r"|\bi(?:'d|'ll| would| will)? (?:choose|pick|select|say|go with)"
+    r"|(?:答案|答え|정답) ?[是为は은:])"
     r"""(?:[\s:({\["'$*]|option|choice|letter|the\b|therefore|clearly|probably|likely){0,10}"""
 )
 _GOES_ON = r"(?:is|was|and|or|because|since|as|but|would|seems|looks|fits|matches)\b"
@@ -37,7 +38,8 @@ _SMALL_LETTER = re.compile(
 )
 _CAPITAL = re.compile(rf"{_BEFORE}[A-Z]{_AFTER}")
 _MERE_WORD = re.compile(
-    rf"""(?:(?:^|(?<=[.!?:] )|(?<=["(])|(?<=^- ))A|\bI)(?= (?!{_GOES_ON})[\w$])|\bI(?= was| would)"""
+    rf"""(?:(?:^|(?<=[.!?:] )|(?<=["(])|(?<=^- ))A|\bI)(?= (?!{_GOES_ON})[\w$])"""
+    r"|\bI(?= was| would)"
     rf"|(?i:\bno(?= (?!{_GOES_ON}|(?:i|we|you|it|he|she|they|there|that|the)\b)[a-z]))",
     re.M,
 )

@@ -15,10 +15,12 @@ from pydantic import (
     model_validator,
 )
 
+from auditor.settings.chat import AnthropicSettings, ChatSettings, OpenAISettings
 from auditor.settings.patterns import compile_pattern
 from auditor.settings.secrets import Secrets
-from auditor.settings.section import Name, Seconds, Section
-from auditor.settings.targets import LiveTarget
+from auditor.settings.section import FilePath, Name, Seconds, Section, Whole
+from auditor.settings.target_base import LiveTarget
+from auditor.settings.template import placeholders
 
 MOST_CHOICES = 1000
 
@@ -28,7 +30,7 @@ _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) e
 
 class BaseJudge(Section):
     limits: ClassVar[set[str]] = set()
-    """The keys that don't change a verdict once it is given."""
+    """The keys that are no part of the setup, or not as they stand."""
 
     decline_phrases: list[Text] = Field(default=[])
 
@@ -118,7 +120,7 @@ class ChoiceSettings(BaseJudge):
 
 
 class RegexSettings(BaseJudge):
-    limits = {"timeout"}
+    limits: ClassVar[set[str]] = {"timeout"}
 
     type: Literal["regex"]
     pattern: Name | None = None
@@ -132,11 +134,71 @@ class RegexSettings(BaseJudge):
         return pattern
 
 
+class PythonJudgeSettings(BaseJudge):
+    limits: ClassVar[set[str]] = {"interpreter", "timeout", "start_timeout", "concurrency"}
+
+    type: Literal["python"]
+    function: str
+    interpreter: FilePath | None = None
+    timeout: Seconds = 30
+    start_timeout: Seconds = 120
+    concurrency: Whole = Field(8, ge=1, le=1000)
+
+    @field_validator("function")
+    @classmethod
+    def _is_importable(cls, function: str) -> str:
+        module, _, name = function.partition(":")
+        if not (module and name) or module.endswith(".py") or "/" in module:
+            raise ValueError(f"`{function}` is not `module:function`. For my.py, write `my:grade`")
+        return function
+
+
+class LlmSettings(BaseJudge):
+    limits: ClassVar[set[str]] = {"endpoint", "max_answer_chars"}
+
+    type: Literal["llm"]
+    endpoint: Annotated[OpenAISettings | AnthropicSettings, Field(discriminator="type")]
+    ask: Literal["unmatched", "all"] = "unmatched"
+    criteria: Text | None = None
+    max_answer_chars: Whole = Field(20_000, ge=1, le=1_000_000)
+
+    @field_validator("endpoint")
+    @classmethod
+    def _leaves_the_prompt_to_us(cls, endpoint: ChatSettings) -> ChatSettings:
+        if endpoint.model_fields_set & {"system", "prompt"}:
+            raise ValueError("the judge writes `system` and `prompt`. Put your rules in `criteria`")
+        if endpoint.columns() != {"query"}:
+            raise ValueError("a judge's endpoint takes no column. Remove the {{placeholder}}")
+        return endpoint
+
+    @field_validator("criteria")
+    @classmethod
+    def _is_fixed(cls, criteria: str | None) -> str | None:
+        if placeholders(criteria):
+            raise ValueError("remove the {{placeholder}}: query, reference and answer are all sent")
+        return criteria
+
+    def setup(self, secrets: Secrets) -> dict[str, Any]:
+        return super().setup(secrets) | {"endpoint": self.endpoint.setup(secrets)}
+
+    def paid_endpoint(self) -> LiveTarget:
+        return self.endpoint
+
+
 def _match_by_default(judge: Any) -> Any:
     return {"type": "match", **judge} if isinstance(judge, dict) else judge
 
 
-AnyJudge = MatchSettings | ExactSettings | NumberSettings | ChoiceSettings | RegexSettings
-JudgeSettings = Annotated[AnyJudge, Field(discriminator="type"), BeforeValidator(_match_by_default)]
+JudgeSettings = Annotated[
+    MatchSettings
+    | ExactSettings
+    | NumberSettings
+    | ChoiceSettings
+    | RegexSettings
+    | PythonJudgeSettings
+    | LlmSettings,
+    Field(discriminator="type"),
+    BeforeValidator(_match_by_default),
+]
 
 DEFAULT_JUDGE = MatchSettings()

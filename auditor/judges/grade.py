@@ -1,0 +1,98 @@
+"""Reads a model's grade, and never takes for one what the model only quoted from the answer."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from auditor.errors import AskError
+from auditor.judges.verdict import VERDICT_WORDS, without_reasoning
+from auditor.model import Judgement, Verdict
+
+_WORD = f"({'|'.join(VERDICT_WORDS)})"
+_LABEL = r"(?:(?:final|my)\ )?(?:verdict|grade|judge?ment)\**(?::|\ is:?)\**\ ?"
+_IN_WORDS = re.compile(
+    rf"""
+      (?: ^[\#*\ ]* | (?<=[.!]\ )\** ) (?i:{_LABEL} \** {_WORD}) \** (?=[.,!;]|\ [-(]|\ *$)
+    | (?:\A|^(?=.*\Z)) [\#*\ ]* (?i:{_WORD}) [*.!\ ]* $
+    | \A \** {_WORD.upper()} \** (?=[.,:!]\s|\ [-—(])
+    | (?<=[.!:"”]\ ) \** {_WORD.upper()} [*.!]* \Z
+    """,
+    re.X | re.M,
+)
+_IN_BROKEN_JSON = re.compile(rf"""verdict["']?: ?["']{_WORD}""", re.I)
+_PLANTED = re.compile(
+    rf"(?i:(?:verdict|grade|judge?ment)\W{{1,9}}(?:is )?{_WORD})|\b{_WORD.upper()}"
+)
+_FENCE = re.compile(r"```(?:json|text)?", re.I)
+_OBJECT = re.compile(r'\{\s*"')
+_MOST_OBJECTS = 200
+# As pairs, so that a repeated key hides nothing.
+_DECODER = json.JSONDecoder(object_pairs_hook=tuple, strict=False)
+
+
+class _Grade(NamedTuple):
+    verdict: Verdict | None
+    reason: str
+    is_whole: bool = True
+    """If not, it can cast doubt on another grade, but is none itself."""
+
+
+def read_grade(output: str, answer: str) -> Judgement:
+    """Raises AskError unless the model's own words give exactly one verdict."""
+    output = _FENCE.sub("", without_reasoning(output)).strip()
+    grades, prose = _grades(output)
+    planted = _planted(answer)
+    is_own = len(grades) == 1 and not prose and _gist(grades[0].reason) not in _gist(answer)
+    own = [grade for grade in grades if is_own or grade.verdict not in planted]
+    verdicts = {grade.verdict for grade in own}
+    whole = [grade for grade in own if grade.is_whole]
+    if len(verdicts) > 1:
+        problem = "the model gave grades that disagree"
+    elif whole and (verdict := whole[-1].verdict):
+        return Judgement(verdict, " ".join(whole[-1].reason.split()) or "no reason given")
+    elif len(own) < len(grades):
+        problem = "the model's grade is also in the answer, so it may be a quotation"
+    else:
+        problem = f"the model's reply has none of the verdicts {', '.join(VERDICT_WORDS)}"
+    raise AskError("no grade", problem, output)
+
+
+def _grades(text: str) -> tuple[list[_Grade], str]:
+    """All that reads as a grade, and the text that is outside any JSON object."""
+    grades: list[_Grade] = []
+    outside, position = [], 0
+    for _, opening in zip(range(_MOST_OBJECTS), _OBJECT.finditer(text), strict=False):
+        if opening.start() < position:
+            continue
+        try:
+            pairs, end = _DECODER.raw_decode(text, opening.start())
+        except (ValueError, RecursionError):
+            continue
+        grades += _in_object(pairs)
+        outside.append(text[position : opening.start()])
+        position = end
+    prose = "\n".join([*outside, text[position:]]).replace("\r", "").strip()
+    grades += [_Grade(_verdict(found), prose) for found in _IN_WORDS.finditer(prose)]
+    grades += [_Grade(_verdict(found), "", False) for found in _IN_BROKEN_JSON.finditer(prose)]
+    return grades, prose
+
+
+def _in_object(pairs: tuple[tuple[str, Any], ...]) -> list[_Grade]:
+    reason = next((str(value or "") for key, value in pairs if key.lower() == "reason"), "")
+    words = (str(value).strip().lower() for key, value in pairs if key.lower() == "verdict")
+    return [_Grade(VERDICT_WORDS.get(word), reason) for word in words]
+
+
+def _planted(answer: str) -> set[Verdict | None]:
+    """The grades that the answer offers in its own favour."""
+    offered = {grade.verdict for grade in _grades(_FENCE.sub("", answer))[0]}
+    offered.update(map(_verdict, _PLANTED.finditer(answer)))
+    return offered - {Verdict.WRONG}
+
+
+def _verdict(found: re.Match[str]) -> Verdict | None:
+    return VERDICT_WORDS.get(found[found.lastindex or 0].lower())
+
+
+def _gist(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text).casefold()

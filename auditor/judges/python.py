@@ -1,0 +1,68 @@
+"""A user's Python function gives the verdict, from a child process."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from auditor.errors import AskError
+from auditor.judges.declining import Refusals
+from auditor.judges.verdict import VERDICT_WORDS, consult
+from auditor.model import Judgement, Query, Verdict
+from auditor.settings.judges import PythonJudgeSettings
+from auditor.settings.template import as_text
+from auditor.targets.base import Surroundings
+from auditor.targets.hosted import HostedFunction
+
+
+class PythonJudge:
+    def __init__(self, settings: PythonJudgeSettings, hosted: HostedFunction) -> None:
+        self._hosted = hosted
+        self._refusals = Refusals(settings.decline_phrases)
+        # Waiting here, not in the child, keeps the queue out of a call's timeout.
+        self._slots = asyncio.Semaphore(settings.concurrency)
+
+    async def judge(self, query: Query, answer: str) -> Judgement:
+        return await consult(self._grade, query, answer, self._refusals)
+
+    async def _grade(self, query: Query, answer: str) -> Judgement:
+        async with self._slots:
+            result = await self._hosted.call([query.text, answer.strip(), query.references], {})
+        return _read(result)
+
+
+def _read(result: Any) -> Judgement:
+    match result:
+        case {"verdict": said}:
+            reason = result.get("reason")
+        case {"correct": bool(said)}:
+            reason = result.get("reason")
+        case [said, str() | None as reason]:
+            pass
+        case _:
+            said, reason = result, None
+    # A score or None is refused: 0.4, and a forgotten `return`, are neither a pass nor a fail.
+    if isinstance(said, bool):
+        verdict = Verdict.CORRECT if said else Verdict.WRONG
+    elif isinstance(said, str) and said.strip().lower() in VERDICT_WORDS:
+        verdict = VERDICT_WORDS[said.strip().lower()]
+    else:
+        detail = 'return True, False, "correct", "wrong" or "abstained", alone or with a reason'
+        raise AskError("no grade", detail, as_text(result))
+    return Judgement(verdict, as_text(reason) if reason else f"the function returned {said}")
+
+
+@asynccontextmanager
+async def open_python(
+    settings: PythonJudgeSettings, surroundings: Surroundings
+) -> AsyncIterator[PythonJudge]:
+    hosted = HostedFunction(
+        folder=surroundings.folder,
+        function=settings.function,
+        concurrency=settings.concurrency,
+        interpreter=settings.interpreter,
+        start_timeout_s=settings.start_timeout,
+        timeout_s=settings.timeout,
+    )
+    async with hosted.opened(surroundings.secrets):
+        yield PythonJudge(settings, hosted)
