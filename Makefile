@@ -26,10 +26,12 @@ lint: $(VENV)/.installed-dev ## Check style, types and the layers of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 
-bench: $(VENV)/.installed ## Measure speed, memory and paging (about 18 minutes)
+bench: $(VENV)/.installed ## Measure speed, memory, paging and the judges (about 20 minutes)
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.paging
+	$(BIN)/python -m benchmarks.judges
+	$(BIN)/python -m benchmarks.correction
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("auditor needs Python 3.11 or later: make PYTHON=python3.11 ...")'

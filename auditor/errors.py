@@ -45,7 +45,10 @@ class CapError(Exception):
 
 
 QUOTA = "quota"
-"""The cause when the provider's quota is spent, which ends the run."""
+"""The cause when the provider's quota is spent."""
+CAP = "daily cap"
+JUDGE = "judge "
+"""Stands before the cause of a judge's failure."""
 STALLED = "stalled"
 _TIMER_SLACK_S = 0.5
 
@@ -53,3 +56,13 @@ _TIMER_SLACK_S = 0.5
 def timeout_cause(waited_s: float, limit_s: float, cause: str = "timeout") -> str:
     """A deadline that is noticed late means that this process was frozen, not the other side."""
     return STALLED if waited_s > limit_s + _TIMER_SLACK_S else cause
+
+
+def cause_of(reason: str) -> str:
+    """Of a failure, be it the target's or the judge's."""
+    return reason.partition(":")[0].removeprefix(JUDGE)
+
+
+def ends_run(reason: str) -> bool:
+    """Whether no later request could fare better than the one that failed for this reason."""
+    return cause_of(reason) in (QUOTA, CAP)

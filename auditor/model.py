@@ -133,13 +133,26 @@ class RunSummary(NamedTuple):
     """The version that the target reported last."""
 
 
+class Scope(NamedTuple):
+    """What a contract or an incident is about. With no rate, it is the audit's blindness."""
+
+    rate: str | None = None
+    slice: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.rate or 'blindness'}" + (f" in {self.slice}" if self.slice else "")
+
+
+BLINDNESS = Scope()
+
+
 class Incident(NamedTuple):
-    """What pages: a breach of the contract on `rate`, or with no rate, a blind audit."""
+    """What pages: a breach of a contract, or a blind audit."""
 
     key: str
-    rate: str | None
+    scope: Scope
     opened_at: float
 
     @property
     def kind(self) -> str:
-        return "breach" if self.rate else "blind"
+        return "breach" if self.scope.rate else "blind"

@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Literal, Self
 
+from auditor.model import Scope
+
 _MOST_LINE_CHARS = 600
 
 
@@ -35,6 +37,10 @@ class Notice:
     link: str
     runbook: str | None = None
     labels: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.rate, self.slice)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import settings
 
 from auditor.store.database import open_database
-from tests.support import Project, Server, closed_port
+from tests.scheduling import Bot
+from tests.support import Project, Server, closed_port, right
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -36,3 +37,9 @@ def serve():
 def dead_url():
     with closed_port() as holder:
         yield f"http://127.0.0.1:{holder.getsockname()[1]}/ask"
+
+
+@pytest.fixture
+def bot(project, serve):
+    with closing(open_database(project.database)) as database:
+        yield Bot(project, serve(right), database)

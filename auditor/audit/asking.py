@@ -5,19 +5,22 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
+from auditor.audit.allowance import Allowance
 from auditor.audit.prepare import Audit
-from auditor.errors import STALLED, AskError
+from auditor.errors import JUDGE, STALLED, AskError, CapError
 from auditor.judges import JUDGES, Judge
 from auditor.model import Judgement, Query, Reply, Trial, Verdict
 from auditor.settings.secrets import Secrets
 from auditor.targets import TARGETS
-from auditor.targets.base import Surroundings, Target
+from auditor.targets.base import Meter, Surroundings, Target
 
 MAX_KEPT_ANSWER_CHARS = 65_536
 _MAX_KEPT_NOTE_CHARS = 400
 
 _FLAGGED = Judgement(Verdict.ABSTAINED, "the target flagged that it declined")
-_TRUNCATED = Judgement(Verdict.ERROR, "truncated: the model ran out of tokens before it answered")
+_TRUNCATED = Judgement(
+    Verdict.ERROR, "truncated: the model ran out of tokens before it answered. Raise `max_tokens`"
+)
 _EMPTY = Judgement(Verdict.ABSTAINED, "the answer is empty")
 
 
@@ -26,19 +29,28 @@ class Asker:
     target: Target
     judge: Judge
     secrets: Secrets
+    allowance: Allowance
+    meter: Meter | None
 
     async def ask(self, position: int, query: Query, *, again: bool = False) -> Trial:
+        """Raises CapError, and makes no trial, if the target may not be asked."""
+        if self.meter:
+            await self.meter.admit()
         asked_at, started = time.time(), time.perf_counter()
         try:
             reply = await self.target.ask(query.values)
         except AskError as error:
+            if self.meter:
+                self.meter.charge(error.tokens or 0)
             if error.cause == STALLED and not again:
                 return await self.ask(position, query, again=True)
             latency_s = time.perf_counter() - started
             reason = " ".join(self.keep(str(error), _MAX_KEPT_NOTE_CHARS).split())
-            reply = Reply(None, attempts=error.attempts)
+            reply = Reply(None, tokens=error.tokens, attempts=error.attempts)
             return Trial(position, query, reply, Verdict.ERROR, reason, asked_at, latency_s)
         latency_s = time.perf_counter() - started
+        if self.meter:
+            self.meter.charge(reply.tokens)
 
         answer, version = reply.answer, reply.version
         if reply.abstained:
@@ -48,10 +60,12 @@ class Asker:
         else:
             try:
                 verdict, reason = await self.judge.judge(query, answer)
-            except AskError as error:
-                verdict, reason = Verdict.UNJUDGED, f"judge {error}"
+            except (AskError, CapError) as error:
+                verdict, reason = Verdict.UNJUDGED, " ".join(f"{JUDGE}{error}".split())
             reason = self.keep(reason, _MAX_KEPT_NOTE_CHARS)
-        if reply.cut_short and verdict is Verdict.ABSTAINED and not reply.abstained:
+        # The right answer may have been in the part that was cut off.
+        missed = verdict is Verdict.ABSTAINED or (verdict is Verdict.WRONG and query.answerable)
+        if reply.cut_short and missed and not reply.abstained:
             verdict, reason = _TRUNCATED
         kept_answer = answer and self.keep(answer, MAX_KEPT_ANSWER_CHARS)
         kept_version = version and self.keep(version, _MAX_KEPT_NOTE_CHARS)
@@ -71,12 +85,16 @@ async def open_asker(
 ) -> AsyncIterator[Asker]:
     """Reads the target's secrets afresh, and sends nothing yet."""
     settings, secrets = audit.settings, Secrets(audit.config.folder)
-    surroundings = Surroundings(audit.config.folder, secrets, trace)
+    allowance = Allowance(settings.daily_cap)
+    meter = allowance.meter(settings.target, "target_asked_at")
+    judge_meter = allowance.meter(settings.judge.paid_endpoint(), "judge_asked_at")
+    for_target = Surroundings(audit.config.folder, secrets, trace, meter)
+    for_judge = Surroundings(audit.config.folder, secrets, meter=judge_meter)
     async with AsyncExitStack() as stack:
         with audit.config.document.blame("audits", audit.name, "target"):
-            opening = TARGETS[settings.target.type](settings.target, surroundings)
+            opening = TARGETS[settings.target.type](settings.target, for_target)
             target = await stack.enter_async_context(opening)
         with audit.config.document.blame("audits", audit.name, "judge"):
-            judging = JUDGES[settings.judge.type](settings.judge, surroundings)
+            judging = JUDGES[settings.judge.type](settings.judge, for_judge)
             judge = await stack.enter_async_context(judging)
-        yield Asker(target, judge, secrets)
+        yield Asker(target, judge, secrets, allowance, meter)

@@ -10,7 +10,7 @@ from auditor.contracts.blindness import why_blind
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Change, Rule, Watch, advance, advance_blindness
 from auditor.contracts.rates import Rate, Unseen, has_failed, observe
-from auditor.model import Mark, Outcome, RunSummary
+from auditor.model import BLINDNESS, Mark, Outcome, RunSummary
 from auditor.notice import Notice
 from auditor.store.audits import read_audit, update_audit
 from auditor.store.database import Transaction
@@ -19,11 +19,16 @@ from auditor.store.runs import SCHEDULED, Run, recent_runs
 from auditor.store.trials import asked_at
 from auditor.store.watches import read_watches, save_assessment
 
+Drawn = tuple[int, Outcome | None]
+"""A query's key and its outcome, if it was asked. A run's are in the order drawn."""
 
-def paging_rule(audit: Audit, rate: Rate) -> Rule:
-    settings = audit.settings.contracts[rate]
+
+def paging_rule(audit: Audit, contract: Contract) -> Rule:
+    terms = audit.settings.contracts[contract.rate]
+    settings = next(each for each in terms if bool(each.by) == bool(contract.slice))
     budget = None
     if settings.false_page_every:
+        # The same for a slice: it sees its share of the trials, so spends that share of the budget.
         budget = audit.run_size * max(1, settings.false_page_every / audit.settings.mean_period_s)
     return Rule(settings.confirm_runs, budget, settings.page_when)
 
@@ -44,44 +49,54 @@ class Assessment:
         self._window = Window(transaction, audit, self._stored, run.setup, self._now)
         self._latest = self._window.latest(summary)
         self._open = {
-            each.rate: notice for each, notice in open_incidents(transaction, self._stored.id)
+            each.scope: notice for each, notice in open_incidents(transaction, self._stored.id)
         }
 
-    def decide(self, outcomes: Sequence[Outcome | None], *, first_pass: bool) -> list[Notice]:
-        """`outcomes` are in the order drawn. Gives the notices of what opened or closed."""
+    def decide(self, drawn: Sequence[Drawn], *, first_pass: bool) -> list[Notice]:
+        """Gives the notices of what opened or closed."""
         # Those of removed contracts are kept, so that one which is put back has its change point.
         watches = read_watches(self._transaction, self._run.setup)
         changes = [self._decide_blindness()]
         for contract in self._audit.contracts:
-            rate = contract.rate
-            watch = watches.get(rate, Watch())
-            if not self._why_blind(rate):
-                watch, change = advance(
-                    watch,
-                    contract,
-                    paging_rule(self._audit, rate),
-                    is_open=rate in self._open,
-                    run=self._run.id,
-                    seen=[observe(rate, each) if each else Unseen.IGNORED for each in outcomes],
-                    window=partial(self._window.count, rate),
-                    first_pass=first_pass,
-                )
-                changes.append(change and self._breach_notice(contract, change, watch.cut))
-            watches[rate] = watch
-        save_assessment(self._transaction, self._run, watches, self._window.tallies(watches))
+            if self._why_blind(contract) or not (seen := self._seen(contract, drawn)):
+                continue
+            scope = contract.scope
+            watches[scope], change = advance(
+                watches.get(scope, Watch()),
+                contract,
+                paging_rule(self._audit, contract),
+                is_open=scope in self._open,
+                run=self._run.id,
+                seen=seen,
+                window=partial(self._window.count, contract.rate, contract.slice),
+                first_pass=first_pass,
+            )
+            changes.append(change and self._breach_notice(contract, change, watches[scope].cut))
+        save_assessment(self._transaction, self._run, watches, self._window.counts(watches))
         return self._record([notice for notice in changes if notice])
 
-    def _why_blind(self, rate: Rate | None) -> str | None:
-        if rate is Rate.ERROR and self._summary.trials:
+    def _seen(self, contract: Contract, drawn: Sequence[Drawn]) -> list[bool | Unseen]:
+        """Empty for a slice that the run didn't touch: that is no run in its streak."""
+        seen: list[bool | Unseen] = [Unseen.IGNORED] * len(drawn)
+        touched = False
+        for position, (key, outcome) in enumerate(drawn):
+            # As the hold-out now is: a query may have been moved to another slice in mid-run.
+            query = self._window.queries.get(key)
+            if outcome and (not contract.slice or (query and contract.slice in query.slices)):
+                seen[position], touched = observe(contract.rate, outcome), True
+        return seen if touched else []
+
+    def _why_blind(self, contract: Contract | None) -> str | None:
+        if contract and contract.rate is Rate.ERROR and self._summary.trials:
             return None  # To a contract on errors, they are data.
         return why_blind(
-            self._summary, self._latest, rate, max_errors=self._audit.settings.max_errors
+            self._summary, self._latest, contract, max_errors=self._audit.settings.max_errors
         )
 
     def _decide_blindness(self) -> Notice | None:
-        rates: list[Rate | None] = [contract.rate for contract in self._audit.contracts]
-        why = next(filter(None, map(self._why_blind, rates or [None])), None)
-        opening, runs = self._open.get(None), self._audit.settings.blind_after
+        contracts: Sequence[Contract | None] = self._audit.contracts or [None]
+        why = next(filter(None, map(self._why_blind, contracts)), None)
+        opening, runs = self._open.get(BLINDNESS), self._audit.settings.blind_after
         streak, changed = advance_blindness(
             self._stored.blind_streak, is_open=bool(opening), blind=bool(why), blind_after=runs
         )
@@ -93,26 +108,25 @@ class Assessment:
                 opening, "The target's answers can be checked again.", self._now
             )
         starts = [started_at for started_at, _, kind in self._recent if kind == SCHEDULED]
-        failed = self._window.trials(Mark(self._run.id, 0))
+        failed = self._window.entries(Mark(self._run.id, 0))
         return self._firing(
             since=starts[:runs][-1],
             reason=why,
             k=self._summary.failed,
             n=self._summary.trials,
             version_change=self._version_change(),
-            failing_ids=notices.some_ids(query.id for query, seen in failed if has_failed(seen)),
+            failing_ids=notices.some_ids(query.id for _, query, seen in failed if has_failed(seen)),
         )
 
     def _breach_notice(self, contract: Contract, change: Change, cut: Mark | None) -> Notice:
-        rate = contract.rate
-        facts = notices.figures(self._audit, contract, self._window.count(rate, cut))
+        rate, part = contract.rate, contract.slice
+        facts = notices.figures(self._audit, contract, self._window.count(rate, part, cut))
         facts["version_change"] = self._version_change()
-        if opening := self._open.get(rate):
+        if opening := self._open.get(contract.scope):
             return notices.resolved(opening, change.reason, self._now, **facts)
         bad = contract.bound == "max"
-        failing = (
-            query.id for query, seen in self._window.trials(cut) if observe(rate, seen) is bad
-        )
+        entries = self._window.entries(cut, part)
+        failing = (query.id for _, query, seen in entries if observe(rate, seen) is bad)
         return self._firing(
             since=asked_at(self._transaction, change.since) if change.since else None,
             reason=change.reason,

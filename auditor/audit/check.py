@@ -1,15 +1,17 @@
 """What an audit will cost, and whether its hold-out can prove its contracts."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from auditor.audit.asking import open_asker
 from auditor.audit.prepare import Audit
 from auditor.contracts.rates import JUDGED_RATES
-from auditor.model import Expectation
+from auditor.model import Expectation, Scope
 from auditor.notifiers import make_notifier
 from auditor.settings.config import Config
+from auditor.settings.targets import LiveTarget
 from auditor.settings.units import DAY_S
 
 
@@ -29,19 +31,8 @@ def look_ahead(audit: Audit) -> Outlook:
     settings, size = audit.settings, len(audit.holdout.queries)
     expects = Counter(query.expects for query in audit.holdout.queries)
     per_day = audit.run_size * DAY_S / settings.mean_period_s
-    per_window = int(per_day * settings.window / DAY_S)
-    warnings = list(audit.holdout.warnings)
-    for contract in audit.contracts:
-        usable = size - expects[Expectation.UNKNOWN] if contract.rate in JUDGED_RATES else size
-        needed = contract.queries_needed()
-        needs = f"`{contract}` needs {needed:,} queries to hold, even if none goes badly"
-        if usable < needed:
-            warnings.append(f"{needs}, and the hold-out has {usable:,} that count. Add queries.")
-        elif per_window * usable / size < needed:
-            warnings.append(
-                f"{needs}, and the schedule asks {per_window:,} in one `window`. "
-                "Raise `sample` or `window`."
-            )
+    warnings = [*audit.holdout.warnings, *_too_small(audit, per_day * settings.window / DAY_S)]
+    warnings += _too_tight(audit, per_day)
     return Outlook(
         audit.name,
         size,
@@ -52,6 +43,58 @@ def look_ahead(audit: Audit) -> Outlook:
         per_day,
         warnings,
     )
+
+
+def _too_small(audit: Audit, per_window: float) -> Iterator[str]:
+    queries = audit.holdout.queries
+    sizes = Counter((part, query.expects) for query in queries for part in (None, *query.slices))
+    for name, group in groupby(audit.contracts, str):
+        contracts = list(group)
+        first = contracts[0]
+        counted = set(Expectation) - {Expectation.UNKNOWN if first.rate in JUDGED_RATES else None}
+        usable = {
+            each.slice: sum(sizes[each.slice, kind] for kind in counted) for each in contracts
+        }
+        smallest = min(usable, key=usable.__getitem__)
+        needed, least = first.queries_needed(), usable[smallest]
+        needs = f"`{name}` needs {needed:,} queries to hold, even if none goes badly"
+        if least < needed and smallest:
+            short = sum(size < needed for size in usable.values())
+            yield (
+                f"{needs}, and {short} of its {len(usable)} slices have fewer: `{smallest.value}` "
+                f"has {least:,} that count. Add queries, or merge slices."
+            )
+            if mute := sum(size < first.min_queries for size in usable.values()):
+                whole = any(each.scope == Scope(first.rate) for each in audit.contracts)
+                yield (
+                    f"`{name}` can never find a breach in the {mute} of them with fewer than "
+                    f"{first.min_queries:,}."
+                    + ("" if whole else " Add a contract without `by`, which pools them.")
+                )
+        elif least < needed:
+            yield f"{needs}, and the hold-out has {least:,} that count. Add queries."
+        elif per_window * least / len(queries) < needed:
+            yield (
+                f"{needs}, and the schedule asks {int(per_window):,} in one `window`. "
+                "Raise `sample` or `window`."
+            )
+
+
+def _too_tight(audit: Audit, per_day: float) -> Iterator[str]:
+    settings, target = audit.settings, audit.settings.target
+    if not isinstance(target, LiveTarget):
+        return
+    if (cap := settings.daily_cap) and cap.requests and cap.requests < per_day:
+        yield (
+            f"the schedule asks {per_day:,.0f} queries a day, and `daily_cap.requests` is "
+            f"{cap.requests:,}, so the audit will go blind every day. Lower `sample`, or run it "
+            "less often."
+        )
+    if target.rate_limit and target.rate_limit * DAY_S < per_day:
+        yield (
+            f"at its `rate_limit` a run takes {audit.run_size / target.rate_limit:,.0f} s, "
+            "more than the schedule's period. Lower `sample`, or run it less often."
+        )
 
 
 async def check_connections(config: Config, audits: Iterable[Audit]) -> list[str]:

@@ -12,11 +12,12 @@ from auditor.audit.prepare import Audit
 from auditor.audit.recorder import recording, write
 from auditor.audit.replay import replay
 from auditor.audit.run_log import RunLog
+from auditor.contracts.blindness import Latest
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import Rate, count
 from auditor.contracts.standing import Standing, stand
 from auditor.errors import StoreError
-from auditor.model import RunStatus, RunSummary
+from auditor.model import RunStatus, RunSummary, Scope
 from auditor.store.audits import ensure_setup
 from auditor.store.database import Database, Transaction
 from auditor.store.runs import Run, end_run, interrupt_dead_runs, start_run
@@ -41,14 +42,12 @@ class Coverage:
 
     @cached_property
     def standing(self) -> Standing:
-        tallies = dict.fromkeys(Rate, self.log.tally)
+        tallies: Latest = dict([(None, self.log.tally), *self.log.slices.items()])
+        counts = {Scope(rate): count(rate, self.log.tally) for rate in Rate} | {
+            each.scope: count(each.rate, tallies.get(each.slice, {})) for each in self.contracts
+        }
         return stand(
-            self.name,
-            self.contracts,
-            tallies,
-            self.summary,
-            self.log.tally,
-            max_errors=self.max_errors,
+            self.name, self.contracts, counts, self.summary, tallies, max_errors=self.max_errors
         )
 
 
@@ -86,7 +85,10 @@ async def cover(
 
     run, status = await write(database, start), RunStatus.INTERRUPTED
     try:
-        async with recording(database, run, size, _STORE_PATIENCE_S, on_failure=stop.set) as record:
+        async with (
+            recording(database, run, size, _STORE_PATIENCE_S, on_failure=stop.set) as record,
+            asker.allowance.stored_in(database, run.setup.audit_id, _STORE_PATIENCE_S),
+        ):
             status = await ask_all(on_trial=record)
         summary = log.summary(status, time.time())
         await write(database, partial(end_run, run=run, summary=summary), _STORE_PATIENCE_S)

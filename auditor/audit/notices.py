@@ -44,7 +44,7 @@ def firing(audit: Audit, base_url: str, now: float, *, since: float | None, **fa
 
 def resolved(opening: Notice, reason: str, now: float, **facts: Any) -> Notice:
     """Without new `figures` among the facts it has none: those it opened with are out of date."""
-    subject = f"on {opening.rate}" if opening.rate else "for blindness"
+    subject = f"on {opening.scope}" if opening.rate else "for blindness"
     stale = dict.fromkeys(("k", "n", "value", "interval", "breach_probability", "version_change"))
     facts = stale | {"summary": f"{opening.audit}: the page {subject} is closed"} | facts
     return replace(
@@ -78,8 +78,8 @@ def figures(audit: Audit, contract: Contract, count: Count) -> dict[str, Any]:
     limit = f"{contract.bound} {setting_percent(contract.threshold)}"
     return {
         "kind": "breach",
-        "rate": contract.rate,
-        "summary": f"{audit.name}: {contract.rate} is {found}, against {limit}",
+        **contract.scope._asdict(),
+        "summary": f"{audit.name}: {contract.scope} is {found}, against {limit}",
         "bound": contract.bound,
         "threshold": contract.threshold,
         "k": count.k,

@@ -1,8 +1,10 @@
 """What an operator does to an audit: add or remove it, pause it, or start its window afresh."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from auditor.audit.notices import resolved
+from auditor.audit.prepare import Audit
+from auditor.model import BLINDNESS, Scope
 from auditor.notice import Notice
 from auditor.settings.config import Config
 from auditor.store.audits import ensure_audit, read_audit, read_audits, update_audit
@@ -14,13 +16,12 @@ from auditor.store.watches import forget_watches
 
 
 def adopt(
-    transaction: Transaction, config: Config, now: float
+    transaction: Transaction, config: Config, audits: Mapping[str, Audit], now: float
 ) -> tuple[list[Notice], dict[str, str]]:
     """Marks a config's audits as scheduled, and closes the incidents of whatever has left it.
 
     Also gives the audits of other configs that are paging, each with its config.
     """
-    audits = config.settings.audits
     for name in audits:
         audit_id = ensure_audit(transaction, name)
         since = read_audit(transaction, name).scheduled_since or now
@@ -28,8 +29,8 @@ def adopt(
     closed, strays = [], {}
     for name, stored in read_audits(transaction).items():
         if name in audits:
-            kept = {None, *audits[name].contracts}
-            reason = "The contract was removed from the config."
+            kept = {BLINDNESS, *(contract.scope for contract in audits[name].contracts)}
+            reason = "The contract was removed from the config, or its slice from the hold-out."
             closed += _close(transaction, stored.id, reason, now, keep=kept)
         elif stored.config == config.owner:
             closed += retire(transaction, config, stored.id, now)
@@ -69,7 +70,7 @@ def reset(transaction: Transaction, name: str, now: float) -> list[Notice]:
     restart_passes(transaction, audit_id)
     update_audit(transaction, audit_id, reset_at=now)
     reason = "Someone ran `auditor reset`. No recovery was measured: the window starts afresh."
-    return _close(transaction, audit_id, reason, now, keep=[None])
+    return _close(transaction, audit_id, reason, now, keep=[BLINDNESS])
 
 
 def _close(
@@ -78,13 +79,12 @@ def _close(
     reason: str,
     now: float,
     *,
-    keep: Collection[str | None],
+    keep: Collection[Scope],
 ) -> list[Notice]:
-    """`keep` holds the rates whose incidents stay open, with None for blindness."""
     notices = [
         resolved(opening, reason, now)
         for incident, opening in open_incidents(transaction, audit_id)
-        if incident.rate not in keep
+        if incident.scope not in keep
     ]
     for notice in notices:
         close_incident(transaction, audit_id, notice, now)

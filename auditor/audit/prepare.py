@@ -12,6 +12,7 @@ from auditor.holdout import Holdout, Needs, load_holdout
 from auditor.settings.audits import AuditSettings
 from auditor.settings.config import Config
 from auditor.settings.secrets import Secrets
+from auditor.settings.target_base import BaseTarget
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Audit:
         return min(self.settings.sample, len(self.holdout.queries))
 
 
+def reports_tokens(endpoint: BaseTarget) -> bool:
+    return bool(endpoint.tokens) or endpoint.type in ("openai", "anthropic")
+
+
 def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
     """`holdout` saves reading one that is known not to have changed."""
     settings = config.settings.audits[name]
@@ -38,6 +43,12 @@ def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
         raise InputError(
             f"{config.document.place(('audits', name, 'contracts', Rate.CACHE_HIT))}: nothing "
             "says which replies are hits. Set the target's `cache_hit`."
+        )
+    paid = filter(None, (target, settings.judge.paid_endpoint()))
+    if settings.daily_cap and settings.daily_cap.tokens and not any(map(reports_tokens, paid)):
+        raise InputError(
+            f"{config.document.place(('audits', name, 'daily_cap', 'tokens'))}: nothing says how "
+            "many tokens a reply used. Set the target's `tokens`."
         )
     secrets = Secrets(config.folder)
     with config.document.blame("audits", name, "target"):
@@ -49,10 +60,18 @@ def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
         columns=target.columns(),
         recorded=target.type == "recorded",
         references=any(rate in settings.contracts for rate in JUDGED_RATES),
+        slices={each.by for terms in settings.contracts.values() for each in terms if each.by},
         for_judge=settings.judge.columns(),
     )
     with config.document.blame("audits", name, "holdout"):
         holdout = holdout or load_holdout(settings.holdout, needs)
-    contracts = [contract.on(rate) for rate, contract in settings.contracts.items()]
+    slices = sorted({part for query in holdout.queries for part in query.slices})
+    contracts = [
+        each.on(rate, part)
+        for rate, terms in settings.contracts.items()
+        for each in terms
+        for part in [None, *slices]
+        if each.by == (part.column if part else None)
+    ]
     fingerprint = sha256(json.dumps(setup, sort_keys=True).encode()).hexdigest()[:16]
     return Audit(name, config, settings, holdout, contracts, fingerprint)

@@ -1,4 +1,4 @@
-"""Asks a run's queries, several at a time, and gives up on a target that keeps failing."""
+"""Asks a run's queries, several at a time, and gives up on a target or judge that keeps failing."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -7,11 +7,13 @@ from itertools import count
 from auditor.audit.asking import Asker
 from auditor.audit.prepare import Audit
 from auditor.audit.run_log import RunLog
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import Rate, has_failed
+from auditor.errors import QUOTA, CapError, cause_of
 from auditor.model import Query, RunStatus, Trial, Verdict
 
 _ERRORS_IN_A_ROW = 30
 _SLOW_CAUSES = ("unreachable", "timeout")
+_FAILURES = (Verdict.ERROR, Verdict.UNJUDGED)
 _TURN_EVERY_TRIALS = 256
 
 
@@ -26,6 +28,10 @@ class _Breaker:
         self._errors: set[int] = set()
 
     def trips(self, error: Trial, log: RunLog) -> bool:
+        if not has_failed(error.outcome):
+            return False
+        if cause_of(error.reason) == QUOTA:
+            return True
         if self._at_the_start and log.trials >= self._at_the_start:
             slow = sum(log.causes[cause] for cause in _SLOW_CAUSES)
             if slow == log.trials:
@@ -46,34 +52,44 @@ async def replay(
     on_trial: Callable[[Trial], None],
     stop: asyncio.Event,
 ) -> RunStatus:
-    """Queries still in flight when the run stops make no trial."""
+    """Queries still in flight when the run stops make no trial, unless the daily cap stops it."""
     draw = enumerate(queries)
     breaker = _Breaker(audit)
     done = asyncio.Event()
+    working = audit.settings.target.concurrency
 
-    async def work() -> None:
+    async def ask_in_turn() -> None:
         for position, query in draw:
             trial = await asker.ask(position, query)
             log.add(trial)
             on_trial(trial)
-            tripped = trial.verdict is Verdict.ERROR and breaker.trips(trial, log)
-            if tripped or log.trials == len(queries):
+            if trial.verdict in _FAILURES and breaker.trips(trial, log):
                 done.set()
-            if done.is_set() or stop.is_set():
+            if log.halt or done.is_set() or stop.is_set():
                 return
             if position % _TURN_EVERY_TRIALS == 0:
                 await asyncio.sleep(0)  # A target that never waits would starve all other tasks.
+
+    async def work() -> None:
+        nonlocal working
+        try:
+            await ask_in_turn()
+        except CapError as error:
+            log.halt = log.halt or str(error)
+        working -= 1
+        if not working:
+            done.set()
 
     async def watch() -> None:
         await stop.wait()
         done.set()
 
     async with asyncio.TaskGroup() as group:
-        jobs = [watch, *[work] * audit.settings.target.concurrency]
-        tasks = [group.create_task(job()) for job in jobs]
+        tasks = [group.create_task(job()) for job in (watch, *[work] * working)]
         await done.wait()
         for task in tasks:
             task.cancel()
-    if log.trials == len(queries):
+    log.notes += asker.allowance.warnings()
+    if log.trials == len(queries) and not log.halt:
         return RunStatus.FINISHED
     return RunStatus.INTERRUPTED if stop.is_set() else RunStatus.STOPPED

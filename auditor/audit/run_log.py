@@ -1,11 +1,11 @@
 """What a run has seen so far. It keeps counts and a few examples, however long the run."""
 
 from bisect import insort
-from collections import Counter
+from collections import Counter, defaultdict
 
 from auditor.contracts.rates import count_declines, has_failed
-from auditor.errors import without_quote
-from auditor.model import Outcome, RunStatus, RunSummary, Trial, Verdict
+from auditor.errors import ends_run, without_quote
+from auditor.model import Outcome, RunStatus, RunSummary, Slice, Trial, Verdict
 
 _WRONG_ANSWERS_KEPT = 3
 
@@ -14,6 +14,11 @@ class RunLog:
     def __init__(self) -> None:
         self.trials = 0
         self.tally: Counter[Outcome] = Counter()
+        self.slices: dict[Slice, Counter[Outcome]] = defaultdict(Counter)
+        self.tokens = 0
+        self.latency_s = 0.0
+        self.halt: str | None = None
+        """Why nothing more may be asked: a quota or the daily cap is spent."""
         self.causes: Counter[str] = Counter()
         """The failed trials, by the first words of their reasons."""
         self.first_reasons: dict[str, str] = {}
@@ -21,12 +26,17 @@ class RunLog:
         """The first to be drawn, which makes them a random sample."""
         self.absent_flags: tuple[str, ...] | None = None
         """Those that no reply has carried, which suggests a misspelt path."""
+        self.notes: list[str] = []
         self._version: str | None = None
 
     def add(self, trial: Trial) -> None:
         outcome = trial.outcome
         self.trials += 1
         self.tally[outcome] += 1
+        for part in trial.query.slices:
+            self.slices[part][outcome] += 1
+        self.tokens += trial.reply.tokens or 0
+        self.latency_s += trial.latency_s
         self._version = trial.reply.version or self._version
         if self.absent_flags != () and trial.verdict is not Verdict.ERROR:
             absent = trial.reply.absent_flags
@@ -38,9 +48,11 @@ class RunLog:
             cause = trial.reason.partition(":")[0]
             self.causes[cause] += 1
             self.first_reasons.setdefault(cause, trial.reason)
+            if ends_run(trial.reason):
+                self.halt = self.halt or trial.reason
 
     def warnings(self) -> list[str]:
-        return [
+        return self.notes + [
             f"no reply carried the `{flag}` flag. Check it with `auditor probe`, or give it "
             "`missing: false` if that is as it should be."
             for flag in self.absent_flags or ()
@@ -49,6 +61,7 @@ class RunLog:
     def summary(self, status: RunStatus, now: float) -> RunSummary:
         declined, answerable, _ = count_declines(self.tally)
         failure = self.first_reasons[self.causes.most_common(1)[0][0]] if self.causes else None
+        failure = self.halt or failure
         return RunSummary(
             status,
             ended_at=now,

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from enum import Enum
 
 from auditor.audit.asking import open_asker
-from auditor.audit.assess import Assessment
+from auditor.audit.assess import Assessment, Drawn
 from auditor.audit.prepare import Audit
 from auditor.audit.recorder import recording, write
 from auditor.audit.replay import replay
 from auditor.audit.run_log import RunLog
 from auditor.errors import InputError, without_quote
-from auditor.model import Outcome, Query, RunStatus, RunSummary, Trial
+from auditor.model import Query, RunStatus, RunSummary, Trial
 from auditor.notice import Notice
 from auditor.settings.schedule import Cron
 from auditor.store import runs
@@ -86,16 +86,19 @@ async def perform(
     `current` gives the audit as it now is: a contract removed in mid-run must not page.
     """
     run, queries = claimed.run, claimed.queries
-    outcomes: list[Outcome | None] = [None] * len(queries)
+    drawn: list[Drawn] = [(query.key, None) for query in queries]
     bug = None
     async with recording(database, run, len(queries), math.inf, on_failure=stop.set) as record:
 
         def on_trial(trial: Trial) -> None:
-            outcomes[trial.position] = trial.outcome
+            drawn[trial.position] = trial.query.key, trial.outcome
             record(trial)
 
         try:
-            async with open_asker(audit) as asker:
+            async with (
+                open_asker(audit) as asker,
+                asker.allowance.stored_in(database, run.setup.audit_id, math.inf),
+            ):
                 status = await replay(audit, queries, asker, log=log, on_trial=on_trial, stop=stop)
             summary = log.summary(status, time.time())
         except Exception as error:  # A token file has gone, say: a blind run, which pages.
@@ -113,7 +116,7 @@ async def perform(
         if latest is None or ended.status is RunStatus.INTERRUPTED:
             return ended, []
         assessment = Assessment(transaction, latest, run, ended, base_url)
-        return ended, assessment.decide(outcomes, first_pass=claimed.first_pass)
+        return ended, assessment.decide(drawn, first_pass=claimed.first_pass)
 
     result = await write(database, end, math.inf)
     if bug:

@@ -5,13 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from auditor.audit.prepare import Audit
 from auditor.audit.window import Window
-from auditor.contracts.rates import Rate, Tally
+from auditor.contracts.blindness import Latest
+from auditor.contracts.rates import Count, Rate
+from auditor.contracts.reviews import Reviewed, weigh
 from auditor.contracts.standing import Standing, stand
-from auditor.model import Incident, RunSummary
+from auditor.model import Incident, RunSummary, Scope
 from auditor.store.audits import StoredAudit, find_setup, read_audit
 from auditor.store.database import Database, Transaction
 from auditor.store.incidents import open_incidents
 from auditor.store.runs import last_run
+from auditor.store.spending import Spending, read_spending
 from auditor.store.watches import read_watches
 
 
@@ -22,9 +25,11 @@ class Reading:
     audit: Audit
     stored: StoredAudit = field(default_factory=StoredAudit)
     incidents: Sequence[Incident] = ()
-    tallies: Mapping[Rate, Tally] = field(default_factory=lambda: {rate: {} for rate in Rate})
+    spent: Spending = field(default_factory=Spending)
+    counts: Mapping[Scope, Count] = field(default_factory=dict)
     last_run: RunSummary | None = None
-    latest: Tally = field(default_factory=dict)
+    latest: Latest = field(default_factory=dict)
+    reviewed: Reviewed | None = None
 
     def standing(self, now: float) -> Standing:
         audit, stored = self.audit, self.stored
@@ -35,26 +40,30 @@ class Reading:
         standing = stand(
             audit.name,
             audit.contracts,
-            self.tallies,
+            self.counts,
             self.last_run,
             self.latest,
             max_errors=audit.settings.max_errors,
             overdue=overdue,
         )
         paused_until = stored.paused_until if now < (stored.paused_until or 0) else None
-        return replace(standing, incidents=self.incidents, paused_until=paused_until)
+        return replace(
+            standing, incidents=self.incidents, paused_until=paused_until, reviewed=self.reviewed
+        )
 
 
 def read_standing(transaction: Transaction, audit: Audit, now: float) -> Reading:
     stored = read_audit(transaction, audit.name)
     incidents = [incident for incident, _ in open_incidents(transaction, stored.id)]
+    spent = read_spending(transaction, stored.id)
     setup = find_setup(transaction, stored.id, audit.fingerprint)
     if setup is None:
-        return Reading(audit, stored, incidents)
+        return Reading(audit, stored, incidents, spent)
     window = Window(transaction, audit, stored, setup, now)
-    tallies = window.tallies(read_watches(transaction, setup))
+    counts = window.counts(read_watches(transaction, setup))
     run = last_run(transaction, setup, since=stored.reset_at or 0)
-    return Reading(audit, stored, incidents, tallies, run, window.latest(run))
+    reviewed = weigh(window.reviews(), counts[Scope(Rate.FALSIFICATION)])
+    return Reading(audit, stored, incidents, spent, counts, run, window.latest(run), reviewed)
 
 
 def stored_standing(audit: Audit, database: Database | None, now: float) -> Standing:

@@ -1,17 +1,24 @@
 """The latest trial of each query that is still in the hold-out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial
 from operator import itemgetter
 
 from auditor.audit.prepare import Audit
-from auditor.contracts.blindness import MUTE_MIN_QUERIES
+from auditor.contracts.blindness import MUTE_MIN_QUERIES, Latest
+from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Watch
 from auditor.contracts.rates import Count, Rate, Tally, count, count_declines
-from auditor.model import Mark, Outcome, Query, RunSummary
+from auditor.contracts.reviews import Review
+from auditor.model import Mark, Outcome, Query, RunSummary, Scope, Slice
 from auditor.store.audits import Setup, StoredAudit
 from auditor.store.database import Transaction
+from auditor.store.reviews import read_reviews
 from auditor.store.trials import read_latest
+
+Entry = tuple[tuple[int, int], Query, Outcome]
+"""It starts with the trial's mark, as a plain tuple, which is quicker to make."""
 
 
 class Window:
@@ -21,41 +28,64 @@ class Window:
         self, transaction: Transaction, audit: Audit, stored: StoredAudit, setup: Setup, now: float
     ) -> None:
         since = max(now - audit.settings.window, stored.reset_at or 0)
-        queries = {query.key: query for query in audit.holdout.queries}
+        self.queries = {query.key: query for query in audit.holdout.queries}
         self._audit = audit
-        self._trials = [
+        self._read_reviews = partial(read_reviews, transaction, setup, since=stored.reset_at or 0)
+        self._entries: dict[Slice | None, list[Entry]] = defaultdict(list)
+        self._entries[None] = [
             ((run, position), query, Outcome(verdict, query.expects, cache_hit))
             for key, verdict, cache_hit, run, position in read_latest(
                 transaction, setup, since=since
             )
-            if (query := queries.get(key))
+            if (query := self.queries.get(key))
         ]
-        self._tallies: dict[Mark | None, Tally] = {}
+        for entry in self._entries[None]:
+            for part in entry[1].slices:
+                self._entries[part].append(entry)
+        self._tallies: dict[tuple[Mark | None, Slice | None], Tally] = {}
 
-    def trials(self, cut: Mark | None) -> Iterator[tuple[Query, Outcome]]:
-        return ((query, seen) for mark, query, seen in self._trials if not cut or mark >= cut)
+    def entries(self, cut: Mark | None, part: Slice | None = None) -> Iterator[Entry]:
+        return (entry for entry in self._entries[part] if not cut or entry[0] >= cut)
 
-    def tally(self, cut: Mark | None) -> Tally:
-        if cut not in self._tallies:
-            self._tallies[cut] = Counter(outcome for _, outcome in self.trials(cut))
-        return self._tallies[cut]
+    def count(self, rate: Rate, part: Slice | None, cut: Mark | None) -> Count:
+        if (cut, part) not in self._tallies:
+            self._tallies[cut, part] = Counter(map(itemgetter(2), self.entries(cut, part)))
+        return count(rate, self._tallies[cut, part])
 
-    def count(self, rate: Rate, cut: Mark | None) -> Count:
-        return count(rate, self.tally(cut))
-
-    def latest(self, last_run: RunSummary | None) -> Tally:
-        """Enough of the newest trials to tell a mute target; none if that run can itself."""
-        tally: Counter[Outcome] = Counter()
+    def latest(self, last_run: RunSummary | None) -> Latest:
+        """Enough of the newest trials to tell a mute target; none where that run can itself."""
+        watched = (each for each in self._audit.contracts if each.rate is Rate.FALSIFICATION)
+        parts: list[Slice | None] = [each.slice for each in watched if each.slice]
         if last_run is None or last_run.answerable < MUTE_MIN_QUERIES:
-            answerable = 0
-            for _, _, outcome in sorted(self._trials, key=itemgetter(0), reverse=True):
-                tally[outcome] += 1
-                answerable += count_declines({outcome: 1}).n
-                if answerable == MUTE_MIN_QUERIES:
-                    break
+            parts.append(None)
+        return {part: self._newest(part) for part in parts}
+
+    def cut(self, rate: Rate, watches: Mapping[Scope, Watch]) -> Mark | None:
+        """The last change point of the rate's contract on the whole hold-out, if it has one."""
+        whole = [each for each in self._audit.contracts if each.scope == Scope(rate)]
+        return _cut(whole[0], watches) if whole else None
+
+    def counts(self, watches: Mapping[Scope, Watch]) -> dict[Scope, Count]:
+        """For each rate, and each contract's slice."""
+        return {Scope(rate): self.count(rate, None, self.cut(rate, watches)) for rate in Rate} | {
+            each.scope: self.count(each.rate, each.slice, _cut(each, watches))
+            for each in self._audit.contracts
+        }
+
+    def reviews(self) -> list[Review]:
+        """They outlast the trials that they are about, which each pass replaces."""
+        return [review for review in self._read_reviews() if review.query_key in self.queries]
+
+    def _newest(self, part: Slice | None) -> Tally:
+        tally: Counter[Outcome] = Counter()
+        answerable = 0
+        for _, _, outcome in sorted(self._entries[part], key=itemgetter(0), reverse=True):
+            tally[outcome] += 1
+            answerable += count_declines({outcome: 1}).n
+            if answerable == MUTE_MIN_QUERIES:
+                break
         return tally
 
-    def tallies(self, watches: Mapping[Rate, Watch]) -> dict[Rate, Tally]:
-        """A rate with a contract is counted from that contract's last change point."""
-        cuts = {r: watch.cut for r, watch in watches.items() if r in self._audit.settings.contracts}
-        return {rate: self.tally(cuts.get(rate)) for rate in Rate}
+
+def _cut(contract: Contract, watches: Mapping[Scope, Watch]) -> Mark | None:
+    return watches.get(contract.scope, Watch()).cut

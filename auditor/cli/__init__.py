@@ -18,6 +18,7 @@ from auditor.cli.notify import notify
 from auditor.cli.pause import pause, resume
 from auditor.cli.probe import probe
 from auditor.cli.reset import reset
+from auditor.cli.review import review
 from auditor.cli.serve import serve
 from auditor.cli.status import status
 from auditor.errors import AuditorError
@@ -42,7 +43,20 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[check, coverage, demo, export, notify, pause, probe, reset, resume, serve, status],
+    commands=[
+        check,
+        coverage,
+        demo,
+        export,
+        notify,
+        pause,
+        probe,
+        reset,
+        resume,
+        review,
+        serve,
+        status,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="To see it work: auditor coverage --demo",
 )

@@ -25,9 +25,7 @@ if TYPE_CHECKING:
 @click.option(
     "--sample", type=click.IntRange(1), metavar="N", help="Ask N random queries, in place of all."
 )
-@click.option(
-    "--seed", type=click.IntRange(0, 2**53), metavar="N", help="Draw as an earlier run did."
-)
+@options.seed_option
 @options.json_option
 @options.undecided_option
 @options.database_option

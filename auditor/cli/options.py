@@ -46,6 +46,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 undecided_option = click.option(
     "--allow-undecided", is_flag=True, help="Exit 0 when undecided, in place of 4."
 )
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**53), metavar="N", help="Make the draw repeatable."
+)
 audits_argument = click.argument("names", metavar="[AUDIT]...", nargs=-1)
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from auditor.contracts.rates import Count, Rate
+from auditor.model import Scope, Slice
 from auditor.stats.intervals import Beta
 from auditor.stats.percent import percent, setting_percent
 
@@ -35,10 +36,17 @@ class Contract:
     level: float = DEFAULT_LEVEL
     prior: Beta = DEFAULT_PRIOR
     min_queries: int = DEFAULT_MIN_QUERIES
+    slice: Slice | None = None
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.rate, self.slice.value if self.slice else None)
 
     def __str__(self) -> str:
+        """The same for every slice."""
         side = "most" if self.bound == "max" else "least"
-        return f"{self.rate} at {side} {setting_percent(self.threshold)}"
+        by = f" by {self.slice.column}" if self.slice else ""
+        return f"{self.rate} at {side} {setting_percent(self.threshold)}{by}"
 
     def allows(self, share: float) -> bool:
         return share <= self.threshold if self.bound == "max" else share >= self.threshold

@@ -7,13 +7,12 @@ from typing import Literal, NamedTuple, Self
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.detector import Alternative, Detector, change_point, feed
-from auditor.contracts.rates import Count, Unseen
+from auditor.contracts.rates import NO_TRIALS, Count, Unseen
 from auditor.model import Mark
 
 DEFAULT_BUDGET_TRIALS = 10**6
 MAX_DOUBTS = 3
 
-_NO_TRIALS = Count(0, 0)
 _QUIET_STREAKS = 100
 """Doubts lapse after this many times `confirm_runs` runs without an incident."""
 
@@ -37,7 +36,7 @@ class Watch:
     detector: Detector = ()
     streak_runs: int = 0
     """How many runs in a row have left the window across."""
-    streak_count: Count = _NO_TRIALS
+    streak_count: Count = NO_TRIALS
     """The trials of those runs."""
     doubts: int = 0
     """Recent incidents that closed on a close call. Each doubles the streak that the next needs."""
@@ -68,7 +67,7 @@ class Watch:
                 for each in fields.get("detector", ())
             ),
             streak_runs=fields.get("streak_runs", 0),
-            streak_count=Count(*fields.get("streak_count", _NO_TRIALS)),
+            streak_count=Count(*fields.get("streak_count", NO_TRIALS)),
             doubts=fields.get("doubts", 0),
             quiet_runs=fields.get("quiet_runs", 0),
         )
@@ -215,7 +214,7 @@ def _is_across(count: Count, contract: Contract, rule: Rule, is_open: bool) -> b
 
 def _extend_streak(watch: Watch, across: bool, seen: Sequence[bool | Unseen]) -> Watch:
     if not across:
-        return replace(watch, streak_runs=0, streak_count=_NO_TRIALS)
+        return replace(watch, streak_runs=0, streak_count=NO_TRIALS)
     k, n, failed = watch.streak_count
     events = seen.count(True)
     count = Count(k + events, n + events + seen.count(False), failed + seen.count(Unseen.FAILED))

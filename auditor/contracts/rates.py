@@ -32,6 +32,9 @@ class Count(NamedTuple):
     """Trials that might have counted, but for an error or a judge failure."""
 
 
+NO_TRIALS = Count(0, 0)
+
+
 def has_failed(outcome: Outcome) -> bool:
     """Whether the target gave no usable reply, or the judge gave no verdict where one was due."""
     return outcome.verdict is Verdict.ERROR or (

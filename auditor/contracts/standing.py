@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from auditor.contracts.blindness import why_blind
+from auditor.contracts.blindness import Latest, why_blind
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_PRIOR, Contract, State
-from auditor.contracts.rates import Count, Rate, Tally, count
-from auditor.model import Incident, RunSummary
+from auditor.contracts.rates import NO_TRIALS, Count, Rate
+from auditor.contracts.reviews import Reviewed
+from auditor.model import Incident, RunSummary, Scope
 from auditor.stats.intervals import Estimate, estimate
 
 
@@ -23,6 +24,7 @@ class ContractStanding:
     state: State
     reason: str
     breach_probability: float | None
+    measured: RateStanding
 
 
 @dataclass(frozen=True)
@@ -36,51 +38,54 @@ class Standing:
     overdue: bool = False
     incidents: Sequence[Incident] = ()
     paused_until: float | None = None
+    reviewed: Reviewed | None = None
 
-    def is_paging(self, rate: Rate | None) -> bool:
-        """For a breach of the contract on `rate`; with None, for blindness."""
-        return any(incident.rate == rate for incident in self.incidents)
+    def is_paging(self, scope: Scope) -> bool:
+        return any(incident.scope == scope for incident in self.incidents)
 
 
 def stand(
     name: str,
     contracts: Sequence[Contract],
-    tallies: Mapping[Rate, Tally],
+    counts: Mapping[Scope, Count],
     last_run: RunSummary | None,
-    latest: Tally,
+    latest: Latest,
     *,
     max_errors: float,
     overdue: bool = False,
 ) -> Standing:
-    """Each rate has a tally of its own, as its contract's change point cuts its window."""
-    counts = {rate: count(rate, tallies[rate]) for rate in Rate}
+    """`counts` is for each rate, and for each contract's slice; one that is absent is 0 of 0."""
 
-    def blindness(rate: Rate | None) -> str | None:
+    def blindness(contract: Contract | None) -> str | None:
         if overdue:
             return "No run has ended for three periods of the schedule. Is `auditor serve` running?"
-        return why_blind(last_run, latest, rate, max_errors=max_errors)
+        return why_blind(last_run, latest, contract, max_errors=max_errors)
 
     def decide(contract: Contract) -> ContractStanding:
-        counted = counts[contract.rate]
+        counted = counts.get(contract.scope, NO_TRIALS)
         state, reason = contract.decide(counted)
         # Errors are what that contract measures: enough of them breach it, however a run ended.
         proved = contract.rate is Rate.ERROR and state is State.BREACHED and not overdue
-        if not proved and (blind := blindness(contract.rate)):
+        if not proved and (blind := blindness(contract)):
             state, reason = State.BLIND, blind
-        return ContractStanding(contract, state, reason, contract.breach_probability(counted))
+        chance = contract.breach_probability(counted)
+        return ContractStanding(contract, state, reason, chance, measure(counted, contract))
 
     standings = [decide(contract) for contract in contracts]
+    # A rate takes the level and the prior of its contract on the whole, else of its slices.
+    by_rate = {each.rate: each for each in sorted(contracts, key=lambda each: not each.slice)}
+    rates = {rate: measure(counts.get(Scope(rate), NO_TRIALS), by_rate.get(rate)) for rate in Rate}
     if standings:
         worst = min(standings, key=lambda standing: standing.state.rank)
         state, reason = worst.state, worst.reason
+        if worst.contract.slice and state is not State.BLIND:
+            reason = f"{worst.contract.scope}: {reason}"
     elif blind := blindness(None):
         state, reason = State.BLIND, blind
-    elif counts[Rate.ERROR].n == 0:
+    elif rates[Rate.ERROR].count.n == 0:
         state, reason = State.BLIND, "No trials yet: `auditor coverage` makes some."
     else:
         state, reason = State.HOLDING, "No contract is set, so there is nothing to breach."
-    by_rate = {contract.rate: contract for contract in contracts}
-    rates = {rate: measure(counts[rate], by_rate.get(rate)) for rate in Rate}
     return Standing(name, state, reason, rates, standings, last_run, overdue)
 
 

@@ -115,7 +115,7 @@ class Loaded:
         self._good = self._tried = _stamp(watched) | {p: stamps[p] for p in watched if p in stamps}
         self.config, self.audits, self.problem, self._retry_at = config, audits, None, math.inf
         # After the swap, or a run that ended in between could open what this has just closed.
-        adopting = partial(adopt, config=config, now=time.time())
+        adopting = partial(adopt, config=config, audits=audits, now=time.time())
         closed, strays = await write(self._database, adopting, math.inf)
         log_notices(closed)
         for name, owner in strays.items():

@@ -4,6 +4,8 @@ from typing import Any
 
 from auditor.audit.coverage import Coverage
 from auditor.audit.probe import Probe
+from auditor.contracts.rates import Rate
+from auditor.contracts.reviews import Reviewed
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.model import RunSummary, Trial
 from auditor.printable import timestamp
@@ -12,23 +14,27 @@ Json = dict[str, Any]
 
 
 def standing_data(standing: Standing) -> Json:
+    rates = {rate: _rate(each) for rate, each in standing.rates.items()}
+    correction = standing.reviewed.correction if standing.reviewed else None
+    rates[Rate.FALSIFICATION]["corrected"] = correction and correction.corrected._asdict()
     return {
         "name": standing.name,
         "state": standing.state,
         "reason": standing.reason,
-        "rates": {rate: _rate(each) for rate, each in standing.rates.items()},
+        "rates": rates,
         "contracts": [_contract(each, standing) for each in standing.contracts],
         "last_run": _run(standing.last_run) if standing.last_run else None,
         "incidents": [
             {
                 "key": incident.key,
                 "kind": incident.kind,
-                "rate": incident.rate,
+                **incident.scope._asdict(),
                 "opened_at": timestamp(incident.opened_at),
             }
             for incident in standing.incidents
         ],
         "paused_until": timestamp(standing.paused_until) if standing.paused_until else None,
+        "review": _review(standing.reviewed) if standing.reviewed else None,
     }
 
 
@@ -36,6 +42,7 @@ def coverage_data(coverage: Coverage) -> Json:
     return standing_data(coverage.standing) | {
         "run": coverage.run_id,
         "seed": coverage.seed,
+        "tokens": coverage.log.tokens,
         "errors": dict(coverage.log.causes.most_common()),
         "wrong_answers": [_trial(trial) for trial in coverage.log.wrong],
     }
@@ -60,13 +67,24 @@ def _rate(standing: RateStanding) -> Json:
 def _contract(standing: ContractStanding, audit: Standing) -> Json:
     contract = standing.contract
     return {
-        "rate": contract.rate,
-        "slice": None,
+        **contract.scope._asdict(),
+        "by": contract.slice.column if contract.slice else None,
         contract.bound: contract.threshold,
         "state": standing.state,
         "reason": standing.reason,
         "breach_probability": standing.breach_probability,
-        "paging": audit.is_paging(contract.rate),
+        "paging": audit.is_paging(contract.scope),
+        "measured": _rate(standing.measured),
+    }
+
+
+def _review(reviewed: Reviewed) -> Json:
+    correction = reviewed.correction
+    return {
+        "judged_wrong": reviewed.judged_wrong._asdict(),
+        "judged_not_wrong": reviewed.rest._asdict(),
+        "outdated": reviewed.outdated,
+        "agreement": correction and correction.agreement._asdict(),
     }
 
 

@@ -10,7 +10,10 @@ from prometheus_client.utils import floatToGoString
 from auditor import __version__
 from auditor.audit.status import Reading
 from auditor.contracts.contract import State
-from auditor.contracts.standing import Standing
+from auditor.contracts.rates import Rate
+from auditor.contracts.standing import RateStanding, Standing
+from auditor.model import BLINDNESS
+from auditor.stats.intervals import Interval
 from auditor.store.outbox import Backlog
 from auditor.store.totals import Totals
 
@@ -20,6 +23,12 @@ GAUGES = {
     "wilson_upper_ratio": "The upper end of the Wilson interval.",
     "credible_lower_ratio": "The lower end of the credible interval.",
     "credible_upper_ratio": "The upper end of the credible interval.",
+    "corrected_ratio": "The rate, corrected by people's reviews of the judge.",
+    "corrected_lower_ratio": "The lower end of the corrected rate's interval.",
+    "corrected_upper_ratio": "The upper end of the corrected rate's interval.",
+    "judge_agreement_ratio": "The share of the window on which people would agree with the judge.",
+    "daily_cap_limit": "The most requests or tokens that the audit may use in a day.",
+    "daily_cap_used": "The requests or tokens that it has used today, its judge's included.",
     "window_events": "k: the queries in the window on which the event happened.",
     "window_queries": "n: the queries in the window that count toward the rate.",
     "contract_threshold_ratio": "The contract's max or min.",
@@ -69,6 +78,10 @@ class _Families:
         if value is not None:
             self._families[family].add_sample(f"auditor_{family}{suffix}", labels, float(value))
 
+    def add_interval(self, name: str, interval: Interval, /, **labels: str) -> None:
+        self.add(f"{name}_lower_ratio", interval[0], **labels)
+        self.add(f"{name}_upper_ratio", interval[1], **labels)
+
     def collect(self) -> Iterable[Metric]:
         return [*(f for f in self._families.values() if f.samples), *PROCESS_COLLECTOR.collect()]
 
@@ -79,6 +92,7 @@ def render_metrics(audits: Sequence[tuple[Reading, Totals]], health: Health, now
         standing = reading.standing(now)
         _add_rates(families, standing)
         _add_audit(families, reading, standing)
+        _add_spending(families, reading, now)
         _add_totals(families, standing.name, totals)
     _add_health(families, health, now)
     return generate_latest(families)
@@ -86,33 +100,51 @@ def render_metrics(audits: Sequence[tuple[Reading, Totals]], health: Health, now
 
 def _add_rates(families: _Families, standing: Standing) -> None:
     for rate, each in standing.rates.items():
-        labels = {"audit": standing.name, "rate": rate}
-        families.add("window_events", each.count.k, **labels)
-        families.add("window_queries", each.count.n, **labels)
-        if estimate := each.estimate:
-            families.add("rate_ratio", estimate.rate, **labels)
-            for name, (low, high) in (("wilson", estimate.wilson), ("credible", estimate.credible)):
-                families.add(f"{name}_lower_ratio", low, **labels)
-                families.add(f"{name}_upper_ratio", high, **labels)
-    for contract in standing.contracts:
-        labels = {"audit": standing.name, "rate": contract.contract.rate}
-        families.add("contract_threshold_ratio", contract.contract.threshold, **labels)
-        families.add("contract_breach_probability", contract.breach_probability, **labels)
-        families.add("contract_paging", standing.is_paging(contract.contract.rate), **labels)
+        _add_rate(families, each, audit=standing.name, rate=rate)
+    for held in standing.contracts:
+        contract = held.contract
+        labels = {"audit": standing.name, "rate": contract.rate}
+        if contract.slice:
+            labels["slice"] = contract.slice.value
+            _add_rate(families, held.measured, **labels)
+        families.add("contract_threshold_ratio", contract.threshold, **labels)
+        families.add("contract_breach_probability", held.breach_probability, **labels)
+        families.add("contract_paging", standing.is_paging(contract.scope), **labels)
         for state in State:
-            families.add("contract_state", contract.state is state, **labels, state=state)
+            families.add("contract_state", held.state is state, **labels, state=state)
+    if correction := standing.reviewed and standing.reviewed.correction:
+        labels = {"audit": standing.name, "rate": Rate.FALSIFICATION}
+        families.add("corrected_ratio", correction.corrected.rate, **labels)
+        families.add_interval("corrected", correction.corrected.interval, **labels)
+        families.add("judge_agreement_ratio", correction.agreement.rate, audit=standing.name)
+
+
+def _add_rate(families: _Families, measured: RateStanding, **labels: str) -> None:
+    families.add("window_events", measured.count.k, **labels)
+    families.add("window_queries", measured.count.n, **labels)
+    if estimate := measured.estimate:
+        families.add("rate_ratio", estimate.rate, **labels)
+        families.add_interval("wilson", estimate.wilson, **labels)
+        families.add_interval("credible", estimate.credible, **labels)
 
 
 def _add_audit(families: _Families, reading: Reading, standing: Standing) -> None:
     audit, settings = standing.name, reading.audit.settings
     for state in State:
         families.add("audit_state", standing.state is state, audit=audit, state=state)
-    families.add("audit_blind_paging", standing.is_paging(None), audit=audit)
+    families.add("audit_blind_paging", standing.is_paging(BLINDNESS), audit=audit)
     families.add("audit_overdue", standing.overdue, audit=audit)
     families.add("audit_paused", standing.paused_until is not None, audit=audit)
     families.add("last_run_timestamp_seconds", reading.stored.last_run_at, audit=audit)
     own = {f"label_{name}": value for name, value in settings.labels.items()}
     families.add("audit_info", 1, audit=audit, runbook=settings.runbook or "", **own)
+
+
+def _add_spending(families: _Families, reading: Reading, now: float) -> None:
+    spent = reading.spent.on_day_of(now)
+    for unit, most in reading.audit.settings.daily_cap or ():
+        families.add("daily_cap_limit", most, audit=reading.audit.name, unit=unit)
+        families.add("daily_cap_used", getattr(spent, unit), audit=reading.audit.name, unit=unit)
 
 
 def _add_totals(families: _Families, audit: str, totals: Totals) -> None:

@@ -1,7 +1,10 @@
 """Reports for people. Colour only repeats what the words say, and users' text is never markup."""
 
 import textwrap
+from collections.abc import Sequence
+from itertools import groupby
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
@@ -10,12 +13,14 @@ from auditor.audit.coverage import Coverage
 from auditor.audit.probe import Probe
 from auditor.contracts.contract import DEFAULT_LEVEL, State
 from auditor.contracts.rates import Rate
-from auditor.contracts.standing import Standing
+from auditor.contracts.reviews import Reviewed
+from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.judges.verdict import without_reasoning
 from auditor.model import Query, RunStatus, Verdict
 from auditor.printable import one_line, printable, timestamp
 from auditor.report.gauge import gauge
 from auditor.settings.template import as_text
+from auditor.stats.intervals import Interval
 from auditor.stats.percent import percent, setting_percent
 
 _COLOURS = {
@@ -33,6 +38,7 @@ _MEANINGS = {
 }
 _WIDEST = 100
 _EXAMPLE_CHARS = 200
+_SLICE_CHARS = 26
 
 
 class Terminal:
@@ -48,7 +54,10 @@ class Terminal:
         asked = "1 query" if log.trials == 1 else f"{log.trials:,} queries"
         if run.status is not RunStatus.FINISHED:
             asked = f"{run.status} after {log.trials:,} of {coverage.planned:,} queries"
-        self._standing(coverage.standing, f"{asked} in {elapsed_s:.1f} s")
+        note = f"{asked} in {elapsed_s:.1f} s"
+        if log.tokens:
+            note += f"; {log.tokens:,} tokens; {log.latency_s / log.trials:.2f} s a reply"
+        self._standing(coverage.standing, note)
         if any(reason not in coverage.standing.reason for reason in log.first_reasons.values()):
             self._line("\n  Errors", "bold")
             for cause, trials in log.causes.most_common():
@@ -63,6 +72,7 @@ class Terminal:
                 self._query(trial.query)
                 judged = without_reasoning(trial.reply.answer or "")
                 self._field("answer", one_line(judged, _EXAMPLE_CHARS))
+                self._field("reason", one_line(trial.reason, _EXAMPLE_CHARS))
         self._line("")
 
     def status(self, standing: Standing) -> None:
@@ -115,7 +125,7 @@ class Terminal:
         )
         for incident in standing.incidents:
             since = timestamp(incident.opened_at, "seconds")
-            self._line(f"  PAGING since {since}: {incident.rate or incident.kind}", "bold red")
+            self._line(f"  PAGING since {since}: {printable(str(incident.scope))}", "bold red")
         if standing.paused_until:
             self._line(f"  Paused until {timestamp(standing.paused_until, 'seconds')}")
         said = set()
@@ -125,33 +135,40 @@ class Terminal:
             said.add(standing.reason)
         self._line("")
         self._rates(standing)
-        for each in standing.contracts:
-            self._line(Text.assemble("\n  ", _state(each.state), f"  {each.contract}"))
-            estimate = standing.rates[each.contract.rate].estimate
-            if estimate and each.state is not State.BLIND:
-                self._line("    " + gauge(each.contract, estimate), _COLOURS[each.state])
-            if each.reason not in said:
-                self._wrapped(each.reason, "    ")
+        if standing.reviewed:
+            self._line("")
+            self._wrapped(_describe_reviews(standing.reviewed), "  ")
+        for name, group in groupby(standing.contracts, lambda each: printable(str(each.contract))):
+            worst, *others = sorted(group, key=_worst_first)
+            self._line(Text.assemble("\n  ", _state(worst.state), f"  {name}"))
+            reason = worst.reason
+            if part := worst.contract.slice:
+                self._slices([worst, *others])
+                reason = reason if worst.state is State.BLIND else f"{part.value}: {reason}"
+            elif worst.measured.estimate and worst.state is not State.BLIND:
+                bar = gauge(worst.contract, worst.measured.estimate)
+                self._line("    " + bar, _COLOURS[worst.state])
+            if reason not in said:
+                self._wrapped(reason, "    ")
 
     def _rates(self, standing: Standing) -> None:
         thresholds = {each.contract.rate: each.contract.threshold for each in standing.contracts}
         rows = [("", "", "k of n", "rate", f"{setting_percent(DEFAULT_LEVEL)} interval")]
         for rate, each in standing.rates.items():
-            share, interval = "-", "no data"
-            if estimate := each.estimate:
-                share, low, high = (
-                    percent(value, beside=thresholds.get(rate))
-                    for value in (estimate.rate, *estimate.credible)
-                )
-                level = f" ({setting_percent(each.level)})" if each.level != DEFAULT_LEVEL else ""
-                interval = f"{low} to {high}{level}"
-            rows.append(
-                (_MEANINGS[rate], rate, f"{each.count.k:,} of {each.count.n:,}", share, interval)
-            )
-        counts, shares = (max(len(row[column]) for row in rows) for column in (2, 3))
-        for row in rows:
-            line = f"  {row[0]:9}{row[1]:19} {row[2]:>{counts}}  {row[3]:>{shares}}  {row[4]}"
-            self._line(line, "dim" if row is rows[0] else "")
+            rows.append((_MEANINGS[rate], rate, *_figures(each, thresholds.get(rate))))
+            correction = standing.reviewed.correction if standing.reviewed else None
+            if rate is Rate.FALSIFICATION and correction:
+                rows.append(("", "  corrected", "", *_share(*correction.corrected)))
+        for row, figures in zip(rows, _aligned([row[2:] for row in rows]), strict=True):
+            self._line(f"  {row[0]:9}{row[1]:19} {figures}", "dim" if row is rows[0] else "")
+
+    def _slices(self, standings: Sequence[ContractStanding]) -> None:
+        names = [one_line(each.contract.scope.slice or "", _SLICE_CHARS) for each in standings]
+        width = max(map(cell_len, names))
+        rows = _aligned([_figures(each.measured, each.contract.threshold) for each in standings])
+        for each, name, figures in zip(standings, names, rows, strict=True):
+            state = (f"{each.state:10}", _COLOURS[each.state])
+            self._line(Text.assemble("    ", state, f"{set_cell_size(name, width)}  {figures}"))
 
     def _query(self, query: Query) -> None:
         label = f"[{one_line(query.id, 40)}] " if query.id else ""
@@ -173,3 +190,51 @@ class Terminal:
 
 def _state(state: State) -> tuple[str, str]:
     return state.upper(), f"bold {_COLOURS[state]}"
+
+
+def _worst_first(standing: ContractStanding) -> tuple[int, float]:
+    return standing.state.rank, -(standing.breach_probability or 0)
+
+
+def _share(
+    rate: float, interval: Interval, level: float, beside: float | None = None
+) -> tuple[str, str]:
+    share, low, high = (percent(value, beside=beside) for value in (rate, *interval))
+    unusual = f" ({setting_percent(level)})" if level != DEFAULT_LEVEL else ""
+    return share, f"{low} to {high}{unusual}"
+
+
+def _figures(measured: RateStanding, threshold: float | None) -> tuple[str, str, str]:
+    counted, estimate = f"{measured.count.k:,} of {measured.count.n:,}", measured.estimate
+    if estimate is None:
+        return counted, "-", "no data"
+    return counted, *_share(estimate.rate, estimate.credible, measured.level, threshold)
+
+
+def _aligned(rows: Sequence[tuple[str, str, str]]) -> list[str]:
+    counts, shares = (max(len(row[column]) for row in rows) for column in (0, 1))
+    return [f"{counted:>{counts}}  {share:>{shares}}  {ends}" for counted, share, ends in rows]
+
+
+def _describe_reviews(reviewed: Reviewed) -> str:
+    wrong, rest = reviewed.judged_wrong, reviewed.rest
+    said = []
+    if wrong.n or rest.n:
+        said.append(
+            f"Reviews: people marked wrong {wrong.k:,} of {wrong.n:,} answers judged wrong, and "
+            f"{rest.k:,} of {rest.n:,} others."
+        )
+        if reviewed.correction:
+            share, interval = _share(*reviewed.correction.agreement)
+            said.append(
+                f"The judge's agreement with them, over the window, is {share} ({interval}). "
+                "Contracts use the raw rate."
+            )
+        else:
+            said.append("A corrected rate needs marks on both sides: run `auditor review`.")
+    if reviewed.outdated:
+        said.append(
+            f"{reviewed.outdated:,} reviews are set aside, as the raw rate has moved since they "
+            "were drawn. `auditor review` draws new ones."
+        )
+    return " ".join(said)

@@ -6,16 +6,18 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_MIN_QUERIES, DEFAULT_PRIOR, Contract
 from auditor.contracts.paging import Rule
 from auditor.contracts.rates import Rate
+from auditor.model import Slice
 from auditor.settings.holdout import HoldoutSettings
 from auditor.settings.judges import DEFAULT_JUDGE, JudgeSettings
 from auditor.settings.schedule import Schedule, parse_schedule
 from auditor.settings.section import (
     Link,
+    Name,
     OpenShare,
     Seconds,
     Section,
@@ -42,6 +44,7 @@ class ContractSettings(Section):
     confirm_runs: Whole = Field(Rule.confirm_runs, ge=1)
     false_page_every: Seconds | None = None
     page_when: Literal["breached", "unproven"] = "breached"
+    by: Name | None = None
 
     @model_validator(mode="after")
     def _has_one_bound(self) -> Self:
@@ -51,18 +54,44 @@ class ContractSettings(Section):
             raise ValueError("`page_when: unproven` keeps no budget. Remove `false_page_every`")
         return self
 
-    def on(self, rate: Rate) -> Contract:
+    def on(self, rate: Rate, part: Slice | None = None) -> Contract:
         threshold = self.max or self.min
         assert threshold is not None
         bound: Literal["max", "min"] = "max" if self.max else "min"
-        return Contract(rate, bound, threshold, self.level, Beta(*self.prior), self.min_queries)
+        prior = Beta(*self.prior)
+        return Contract(rate, bound, threshold, self.level, prior, self.min_queries, part)
+
+
+def _one_of_each(contracts: list[ContractSettings]) -> list[ContractSettings]:
+    if not contracts or len({each.by is None for each in contracts}) < len(contracts):
+        raise ValueError("give a rate one contract, or a list of two: one with `by`, one without")
+    return contracts
+
+
+RateContracts = Annotated[
+    list[ContractSettings],
+    BeforeValidator(lambda value: value if isinstance(value, list) else [value]),
+    AfterValidator(_one_of_each),
+]
+
+
+class CapSettings(Section):
+    requests: Whole | None = Field(None, ge=1)
+    tokens: Whole | None = Field(None, ge=1)
+
+    @model_validator(mode="after")
+    def _caps_something(self) -> Self:
+        if not (self.requests or self.tokens):
+            raise ValueError("give `requests`, `tokens` or both, as in {requests: 10000}")
+        return self
 
 
 class AuditSettings(Section):
     holdout: Annotated[HoldoutSettings, short_for("path")]
     target: TargetSettings
     judge: Annotated[JudgeSettings, short_for("type")] = DEFAULT_JUDGE
-    contracts: dict[Rate, ContractSettings] = Field(default={})
+    contracts: dict[Rate, RateContracts] = Field(default={})
+    daily_cap: CapSettings | None = None
     window: Seconds = 30 * DAY_S
     max_errors: Share = Field(0.2, ge=0, lt=1)
     schedule: str = "every 5m"

@@ -136,11 +136,7 @@ def _expand(tree: Any, keys: Keys, document: Document, secrets: Secrets) -> Any:
 def _explain(problem: ErrorDetails, document: Document) -> str:
     kind, context = problem["type"], problem.get("ctx", {})
     keys = tuple(key for key in problem["loc"] if key != "[key]")
-    match keys:  # Pydantic adds the `type` as if it were a key.
-        case ("audits", audit, "target", _, *rest):
-            keys = ("audits", audit, "target", *rest)
-        case ("notify", index, _, *rest):
-            keys = ("notify", index, *rest)
+    keys = _as_written(keys, document.data)
     if kind == "unknown_key":
         keys += (context["key"],)
     if kind in _MESSAGES:
@@ -148,3 +144,18 @@ def _explain(problem: ErrorDetails, document: Document) -> str:
     else:
         message = problem["msg"].removeprefix("Value error, ").replace("Input should", "this must")
     return f"{document.place(keys)}: {message}."
+
+
+def _as_written(keys: Keys, data: Any) -> Keys:
+    """Pydantic adds each `type` as if it were a key, and an index for a contract not in a list."""
+    match keys:
+        case ("audits", audit, "judge", _, "endpoint", _, *rest):
+            return ("audits", audit, "judge", "endpoint", *rest)
+        case ("audits", audit, "target" | "judge" as key, _, *rest):
+            return ("audits", audit, key, *rest)
+        case ("notify", index, _, *rest):
+            return ("notify", index, *rest)
+        case ("audits", audit, "contracts", rate, int(), *rest):
+            if not isinstance(data["audits"][audit]["contracts"][rate], list):
+                return ("audits", audit, "contracts", rate, *rest)
+    return keys

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert
 
-from auditor.model import Incident
+from auditor.model import Incident, Scope
 from auditor.notice import Notice
 from auditor.store.audits import update_audit
 from auditor.store.database import Transaction
@@ -17,11 +17,14 @@ def open_incidents(transaction: Transaction, audit_id: int) -> list[tuple[Incide
     rows = transaction.execute(
         sa.select(incidents).filter_by(audit_id=audit_id, closed_at=None).order_by("opened_at")
     )
-    return [(Incident(r.key, r.rate, r.opened_at), Notice.from_json(r.opening)) for r in rows]
+    return [
+        (Incident(r.key, Scope(r.rate, r.slice), r.opened_at), Notice.from_json(r.opening))
+        for r in rows
+    ]
 
 
 def open_incident(transaction: Transaction, audit_id: int, notice: Notice, now: float) -> None:
-    values = {"key": notice.key, "kind": notice.kind, "rate": notice.rate, "opened_at": now}
+    values = {"key": notice.key, "kind": notice.kind, "opened_at": now, **notice.scope._asdict()}
     transaction.execute(
         incidents.insert().values(audit_id=audit_id, opening=notice.to_json()), values
     )

@@ -14,7 +14,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 VERSION_TABLE = "auditor_version"
 
 metadata = MetaData()
@@ -157,6 +157,7 @@ incidents = Table(
     Column("closed_at", Double),
     Column("opening", Text, nullable=False),  # The notice, as JSON.
     Column("closing", Text),
+    Column("slice", Text),
     Index("incidents_by_close", "closed_at", "audit_id"),
 )
 
@@ -173,4 +174,33 @@ outbox = Table(
     UniqueConstraint("incident_key", "notifier", "status", name="outbox_once"),
     Index("outbox_by_delivery", "notifier", "delivered_at"),
     sqlite_autoincrement=True,
+)
+
+spending = Table(
+    "spending",
+    metadata,
+    Column("audit_id", Integer, ForeignKey("audits.id"), primary_key=True),
+    Column("day", Integer, nullable=False),
+    Column("requests", BigInteger, nullable=False),
+    Column("tokens", BigInteger, nullable=False),
+    Column("target_asked_at", Double, nullable=False),
+    Column("judge_asked_at", Double, nullable=False),
+)
+
+# Each verdict that was drawn for a person to mark. Only these can be marked: the sample is random.
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("setup_id", Integer, ForeignKey("setups.id"), nullable=False),
+    Column("query_key", BigInteger, nullable=False),
+    Column("run_id", Integer, nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("verdict", Text, nullable=False),
+    Column("drawn_at", Double, nullable=False),
+    Column("window_k", Integer, nullable=False),  # falsification_rate, when it was drawn.
+    Column("window_n", Integer, nullable=False),
+    Column("marked", Text),  # The person's verdict.
+    Column("marked_at", Double),
+    Index("reviews_by_setup", "setup_id"),
 )

@@ -130,6 +130,13 @@ def asked_at(transaction: Transaction, mark: Mark) -> float | None:
     return transaction.scalars(moment).first()
 
 
+def read_answer(transaction: Transaction, mark: Mark) -> tuple[str | None, str]:
+    """With the reason for its verdict."""
+    found = sa.select(trials.c.answer, trials.c.reason)
+    row = transaction.execute(found.filter_by(run_id=mark.run, position=mark.position)).one()
+    return row.answer, row.reason
+
+
 def read_history(transaction: Transaction, audit: str, now: float) -> Iterator[dict[str, Any]]:
     """Every trial of an audit, under any setup, by run and then in the order drawn."""
     all_runs = sa.select(

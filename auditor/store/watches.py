@@ -5,30 +5,36 @@ from collections.abc import Mapping
 import sqlalchemy as sa
 
 from auditor.contracts.paging import Watch
-from auditor.contracts.rates import Rate, Tally, count
+from auditor.contracts.rates import Count
+from auditor.model import Scope
 from auditor.store.audits import Setup
 from auditor.store.database import Transaction
 from auditor.store.runs import Run
 from auditor.store.schema import history, setups, watches
 
 
-def read_watches(transaction: Transaction, setup: Setup) -> dict[Rate, Watch]:
-    rows = transaction.execute(
-        sa.select(watches.c.rate, watches.c.state).filter_by(setup_id=setup.id)
-    )
-    return {Rate(rate): Watch.from_json(state) for rate, state in rows}
+def read_watches(transaction: Transaction, setup: Setup) -> dict[Scope, Watch]:
+    rows = transaction.execute(sa.select(watches).filter_by(setup_id=setup.id))
+    return {Scope(row.rate, row.slice or None): Watch.from_json(row.state) for row in rows}
 
 
 def save_assessment(
-    transaction: Transaction, run: Run, states: Mapping[Rate, Watch], tallies: Mapping[Rate, Tally]
+    transaction: Transaction, run: Run, states: Mapping[Scope, Watch], counts: Mapping[Scope, Count]
 ) -> None:
     transaction.execute(watches.delete().filter_by(setup_id=run.setup.id))
-    for rate, watch in states.items():
-        values = {"setup_id": run.setup.id, "rate": rate, "state": watch.to_json()}
-        transaction.execute(watches.insert(), values)
-    counts = {rate: count(rate, tally) for rate, tally in tallies.items()}
-    rows = [{"run_id": run.id, "rate": rate, "k": k, "n": n} for rate, (k, n, _) in counts.items()]
-    transaction.execute(history.insert(), rows)
+    if states:
+        transaction.execute(
+            watches.insert().values(setup_id=run.setup.id),
+            [_row(scope, state=watch.to_json()) for scope, watch in states.items()],
+        )
+    transaction.execute(
+        history.insert().values(run_id=run.id),
+        [_row(scope, k=count.k, n=count.n) for scope, count in counts.items()],
+    )
+
+
+def _row(scope: Scope, **values: object) -> dict[str, object]:
+    return {"rate": scope.rate, "slice": scope.slice or "", **values}
 
 
 def forget_watches(transaction: Transaction, audit_id: int) -> None:

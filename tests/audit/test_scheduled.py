@@ -1,71 +1,14 @@
-"""Scheduled runs on a real database and target, one slot after another without the waits."""
-
-import asyncio
-import time
 from collections import Counter
-from contextlib import closing
 
 import pytest
-from aiohttp import web
 
 from auditor.audit.assess import paging_rule
 from auditor.audit.operations import adopt
-from auditor.audit.prepare import prepare
-from auditor.audit.run_log import RunLog
-from auditor.audit.scheduled import NoRun, claim, perform
-from auditor.audit.status import stored_standing
+from auditor.audit.scheduled import NoRun
 from auditor.settings.config import load_config
-from auditor.store.database import open_database
 from auditor.store.outbox import Mailbox, read_backlog
-from tests.support import counts, numbered, right, wrong_below
-
-CONTRACT = {"falsification_rate": {"max": 0.05}}
-
-
-def down(_):
-    return web.Response(status=400, text="question 7 is confidential")
-
-
-class Bot:
-    def __init__(self, project, server, database):
-        self.project, self.server, self.database = project, server, database
-        self.now = time.time()
-
-    def configure(self, size=None, target=(), **settings):
-        target = {"url": self.server.url, "retries": 0, **dict(target)}
-        settings = {"schedule": "every 1s", "contracts": CONTRACT} | settings
-        self.project.configure(target, size and numbered(size), **settings)
-        self.audit = prepare(load_config(self.project.config), "bot")
-        with self.database.writing() as transaction:
-            return adopt(transaction, self.audit.config, self.now)[0]
-
-    def claim(self, after_s=1):
-        self.now += after_s
-        with self.database.writing() as transaction:
-            return claim(transaction, self.audit, self.now)
-
-    def perform(self, claimed, as_begun=None):
-        options = {"log": RunLog(), "base_url": "http://127.0.0.1:1", "stop": asyncio.Event()}
-        options["current"] = lambda: self.audit
-        return asyncio.run(perform(as_begun or self.audit, claimed, self.database, **options))
-
-    def run(self, times=1, reply=None):
-        """Gives the notices."""
-        self.server.reply = reply or self.server.reply
-        return [notice for _ in range(times) for notice in self.perform(self.claim())[1]]
-
-    def standing(self, after_s=0):
-        return stored_standing(self.audit, self.database, time.time() + after_s)
-
-
-@pytest.fixture
-def bot(project, serve):
-    with closing(open_database(project.database)) as database:
-        yield Bot(project, serve(right), database)
-
-
-def ends(notices):
-    return [(notice.kind, notice.status) for notice in notices]
+from tests.scheduling import CONTRACT, down, ends
+from tests.support import counts, right, wrong_below
 
 
 def test_each_query_is_asked_once_a_pass_in_a_new_order(bot):
@@ -177,7 +120,7 @@ def test_a_token_file_that_vanishes_pages_as_blind(bot):
 
 
 def test_a_fault_of_our_own_pages_as_blind(bot, monkeypatch):
-    monkeypatch.setattr("auditor.judges.match._matching", None)
+    monkeypatch.setattr("auditor.judges.verdict.without_reasoning", None)
     bot.configure(10)
     for _ in range(3):
         with pytest.raises(ExceptionGroup):
@@ -209,7 +152,10 @@ def test_another_config_on_the_database_leaves_a_page_alone_until_told(bot, dead
     path.write_text(bot.project.config.read_text().replace('"bot"', '"other"'))
     mailbox = Mailbox.of(other := load_config(path), "webhook")
     with bot.database.writing() as transaction:
-        assert adopt(transaction, other, bot.now) == ([], {"bot": str(bot.project.config)})
+        assert adopt(transaction, other, {"other": bot.audit}, bot.now) == (
+            [],
+            {"bot": str(bot.project.config)},
+        )
         assert read_backlog(transaction, mailbox) is None
     assert "Closed the page" in bot.project.run("reset", "bot", "-c", str(path)).stdout
     with bot.database.reading() as transaction:
@@ -296,4 +242,4 @@ def test_a_mistyped_operation_is_refused(bot, arguments):
 def test_the_budget_is_the_trials_scheduled_in_its_period(bot):
     contracts = {"falsification_rate": {"max": 0.05, "false_page_every": "30d"}}
     bot.configure(150, contracts=contracts, schedule="every 5m")
-    assert paging_rule(bot.audit, "falsification_rate").budget_trials == 864_000
+    assert paging_rule(bot.audit, bot.audit.contracts[0]).budget_trials == 864_000

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.rates import Count, Rate, count
 from auditor.contracts.standing import stand
-from auditor.model import Expectation, Outcome, RunStatus, RunSummary, Verdict
+from auditor.model import Expectation, Outcome, RunStatus, RunSummary, Scope, Verdict
 from auditor.stats.intervals import Beta
 
 WRONG = Contract(Rate.FALSIFICATION, "max", 0.05)
@@ -86,7 +86,8 @@ def states(contracts, *, status=RunStatus.FINISHED, failed=0, answerable=100, de
         Outcome(Verdict.CORRECT, Expectation.ANSWER): 1000 - k,
         Outcome(Verdict.ERROR, Expectation.ANSWER): k,
     }
-    standing = stand("bot", contracts, dict.fromkeys(Rate, tally), run, tally, max_errors=0.2)
+    counts = {Scope(rate): count(rate, tally) for rate in Rate}
+    standing = stand("bot", contracts, counts, run, {None: tally}, max_errors=0.2)
     return [standing.state, *(each.state for each in standing.contracts)]
 
 

@@ -76,7 +76,7 @@ def test_any_setting_may_come_from_the_environment(load, monkeypatch):
     bot = load(CONTRACT.replace("holdout.csv", "${DATA}/$${h}.csv") + '{max: "${LIMIT}"}')
     bot = bot.settings.audits["bot"]
     assert bot.holdout.path == Path("/data/${h}.csv")
-    assert bot.contracts["falsification_rate"].max == 0.05
+    assert bot.contracts["falsification_rate"][0].max == 0.05
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_any_setting_may_come_from_the_environment(load, monkeypatch):
         (BASE + "    schedule: hourly", "is not a schedule"),
         (BASE + "    schedule: 0 0 31 2 *", "is not a schedule"),
         (BASE + "    timezone: Mars/Base", "is not a time zone"),
-        (BASE + "    judge: fuzzy", "'match' or 'exact'"),
+        (BASE + "    judge: fuzzy", "one of 'match', 'exact'"),
         (BASE + "    window: ${NOT_SET_ANYWHERE}", ":7: audits.bot.window: the environment var"),
         (BASE + "    window: ${file:~nobody-at-all/x}", "no such file"),
         (BASE + "    window: ${A:-1d}", "write ${NAME} or ${file:PATH}"),

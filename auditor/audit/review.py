@@ -1,0 +1,73 @@
+"""Draws verdicts for a person to mark, and takes the marks back."""
+
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+
+from auditor.audit.prepare import Audit
+from auditor.audit.review_sheet import Case, read_marks, write_sheet
+from auditor.audit.window import Window
+from auditor.contracts.rates import Rate, observe
+from auditor.contracts.reviews import from_both_sides, is_current
+from auditor.errors import InputError
+from auditor.model import Mark, Verdict
+from auditor.store.audits import find_setup, read_audit
+from auditor.store.database import Transaction
+from auditor.store.reviews import Drawn, drawn_verdicts, save_drawn, save_marks
+from auditor.store.trials import read_answer
+from auditor.store.watches import read_watches
+
+
+def draw_review(
+    transaction: Transaction, audit: Audit, path: Path, *, size: int, seed: int, now: float
+) -> list[Verdict]:
+    """Writes the sheet, and gives the verdicts on it. Those reviewed already are left out."""
+    stored = read_audit(transaction, audit.name)
+    setup = find_setup(transaction, stored.id, audit.fingerprint)
+    if setup is None:
+        raise _nothing_judged(audit)
+    window = Window(transaction, audit, stored, setup, now)
+    cut = window.cut(Rate.FALSIFICATION, read_watches(transaction, setup))
+    raw = window.count(Rate.FALSIFICATION, None, cut)
+    if not raw.n:
+        raise _nothing_judged(audit)
+    done = {review.subject for review in window.reviews() if is_current(review, raw)}
+
+    def side(wrong: bool) -> Iterator[tuple[tuple[int, int], int, Verdict]]:
+        for mark, query, outcome in window.entries(cut):
+            if observe(Rate.FALSIFICATION, outcome) is wrong and (query.key, wrong) not in done:
+                yield mark, query.key, outcome.verdict
+
+    chosen = from_both_sides(sorted(side(True)), sorted(side(False)), size, seed)
+    if not chosen:
+        raise InputError(f"{audit.name}: every verdict in the window has been reviewed.")
+    # The letter keeps a spreadsheet from reading the key as a number.
+    drawn = [Drawn(f"r{secrets.token_hex(6)}", key, *mark, said) for mark, key, said in chosen]
+    save_drawn(transaction, setup, drawn, raw, now)
+    cases = [
+        Case(
+            each.key,
+            window.queries[each.query_key],
+            each.verdict,
+            *read_answer(transaction, Mark(each.run_id, each.position)),
+        )
+        for each in drawn
+    ]
+    write_sheet(path, cases)
+    return [each.verdict for each in drawn]
+
+
+def take_marks(
+    transaction: Transaction, name: str, path: Path, *, encoding: str, now: float
+) -> tuple[int, int]:
+    """Stores all of a sheet's marks, or none. Gives the numbers of rows marked and left blank."""
+    audit_id = read_audit(transaction, name).id
+    marks, blank = read_marks(path, drawn_verdicts(transaction, audit_id), encoding)
+    save_marks(transaction, audit_id, marks, now)
+    return len(marks), blank
+
+
+def _nothing_judged(audit: Audit) -> InputError:
+    return InputError(
+        f"{audit.name}: the window holds no judged answer to review. Run `auditor coverage` first."
+    )

@@ -1,0 +1,127 @@
+"""The CSV file in which a person marks answers."""
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from auditor.errors import InputError
+from auditor.holdout import place, read_table
+from auditor.holdout.rows import Row, fold
+from auditor.judges.verdict import without_reasoning
+from auditor.model import Query, Verdict
+from auditor.printable import one_line, printable
+from auditor.settings.template import as_text
+
+KEY, MARK, VERDICT = "review_id", "your_verdict", "judge_verdict"
+HOW_TO_MARK = f"In the column `{MARK}`, say what each answer is: correct, wrong or abstained."
+
+# The judge's columns come after the person's, where they are less likely to sway them.
+_COLUMNS = (KEY, "id", "query", "expected", "answer", MARK, VERDICT, "judge_reason", "also_sent")
+# Not `yes`, `ok` or `x`: those could be about the answer, or about the judge's verdict on it.
+_MARKS = {
+    **dict.fromkeys(("correct", "right"), Verdict.CORRECT),
+    **dict.fromkeys(("wrong", "incorrect"), Verdict.WRONG),
+    **dict.fromkeys(("abstained", "declined"), Verdict.ABSTAINED),
+}
+# Also after `;`, a tab or a line feed, where a spreadsheet set to another separator starts a cell.
+_FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[^\S\t\n"]*+"*+[-+=@＝＋－＠])""")
+_MOST_CELL_CHARS = 30_000  # A spreadsheet's cell holds 32,767.
+
+
+class Case(NamedTuple):
+    key: str
+    query: Query
+    verdict: Verdict
+    answer: str | None
+    reason: str
+
+
+def write_sheet(path: Path, cases: Sequence[Case]) -> None:
+    try:
+        # With the byte-order mark, Excel knows that it is UTF-8.
+        with path.open("x", encoding="utf-8-sig", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(_COLUMNS)
+            writer.writerows(map(_inert, _cells(case)) for case in cases)
+    except FileExistsError:
+        raise InputError(
+            f"{path}: exists, and may hold marks. Read it with --read, or name another with --out."
+        ) from None
+
+
+def _cells(case: Case) -> list[str]:
+    query = case.query
+    others = {name: value for name, value in query.values.items() if name != "query"}
+    return [
+        case.key,
+        query.id or "",
+        query.text,
+        " | ".join(query.references) or "(unanswerable: any answer is wrong)",
+        without_reasoning(case.answer or "").strip(),
+        "",
+        case.verdict,
+        case.reason,
+        "\n".join(f"{name}: {as_text(value)}" for name, value in others.items()),
+    ]
+
+
+def _inert(text: str) -> str:
+    """An apostrophe makes text of what would start a formula."""
+    cell = _FORMULA.sub("'", printable(text.replace("\r\n", "\n")))
+    return cell if len(cell) <= _MOST_CELL_CHARS else cell[:_MOST_CELL_CHARS] + " [cut]"
+
+
+def read_marks(
+    path: Path, drawn: Mapping[str, Verdict], encoding: str
+) -> tuple[dict[str, Verdict], int]:
+    """The marks by key, and the number of rows left blank."""
+    marks: dict[str, tuple[Verdict, Row]] = {}
+    unmarked = set()
+
+    def refusal(row: Row, problem: str) -> InputError:
+        return InputError(f"{place(path, row)}: {problem} No mark was stored.")
+
+    # The cells that matter are ASCII, so it does no harm if the others were saved in a code page.
+    for row in read_table(path, _COLUMNS, encoding=encoding, errors="replace"):
+        key, word, judged = (_cell(path, row, column) for column in (KEY, MARK, VERDICT))
+        if not (key or word):
+            continue
+        if key not in drawn:
+            raise refusal(
+                row,
+                f"the `{KEY}` is not one that was drawn for this audit. Check the audit's name "
+                "and the database, or restore that cell.",
+            )
+        if judged and judged != drawn[key]:
+            raise refusal(
+                row,
+                f"`{VERDICT}` was `{drawn[key]}` and has changed. If a column was sorted alone, "
+                f"undo that; if it is your mark, move it to `{MARK}`.",
+            )
+        if not word:
+            unmarked.add(key)
+            continue
+        if (mark := _MARKS.get(word.rstrip(".!"))) is None:
+            problem = f"`{one_line(word, 40)}` is not a verdict. {HOW_TO_MARK} Or leave it blank."
+            raise refusal(row, problem)
+        earlier, its_row = marks.setdefault(key, (mark, row))
+        if earlier is not mark:
+            problem = f"the same answer is marked `{earlier}` at {place(path, its_row)}. Keep one."
+            raise refusal(row, problem)
+    if not marks:
+        raise InputError(f"{path}: no row is marked. {HOW_TO_MARK}")
+    return {key: mark for key, (mark, _) in marks.items()}, len(unmarked - marks.keys())
+
+
+def _cell(path: Path, row: Row, column: str) -> str:
+    found = [
+        cell for name, cell in zip(row.columns, row.cells, strict=True) if fold(name) == column
+    ]
+    if len(found) > 1 or not (found or column == VERDICT):
+        raise InputError(
+            f"{path}: the header must have one column `{column}`, and has {len(found)}. Restore "
+            "it, or if the file is UTF-16, add --encoding utf-16. No mark was stored."
+        )
+    return str(found[0]).strip().casefold() if found else ""

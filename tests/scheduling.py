@@ -1,0 +1,59 @@
+"""Scheduled runs on a real database and target, one slot after another without the waits."""
+
+import asyncio
+import time
+
+from aiohttp import web
+
+from auditor.audit.operations import adopt
+from auditor.audit.prepare import prepare
+from auditor.audit.run_log import RunLog
+from auditor.audit.scheduled import claim, perform
+from auditor.audit.status import stored_standing
+from auditor.settings.config import load_config
+from tests.support import numbered
+
+CONTRACT = {"falsification_rate": {"max": 0.05}}
+
+
+def down(_):
+    return web.Response(status=400, text="question 7 is confidential")
+
+
+class Bot:
+    def __init__(self, project, server, database):
+        self.project, self.server, self.database = project, server, database
+        self.now = time.time()
+
+    def configure(self, rows=None, target=(), **settings):
+        """`rows` may be their number."""
+        target = {"url": self.server.url, "retries": 0, **dict(target)}
+        settings = {"schedule": "every 1s", "contracts": CONTRACT} | settings
+        self.project.configure(
+            target, numbered(rows) if isinstance(rows, int) else rows, **settings
+        )
+        self.audit = prepare(load_config(self.project.config), "bot")
+        with self.database.writing() as transaction:
+            return adopt(transaction, self.audit.config, {"bot": self.audit}, self.now)[0]
+
+    def claim(self, after_s=1):
+        self.now += after_s
+        with self.database.writing() as transaction:
+            return claim(transaction, self.audit, self.now)
+
+    def perform(self, claimed, as_begun=None):
+        options = {"log": RunLog(), "base_url": "http://127.0.0.1:1", "stop": asyncio.Event()}
+        options["current"] = lambda: self.audit
+        return asyncio.run(perform(as_begun or self.audit, claimed, self.database, **options))
+
+    def run(self, times=1, reply=None):
+        """Gives the notices."""
+        self.server.reply = reply or self.server.reply
+        return [notice for _ in range(times) for notice in self.perform(self.claim())[1]]
+
+    def standing(self, after_s=0):
+        return stored_standing(self.audit, self.database, time.time() + after_s)
+
+
+def ends(notices):
+    return [(notice.kind, notice.status) for notice in notices]
