@@ -41,7 +41,7 @@ def read_rows(settings: HoldoutSettings, wanted: Collection[str]) -> Iterator[Ro
         return read_json(text, settings) if suffix in _JSON else read_delimited(text, wanted)
 
     # Counting rows is much quicker than making queries of them.
-    if text.count("{" if suffix in _JSON else "\n") >= MAX_ROWS:
+    if text.count("\n") >= MAX_ROWS:
         check_count(sum(1 for _ in islice(read(), MAX_ROWS + 1)))
     return read()
 

@@ -25,9 +25,10 @@ def read_json(text: str, settings: HoldoutSettings) -> Iterator[Row]:
 
 
 def _top_rows(values: Iterator[tuple[int, Any]], names: Collection[str]) -> Iterator[Row]:
+    listed = 0
     for index, (line, value) in enumerate(values):
         if isinstance(value, list):
-            check_count(len(value))
+            check_count(listed := listed + len(value))
             for position, item in enumerate(value):
                 if not isinstance(item, dict):
                     raise RowError(Row(line, within=f"[{position}]"), NOT_AN_OBJECT)
@@ -57,11 +58,11 @@ def _refuse_wrapper(first: dict[str, Any], path: str, names: Collection[str]) ->
 
 
 def _records(values: Iterator[tuple[int, Any]], path: str, names: Collection[str]) -> Iterator[Row]:
-    first, found = None, False
+    first, found = None, 0
     for line, value in values:
         first = first or value
         for row in nested_rows(value, path, line):
-            found = True
+            check_count(found := found + 1)
             yield row
     if not found:
         raise RowError(

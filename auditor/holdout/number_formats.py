@@ -78,10 +78,9 @@ def _fixed(number: Decimal, tokens: list[str], *, grouped: bool = False) -> str:
     before, after = tokens[:point], tokens[point + 1 :]
     rounded = _ROUNDING.quantize(number, Decimal(1).scaleb(-sum(t in _DIGITS for t in after)))
     whole, _, decimals = f"{rounded:f}".partition(".")
-    if whole == "0":
-        whole = ""
-    elif grouped:
-        whole = f"{int(whole):,}"
+    whole = whole.lstrip("0").zfill(before.count("0"))
+    if grouped:
+        whole = re.sub(r"(?<=\d)(?=(\d{3})+$)", ",", whole)
     left = "".join(_fill(before[::-1], whole[::-1])[::-1])
     right = "".join(_fill(after, decimals.rstrip("0")))
     return left + ("." if right[:1].isdigit() else "") + right

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 MAX_FILE_MIB = 256
 MAX_ROWS = 1_000_000
@@ -58,4 +59,4 @@ def lines(text: str) -> Iterator[str]:
 @lru_cache(maxsize=1024)
 def fold(column: str) -> str:
     """A column's name, as it is compared."""
-    return re.sub(r"[\s_-]+", "_", column.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", normalize("NFC", column).strip().casefold())

@@ -1,6 +1,7 @@
 """Gives each query its slices. Their values become metric labels, so they are few and short."""
 
 from collections.abc import Iterator, Mapping
+from unicodedata import normalize
 
 from auditor.errors import QUOTE_MARK
 from auditor.holdout.columns import ABSENT, Getter
@@ -35,7 +36,8 @@ class Slicer:
             )
         if cell is not ABSENT:
             self.found.add(column)
-        value = printable(" ".join(cell_text(cell).split())) or BLANK
+        # Two ways to store an accent look alike, and would give two slices with one name.
+        value = printable(" ".join(normalize("NFC", cell_text(cell)).split())) or BLANK
         known = self._values.setdefault(column, {})
         if value not in known:
             if len(value) > MAX_SLICE_CHARS:

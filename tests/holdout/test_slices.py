@@ -25,10 +25,10 @@ def test_slices_are_sorted_shared_and_no_part_of_the_key(load):
 
 
 def test_a_value_is_safe_text_and_no_query_lacks_one(load):
-    values = ["a \n b\x1b", 2.5, True, None]
+    values = ["e\u0301 \n b\x1b", 2.5, True, None]
     text = jsonl(*({"meta": {"kind": value}} for value in values), {})
     queries = load(text, "h.jsonl", by("meta.kind")).queries
-    assert [q.slices[0].value for q in queries] == ["a b\\x1b", "2.5", "true", *["(blank)"] * 2]
+    assert [q.slices[0].value for q in queries] == ["é b\\x1b", "2.5", "true", *["(blank)"] * 2]
 
 
 def test_likely_slips_are_warned_of(load):
