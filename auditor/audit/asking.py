@@ -95,6 +95,6 @@ async def open_asker(
             opening = TARGETS[settings.target.type](settings.target, for_target)
             target = await stack.enter_async_context(opening)
         with audit.config.document.blame("audits", audit.name, "judge"):
-            judging = JUDGES[settings.judge.type](settings.judge, for_judge)
+            judging = JUDGES[settings.judge.type](audit.judge, for_judge)
             judge = await stack.enter_async_context(judging)
         yield Asker(target, judge, secrets, allowance, meter)

@@ -4,13 +4,17 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from pathlib import Path
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import JUDGED_RATES, Rate
-from auditor.errors import InputError
+from auditor.errors import QUOTE_MARK, InputError
 from auditor.holdout import Holdout, Needs, load_holdout
+from auditor.judges import unusable_reference
+from auditor.printable import one_line
 from auditor.settings.audits import AuditSettings
 from auditor.settings.config import Config
+from auditor.settings.judges import JudgeSettings
 from auditor.settings.secrets import Secrets
 from auditor.settings.target_base import BaseTarget
 
@@ -21,6 +25,8 @@ class Audit:
     config: Config
     settings: AuditSettings
     holdout: Holdout
+    judge: JudgeSettings
+    """Its settings, once they know the hold-out's references."""
     contracts: Sequence[Contract]
     fingerprint: str
     """Names the setup: what is asked, of whom, and how it is judged."""
@@ -65,6 +71,10 @@ def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
     )
     with config.document.blame("audits", name, "holdout"):
         holdout = holdout or load_holdout(settings.holdout, needs)
+        judge = settings.judge.with_references(
+            list(dict.fromkeys(each for query in holdout.queries for each in query.references))
+        )
+        _require_usable_references(judge, holdout, settings.holdout.path)
     slices = sorted({part for query in holdout.queries for part in query.slices})
     contracts = [
         each.on(rate, part)
@@ -74,4 +84,12 @@ def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
         if each.by == (part.column if part else None)
     ]
     fingerprint = sha256(json.dumps(setup, sort_keys=True).encode()).hexdigest()[:16]
-    return Audit(name, config, settings, holdout, contracts, fingerprint)
+    return Audit(name, config, settings, holdout, judge, contracts, fingerprint)
+
+
+def _require_usable_references(judge: JudgeSettings, holdout: Holdout, path: Path) -> None:
+    for number, query in enumerate(holdout.queries, 1):
+        if problem := unusable_reference(judge, query):
+            name = f"query {number:,}" + (f" (id {one_line(query.id, 40)})" if query.id else "")
+            asks = one_line(query.text, 80)
+            raise InputError(f"{path}: {name}: {problem.rstrip('.')}.{QUOTE_MARK}It asks: {asks}")

@@ -53,7 +53,7 @@ def write_sheet(path: Path, cases: Sequence[Case]) -> None:
 
 def _cells(case: Case) -> list[str]:
     query = case.query
-    others = {name: value for name, value in query.values.items() if name != "query"}
+    others = {k: v for k, v in query.values.items() if k != "query" and v != case.answer}
     return [
         case.key,
         query.id or "",

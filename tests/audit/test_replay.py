@@ -61,3 +61,20 @@ def test_quick_errors_among_slow_answers_do_not_stop_a_run(project, serve):
     standing = project.standing("coverage", "--seed", "1")
     assert (counts(standing, "error_rate"), standing["exit"]) == ((50, 300), 4)
     assert "Too many errors" in standing["reason"]
+
+
+def test_a_reference_that_the_judge_cannot_use_is_refused_before_any_request(project, serve):
+    server = serve(right)
+    rows = [*numbered(2), {"id": "odd", "query": "Which?", "expected": "none at all"}]
+    project.configure({"url": server.url}, rows, judge="number")
+    assert "holdout.csv: query 3 (id odd)" in project.refusal()
+    assert server.seen == []
+
+
+def test_an_answer_that_was_cut_off_before_it_was_right_is_an_error(project, serve):
+    answers = ["It is fact 0, and", "Well, it is", "It is"]
+    server = serve(lambda seen: {"answer": answers[seen.number], "finish_reason": "length"})
+    rows = [row | {"answerable": row["id"] != "q2"} for row in numbered(3)]
+    project.configure({"url": server.url}, rows)
+    verdicts = {trial["id"]: trial["verdict"] for trial in project.trials()}
+    assert verdicts == {"q0": "correct", "q1": "error", "q2": "wrong"}
