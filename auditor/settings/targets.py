@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_validator
 
 from auditor.settings.chat import AnthropicSettings, OpenAISettings
+from auditor.settings.command import CommandSettings
 from auditor.settings.section import FilePath, Name, Seconds, short_for
 from auditor.settings.stream import StreamSettings
 from auditor.settings.target_base import BaseTarget as BaseTarget
@@ -72,6 +73,11 @@ class RecordedSettings(BaseTarget):
 
 
 TargetSettings = Annotated[
-    HttpSettings | OpenAISettings | AnthropicSettings | PythonSettings | RecordedSettings,
+    HttpSettings
+    | OpenAISettings
+    | AnthropicSettings
+    | PythonSettings
+    | CommandSettings
+    | RecordedSettings,
     Field(discriminator="type"),
 ]

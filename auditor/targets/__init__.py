@@ -6,6 +6,7 @@ from typing import Any
 
 from auditor.targets.anthropic import open_anthropic
 from auditor.targets.base import Surroundings, Target
+from auditor.targets.command import open_command
 from auditor.targets.http import open_http
 from auditor.targets.openai import open_openai
 from auditor.targets.python import open_python
@@ -16,5 +17,6 @@ TARGETS: dict[str, Callable[[Any, Surroundings], AbstractAsyncContextManager[Tar
     "openai": open_openai,
     "anthropic": open_anthropic,
     "python": open_python,
+    "command": open_command,
     "recorded": open_recorded,
 }

@@ -10,7 +10,7 @@ from auditor.settings.template import as_text
 from auditor.targets.events import Event
 from auditor.targets.quota import quota_in
 from auditor.targets.reading import Said, describe, token_count
-from auditor.targets.stream import Facts
+from auditor.targets.stream import Facts, joined
 from auditor.transport import Response
 
 _FINISHED = frozenset({"", "stop", "end_turn", "stop_sequence", "eos", "eos_token"})
@@ -90,7 +90,7 @@ class Completion:
         if not (self.done or self.stop_reason):
             raise AskError("truncated", "the stream ended before the model had finished")
         stop, refusal = self.stop_reason.lower(), "".join(self.refusal)
-        answer = "".join(self.text) or refusal
+        answer = joined(self.text) or refusal
         reply = self._facts.reply(Said(answer or None, stop in _OUT_OF_TOKENS), response)
         declined = reply.abstained or bool(refusal.strip()) or stop in _DECLINED
         if not declined:

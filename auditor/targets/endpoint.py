@@ -58,9 +58,12 @@ class Endpoint:
         await self._transport.close()
 
     async def ask(self, values: Values) -> Reply:
-        if self.new_stream:
-            return await self._ask_for_stream(values, self.new_stream)
-        return self._reply(await self._transport.send(lambda: self._request(values)), None)
+        try:
+            if self.new_stream:
+                return await self._ask_for_stream(values, self.new_stream)
+            return self._reply(await self._transport.send(lambda: self._request(values)), None)
+        except RecursionError:  # Shallow enough to parse, and too deep to read.
+            raise AskError("unreadable", "the reply's JSON nests too deeply") from None
 
     async def _ask_for_stream(self, values: Values, new_stream: Callable[[], Stream]) -> Reply:
         streams: list[Stream] = []

@@ -25,10 +25,11 @@ class OpenAICompletion(Completion):
                 break
 
     def _take_choice(self, choice: dict[str, Any]) -> None:
-        message = part(choice, "delta" if "delta" in choice and self.text else "message")
-        message = message or part(choice, "delta")
+        # Some servers repeat the whole message in each event, beside its delta.
+        whole = {} if any(self.text) else part(choice, "message")
+        message = whole if whole.get("content") else part(choice, "delta") or whole
         self.stop_reason = text_of(choice.get("finish_reason")) or self.stop_reason
-        self.has_message |= bool(message)
+        self.has_message |= "message" in choice or "delta" in choice
         self.calls_tool |= bool(message.get("tool_calls") or message.get("function_call"))
         content = message.get("content")
         self.text.append(text_of(content))

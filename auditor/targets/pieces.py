@@ -13,7 +13,7 @@ from auditor.settings.template import as_text
 from auditor.targets.events import Event
 from auditor.targets.quota import quota_in
 from auditor.targets.reading import Flag, Said, is_cut_short, token_count
-from auditor.targets.stream import Facts, Stream, event_finder
+from auditor.targets.stream import Facts, Stream, event_finder, joined
 from auditor.transport import Response
 
 Test = Callable[[Event, Any], bool]
@@ -100,7 +100,7 @@ class Pieces:
     def reply(self, response: Response) -> Reply:
         if self._rules.needs_done and not self._done:
             raise AskError("truncated", "the stream ended before `done`", self._last)
-        reply = self._facts.reply(Said("".join(self._pieces) or None, self._cut_short), response)
+        reply = self._facts.reply(Said(joined(self._pieces) or None, self._cut_short), response)
         if not (self._matched or reply.abstained or reply.cut_short):
             detail = (
                 f"the path `{self._rules.settings.answer}` matches nothing in the stream's events. "

@@ -1,6 +1,7 @@
 """Follows a streamed reply as it arrives, and gathers the facts that its events carry."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -14,6 +15,7 @@ from auditor.targets.reading import Flag, ReplyReader, Said, flagged, parse_json
 from auditor.transport import Response
 
 PARSERS: dict[str, Callable[[], Parser]] = {"sse": ServerSentEvents, "ndjson": JsonLines}
+_OBJECT_START = re.compile(r'\{\s*"')
 
 
 class Collector(Protocol):
@@ -85,11 +87,16 @@ class Stream:
         try:
             return parse_json(data, "an event of the stream")
         except AskError:
-            if self._kind == "sse" and not data.startswith('{"'):
+            if self._kind == "sse" and not _OBJECT_START.match(data):
                 return None
             if event.whole or not data.startswith("{"):
                 raise
             raise AskError("truncated", "the stream ended inside an event", data) from None
+
+
+def joined(pieces: list[str]) -> str:
+    """A server that counts in UTF-16 may end a piece between the halves of a surrogate pair."""
+    return "".join(pieces).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
 def event_finder(path: str) -> Finder:
@@ -121,4 +128,4 @@ class Facts:
         return [value for value in reversed(found) if value not in (None, "")] or found[:1]
 
     def reply(self, said: Said, response: Response) -> Reply:
-        return self.reader.read("the stream", response.headers, response.attempts, said)
+        return self.reader.read("the reply", response.headers, response.attempts, said)

@@ -11,21 +11,7 @@ import trustme
 from aiohttp import web
 
 from tests.support import counts, numbered, right
-
-ONE = numbered(1)
-AWKWARD = 'say "hi" \\ to\nme & {{expected}} ${HOME} {# x %41+é'
-
-
-@pytest.fixture
-def ask(project, serve):
-    """One query against a server; gives its trial."""
-
-    def ask(reply, **target):
-        project.configure({"url": serve(reply).url, "retries": 0, **target}, ONE)
-        (trial,) = project.trials()
-        return trial
-
-    return ask
+from tests.targets.asking import AWKWARD, ONE, TOKEN, drip, everything_written
 
 
 def test_a_query_arrives_unchanged_in_a_body_and_in_a_url(project, serve):
@@ -132,14 +118,6 @@ def test_a_reply_without_the_flag_counts_only_if_missing_says_how(project, serve
 
     project.configure({"url": serve(reply).url, "cache_hit": flag}, numbered(4))
     assert counts(project.standing(), "cache_hit_rate") == expected
-
-
-async def drip(seen, piece, pause_s):
-    response = web.StreamResponse()
-    await response.prepare(seen.request)
-    while True:
-        await response.write(piece)
-        await asyncio.sleep(pause_s)
 
 
 async def break_off(seen):
@@ -252,9 +230,6 @@ def test_waiting_in_our_own_queue_is_not_a_timeout(project, serve):
     assert counts(project.standing(), "error_rate") == (0, 20)
 
 
-TOKEN = "s3cr3t/t0ken+value"
-
-
 @pytest.mark.parametrize("status", [200, 401])
 @pytest.mark.parametrize(
     "where",
@@ -276,9 +251,7 @@ def test_a_token_that_comes_back_is_written_nowhere(project, serve, monkeypatch,
 
     monkeypatch.setenv("BOT_TOKEN", TOKEN)
     project.configure(where(serve(echo).url) | {"version": "answer"}, ONE)
-    commands = ["coverage", "coverage --json", "status", "export bot", "probe bot", "check"]
-    written = "".join(project.run(*command.split()).output for command in commands)
-    written += "".join(path.read_text("latin-1") for path in project.folder.glob("auditor.db*"))
+    written = everything_written(project)
     assert "question 0" in written
     assert "s3cr3t" not in written
     assert base64.b64encode(f"me:{TOKEN}".encode()).decode() not in written

@@ -1,0 +1,110 @@
+"""A program that is run once for each query, with no shell between."""
+
+import os
+import shlex
+import shutil
+from contextlib import AbstractAsyncContextManager, nullcontext
+from pathlib import Path
+
+from auditor.errors import AskError, InputError
+from auditor.files import beside
+from auditor.model import Reply
+from auditor.settings.command import CommandSettings
+from auditor.settings.secrets import is_secret
+from auditor.settings.template import Values, as_text, compile_tree, placeholders, with_uuid
+from auditor.targets.base import Surroundings
+from auditor.targets.process import Finished, Invocation, run
+from auditor.targets.reading import ReplyReader, parse_json
+
+_QUOTED_STDERR_CHARS = 300
+
+
+class CommandTarget:
+    def __init__(self, settings: CommandSettings, surroundings: Surroundings) -> None:
+        secrets = self._secrets = surroundings.secrets
+        self._settings = settings
+        self._folder = surroundings.folder.absolute()
+        self._trace = surroundings.trace
+        self._uses_uuid = settings.uses_uuid()
+        for name, value in settings.options():
+            if is_secret(name, value):
+                secrets.keep(secrets.expand(value))
+        self._arguments = compile_tree(settings.command[1:], secrets)
+        self._variables = compile_tree(settings.env, secrets)
+        self._input = compile_tree(settings.input, secrets, expanded=True)
+        self._reader = ReplyReader(settings) if settings.prints_json else None
+        path = self._variables(dict.fromkeys(placeholders(settings.env), "")).get("PATH")
+        self._program = _find(secrets.expand(settings.command[0]), self._folder, path)
+        if not self._program:
+            raise InputError(
+                f"can't find a program `{settings.command[0]}` that may be run. For one beside the "
+                "config, write `./NAME` and make it executable, or put its interpreter first."
+            )
+
+    async def ask(self, values: Values) -> Reply:
+        if self._uses_uuid:
+            values = with_uuid(values)
+        words = [self._program, *map(as_text, self._arguments(values))]
+        variables = {
+            _word(name): _word(as_text(value)) for name, value in self._variables(values).items()
+        }
+        stdin = as_text(self._input(values))
+        if self._trace:
+            # Secrets go first, since quoting may change how they are spelt.
+            self._trace(
+                "sent", f"{shlex.join(map(self._secrets.redact, words))}\n\n{stdin}".strip()
+            )
+        environment = {**os.environb, **variables}
+        finished = await run(
+            Invocation(list(map(_word, words)), environment, _encode(stdin), self._folder),
+            timeout_s=self._settings.timeout,
+            max_bytes=self._settings.max_reply_size,
+        )
+        if self._trace:
+            shown = finished.stdout.decode(errors="replace").rstrip()
+            said = finished.stderr and f"\n\nOn standard error:\n{finished.stderr}"
+            self._trace("received", f"Exit status {finished.status}\n\n{shown}{said}".rstrip())
+        return self._read(finished)
+
+    def _read(self, finished: Finished) -> Reply:
+        if status := finished.status:
+            how = f"ended with status {status}" if status > 0 else f"was killed by signal {-status}"
+            said = finished.stderr.strip() or finished.stdout.decode(errors="replace").strip()
+            # In this order, or the cut could leave the end of a secret that no longer matches.
+            tail = self._secrets.redact(said)[-_QUOTED_STDERR_CHARS:]
+            raise AskError("crashed", f"the command {how}", tail)
+        try:
+            text = finished.stdout.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            shown = finished.stdout.decode(errors="replace")
+            raise AskError("unreadable", "the command's output is not UTF-8", shown) from None
+        if self._reader:
+            return self._reader.read(parse_json(text, "the command's output"), {})
+        return Reply(text.strip())
+
+
+def _find(name: str, folder: Path, path: str | None) -> str:
+    """Its full path, or nothing. A relative entry in `path` is beside the config, too."""
+    if "/" in name:
+        return shutil.which(str(beside(folder, name))) or ""
+    entries = os.get_exec_path({"PATH": path} if path else None)
+    return shutil.which(name, path=os.pathsep.join(str(folder / each) for each in entries)) or ""
+
+
+def _encode(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        raise AskError("request", "half a surrogate pair can't be sent as UTF-8") from None
+
+
+def _word(text: str) -> bytes:
+    if "\0" in text:
+        raise AskError("request", "an argument or a variable can't hold a NUL. Send it on `stdin`")
+    return _encode(text)
+
+
+def open_command(
+    settings: CommandSettings, surroundings: Surroundings
+) -> AbstractAsyncContextManager[CommandTarget]:
+    return nullcontext(CommandTarget(settings, surroundings))
