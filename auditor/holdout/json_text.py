@@ -63,7 +63,7 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
         try:
             value, end = _DECODER.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            remedy = 'Write it like [{"query": "..."}, {"query": "..."}], with no comments.'
+            remedy = 'Write it like [{"query": "..."}], with no comments or spare commas.'
             raise _unreadable(error, getattr(error, "lineno", line), remedy) from None
         if _is_too_deep(value):
             raise RowError(line, _TOO_DEEP)
