@@ -3,37 +3,40 @@
 import re
 
 _STATED = re.compile(
-    r"(?:\banswer(?: is|\W{0,2}:)|####|\\boxed)(?=[^\w\n]{0,12}\d|[ *:]{0,4}\n[^\w]{0,12}\d)"
+    r"(?:answer(?: is|\W{0,2}:)|\\boxed|####(?= ?\S{1,30} ?$))[ *:\n]{0,6}"
+    r"((?=[^\w\n]{0,12}\d)(?:[^\n.]|\.(?=\d)){1,200})"
 )
 _EQUATION = re.compile(r"(?:[-+*/x×÷]|\\times|\\cdot) ?[\\$€£(]{0,2}[\d.,]{1,20}+[^=\n]{0,24}=")
 _RESULT = re.compile(
     r"=(?=[^\w\n]{0,6}\d)|(?<=[.,;\n]) {0,2}(?:so|therefore|thus|hence)\b(?=[^.\n]{0,200}?\d)"
 )
-_CHECK = re.compile(r"\b(?:check(?:ing)?|verify|verification)\b[^.\n]{0,20}[:,]")
-_OPENING = re.compile(r"(.{0,200}?)(?:[.!:](?!\d)|\n|\(|\b(?:because|since)\b)")
-_NUMBER = re.compile(r"\d[\d.,]*")
+_CHECK = re.compile(r"\b(?:(?:to|let's|let me) (?:check|verify)\b|(?:check|verification)\**:)")
+# A result may come before its working: `18. She sells ...`, `She makes 18, because ...`.
+_OPENING = re.compile(r"[^\w-]{0,4}-?\d[\d.,]{0,30}(?: \w{1,20})?\**(?:[.,:]\s|\n| \()")
+_BECAUSE = re.compile(r"(?:[^\n.=]|\.(?=\d)){0,120}(?=\b(?:because|since)\b)")
+_SENTENCE_END = re.compile(r"\.\s|\n")
+_TWO_NUMBERS = re.compile(r"\d[^\d]*?\s[^\d\s]?\d")
 _TAIL = 4000
 
 
 def conclusion(folded: str, question: str) -> str | None:
     """The part of an answer that holds its result, or None if it shows no working."""
+    word_problem = "ow m" in question and _TWO_NUMBERS.search(question[-_TAIL:])
+    if not (word_problem or "=" in folded or "answer" in folded or "#" in folded or "{" in folded):
+        return None
     tail = folded[-_TAIL:]
-    if stated := list(_STATED.finditer(tail)):
-        return tail[stated[-1].end() :].lstrip(" *:\n").partition("\n")[0].partition(". ")[0]
-    word_problem = "how m" in question.lower() and len(_NUMBER.findall(question[-_TAIL:])) > 1
-    if not (word_problem or ("=" in tail and _EQUATION.search(tail))):
+    stated = [found[1] for found in _STATED.finditer(tail) if "=" not in found[1]]
+    if stated:
+        return str(stated[-1])
+    if not (word_problem or _EQUATION.search(tail)):
         return None
     if (check := _CHECK.search(tail)) and _RESULT.search(tail, 0, check.start()):
         tail = tail[: check.start()]
     if not (results := list(_RESULT.finditer(tail))):
         return None
-    ending = tail[results[-1].end() :]
-    # Some give the result first, and then the working.
-    opening = _OPENING.match(folded)
-    numbers = _NUMBER.findall(opening[1]) if opening else []
-    leads = len(numbers) == 1 and numbers[0] not in question and results[-1][0] == "="
-    return f"{numbers[0]} ; {ending}" if leads and _is_bare_claim(folded, numbers[0]) else ending
-
-
-def _is_bare_claim(folded: str, number: str) -> bool:
-    return re.match(rf"[^\w-]{{0,4}}{re.escape(number)}", folded) is not None
+    last = results[-1]
+    parts = [tail[last.end() :]]
+    if last[0] == "=":
+        sentence = _SENTENCE_END.split(tail[: last.start()])[-1]
+        parts += [found[0] for found in (_OPENING.match(folded), _BECAUSE.match(sentence)) if found]
+    return " ; ".join(parts)

@@ -15,7 +15,7 @@ _DAYS = (
     rf"(?P<day>{_DAY_NUMBER})(?:st|nd|rd|th)?"
     rf"(?:(?: ?- ?| to )(?P<last>{_DAY_NUMBER})(?:st|nd|rd|th)?)?\b(?![.,:]\d\d?\d?\b)"
 )
-_YEAR = r"(?P<year>[12]\d{3})\b"
+_YEAR = r"(?P<year>[12]\d{3}|[1-9]\d\d(?= ad\b| ce\b|\.?$))\b"
 _START = r"\b(?<![\d][.,/:])"
 _FORMS = [
     re.compile(_START + form)

@@ -4,9 +4,10 @@ import re
 
 from auditor.judges.conclusion import conclusion
 from auditor.judges.declining import Refusals
-from auditor.judges.mentions import affirms, only_within_longer_name
+from auditor.judges.mentions import affirms, is_plain, only_within_longer_name
+from auditor.judges.nearness import may_be_reworded
 from auditor.judges.normalise import fold, without_markup, words
-from auditor.judges.numerals import ORDINAL, without_trailing_zeros
+from auditor.judges.numerals import without_trailing_zeros
 from auditor.judges.readings import Readings
 from auditor.model import Query
 
@@ -30,7 +31,6 @@ _SIGN_WORDS |= {"≤": "at most", "≥": "at least"}
 _SPACED_THOUSANDS = re.compile(
     r"(?<![\d.,])(?<!\d[ -])[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d(?: \d{3}){0,3}(?![ -]?\d)"
 )
-_NUMBERS = re.compile(r"(?<= )-?\d*?(\d\d?)(?=[ .:/])")
 _LONGEST_REWORDED = 50_000
 _LONGEST_REFERENCE = 1000
 _KOREAN_ENDING = re.compile(
@@ -94,7 +94,7 @@ class _Answer:
         question = self._query.text
         if wanted.isspace():
             return _holds_symbols(text, fold(reference).strip())
-        amount = _AMOUNT.fullmatch(wanted) if wanted[1] < "a" else None
+        amount = _AMOUNT.fullmatch(wanted) if wanted[1] <= "9" else None
         if amount and (result := conclusion(text, question)) is not None:
             text, said = result, words(result)
         if wanted in _MERE_GRAMMAR:
@@ -102,6 +102,8 @@ class _Answer:
         elif wanted.startswith(_ARTICLES):
             wanted = wanted[wanted.index(" ", 1) :]
         if wanted in said:
+            if is_plain(said, question):
+                return True
             if only_within_longer_name(reference, self._written):
                 return False
             return affirms(said, wanted, text, question)
@@ -115,7 +117,7 @@ class _Answer:
             amount is None and "가" <= wanted[-2] <= "힣" and _holds_with_ending(said, wanted[:-1])
         ):
             return True
-        if text is self._text and _may_be_reworded(reference, wanted, said):
+        if text is self._text and may_be_reworded(reference, wanted, said):
             self.near.append(reference)
         # A bare `18` answers `$18`: it names no other unit.
         return amount is not None and amount[1] == said
@@ -126,29 +128,15 @@ class _Answer:
 
 
 def _prepared(text: str) -> str:
-    if "<" in text or ">" in text or not text.isascii():
+    if "<" in text or ">" in text or "≤" in text or "≥" in text:
         text = _signs(text)
     if " 0" in text:
         text = _SPACED_THOUSANDS.sub(lambda number: number[0].replace(" ", ","), text)
-    return fold(text)
+    return text.lower() if text.isascii() else fold(text)
 
 
 def _signs(text: str) -> str:
     return _SIGN.sub(lambda sign: f" {_SIGN_WORDS[sign[0].strip()]} ", text)
-
-
-def _may_be_reworded(reference: str, wanted: str, said: str) -> bool:
-    """A cheap test that most plain misses fail, which spares them the other rules."""
-    if not said.isascii() or "(" in reference or "[" in reference:
-        return True
-    if endings := _NUMBERS.findall(wanted):
-        return any(ending.lstrip("0") in said for ending in endings) or bool(ORDINAL.search(said))
-    for word in wanted.split():
-        if word[:3] in said:
-            return True
-    if len(wanted) <= 5 or reference.isupper() or reference.count(" ") > 1:
-        return True
-    return " united " in wanted or (not said.replace(" ", "").isalpha() and len(wanted) < 16)
 
 
 def _holds_symbols(text: str, symbols: str) -> bool:

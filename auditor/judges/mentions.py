@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from auditor.judges.normalise import words
+from auditor.judges.normalise import fold, words
 from auditor.judges.numerals import HAN_NUMERALS
 
 COMPASS = frozenset(["north", "south", "east", "west"])
@@ -17,7 +17,11 @@ _DENIED_AFTER = re.compile(
     r"(?:is|was)(?:(?: not|n't) (?:the|correct|right)| incorrect| wrong) "
     r"|(?:で は|じ ゃ) (?:な|あ り ま せ)|(?:[이가] )?아[니닙닌]"
 )
-_MAY_DENY = re.compile(r"n(?:o|'t|ever|either|stead|correct)|rather|wrong|[不并なせ아]")
+_DOUBTFUL = re.compile(
+    r" (?:no[tnr]?|never|cannot|neither|rather|instead|incorrect|wrong|new|{}) ".format(
+        "|".join(sorted(TIERS))
+    )
+)
 # Punctuation ends a denial's reach: `No, Oslo`, `It is not. Oslo is`.
 _SPENT_NEGATOR = re.compile(rf"(?:{_NEGATOR}{_FILLER}|\bno)(?=[*_\"]*(?:[.,;:!?)\n]| -))")
 _NEGATIVE_QUESTION = re.compile(r"\b(?:not|never|except|incorrect|wrong|false)\b|n't", re.I)
@@ -25,13 +29,17 @@ _WEIGHED_BEFORE = re.compile(r"\b(?:or|and|than|before|after|vs|versus)(?: the)?
 _WEIGHED_AFTER = re.compile(r"(?:or|and|vs|versus) ")
 _LONE_COMPASS_POINT = re.compile(r"(?<![\u4e00-\u9fff] )[東西南北东]$")
 _REACH = 48
+_MOST_MENTIONS = 1000
+
+
+def is_plain(said: str, question: str) -> bool:
+    """Whether every mention counts, as in most answers: a cheap test that spares the others."""
+    return said.isascii() and not ("'" in said or " or " in question or _DOUBTFUL.search(said))
 
 
 def affirms(said: str, wanted: str, text: str, question: str) -> bool:
     """Whether any mention counts. `said` holds `wanted`, and is `words` of the folded `text`."""
-    offered = " or " in question and wanted in words(question.lower())
-    if not (offered or _MAY_DENY.search(said)) and wanted.isascii():
-        return True
+    offered = " or " in question and wanted in words(fold(question))
     if any(_counts(*around, wanted, question, offered) for around in _mentions(said, wanted)):
         return True
     said = words(_SPENT_NEGATOR.sub("nope", text))
@@ -56,7 +64,9 @@ def only_within_longer_name(reference: str, answer: str) -> bool:
 def _mentions(said: str, wanted: str) -> Iterator[tuple[str, str]]:
     """The words before and after each."""
     start = said.find(wanted)
-    while start >= 0:
+    for _ in range(_MOST_MENTIONS):
+        if start < 0:
+            return
         stop = start + len(wanted)
         yield said[max(start - _REACH, 0) : start], said[stop : stop + _REACH]
         start = said.find(wanted, stop - 1)

@@ -7,27 +7,32 @@ import regex
 
 from auditor.judges.mentions import COMPASS, TIERS
 from auditor.judges.normalise import fold
-from auditor.judges.wording import GRAMMAR
+from auditor.judges.pieces import GRAMMAR
+from auditor.judges.terms import word_set
 
+_CALLINGS = word_set(
+    "actor actress author writer poet novelist singer musician composer artist painter director "
+    "player president minister leader founder inventor scientist philosopher explorer ceo coach"
+)
 _ASKS_FOR_PERSON = re.compile(
-    r"\bwho(?:m|se|s)?\b|\b(?:which|what|name(?: of)?|^)\b(?: ?\S+ ){0,3}? ?(?:person|man|woman"
-    r"|actor|actress|author|writer|poet|novelist|singer|composer|artist|painter|director|player"
-    r"|president|minister|leader|founder|inventor|scientist|philosopher|explorer|ceo|coach)\b"
+    r"\bwho(?:m|se|s)?\b|(?:^|\b(?:which|what|name) )(?:\S{1,30} ){0,3}?"
+    rf"(?:person|man|woman|{'|'.join(sorted(_CALLINGS))})\b"
 )
-_TITLES = (
-    "mr mrs ms miss dr doctor prof professor sir dame lord lady president senator governor judge "
-    "justice general captain king queen prince princess emperor pope rev reverend prime minister"
+_TITLES = _CALLINGS | word_set(
+    "mr mrs ms miss dr doctor prof professor sir dame lord lady senator governor judge justice "
+    "general colonel captain king queen prince princess emperor pope rev reverend prime"
 )
-_HONOURS = "obe mbe cbe kbe phd md mp qc kc esq"
-_GENERATIONS = "jr sr ii iii iv"
-_PARTICLES = "van von der den de del della da di du la le bin ibn al"
+_HONOURS = word_set("obe mbe cbe kbe phd md mp qc kc esq")
+_GENERATIONS = word_set("jr sr ii iii iv")
+_PARTICLES = word_set("van von der den de del della da di du la le bin ibn al")
 # `Who` may ask for a body, a place or a product, of which no word can be spared.
-_THINGS = (
+_THINGS = (COMPASS | TIERS) | word_set(
     "new united national international royal state states city county republic kingdom empire "
     "university college school company inc ltd group party council committee department ministry "
     "office agency bank court army navy force team club support service services manager admin "
-    "administrator officer owner user users customer customers member members plan and of"
+    "administrator officer owner user users customer customers member members plan"
 )
+_OPENERS = (GRAMMAR | {"the"}) - {"will", "i"}
 _NICKNAMES = (
     "william bill billy will; robert bob bobby rob; james jim jimmy; john johnny jack; "
     "richard dick rick; michael mike; david dave; thomas tom tommy; joseph joe; anthony tony; "
@@ -40,18 +45,17 @@ _NICKNAMES = (
 _SHORT_FOR = {
     (short, full) for full, *shorts in map(str.split, _NICKNAMES.split(";")) for short in shorts
 }
-_TITLE, _HONOUR, _GENERATION, _PARTICLE = (
-    frozenset(words.split()) for words in (_TITLES, _HONOURS, _GENERATIONS, _PARTICLES)
-)
-_THING = frozenset(_THINGS.split()) | COMPASS | TIERS
 
 _CAPITALISED = r"(?:\p{Lu}\.|\p{Lu}[\p{L}\p{M}]{0,30}+(?:['’-]\p{L}{2}[\p{L}\p{M}]{0,30}+){0,2})"
 _PART = rf"""(?:(?:Mrs?|Ms|Dr|Prof|Rev)\.|["“]{_CAPITALISED}["”]|{_CAPITALISED})"""
-_RUN = regex.compile(
-    rf"(?<![\p{{L}}\p{{M}}]){_PART}"
-    rf"(?:(?:(?: (?:{_PARTICLES.replace(' ', '|')})){{0,2}} |(?<=\.) {{0,2}}|, (?=[JS]r\b)){_PART}){{0,7}}"
+_GAP = rf"(?:(?: (?:{'|'.join(sorted(_PARTICLES))})){{0,2}} |(?<=\.) {{0,2}}|, (?=[JS]r\b))"
+_RUN = regex.compile(rf"(?<![\p{{L}}\p{{M}}]){_PART}(?:{_GAP}{_PART}){{0,7}}")
+# `the Swedish chemist Alfred Nobel`, `written by Jane Austen`, `Mark Hamill as Luke`.
+_DESCRIBED = regex.compile(
+    rf"(?:(?:[\p{{L}}-]+ ){{0,3}}?(?P<role>\p{{Ll}}+) )??(?P<name>{_RUN.pattern})"
+    r"(?:\.| (?:as|in) [^,]*|, (?P<letters>\w+))?"
 )
-_DESCRIBED = regex.compile(rf"(?:[\p{{L}}-]+ ){{0,3}}?(\p{{Ll}}+) ({_RUN.pattern})\.?")
+_INITIAL = re.compile(r"\b[A-Z]\. ?[A-Z]")
 _NAME_PARTS = re.compile(r"[^\s.,\"]+")
 _DENIED = re.compile(r"(?:\bnot|n['’]t|\bnever|\brather than|\binstead of)(?: by)? [*_\"]{0,3}$")
 _LONG_NAME = regex.compile(
@@ -112,17 +116,16 @@ def _is_denied(answer: str, start: int) -> bool:
 
 
 def _person_in(reference: str, asked_for: bool) -> tuple[list[str], str | None] | None:
-    head, comma, letters = reference.rpartition(", ")
-    if comma and letters.lower() in _HONOUR:
-        reference = head
-    described = _DESCRIBED.fullmatch(reference) if asked_for else None
-    if described and described[1] not in _PARTICLE | GRAMMAR - {"by"} and described[1] != "not":
-        reference = described[2]
-    if not _RUN.fullmatch(reference.removesuffix(".")):
+    if not (found := _DESCRIBED.fullmatch(reference)):
         return None
-    parts, generation = _parts(reference)
-    signs = any(len(part) == 1 for part in parts[1:-1]) or reference.lower().split()[0] in _TITLE
-    if len(parts) < 2 or len(parts[-1]) < 3 or parts[0] == "the" or not _THING.isdisjoint(parts):
+    if found["letters"] and found["letters"].lower() not in _HONOURS:
+        return None
+    role = found["role"]
+    if role and role != "by" and not (role in _TITLES or role.endswith(("ist", "ian"))):
+        return None
+    parts, generation = _parts(found["name"])
+    signs = role or reference.lower().split()[0] in _TITLES or _INITIAL.search(reference)
+    if len(parts) < 2 or len(parts[-1]) < 3 or parts[0] == "the" or not _THINGS.isdisjoint(parts):
         return None
     return (parts, generation) if asked_for or signs else None
 
@@ -132,7 +135,7 @@ def _people(answer: str) -> Iterator[tuple[list[str], str | None]]:
         answer = answer.title()
     for run in _RUN.finditer(answer):
         parts, generation = _parts(run[0])
-        while len(parts) > 1 and parts[0] in GRAMMAR | {"the"} - {"will", "i"}:
+        while len(parts) > 1 and parts[0] in _OPENERS:
             del parts[0]
         if parts and not _is_denied(answer, run.start()):
             yield parts, generation
@@ -140,18 +143,26 @@ def _people(answer: str) -> Iterator[tuple[list[str], str | None]]:
 
 def _parts(name: str) -> tuple[list[str], str | None]:
     """Without titles, honours and particles; and `jr` or the like."""
-    parts = [part for part in _NAME_PARTS.findall(fold(name)) if part not in _HONOUR]
-    generation = parts.pop() if parts and parts[-1] in _GENERATION else None
-    while len(parts) > 1 and parts[0] in _TITLE:
+    parts = [part for part in _NAME_PARTS.findall(fold(name)) if part not in _HONOURS]
+    generation = parts.pop() if parts and parts[-1] in _GENERATIONS else None
+    while len(parts) > 1 and parts[0] in _TITLES:
         del parts[0]
-    return [part for part in parts[:-1] if part not in _PARTICLE] + parts[-1:], generation
+    return [part for part in parts[:-1] if part not in _PARTICLES] + parts[-1:], generation
 
 
 def _same_person(given: list[str], others: list[str]) -> bool:
     """Middle names may be left out, but those that both give must agree."""
-    return all(map(_same_name, given, others))
+    start = others.index(given[0]) if given[0] in others and given[0][1:] else 0
+    return all(map(_same_name, given, others[start:]))
 
 
 def _same_name(one: str, other: str) -> bool:
     short, full = sorted((one, other), key=len)
-    return short in (full, full[0]) or (short, full) in _SHORT_FOR
+    if short in (full, full[0]) or (short, full) in _SHORT_FOR:
+        return True
+    return len(short) > 4 and _spelling(short) == _spelling(full)
+
+
+def _spelling(name: str) -> str:
+    """One form for `Phillip` and `Philip`, or `Dmitri` and `Dmitry`."""
+    return re.sub(r"(.)\1", r"\1", name.replace("y", "i"))

@@ -65,8 +65,9 @@ _ORDINALS = {
 _COMPOUND_ORDINAL = re.compile(
     rf"\b({_TENS.replace(' ', '|')})(?:-|(?! second) )({_FIRSTS.replace(' ', '|')})\b"
 )
+ORDINAL_WORDS = frozenset(_ORDINALS)
 # Not the unit in `a 30 second wait`, a fraction, or the adverb in `First, sign in`.
-ORDINAL = re.compile(
+_ORDINAL = re.compile(
     rf"\b(?<!\d[ -])(?<!\bper )(?<!\bone[ -])(?<!\ba )(?<!\bat )({'|'.join(_ORDINALS)})\b"
     r"(?!,| of all)"
 )
@@ -114,7 +115,7 @@ def in_digits(folded: str) -> str:
 def ordinals_in_digits(folded: str) -> str:
     """Rewrite `third` as `3th`: only the value matters."""
     folded = _COMPOUND_ORDINAL.sub(_compound_ordinal, folded)
-    return ORDINAL.sub(lambda word: f"{_ORDINALS[word[1]]}th", folded)
+    return _ORDINAL.sub(lambda word: f"{_ORDINALS[word[1]]}th", folded)
 
 
 def han_in_digits(folded: str) -> str:

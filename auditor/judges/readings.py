@@ -1,4 +1,4 @@
-"""The parts of a reference that may stand for it, and the ways other than its own words to give it."""
+"""The ways to give a reference other than in its own words, and the parts that may stand for it."""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +7,11 @@ import regex
 
 from auditor.judges import dates, names
 from auditor.judges.normalise import fold, without_markup
+from auditor.judges.pieces import GRAMMAR
 from auditor.judges.terms import Term, terms
-from auditor.judges.wording import GRAMMAR, Wording
+from auditor.judges.wording import Wording
 
-_BRACKETED = re.compile(r" ?\(([^()]*)\)")
+_BRACKETED = re.compile(r"(?<!\S)\(([^()]*)\) ?")
 _ALTERNATIVES = re.compile(r"((?:[^\W\d]+[ -]){1,3})or ((?:[^\W\d]+[ -]?){1,3}+)")
 _NO_CHOICE = re.compile(r"\b(?:no|not|never|without|more|less|before|after|later|earlier)\b", re.I)
 _LIST_BREAK = re.compile(r",? (?:and|or|&) |[,;] |[、，]")
@@ -18,14 +19,17 @@ _ASKS_FOR_ORDER = re.compile(r"\b(?:order|sort|rank|sequence|steps|respectively)
 _ASKS_FOR_YEAR = re.compile(r"\b(?:what|which) year\b", re.I)
 _ASKS_FOR_PLACE = re.compile(r"\bwhere\b|\b(?:what|which) (?:city|town)\b", re.I)
 _PROPER = r"\p{Lu}[\p{L}.'-]*+(?: \p{Lu}[\p{L}.'-]*+){0,3}"
-_PLACE = regex.compile(rf"(?:(?:in|at) )?({_PROPER}), {_PROPER}(?:, {_PROPER})?")
+_PLACE = regex.compile(rf"(?:(?:in|at) )?({_PROPER})(?:,|,? in) {_PROPER}(?:, {_PROPER})?")
 _CAPITALISED = regex.compile(r"\p{Lu}[\p{L}\p{M}.]*")
-_SENTENCE_CASE = regex.compile(r"\W*(?:\p{Lu}\p{Ll}*|I)(?:['’]\p{Ll}+)?,? (?!\p{Lu})")
+_SENTENCE_CASE = regex.compile(r"\W*(?:\p{Lu}\p{Ll}*|I)(?:['’]\p{Ll}+)?,? (?!(?:of |to )?\p{Lu})")
 _ERAS = ("bc", "am", "pm")
 
 
 class Readings:
-    """An answer that doesn't hold a reference's own words. `claims` is its folded text, less any refusal."""
+    """An answer that doesn't hold a reference's own words.
+
+    `claims` is its folded text, less any refusal.
+    """
 
     def __init__(self, answer: str, claims: str, question: str) -> None:
         self._answer = answer
@@ -90,11 +94,9 @@ class Readings:
         # The order of numbers tells which is which.
         if _ASKS_FOR_ORDER.search(self._question) or any(map(str.isdigit, reference)):
             return None
-        if (
-            _NO_CHOICE.search(reference)
-            or _PLACE.fullmatch(reference)
-            and self._is_elsewhere(items[0])
-        ):
+        if _NO_CHOICE.search(reference):
+            return None
+        if len(items) == 2 and _PLACE.fullmatch(reference) and self._is_elsewhere(*items):
             return None
         return "gives every item of" if all(map(self._gives, items)) else None
 
@@ -104,7 +106,7 @@ class Readings:
             # `Pro (monthly)` is not `Pro (annual)`.
             if f"{fold(rest)} (" not in self._claims:
                 yield "gives the unbracketed part of", rest
-            if aside[1].isupper() and aside[1][0] == rest[:1].upper() and aside[1][1:]:
+            if aside[1][1:] and aside[1] == "".join(word[0] for word in rest.upper().split()):
                 yield "gives the bracketed part of", aside[1]
         either = _ALTERNATIVES.fullmatch(reference)
         if either and not _NO_CHOICE.search(reference) and not either[2].istitle():
@@ -113,13 +115,14 @@ class Readings:
                     yield "gives one alternative of", part.strip()
         place = _PLACE.fullmatch(reference)
         if place and _ASKS_FOR_PLACE.search(self._question):
-            if place[1].lower() not in self._question.lower() and not self._is_elsewhere(place[1]):
-                yield "gives the place of", place[1]
+            town = place[1]
+            if town.lower() not in self._question.lower() and not self._is_elsewhere(town):
+                yield "gives the place of", town
 
-    def _is_elsewhere(self, town: str) -> bool:
-        """`Portland, Oregon` is not `Portland, Maine`."""
-        pattern = rf"{regex.escape(town)}(?:,| in| \(| only) ?(?:\p{{Lu}}|(?<=only))"
-        return regex.search(pattern, self._answer) is not None
+    def _is_elsewhere(self, town: str, region: str = "only") -> bool:
+        """`Portland, Oregon` is not `Portland, Maine`, nor is `Germany only` a list."""
+        other = rf"(?:,| in| \() ?(?!{regex.escape(region)})\p{{Lu}}| only"
+        return regex.search(rf"{regex.escape(town)}(?:{other})", self._answer) is not None
 
 
 def _capitalised(reference: str) -> frozenset[str]:

@@ -15,6 +15,10 @@ class Term(NamedTuple):
     sentence: int
 
 
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 def _table(rows: str) -> dict[str, str]:
     """Each row is a word, and then the other ways to write it."""
     return {other: word for word, *others in map(str.split, rows.split(";")) for other in others}
@@ -46,9 +50,11 @@ _PHRASES = [
         (rf"\b(?:under|below|fewer than){_AMOUNT}", "less than"),
         (r"(?:\bdegrees? |° ?)(?:(c)(?:elsius|entigrade)?|(f)(?:ahrenheit)?)\b", r" \1\2"),
         (r"°", " degrees "),
+        (r"(?<=\d) ?in\b(?! ?\w)", " inch"),
         (r"\bper cent\b", "%"),
         (r"(?<=\d):00(?= ?[ap]\.?m\b)", ""),
-        (r"\bno\b(?= \w)|(?<=\w)n't\b", " not"),
+        (r"\bno\b(?= \w)|(?:\b(?:ca|wo)|(?<=\w))n't\b", " not"),
+        (r"\bnon(?=[a-z]{3,12}[ai]ble\b)", "not "),
         (r"\bnot (?:only|just)\b", ""),
         (r"\b(?:rather than|instead of|unlike|except)\b", ", not"),
         (r"\bunited states(?: of america)?\b|\bu\. ?s\.(?:a\b)?", "usa"),

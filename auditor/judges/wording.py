@@ -1,45 +1,26 @@
-"""Finds what a reference says in a sentence that words it differently.
-
-The reference is cut into pieces. A name, or a number with its unit, is one piece and must appear
-unbroken. Each other word that carries meaning is a piece too. The pieces must stand close together.
-"""
+"""Finds a reference's pieces close together, in a sentence that words it differently."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from itertools import product
 
 from auditor.judges import dates
-from auditor.judges.mentions import COMPASS, TIERS
-from auditor.judges.terms import Term
+from auditor.judges.mentions import TIERS
+from auditor.judges.pieces import DIRECTED, GRAMMAR, LINKS, Piece, is_number, pieces_of
+from auditor.judges.terms import Term, word_set
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_LINKS = _set("of is are was were be been for in on at as with")
-_DIRECTED = _set("to from by into than")
-GRAMMAR = (_LINKS | _DIRECTED) | _set(
-    "and or it its they their them he his him she her you your we our i my this that these those "
-    "there which who has have had do does did will would can being also during within about "
-    "around approximately roughly circa usually typically generally mainly primarily just very"
-)
 # Adding or dropping one of these changes what is claimed.
-_DECISIVE = _set(
-    "not no yes nothing nobody off out up down before after more less least most only all some "
-    "always outside above below over under against must half"
+_DECISIVE = word_set(
+    "not no yes nothing nobody off out up down before after more less least most than only all "
+    "some always once outside above below over under against must half"
 )
-_QUALIFIERS = COMPASS | TIERS | {"new"}
+_BOUNDS = word_set("than before after least")
 _FURTHEST = 4
-"""Words of meaning that may come between two pieces that the reference doesn't put side by side."""
-
-
-class _Piece(NamedTuple):
-    terms: list[Term]
-    link: str | None
-    """The word of grammar before it; None if it directly follows the last piece."""
-    fixed: bool
-    """It holds a name or a number."""
+"""The words of meaning that may part two pieces which the reference doesn't put side by side."""
+_LONGEST_PHRASE = 4
+"""A reference of more pieces is a statement, whose order tells who does what."""
+_MOST_TRIED = 6
+"""Mentions of one piece in one sentence."""
 
 
 class Wording:
@@ -55,78 +36,59 @@ class Wording:
 
     def gives(self, wanted: list[Term], names: frozenset[str]) -> str | None:
         """The rule by which the answer gives `wanted`, whose capitalised words are `names`."""
-        pieces = _pieces(wanted, names)
-        if not pieces:
+        pieces = pieces_of(wanted, names)
+        news = [p for p in pieces if any(self._is_news(term) for term in p.terms)]
+        if not news:
             return None
         found = [self._find(piece, lone=len(pieces) == 1) for piece in pieces]
-        for sentence in sorted({sentence for places in found for sentence in places}):
+        for sentence in {sentence for places in found for sentence in places}:
             here = [places.get(sentence, []) for places in found]
             missing = [piece for piece, spans in zip(pieces, here, strict=True) if not spans]
-            rule = self._excuse(missing, pieces) if missing else "rewords"
+            rule = _excuse(missing, pieces, news) if missing else "rewords"
             if rule and any(self._agrees(span, wanted) for span in self._chains(pieces, here)):
                 return rule
         return self._respaced(wanted)
 
-    def _find(self, piece: _Piece, *, lone: bool) -> dict[int, list[range]]:
-        """Where the piece stands in each sentence. One word alone may differ only in number."""
-        orders = [piece.terms]
-        if swapped := _ordinal_swapped(piece.terms):
-            orders.append(swapped)
+    def _is_news(self, term: Term) -> bool:
+        return term.stem not in self._asked and (term.word not in GRAMMAR or term.word in LINKS)
+
+    def _find(self, piece: Piece, *, lone: bool) -> dict[int, list[range]]:
+        """Where the piece stands in each sentence. A name or a lone word keeps its tense."""
+        any_tense = not (lone or piece.fixed or piece.terms[1:])
         found = defaultdict(list)
-        for order in orders:
+        for order in piece.orders():
             for at in self._places.get(order[0].stem, ()):
                 here = self._said[at : at + len(order)]
-                if len(here) < len(order) or here[0].sentence != here[-1].sentence:
-                    continue
-                if not (lone or piece.fixed) or all(map(_gives_term, here, order)):
-                    if len(order) == 1 or all(map(_gives_term, here, order)):
-                        found[here[0].sentence].append(range(at, at + len(order)))
-        return {sentence: spans[:20] for sentence, spans in found.items()}
+                whole = len(here) == len(order) and here[0].sentence == here[-1].sentence
+                if whole and (any_tense or all(map(_gives_term, here, order))):
+                    found[here[0].sentence].append(range(at, at + len(order)))
+        return {sentence: spans[:_MOST_TRIED] for sentence, spans in found.items()}
 
-    def _excuse(self, missing: list[_Piece], pieces: list[_Piece]) -> str | None:
-        """The rule that lets an answer leave these pieces out."""
-        if any(p.fixed or p.terms[0].singular in _DECISIVE or p.terms[1:] for p in missing):
-            return None
-        news = [p for p in pieces if any(t.stem not in self._asked for t in p.terms)]
-        lost = sum(piece in news for piece in missing)
-        if (
-            not lost
-            and len(pieces) <= 3
-            and any(p.terms[0].singular not in _DECISIVE for p in news)
-        ):
-            return "gives what the query doesn't of"
-        if len(news) >= 4 and len(missing) <= len(news) // 4:
-            return "gives most words of"
-        return None
-
-    def _chains(self, pieces: list[_Piece], places: list[list[range]]) -> list[range]:
+    def _chains(self, pieces: list[Piece], places: list[list[range]]) -> list[range]:
         """The stretches in which each piece stands near the one before it."""
         chains: dict[range, range] = {}
         previous, skipped = None, False
         for piece, spans in zip(pieces, places, strict=True):
             # A word may be left out, but not replaced by another.
             if not spans:
-                chains = {s: whole for s, whole in chains.items() if not self._crowded(s, s.stop)}
+                chains = {last: whole for last, whole in chains.items() if self._ends(last)}
                 skipped = True
                 continue
-            if skipped:
-                spans = [span for span in spans if not self._crowded(span, span.start - 1)]
-            spans = [span for span in spans if not self._reversed(piece, span)]
+            spans = [span for span in spans if self._may_start(span, piece, skipped)]
             if previous is None:
                 chains = {span: span for span in spans}
             else:
-                link = "" if skipped else piece.link
-                ordered = link in _DIRECTED or (previous.fixed and piece.fixed and link != "in")
+                ordered = len(pieces) > _LONGEST_PHRASE or _keeps_order(previous, piece)
+                tight = piece.link is None and not skipped
                 chains = {
                     span: range(min(whole.start, span.start), max(whole.stop, span.stop))
-                    for span in spans
-                    for last, whole in chains.items()
-                    if self._near(last, span, tight=link is None, ordered=ordered)
+                    for span, (last, whole) in product(spans, chains.items())
+                    if span.start not in whole and self._near(last, span, tight, ordered)
                 }
             previous, skipped = piece, False
         return list(chains.values())
 
-    def _near(self, last: range, span: range, *, tight: bool, ordered: bool) -> bool:
+    def _near(self, last: range, span: range, tight: bool, ordered: bool) -> bool:
         forward = span.start >= last.stop
         if not forward and (ordered or span.stop > last.start):
             return False
@@ -140,42 +102,49 @@ class Wording:
         if self._said[start - 1].clause != self._said[stop].clause:
             return False
         if forward:
-            return meaningful <= 1 and len(between) <= 2
+            return meaningful <= 1 and len(between) <= 2 and between[-1:] not in (["and"], ["or"])
         # `deposit of 100 euros` for `100 euro deposit`, but not `man bites dog` for its reverse.
-        return bool(between) and _LINKS.issuperset(between)
+        return bool(between) and LINKS.issuperset(between)
 
-    def _beside(self, span: range, at: int) -> Term | None:
-        """The term at a place next to the span, if it is in the same clause."""
-        edge = self._said[span.start if at < span.start else span.stop - 1]
-        inside = 0 <= at < len(self._said) and self._said[at].clause == edge.clause
-        return self._said[at] if inside else None
+    def _before(self, span: range) -> Term | None:
+        """The term before the span, if it is in the same clause."""
+        joined = span.start and self._said[span.start - 1].clause == self._said[span.start].clause
+        return self._said[span.start - 1] if joined else None
 
-    def _crowded(self, span: range, at: int) -> bool:
-        term = self._beside(span, at)
-        return term is not None and term.word not in GRAMMAR
+    def _after(self, span: range) -> list[str]:
+        """The next few words of the span's clause."""
+        clause = self._said[span.stop - 1].clause
+        return [t.word for t in self._said[span.stop : span.stop + 3] if t.clause == clause]
 
-    def _reversed(self, piece: _Piece, span: range) -> bool:
-        before = self._beside(span, span.start - 1)
-        return before is not None and {piece.link, before.word} == {"to", "from"}
+    def _ends(self, span: range) -> bool:
+        return GRAMMAR.issuperset(self._after(span))
+
+    def _may_start(self, span: range, piece: Piece, skipped: bool) -> bool:
+        if not (before := self._before(span)):
+            return True
+        if skipped and before.word not in GRAMMAR:
+            return False
+        return {piece.link, before.word} != {"to", "from"}
 
     def _agrees(self, span: range, wanted: list[Term]) -> bool:
         """Whether nothing in or around the stretch turns it into another claim."""
         own = {term.singular for term in wanted}
         first, last = self._said[span.start], self._said[span.stop - 1]
-        around = self._said[max(span.start - 12, 0) : span.stop + 6]
-        clause = [term for term in around if first.clause <= term.clause <= last.clause]
-        if "not" not in own and any(term.singular == "not" for term in clause):
+        around = self._said[max(span.start - 20, 0) : span.stop + 6]
+        clauses = [term for term in around if first.clause <= term.clause <= last.clause]
+        if _denials(clauses) != _denials(wanted):
             return False
-        before, after = self._beside(span, span.start - 1), self._beside(span, span.stop)
         added = {term.singular for term in self._said[span.start : span.stop]}
-        if _is_number(first) and before:
-            if _is_number(before):
+        before = self._before(span)
+        if before and is_number(first):
+            if is_number(before):
                 return False
-            if before.word in ("than", "before", "after", "least"):
-                added.add("more" if before.word == "than" else before.word)
-        if after and after.word in TIERS - own or before and before.word in {"new"} - own:
+            added |= {before.word} & _BOUNDS
+        if before and before.word == "new" and "new" not in own:
             return False
-        return not (added - own) & _DECISIVE
+        return _DECISIVE.isdisjoint(added - own) and TIERS.isdisjoint(
+            {*self._after(span)[:1]} - own
+        )
 
     def _respaced(self, wanted: list[Term]) -> str | None:
         """`gallbladder` for `gall bladder`, and the reverse."""
@@ -183,11 +152,9 @@ class Wording:
         if len(whole) < 4 or len(wanted) > 4 or not whole.isalpha():
             return None
         for start, first in enumerate(self._said):
-            if not whole.startswith(first.word[:3]):
-                continue
             joined = ""
             for stop, term in enumerate(self._said[start : start + 4], start + 1):
-                if term.clause != first.clause:
+                if term.clause != first.clause or not whole.startswith(joined):
                     break
                 fits = whole in (joined + term.word, joined + term.singular)
                 if fits and self._agrees(range(start, stop), wanted):
@@ -196,57 +163,29 @@ class Wording:
         return None
 
 
-def _pieces(wanted: list[Term], names: frozenset[str]) -> list[_Piece]:
-    pieces: list[_Piece] = []
-    links: list[Term] = []
-    for at, term in enumerate(wanted):
-        fixed = _is_number(term) or term.word in names
-        # The last word of `sign in` is no mere link.
-        final = at == len(wanted) - 1 and bool(pieces) and not links
-        if (term.word in GRAMMAR or term.singular == "to") and not (fixed or final):
-            links.append(term)
-            continue
-        last = pieces[-1].terms[-1] if pieces else None
-        if last and last.clause == term.clause and _binds(last, links, term, names):
-            held = pieces.pop()
-            pieces.append(_Piece([*held.terms, *links, term], held.link, held.fixed or fixed))
-        else:
-            apart = "" if last and last.clause != term.clause else None
-            pieces.append(_Piece([term], links[-1].singular if links else apart, fixed))
-        links = []
-    return pieces
+def _excuse(missing: list[Piece], pieces: list[Piece], news: list[Piece]) -> str | None:
+    """The rule that lets an answer leave these pieces out. `news` are those the query lacks."""
+    if any(p.fixed or p.terms[1:] or p.terms[0].singular in _DECISIVE for p in missing):
+        return None
+    if any(piece.link in ("and", "or") for piece in pieces):
+        return None
+    telling = any(piece.terms[0].singular not in _DECISIVE for piece in news)
+    if telling and len(pieces) <= 3 and not any(piece in news for piece in missing):
+        return "gives the part that the query lacks of"
+    return "gives most words of" if len(missing) <= len(news) // 4 else None
 
 
-def _binds(last: Term, links: list[Term], term: Term, names: frozenset[str]) -> bool:
-    both_names = last.word in names and term.word in names
-    if links:
-        is_range = links[0].singular == "to" and _is_number(last) and _is_number(term)
-        return is_range or (both_names and links[0].singular in ("of", "to"))
-    if both_names or not (last.word.isascii() and term.word.isascii()) and last.word not in "€£¥":
+def _keeps_order(previous: Piece, piece: Piece) -> bool:
+    if piece.link in DIRECTED or piece.link in ("", "and"):
         return True
-    if dates.is_date(last.word) or dates.is_date(term.word):
-        return False
-    numbered = _is_number(last) or _is_number(term)
-    return numbered or term.word in GRAMMAR or last.word in _QUALIFIERS or term.word in TIERS
+    if "not" in (previous.terms[0].singular, piece.terms[0].singular):
+        return True
+    return previous.fixed and piece.fixed and piece.link != "in"
 
 
-def _is_number(term: Term) -> bool:
-    return term.word.lstrip("-")[:1].isdigit() or dates.is_date(term.word)
+def _denials(row: Iterable[Term]) -> int:
+    return sum(term.singular == "not" for term in row)
 
 
 def _gives_term(said: Term, wanted: Term) -> bool:
     return said.singular == wanted.singular or wanted.word in dates.wider(said.word)
-
-
-def _ordinal_swapped(piece: list[Term]) -> list[Term] | None:
-    """`season 4` for `4th season`, and the reverse."""
-    if len(piece) != 2 or _is_number(piece[0]) == _is_number(piece[1]):
-        return None
-    first, second = piece
-    if _is_number(first) and first.word.endswith("th"):
-        word = first.word.removesuffix("th")
-        return [second, first._replace(word=word, singular=word, stem=word)]
-    if second.word.isdigit():
-        word = f"{second.word}th"
-        return [second._replace(word=word, singular=word, stem=word), first]
-    return None
