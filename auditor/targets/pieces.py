@@ -25,19 +25,21 @@ def _names(event: Event, document: Any) -> set[str]:
     return {name for name in (event.name, *inside) if name and isinstance(name, str)} or {"message"}
 
 
-def _test(key: str, choice: EventChoice | None, *, default: bool) -> Test:
+def _test(key: str, choice: EventChoice | None, *, default: bool, bare: bool) -> Test:
     if choice is None:
         return lambda _event, _document: default
     if choice.path:
         flag = Flag(f"stream.{key}", choice, event_finder)
         return lambda _, document: bool(flag.meaning(flag.values(document, {})))
     words = set(map(as_text, choice.among or ()))
+    # In bare text, `end` may be a piece of the answer, so there it can only be a name.
+    sentinels = {word for word in words if not (bare and word.isalpha() and word.islower())}
     finders = []
     for word in filter(re.compile(r"[\w$]").match, words):
         with suppress(ValueError):  # Then it can only be a name.
             finders.append(event_finder(word))
     return lambda event, document: (
-        event.data.strip() in words
+        event.data.strip() in sentinels
         or not words.isdisjoint(_names(event, document))
         or any(value is True for find in finders for value in find(document))
     )
@@ -48,10 +50,12 @@ class PieceRules:
         self.settings = settings
         self.needs_done = stream.done is not None
         self.cumulative = stream.cumulative
+        self.bare = settings.answer == "$"
+        """The events are text, and not JSON."""
         self.find = event_finder(settings.answer)
-        self.is_last = _test("done", stream.done, default=False)
-        self.is_wanted = _test("only", stream.only, default=True)
-        self.replaces = _test("replace", stream.replace, default=False)
+        self.is_last = _test("done", stream.done, default=False, bare=self.bare)
+        self.is_wanted = _test("only", stream.only, default=True, bare=self.bare)
+        self.replaces = _test("replace", stream.replace, default=False, bare=self.bare)
 
 
 class Pieces:
@@ -92,10 +96,12 @@ class Pieces:
         return self._done
 
     def _matches(self, event: Event, document: Any) -> list[Any]:
-        if self._rules.settings.answer != "$":
+        if not self._rules.bare:
             return self._rules.find(document)
-        # The events are bare text, in which ` 42` must keep its space.
-        return [] if self._done else [document if isinstance(document, str) else event.data]
+        if self._done or event.name == "ping":
+            return []
+        # Not as JSON reads it: ` 42` must keep its space.
+        return [document if isinstance(document, str) else event.data]
 
     def reply(self, response: Response) -> Reply:
         if self._rules.needs_done and not self._done:

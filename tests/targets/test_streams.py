@@ -45,6 +45,11 @@ def test_the_pieces_are_put_together(ask, text, stream, answer):
     assert (trial["verdict"], trial["answer"]) == ("correct", "fact 0")
 
 
+def test_bare_text_is_not_taken_for_an_events_name(ask):
+    text = sse("week", ("ping", "12:00"), "end", " 2", ("end", ""))
+    assert ask(streaming(text), stream=UNTIL_END, answer="$")["answer"] == "weekend 2"
+
+
 def test_a_surrogate_pair_in_two_pieces_is_one_character(ask):
     text = sse({"answer": "\ud83d"}, {"answer": "\ude00"})
     assert ask(streaming(text), stream="sse")["answer"] == "😀"
