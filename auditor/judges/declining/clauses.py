@@ -14,7 +14,8 @@ _NO_ABBREVIATION = "".join(rf"(?<!\b{word}\.)" for word in ("[a-z]", *_ABBREVIAT
 _GERMAN_DATE = r"(?<=\d\.) (?:januar|februar|marz|mai|juni|juli|oktober|dezember|jahrhundert)\b"
 SENTENCE_END = re.compile(rf"[!?\n]|\.(?![a-z0-9]){_NO_ABBREVIATION}(?!{_GERMAN_DATE})")
 _QUOTED = re.compile(
-    r"""["„][^"\n]{1,300}"|(?<!\w)'[^'\n]{1,300}'(?!\w)|«[^«»\n]{1,300}»|[「『《][^「『《\n]{1,300}?[」』》]"""
+    r"""["„][^"\n]{1,300}"|(?<!\w)'[^'\n]{1,300}'(?!\w)"""
+    r"""|«[^«»\n]{1,300}»|[「『《][^「『《\n]{1,300}?[」』》]"""
 )
 _MARKS = re.compile(r"(?P<colon>:(?![/\d]))|(?P<turn>;| - )|[()]|\.(?= )")
 _BULLET = re.compile(r"\s*(?:[-*•・·+]|\d{1,2}[.)、])")
@@ -72,7 +73,13 @@ def _without_quotations(text: str) -> str:
     """Blank out titles and repeated questions, keeping every position."""
     if _QUOTED.fullmatch(text.strip(". \n")):
         return text
-    return _QUOTED.sub(lambda quoted: "~" * len(quoted[0]), text)
+    return _QUOTED.sub(_blank, text)
+
+
+def _blank(quoted: re.Match[str]) -> str:
+    # The mark that ends a quotation may end the sentence around it too.
+    ending = {".": ".", ",": ",", "?": ",", "!": ","}.get(quoted[0][-2], "~")
+    return "~" * (len(quoted[0]) - 1) + ending
 
 
 def _breaks(line: str, start: int, language: Language) -> list[tuple[int, int, Break]]:

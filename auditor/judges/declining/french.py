@@ -16,9 +16,9 @@ LANGUAGE = Language(
     turn=phrases(
         r"\b(?:mais|cependant|toutefois|neanmoins|pourtant|bien que|meme si|en revanche)\b"
     ),
-    pause=phrases(r",(?!\d)|\b(?:car|parce que|puisque|et(?= (?:je|ne|il)\b))\b"),
+    pause=phrases(r",(?!\d)| (?=(?:car|parce que|puisque) )|\bet(?= (?:je|ne|il)\b)"),
     filler=phrases(rf"""
-        (?:(?:(?:je suis )?(?:vraiment )?(?:desolee?|navree?)(?:\(e\))?(?! (?:de|pour)\b)|e$|malheureusement|helas|je regrette|je crains que|il semble que|actuellement|pour (?:le moment|l'instant)|donc|par consequent|ainsi|bonjour|sinon|en outre|(?:d'apres|selon|sur la base|a partir|dans|avec|au vu) {_SOURCES}(?=$| je | il ))(?: |$)){{0,4}}
+        (?:(?:(?:je suis )?(?:vraiment )?(?:desolee?|navree?)(?:\(e\))?(?! (?:de|pour)\b)|e$|malheureusement|helas|car|parce que|puisque|je regrette|je crains que|il semble que|actuellement|pour (?:le moment|l'instant)|donc|par consequent|ainsi|bonjour|sinon|en outre|(?:d'apres|selon|sur la base|a partir|dans|avec|au vu) {_SOURCES}(?=$| je | il ))(?: |$)){{0,4}}
     """),
     refusal=phrases(rf"""
         (?:je (?:ne )?(?:le |la )?(?:sais|connais|comprends|trouve|vois) {_NOT}|je n'en (?:sais rien|ai aucune idee)|aucune idee)\b
@@ -53,6 +53,7 @@ LANGUAGE = Language(
         ^(?:(?:vous (?:pouvez|pourriez)|tu peux|veuillez|(?:le mieux|il) (?:est|serait)) {_FEW})?(?:vous )?{_SEEK}
         ^(?:vous (?:pouvez|pourriez)$|(?:pouvez|pourriez|avez|souhaitez|voulez)-vous|puis-je|peux-tu|y a-t-il|voici quelques (?:pistes|suggestions))
         \b(?:n'hesite[sz]? pas|(?:votre|ta) disposition|(?:vous |t')(?:aider|renseigner|orienter)|serai\w* (?:ravi|heureu)\w*|volontiers|avec plaisir)\b
+        ^si (?:vous|tu) (?:me |m'|le )?(?:avez|as|dispos|p[oe]u[vx]|souhait|transmet|donn|fourni|partag|precis|indiqu)
     """),
     talk=phrases(
         r"^(?!.*\d).*\b(?:informations?|questions?|details|precisions|documents?|aide\w*|reponse|contexte)\b"
@@ -61,6 +62,7 @@ LANGUAGE = Language(
     guess=phrases(
         r"\bje (?:pense|crois|dirais|suppose)\b|^(?:generalement|en general|la reponse est)\b"
     ),
+    dependent=phrases(r"(?:car|parce qu|puisqu|qui|dont)e?\b"),
     statement=phrases(r"""
         ^(?:peut-etre|probablement|sans doute|environ|c'est|c'etait|il s'agit)
         ^(?!(?:ou|et|ni|comme|que?|qui|quel\w*|quand|dont|si|notamment)\b)(?:[^ ]+ ){1,6}?(?:est|sont|etait|fut|coute|dure|sera|serait)\b

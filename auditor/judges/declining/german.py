@@ -11,8 +11,10 @@ def _with(*words: str) -> str:
 _FACTS = r"informationen|information|infos?|angaben?|details|antwort|ahnung|hinweise?|auskunft|kenntnis\w*|erwahnung|treffer|ergebnisse|aussagen?"
 _SOURCE = r"kontexte?s?|dokument\w*|texte?[ns]?|textauszug\w*|quellen?|unterlagen|auszug\w*|wissens\w+|datenbank|abschnitt\w*|suchergebniss\w+|(?:vorliegenden|bereitgestellten|abgerufenen|verfugbaren) \w+"
 _NOT = r"nichts?|kein\w*"
-_SAID = r"erwahn\w+|genannt|nenn\w+|angegeben|hervor|enthalt\w*|sag\w+|behandel\w+|beschrieben|finde\w*|gefunden|steht|aufgefuhrt|entnehmen|ersichtlich|thematisiert|verfugbar|eingegangen"
+_SAID = r"erwahn\w+|genannt|nenn\w+|angegeben|hervor|enthalt\w*|sag\w+|behandel\w+|beschrieben|finde\w*|gefunden|steht|aufgefuhrt|entnehmen|ersichtlich|thematisiert|verfugbar|eingegangen|hinterlegt|vorhanden|abgedeckt|abdeckt|dokumentiert|erklart|erlautert"
 _SEEK = r"wenden|wende|\w*kontakt\w*|\w*fragen|nachzufragen|\w*prufen|\w*schauen|konsultieren|besuchen|\w*formulier\w+|versuch\w+|\w*suchen|anrufen|nach\w*(?:sehen|lesen)|mitteilen"
+_ANSWERING = "beantworten|sagen|(?:weiter|ge)?helfen|finden?|gefunden|zugriff|zugang|bekannt|bestatigen|nennen|daten|behilflich"
+_AT_HAND = "vor|gefunden|verfugbar|dazu|hierzu|daruber|enthalt|enthalten|gibt"
 _COVERS = r"(?:behandel|beschreib|befass|bezieh|konzentrier|enthalt|erwahn|thematisier)\w*|geht es|lediglich|nur"
 
 LANGUAGE = Language(
@@ -24,18 +26,18 @@ LANGUAGE = Language(
         (?:(?:(?:es |das )?tut mir (?:sehr |wirklich )?leid|leider|bedauerlicherweise|entschuldigung|sorry|hallo|daher|deshalb|ich furchte|alternativ|stattdessen|ehrlich gesagt)(?: |$)){0,4}
     """),
     refusal=phrases(rf"""
-        {_with("ich", _NOT, "weiss|sicher|kenne|verstanden|verstehe")}.*\b(?:{_NOT}|sicher|verstanden)\b
+        {_with("ich", _NOT, "weiss|sicher|kenne|verstanden|verstehe")}.*
         (?:weiss nicht|keine (?:ahnung|angabe)|unbekannt|nicht (?:bekannt|sicher))$
-        {_with("ich|mir", _NOT, f"{_FACTS}|beantworten|sagen|(?:weiter|ge)?helfen|finden?|gefunden|zugriff|zugang|bekannt|bestatigen|nennen|daten|behilflich")}
+        {_with("ich|mir", _NOT, f"{_FACTS}|{_ANSWERING}")}
         {_with(_SOURCE, _NOT, f"{_SAID}|{_FACTS}")}
-        {_with("keine?", _FACTS, "vor|gefunden|verfugbar|dazu|hierzu|daruber|enthalt|enthalten|gibt")}
+        {_with("keine?", _FACTS, _AT_HAND)}
         {_with("nicht", "frage|lasst sich", "beantworten|beantwortet|bestimmen|ermitteln|sagen")}
         (?:diese|die) information(?:en)? (?:ist|sind) (?:leider )?nicht verfugbar$
         {_with("ausserhalb meine[rs]")}
     """),
     description=phrases(rf"""
         {_with(_SOURCE, _COVERS)}
-        (?:sie|er|es|diese|darin|dort) (?:behandel|beschreib|befass|bezieh|konzentrier|geht es|geht (?:nur|lediglich)|enthalt\w* (?:nur|lediglich))
+        (?:sie|er|es|diese|darin|dort) (?:behandel|beschreib|befass|bezieh|konzentrier|geht es|geht (?:nur|lediglich)|(?:enthalt\w*|werden|wird) (?:nur|lediglich|hauptsachlich))
     """),
     opening=phrases(
         r"(?:wenn|falls|sollten|um|fur|was|bezuglich|zu[rm]?|ohne|basierend|laut|nach|auf (?:basis|grundlage)|anhand)\b"
@@ -51,6 +53,7 @@ LANGUAGE = Language(
         \b(?:gerne?|(?:weiter)?helfen|behilflich|zur verfugung|zogern sie nicht|lass\w* (?:sie )?es mich wissen)\b
         ^(?:(?:konnen|konnten|mochten|haben) sie|kannst du|kann ich|gibt es)\b
         ^sie (?:konnen|konnten)$
+        ^(?:wenn|falls) (?:sie|du) .*\b(?:geben|gibst|haben|hast|benotigen|brauchst|bereitstellen|nennen|mochten)$
     """),
     talk=phrases(
         r"^(?!.*\d).*\b(?:information\w*|fragen?|details|dokument\w*|hilfe|antwort|auskunft|kontext)\b"
@@ -62,6 +65,7 @@ LANGUAGE = Language(
     guess=phrases(
         r"\bich (?:glaube|denke|vermute|schatze)\b|^(?:in der regel|normalerweise|ublicherweise|die antwort lautet)\b"
     ),
+    dependent=phrases(r"(?:da|weil|was|ob|wie|wer|wann|wo|warum|welche\w*|um|damit)\b"),
     statement=phrases(r"""
         ^(?:vielleicht|vermutlich|wahrscheinlich|etwa \d|ungefahr)
         ^(?!(?:oder|und|sowie|ob|wie|wer|was|wann|wo\w*|welche\w*|warum|um|da|weil|damit)\b)(?:[^ ]+ ){1,5}?(?:ist|sind|war|hat|betragt|kostet|dauert|liegt|heisst|wurde) [^ ]

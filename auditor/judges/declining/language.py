@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 def phrases(pattern: str) -> re.Pattern[str]:
     """Compile alternatives, one to a line, in which a space is a space.
 
-    They are matched against folded text, so are written without capitals or accents.
+    A line indented by twelve spaces continues the one above. They are matched against folded
+    text, so are written without capitals or accents.
     """
-    return re.compile("|".join(line.strip() for line in pattern.strip().splitlines()))
+    unwrapped = re.sub(r"\n {12}", "", pattern)
+    return re.compile("|".join(line.strip() for line in unwrapped.strip().splitlines()))
 
 
 NOTHING = re.compile("(?!)")
@@ -47,6 +49,8 @@ class Language:
     """Marks an answer, whatever else the clause holds."""
     statement: re.Pattern[str]
     """Marks a clause that stands alone, unlike the rest of a list or of a repeated question."""
+    dependent: re.Pattern[str] = NOTHING
+    """Opens a reason or a relative clause, which does what the clause before it does."""
     pointer: re.Pattern[str] = NOTHING
     """An ending such as `that`, after which a refusal's topic can't run on."""
     contact: re.Pattern[str] = NOTHING

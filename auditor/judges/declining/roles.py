@@ -21,7 +21,7 @@ class Role(Enum):
 
 _LISTS = (Role.DESCRIPTION, Role.ADVICE)
 # A courtesy that is longer names a topic, which may run on past a comma.
-_BARE_COURTESY = len("i apologize for the confusion")
+_BARE_COURTESY = len("thank you for asking")
 
 
 def roles(clauses: Sequence[Clause], language: Language) -> list[Role] | None:
@@ -116,7 +116,10 @@ class _Reader:
     def _leaning_role(self, clause: Clause) -> Role:
         """The role of a clause whose own words don't settle it."""
         language, gist = self._language, clause.gist
-        if self._runs_on and not language.statement.search(gist):
+        in_sentence = clause.before is Break.PAUSE and self._last is not Role.CLAIM
+        if (in_sentence and language.dependent.match(clause.text.lstrip())) or (
+            self._runs_on and not language.statement.search(gist)
+        ):
             return self._last
         if (
             self._last is Role.REFUSAL

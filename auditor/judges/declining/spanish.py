@@ -12,9 +12,9 @@ _SEEK = r"(?:consult|contact|comuni[cq]|revis|pregunt|visit|verifi[cq]|reformul|
 
 LANGUAGE = Language(
     turn=phrases(r"\b(?:pero|sin embargo|no obstante|aunque|si bien|aun asi)\b"),
-    pause=phrases(r",(?!\d)|\b(?:ya que|porque|puesto que|por lo que|asi que|y(?= no ))\b"),
+    pause=phrases(r",(?!\d)| (?=(?:ya que|porque|puesto que) )|\b(?:por lo que|asi que|y(?= no ))\b"),
     filler=phrases(rf"""
-        (?:(?:lo (?:siento|lamento)(?: mucho)?|lamentablemente|desafortunadamente|por desgracia|me temo que|lamento (?:decir|informar)\w* que|parece que|actualmente|(?:por|en) (?:el|este) momento|por (?:lo )?tanto|por favor|ademas|tambien|en (?:cambio|su lugar)|hola|yo|la verdad|(?:segun|con base en|basandome en|de acuerdo con|a partir de|con|en) {_SOURCES}(?=$| no ))(?: |$)){{0,4}}
+        (?:(?:lo (?:siento|lamento)(?: mucho)?|lamentablemente|desafortunadamente|por desgracia|me temo que|lamento (?:decir|informar)\w* que|parece que|actualmente|(?:por|en) (?:el|este) momento|por (?:lo )?tanto|por favor|ademas|tambien|en (?:cambio|su lugar)|hola|yo|ya que|porque|puesto que|la verdad|(?:segun|con base en|basandome en|de acuerdo con|a partir de|con|en) {_SOURCES}(?=$| no ))(?: |$)){{0,4}}
     """),
     refusal=phrases(rf"""
         no (?:lo |la )?se(?=$| (?:si|que|cual\w*|quien\w*|cuan\w+|como|donde|nada|la|el|con|exactamente)\b)
@@ -28,7 +28,7 @@ LANGUAGE = Language(
         (?:{_SOURCES} )?(?:no|tampoco) (?:se )?(?:lo |la )?(?:{_SAY}|{_HOLD} {_FEW}{_FACTS})
         {_SOURCES} no (?:lo )?(?:{_HOLD}|tratan?|es suficiente)\b
         ningun[oa]? (?:de {_SOURCES}|{_SOURCE})
-        (?:(?!es )[^ ]+ ){{0,20}}?no (?:se |esta\w* )?(?:aparece|figura|consta|encuentra|disponible|menciona|inclu|especifica)\w* en {_SOURCES}
+        (?:(?!es )[^ ]+ ){{0,20}}?no (?:se |esta\w* )?(?:aparece|figura|consta|encuentra|disponible|menciona|inclu|especifica|aborda|trata|detalla|indica|cub|contempla)\w* en {_SOURCES}
         (?:esa|esta|la) informacion (?:\w+ )?no esta disponible$
         {_FEW}(?:esta|queda) fuera de(?:l alcance| mis?\b)
     """),
@@ -48,7 +48,9 @@ LANGUAGE = Language(
         ^(?:te |le |les |se )?(?:recom[ie]+nd|sugier|suger|aconsej|invit)\w+(?: (?:que |a )?(?:te |se )?(?:{_SEEK}|pong|lo siguiente)|$)
         ^(?:(?:puede|podria)s? |(?:lo mejor|es recomendable) (?:es |seria )?)?{_SEEK}
         ^(?:puede|podria)s?(?:$| (?:darme|indicarme|decirme|aclarar|especificar|compartir))
-        \b(?:no dudes?|con (?:mucho )?gusto|encantad[oa]|(?:tu|su) disposicion|ayudar(?:te|le|lo|la)|algo mas|hazmelo|hagamelo|avisame)\b
+        \b(?:no dudes?|con (?:mucho )?gusto|encantad[oa]|(?:tu|su) disposicion|(?:ayudar|orientar|informar|asesorar|atender)(?:te|le|lo|la)|algo mas|hazmelo|hagamelo|avisame)\b
+        ^si (?:me |lo )?(?:tienes?|dispones?|puedes?|necesitas?|deseas?|compartes?|das?|proporcionas?|indicas?|facilitas?)\b
+        ^(?:quieres?|deseas?|necesitas?|(?:te|le) gustaria|hay algo|tienes? (?:alguna|otra))\b
     """),
     talk=phrases(
         r"^(?!.*\d).*\b(?:informacion|preguntas?|consultas?|detalles|documentos?|ayuda\w*|respuesta|contexto)\b"
@@ -59,6 +61,7 @@ LANGUAGE = Language(
     guess=phrases(
         r"\b(?:creo|diria|supongo) que\b|^(?:generalmente|normalmente|en general|por lo general|la respuesta es)\b"
     ),
+    dependent=phrases(r"(?:ya que|porque|puesto que|que|quien\w*|donde)\b"),
     statement=phrases(r"""
         ^(?:quiza|tal vez|probablemente|posiblemente|un[oa]s )
         ^(?!(?:o|y|ni|como|que|cual|quien|cuando|donde|si|incluid\w+)\b)(?:[^ ]+ ){0,6}?(?:es|son|fue|era|esta|tiene|cuesta|dura|tarda|sera|seria)\b
