@@ -21,7 +21,7 @@ def may_be_reworded(reference: str, wanted: str, said: str) -> bool:
                 return True
         return not _NUMBER_WORDS.isdisjoint(said.split())
     for word in own:
-        if f" {word[:3]}" in said and word not in _COMMON:
+        if word not in _COMMON and (word in said or f" {word[:3]}" in said):
             return True
     if len(own) > 2 and "".join(filter(str.isupper, reference)).lower()[-3:] + " " in said:
         return True

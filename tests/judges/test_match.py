@@ -164,3 +164,10 @@ def test_integers_match_only_by_value(number: int, step: int) -> None:
 def test_a_passing_no_or_a_hedge_hides_no_wrong_answer(reference, answer, expected):
     query = Query(0, None, "q", (reference,), True, {})
     assert judging.judge("match", query, answer).verdict == expected
+
+
+@pytest.mark.parametrize(
+    "answer", ["I don’t know.", "The documents provided don't say.", "모르겠습니다"], ids=ascii
+)
+def test_declining_is_not_wrong(answer):
+    assert verdict("Oslo", answer) is Verdict.ABSTAINED
