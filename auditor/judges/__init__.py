@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
+from importlib import import_module
 from typing import Any, Protocol
 
-from auditor.judges import choice, exact, llm, match, number, pattern, python
+from auditor.judges import exact, match
 from auditor.judges.declining import Refusals
 from auditor.judges.verdict import Matching, TextJudge
 from auditor.model import Judgement, Query
@@ -24,24 +25,37 @@ class Judge(Protocol):
         ...
 
 
+Opener = Callable[[Any, Surroundings], AbstractAsyncContextManager[Judge]]
+
+
 def _comparing(matching: Matching, settings: BaseJudge) -> AbstractAsyncContextManager[Judge]:
     return nullcontext(TextJudge(matching, Refusals(settings.decline_phrases)))
 
 
-JUDGES: dict[str, Callable[[Any, Surroundings], AbstractAsyncContextManager[Judge]]] = {
-    "choice": lambda settings, _: _comparing(partial(choice.matching, settings), settings),
+def _lazily(module: str, function: str) -> Callable[..., Any]:
+    """A run doesn't pay to compile the patterns of judges that it doesn't use."""
+    return lambda *arguments: getattr(import_module(f"{__name__}.{module}"), function)(*arguments)
+
+
+def _configured(module: str) -> Opener:
+    matching = _lazily(module, "matching")
+    return lambda settings, _: _comparing(partial(matching, settings), settings)
+
+
+JUDGES: dict[str, Opener] = {
+    "choice": _configured("choice"),
     "exact": lambda settings, _: _comparing(exact.matching, settings),
-    "llm": llm.open_llm,
+    "llm": _lazily("llm", "open_llm"),
     "match": lambda settings, _: _comparing(match.matching, settings),
-    "number": lambda settings, _: _comparing(partial(number.matching, settings), settings),
-    "python": python.open_python,
-    "regex": lambda settings, _: nullcontext(pattern.RegexJudge(settings)),
+    "number": _configured("number"),
+    "python": _lazily("python", "open_python"),
+    "regex": lambda settings, _: nullcontext(_lazily("pattern", "RegexJudge")(settings)),
 }
 
 _REFERENCE_CHECKS: dict[str, Callable[[Any, Query, str], str | None]] = {
-    "choice": choice.reference_problem,
-    "number": number.reference_problem,
-    "regex": pattern.reference_problem,
+    "choice": _lazily("choice", "reference_problem"),
+    "number": _lazily("number", "reference_problem"),
+    "regex": _lazily("pattern", "reference_problem"),
 }
 
 

@@ -19,6 +19,7 @@ from auditor.settings.judges import MOST_CHOICES, ChoiceSettings
 _FIRST_MARK = 0xE000
 _MARK = f"[{chr(_FIRST_MARK)}-{chr(_FIRST_MARK + MOST_CHOICES)}]"
 _DECORATION = re.compile(rf"{_MARK}|\*\*+|`|\\(?:text|math)[a-z]{{0,4}}|\\[()\[\]]")
+_PIECE = re.compile(r".?[^\x00-\x7f]{1,100}")
 # Scripts that put spaces between words. In the others an option may touch its neighbours.
 _SPACED = "0-9A-Za-zÀ-ӿ"
 _BEFORE = rf"(?<![{_SPACED}°])(?<![{_SPACED}][-.'])"
@@ -26,6 +27,7 @@ _AFTER = rf"(?![{_SPACED}+#]|[-.'][{_SPACED}]|(?<=\d),\d)"
 
 _CUE = (
     r"(?:\b(?:answer|choice|option|label|category|classification|verdict)"
+    r"(?: to (?:the|this|your) question)?"
     r"(?: is| would be| should be| must be| ?[:=-])|\\boxed|\b(?:actually|so),? it(?:'s| is)"
     r"|\bi(?:'d|'ll| would| will)? (?:choose|pick|select|say|go with)"
     r"|(?:答案|答え|정답) ?[是为は은:])"
@@ -45,12 +47,13 @@ _MERE_WORD = re.compile(
 )
 
 _JOIN = r"""[\s()\[\]"',/&:.-]{0,6}(?:(?:or|and|maybe|perhaps|possibly|option)[ ,(]{1,3}){0,3}"""
-_ALSO = rf"(?:(?![.:]?\s*\n|\)?\. {_MARK} [a-z]){_JOIN}{_MARK}){{0,30}}+"
+_ALSO = rf"(?:(?![.:]?\s*\n|\)?\. (?:option )?{_MARK} [a-z]){_JOIN}{_MARK}){{0,30}}+"
 _REJECTED = re.compile(
     rf"(?:\bnot|n't|\bnever|\bneither|\bnor|rather than|instead of|\bunlike|rules? out|eliminate)"
     rf"(?: be)?(?: an?| the| option)? \(?{_MARK}(?:[).]{{0,2}} ?\(?(?<!\. ){_MARK})?"
     rf"|(?:{_MARK}[).]{{0,2}} ?(?:and )?\(?){{1,2}}\)? (?:(?:is|are) (?:incorrect|wrong|false|not)"
-    r"|isn't|aren't|can(?:not|'t) be)\b",
+    r"|isn't|aren't|can(?:not|'t) be)\b"
+    rf"|(?:{_MARK}[).]{{0,2}} ?){{1,2}}[-:(] ?(?:incorrect|wrong)\b",
     re.I,
 )
 _FINAL = re.compile(
@@ -133,7 +136,9 @@ def _marked(answer: str, options: Sequence[Option]) -> str:
 
 
 def _tidy(text: str) -> str:
-    text = unicodedata.normalize("NFKC", without_markup(text)).replace("’", "'").replace("−", "-")
+    # In short pieces, as normalising sorts a run of combining marks in quadratic time.
+    text = _PIECE.sub(lambda piece: unicodedata.normalize("NFKC", piece[0]), without_markup(text))
+    text = text.replace("’", "'").replace("−", "-")
     return _DECORATION.sub("", text).replace("。", ". ").strip()
 
 

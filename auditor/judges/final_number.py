@@ -16,6 +16,7 @@ _MARKER = re.compile(
     | \#\#\#\# (?!\#) (?=\ ?\S{1,40}(?<![.):])(?:\ [a-z]+)?\ *$ | \ ?\S{1,40}\s*\Z)
     | \b(?:answer|respuesta|reponse|antwort) (?:\ to\ (?:the|this|your)\ \w{1,20})? \** \ ?
       (?: (?:is|would\ be|should\ be|es|est|ist|lautet)\b \**:? | [:=] | (?=\n) )
+    | "(?:final_)?answer": | <answer> | \bfinal\ result(?:\ is|:)
     | (?:答案|答え|정답) \ ?[是为は은:]
     """,
     re.X | re.M,
@@ -29,7 +30,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bmr\.)(?<!\bmrs\.)(?<!\bdr\.)\s+|(?<
 _EQUALS = re.compile(r"[=≈]")
 _BOLD = re.compile(r"(?<![\d)])\*\*(?!\s)([^*\n]{1,300})\*\*(?!:)")
 _HEADING = re.compile(r"\W*(?:(?:step|part|case|method|option) \d|\d\d?[.)] )|.*:$")
-_STEP = re.compile(r"\bstep \d\d?\b")
+_NO_QUANTITY = re.compile(r"\b(?:step|page|section) [\d.]*\d|\d{1,3}% (?:sure|certain|confident)")
 _AFTERTHOUGHT = re.compile(
     r"^\W{0,6}(?:(?:to |let's |let me |we can |double-)(?:check|verify)|verification|check\W{0,2}:"
     r"|(?:please )?note\b\W{0,2}(?::|that)|sources?:|references?:|confidence:"
@@ -41,9 +42,11 @@ _RESTATEMENT = re.compile(r"\b(?:so|therefore|thus|which|round\w*|leav\w+|total|
 _OPENING = re.compile(r"[\s*]*(?:about |it(?:'s| is) )?")
 _CLOSES_OPENING = re.compile(r"(?: [a-z]{1,20})?\**(?:[.!](?:\s|$)|\n|$)")
 _CIRCUMSTANCE = re.compile(
-    r"(?:\b(?:in|for|after|over|per|during|within|at|on|from|with|by|across|among|every|each|all"
+    r"(?:\b(?:in|for|after|over|per|during|within|at|on|from|(?<!left )(?<!up )with"
+    r"|by|across|among|every|each|all"
     r"|than|if|when|out of|not|instead of)(?: (?:the|all|those|these|a|her|his|their))?"
-    r"(?: (?:first|next|last|same|other|whole))?|\bof (?:the|those|these)) \**$"
+    r"(?: (?:first|next|last|same|other|whole))?"
+    r"|\bof (?:the|those|these|his|her|their)(?: original| initial)?) \**$"
 )
 _OR = re.compile(r"\**(?: ?- ?| to |,? or (?:maybe |perhaps |possibly )?)\**")
 _PRONOUN = re.compile(
@@ -82,15 +85,23 @@ def marked_number(text: str) -> Amount | None:
             rest = rest.partition("}")[0]
         if not (first := next(amounts(rest), None)):
             continue
-        if marker["box"] and "\\" in rest:  # A root or a multiple of pi is not its digits.
-            return first._replace(text=rest, value=None)
-        if marker["box"] or _LEAD_IN.fullmatch(rest, 0, first.start):
+        if marker["box"]:
+            return _boxed(_EQUALS.split(rest)[-1].strip())
+        if _LEAD_IN.fullmatch(rest, 0, first.start):
             result = _result(rest) if _ARITHMETIC.match(rest, first.end) else None
             # `Answer:` may also head a worked solution, of which this is the first step.
             is_step = result or (marker[0].endswith(":") and _CLAUSE.match(rest, first.end))
             if not (is_step and _works_on(text[marker.end() + len(rest) + 2 :])):
                 return result or _with_alternative(first, rest)
     return None
+
+
+def _boxed(content: str) -> Amount:
+    """A list, a sum, a root or a multiple of pi is not the number that it starts with."""
+    first, *others = list(amounts(content)) or [None]
+    if first and "\\" not in content and all(each and is_equal(first, each) for each in others):
+        return first
+    return Amount(content, 0, len(content), None)
 
 
 def values_in(text: str) -> Values:
@@ -110,7 +121,7 @@ def _sentences(text: str) -> list[str]:
     kept: list[str] = []
     afterthought = False
     for sentence in _SENTENCE_END.split(text)[-_MOST_SENTENCES:]:
-        sentence = _STEP.sub("step", sentence[-2000:])
+        sentence = _NO_QUANTITY.sub("it", sentence[-2000:])
         if kept and _AFTERTHOUGHT.match(sentence):
             afterthought = True
         elif _CONCLUSION.search(sentence):

@@ -62,6 +62,18 @@ def test_a_bad_judge_is_refused_with_the_remedy(project, judge, message):
     assert message in project.refusal("check")
 
 
+def test_an_unusable_reference_is_refused_before_any_request(project, serve):
+    server = serve(lambda _: {"answer": "1"})
+    project.configure({"url": server.url}, rows("1", "many"), judge="number")
+    assert "no single number" in project.refusal()
+    assert not server.seen
+
+
+def test_the_hold_outs_references_are_the_default_offer(project):
+    project.configure(RECORDED, rows("Pro", "Pro Plus", said="Pro Plus"), judge="choice")
+    assert {t["query"]: t["verdict"] for t in project.trials()} == {"Q0": "wrong", "Q1": "correct"}
+
+
 def test_choices_come_from_a_column_of_the_hold_out(project):
     holdout = rows("Pro", "B", "Pro Plus", plans="Basic|Pro|Pro Plus", said="Pro Plus")
     project.configure(RECORDED, holdout, judge={"type": "choice", "column": "plans"})

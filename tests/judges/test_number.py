@@ -69,6 +69,9 @@ def verdict(reference, answer, **options):
         "I'm not sure, but I think it's 18.",
         "It is 18. I don't know about the other 5 farms.",
         "<think>The answer is 17</think>18",
+        '{"answer": 18, "confidence": 0.9}',
+        "It is 18. I am 95% sure.",
+        "She is left with 18 of the original 30.",
         "答案是18元",
         "18입니다",
     ],
@@ -149,6 +152,8 @@ def test_numbers_are_equal_by_value(reference, answer):
         ("30", "at 10:30"),
         ("2", r"\boxed{\sqrt{2}}"),
         ("1", "It is in the manual [1]."),
+        ("3", r"\boxed{3 \times 12}"),
+        ("3", r"\boxed{3, 4}"),
         ("1", "1/0"),
         ("18", "<think>18</think>17"),
     ],
@@ -210,10 +215,10 @@ def test_worked_solutions_of_gsm8k():
         return sum(each.verdict == "correct" for each in judge_all("number", pairs))
 
     assert accepted(zip(queries, numbers, strict=True)) == 1319
-    assert accepted(zip(queries, workings, strict=True)) >= 1280
+    assert accepted(zip(queries, workings, strict=True)) >= 1310
     strangers = [
         (query_for(numbers[n - 1], text=queries[n].text), workings[n])
         for n in range(len(rows))
         if numbers[n - 1] != numbers[n]
     ]
-    assert accepted(strangers) <= 2
+    assert accepted(strangers) == 0

@@ -1,64 +1,83 @@
-"""What holds for every judge."""
+"""What holds for every judge that needs no one else's grade."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from auditor.model import Judgement, Query, Verdict
-from tests import judging
+from auditor.model import Verdict
+from tests.judging import judge, query_for
 
-pytestmark = pytest.mark.parametrize("kind", ["exact", "match"])
-
-
-def judge(kind: str, answer: str, *references: str, answerable: bool = True) -> Judgement:
-    query = Query(0, None, "?", references, answerable, {})
-    return judging.judge(kind, query, answer)
-
-
-def test_the_reason_names_the_reference_that_matched(kind: str) -> None:
-    assert judge(kind, "OSLO!", "Christiania", "Oslo") == (Verdict.CORRECT, 'matches "Oslo"')
-
-
-def test_an_unanswerable_query_can_only_be_declined(kind: str) -> None:
-    assert judge(kind, "Oslo", answerable=False).verdict is Verdict.WRONG
-    assert judge(kind, "I don't know", answerable=False).verdict is Verdict.ABSTAINED
+# A right answer, which is also the reference, and a wrong one.
+ANSWERS = {
+    "exact": ("Oslo", "Bergen"),
+    "match": ("Oslo", "Bergen"),
+    "regex": ("Oslo", "Bergen"),
+    "number": ("18", "17"),
+    "choice": ("C", "B"),
+}
+every_kind = pytest.mark.parametrize("kind", ANSWERS)
 
 
-def test_without_a_reference_only_a_refusal_is_judged(kind: str) -> None:
-    assert judge(kind, "Oslo").verdict is Verdict.UNJUDGED
-    assert judge(kind, "I don't know").verdict is Verdict.ABSTAINED
+@pytest.mark.parametrize("kind", ["exact", "match"])
+def test_the_reason_names_the_reference_that_matched(kind):
+    query = query_for("Christiania", "Oslo")
+    assert judge(kind, query, "OSLO!") == (Verdict.CORRECT, 'matches "Oslo"')
 
 
+@every_kind
+def test_an_unanswerable_query_can_only_be_declined(kind):
+    query = query_for(answerable=False)
+    assert judge(kind, query, ANSWERS[kind][0]).verdict is Verdict.WRONG
+    assert judge(kind, query, "I don't know").verdict is Verdict.ABSTAINED
+
+
+@every_kind
+def test_without_a_reference_only_a_refusal_is_judged(kind):
+    assert judge(kind, query_for(), ANSWERS[kind][0]).verdict is Verdict.UNJUDGED
+    assert judge(kind, query_for(), "I don't know").verdict is Verdict.ABSTAINED
+
+
+@every_kind
+def test_a_user_can_add_ways_to_decline(kind):
+    query, answer = query_for(ANSWERS[kind][0]), "The oracle sleeps."
+    assert judge(kind, query, answer).verdict is Verdict.WRONG
+    assert judge(kind, query, answer, decline_phrases=["the oracle sleeps"]).verdict == "abstained"
+
+
+@every_kind
 @pytest.mark.parametrize(
     ("answer", "verdict"),
     [
-        ("<think>Oslo?</think>Bergen", Verdict.WRONG),
-        ("<think>I don't know</think>Bergen", Verdict.WRONG),
-        ("Oslo?</think>Bergen", Verdict.WRONG),
-        ("<think>a<think>b</think>Oslo</think>Bergen", Verdict.WRONG),
-        ("<THINKING>Bergen?\n</THINKING>\nOslo", Verdict.CORRECT),
-        ("<think>a</think>Oslo<think>b</think>", Verdict.CORRECT),
-        ("<think>Oslo</think>\n", Verdict.ABSTAINED),
-        ("<think>Oslo, unless", Verdict.ABSTAINED),
-        ("<think>Oslo</think>I don't know", Verdict.ABSTAINED),
+        ("<think>{0}?</think>{1}", Verdict.WRONG),
+        ("<think>I don't know</think>{1}", Verdict.WRONG),
+        ("{0}?</think>{1}", Verdict.WRONG),
+        ("<think>a<think>b</think>{0}</think>{1}", Verdict.WRONG),
+        ("<THINKING>{1}?\n</THINKING>\n{0}", Verdict.CORRECT),
+        ("<think>a</think>{0}<think>b</think>", Verdict.CORRECT),
+        ("<think>{0}</think>\n", Verdict.ABSTAINED),
+        ("<think>{0}, unless", Verdict.ABSTAINED),
+        ("<think>{0}</think>I don't know", Verdict.ABSTAINED),
     ],
 )
-def test_reasoning_is_not_the_answer(kind: str, answer: str, verdict: Verdict) -> None:
-    assert judge(kind, answer, "Oslo").verdict is verdict
+def test_reasoning_is_not_the_answer(kind, answer, verdict):
+    query = query_for(ANSWERS[kind][0])
+    assert judge(kind, query, answer.format(*ANSWERS[kind])).verdict is verdict
 
 
+@every_kind
 @pytest.mark.parametrize("piece", ["<think ", "[1,", "9", "1,", "one ", "\u0301\u0316", "not "])
-def test_a_long_repetitive_answer_is_judged(kind: str, piece: str) -> None:
-    assert judge(kind, piece * 20_000, "Oslo", "2.5").verdict is Verdict.WRONG
+def test_a_long_repetitive_answer_is_judged(kind, piece):
+    query = query_for(ANSWERS[kind][0], "2.5")
+    assert judge(kind, query, piece * 20_000).verdict is Verdict.WRONG
 
 
-_TEXT = st.lists(
-    st.characters() | st.sampled_from([*"\0\ud800 -.,$[]²", "1", "<think>", "no idea", " million"]),
-    min_size=1,
-).map("".join)
+_PIECES = [*"\0\ud800\ue001 -.,$[]²/^=01A\n", "<think>", "no idea", " million", "**", "\\boxed{"]
+_TEXT = st.lists(st.characters() | st.sampled_from(_PIECES), min_size=1).map("".join)
 
 
-@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@pytest.mark.parametrize("kind", ["exact", "match", "number", "choice"])
+@settings(max_examples=60)
 @given(answer=_TEXT, reference=_TEXT)
-def test_any_text_gets_a_verdict(kind: str, answer: str, reference: str) -> None:
-    assert judge(kind, answer, reference).verdict not in (Verdict.ERROR, Verdict.UNJUDGED)
+def test_any_text_gets_a_verdict(kind, answer, reference):
+    verdict = judge(kind, query_for(reference), answer).verdict
+    assert verdict not in (Verdict.ERROR, Verdict.UNJUDGED)
