@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from auditor.files import MIB
 from auditor.settings.paths import compile_path
@@ -57,6 +57,9 @@ class TlsSettings(Section):
 
 class BaseTarget(Section):
     """Where in a reply each fact is found."""
+
+    # Only the config's own validator is used, so one for each kind would waste memory.
+    model_config = ConfigDict(defer_build=True)
 
     setup_keys: ClassVar[set[str]] = {"type", "answer", "abstained", "cache_hit", "error"}
     has_headers: ClassVar[bool] = False
