@@ -11,7 +11,7 @@ from auditor.contracts.rates import JUDGED_RATES
 from auditor.model import Expectation, Scope
 from auditor.notifiers import make_notifier
 from auditor.settings.config import Config
-from auditor.settings.targets import LiveTarget
+from auditor.settings.target_base import LiveTarget
 from auditor.settings.units import DAY_S
 
 

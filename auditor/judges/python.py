@@ -56,13 +56,6 @@ def _read(result: Any) -> Judgement:
 async def open_python(
     settings: PythonJudgeSettings, surroundings: Surroundings
 ) -> AsyncIterator[PythonJudge]:
-    hosted = HostedFunction(
-        folder=surroundings.folder,
-        function=settings.function,
-        concurrency=settings.concurrency,
-        interpreter=settings.interpreter,
-        start_timeout_s=settings.start_timeout,
-        timeout_s=settings.timeout,
-    )
+    hosted = HostedFunction(settings, surroundings.folder)
     async with hosted.opened(surroundings.secrets):
         yield PythonJudge(settings, hosted)

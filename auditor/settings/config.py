@@ -30,6 +30,7 @@ _READ_LATE = (
     "api_key",
     "command",
     "env",
+    "stdin",
 )
 _MOST_PROBLEMS_SHOWN = 10
 _MAPPING = "write keys and values here, as in {key: value}"

@@ -16,9 +16,10 @@ from pydantic import (
 )
 
 from auditor.settings.chat import AnthropicSettings, ChatSettings, OpenAISettings
+from auditor.settings.function import FunctionSettings
 from auditor.settings.patterns import compile_pattern
 from auditor.settings.secrets import Secrets
-from auditor.settings.section import FilePath, Name, Seconds, Section, Whole
+from auditor.settings.section import Name, Seconds, Section, Whole
 from auditor.settings.target_base import LiveTarget
 from auditor.settings.template import placeholders
 
@@ -134,23 +135,10 @@ class RegexSettings(BaseJudge):
         return pattern
 
 
-class PythonJudgeSettings(BaseJudge):
+class PythonJudgeSettings(BaseJudge, FunctionSettings):
     limits: ClassVar[set[str]] = {"interpreter", "timeout", "start_timeout", "concurrency"}
 
     type: Literal["python"]
-    function: str
-    interpreter: FilePath | None = None
-    timeout: Seconds = 30
-    start_timeout: Seconds = 120
-    concurrency: Whole = Field(8, ge=1, le=1000)
-
-    @field_validator("function")
-    @classmethod
-    def _is_importable(cls, function: str) -> str:
-        module, _, name = function.partition(":")
-        if not (module and name) or module.endswith(".py") or "/" in module:
-            raise ValueError(f"`{function}` is not `module:function`. For my.py, write `my:grade`")
-        return function
 
 
 class LlmSettings(BaseJudge):

@@ -7,11 +7,10 @@ from pydantic import Field, field_validator
 
 from auditor.settings.chat import AnthropicSettings, OpenAISettings
 from auditor.settings.command import CommandSettings
-from auditor.settings.section import FilePath, Name, Seconds, short_for
+from auditor.settings.function import FunctionSettings
+from auditor.settings.section import Name, short_for
 from auditor.settings.stream import StreamSettings
-from auditor.settings.target_base import BaseTarget as BaseTarget
-from auditor.settings.target_base import LiveTarget as LiveTarget
-from auditor.settings.target_base import WebTarget
+from auditor.settings.target_base import BaseTarget, LiveTarget, WebTarget
 
 
 class HttpSettings(WebTarget):
@@ -43,21 +42,11 @@ class HttpSettings(WebTarget):
         return [self.url, self.headers, self.json_body]
 
 
-class PythonSettings(LiveTarget):
+class PythonSettings(LiveTarget, FunctionSettings):
     setup_keys = BaseTarget.setup_keys | {"function", "arguments"}
 
     type: Literal["python"]
-    function: str
     arguments: dict[str, Any] | None = None
-    interpreter: FilePath | None = None
-    start_timeout: Seconds = 120
-
-    @field_validator("function")
-    @classmethod
-    def _names_module_and_function(cls, function: str) -> str:
-        if not re.fullmatch(r"[\w.]+(?<!\.py):[\w.]+", function):
-            raise ValueError(f"`{function}` is not `module:function`. For bot.py, write `bot:ask`")
-        return function
 
     def templates(self) -> list[Any]:
         """The positional arguments, and the named ones."""

@@ -42,27 +42,23 @@ def without_secrets(tree: Any) -> Any:
     return list(map(without_secrets, tree)) if isinstance(tree, list) else tree
 
 
-def compile_tree(tree: Any, secrets: Secrets, *, expanded: bool = False) -> Callable[[Values], Any]:
-    """A leaf that is one placeholder and nothing else keeps the JSON type of its value.
-
-    `expanded` says that its `${...}` were read when the config was.
-    """
-    expand: Callable[[str], str] = str if expanded else secrets.expand
+def compile_tree(tree: Any, secrets: Secrets) -> Callable[[Values], Any]:
+    """A leaf that is one placeholder and nothing else keeps the JSON type of its value."""
     if isinstance(tree, dict):
         for name, value in tree.items():
             if is_secret(name, value):
-                secrets.keep(expand(value))
-        entries = [(k, compile_tree(v, secrets, expanded=expanded)) for k, v in tree.items()]
+                secrets.keep(secrets.expand(value))
+        entries = [(k, compile_tree(v, secrets)) for k, v in tree.items()]
         return lambda values: {name: fill(values) for name, fill in entries}
     if isinstance(tree, list):
-        items = [compile_tree(item, secrets, expanded=expanded) for item in tree]
+        items = [compile_tree(item, secrets) for item in tree]
         return lambda values: [fill(values) for fill in items]
     if not isinstance(tree, str):
         return lambda _: tree
     if whole := _PLACEHOLDER.fullmatch(tree):
         column = whole[1]
         return lambda values: values[column]
-    return _compile_text(tree, expand, as_text)
+    return _compile_text(tree, secrets.expand, as_text)
 
 
 def compile_text(text: str) -> Callable[[Values], str]:

@@ -31,7 +31,7 @@ class CommandTarget:
                 secrets.keep(secrets.expand(value))
         self._arguments = compile_tree(settings.command[1:], secrets)
         self._variables = compile_tree(settings.env, secrets)
-        self._input = compile_tree(settings.input, secrets, expanded=True)
+        self._input = compile_tree(settings.input, secrets)
         self._reader = ReplyReader(settings) if settings.prints_json else None
         path = self._variables(dict.fromkeys(placeholders(settings.env), "")).get("PATH")
         self._program = _find(secrets.expand(settings.command[0]), self._folder, path)

@@ -16,6 +16,7 @@ from typing import Any, Self
 
 from auditor.errors import AskError, InputError, timeout_cause
 from auditor.files import MIB
+from auditor.settings.function import FunctionSettings
 from auditor.settings.secrets import Secrets
 
 _HOST_PROGRAM = Path(__file__).with_name("python_host.py")
@@ -79,15 +80,10 @@ class _Host:
                 future.set_result({"cause": "crashed", "detail": detail})
 
 
-@dataclass(kw_only=True)
+@dataclass
 class HostedFunction:
-    function: str
-    """As `module:function`."""
+    settings: FunctionSettings
     folder: Path
-    interpreter: Path | None = None
-    timeout_s: float
-    start_timeout_s: float
-    concurrency: int
     max_result_bytes: int = 8 * MIB
     _hosts: list[_Host] = field(default_factory=list, init=False)
     _starting: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
@@ -100,9 +96,9 @@ class HostedFunction:
                 await self._ready_host()
             except AskError as error:
                 raise InputError(
-                    f"can't load `{self.function}` ({secrets.redact(str(error))}). Put the module "
-                    "beside the config, or set `interpreter` to a Python that has it and its "
-                    "packages; a slow import needs a longer `start_timeout`."
+                    f"can't load `{self.settings.function}` ({secrets.redact(str(error))}). Put "
+                    "the module beside the config, or set `interpreter` to a Python that has it "
+                    "and its packages; a slow import needs a longer `start_timeout`."
                 ) from None
             yield self
 
@@ -112,7 +108,7 @@ class HostedFunction:
     async def call(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         """What the function returned, as JSON carries it. Raises AskError."""
         host = await self._ready_host()
-        return await host.call({"args": args, "kwargs": kwargs}, self.timeout_s)
+        return await host.call({"args": args, "kwargs": kwargs}, self.settings.timeout)
 
     async def _ready_host(self) -> _Host:
         """The time that an import takes counts toward no query's timeout."""
@@ -120,7 +116,7 @@ class HostedFunction:
             if not self._hosts or self._hosts[-1].retired:
                 self._hosts.append(host := _Host(await self._spawn()))
                 try:
-                    await host.call(None, self.start_timeout_s)
+                    await host.call(None, self.settings.start_timeout)
                 except AskError:
                     await host.aclose()
                     raise
@@ -128,15 +124,16 @@ class HostedFunction:
 
     async def _spawn(self) -> Process:
         folder = self.folder.absolute()
-        interpreter = self.interpreter.absolute() if self.interpreter else sys.executable
+        chosen = self.settings.interpreter
+        interpreter = chosen.absolute() if chosen else sys.executable
         try:
             # Run as text: as a file, its folder would put our `http.py` ahead of Python's own.
             return await asyncio.create_subprocess_exec(
                 interpreter,
                 "-c",
                 _HOST_PROGRAM.read_text("utf-8"),
-                *map(str, (self.function, folder)),
-                *map(str, (self.concurrency, self.max_result_bytes)),
+                *map(str, (self.settings.function, folder)),
+                *map(str, (self.settings.concurrency, self.max_result_bytes)),
                 stdin=PIPE,
                 stdout=PIPE,
                 cwd=folder,

@@ -24,7 +24,9 @@ class PythonTarget:
     async def ask(self, values: Values) -> Reply:
         args, kwargs = self._arguments(with_uuid(values) if self._uses_uuid else values)
         if self._trace:
-            self._trace("sent", f"{self._hosted.function} with {as_text(kwargs or args[0])}")
+            self._trace(
+                "sent", f"{self._hosted.settings.function} with {as_text(kwargs or args[0])}"
+            )
         result = await self._hosted.call(args, kwargs)
         if self._trace:
             self._trace("received", as_text(result))
@@ -37,15 +39,7 @@ class PythonTarget:
 async def open_python(
     settings: PythonSettings, surroundings: Surroundings
 ) -> AsyncIterator[PythonTarget]:
-    hosted = HostedFunction(
-        function=settings.function,
-        folder=surroundings.folder,
-        interpreter=settings.interpreter,
-        timeout_s=settings.timeout,
-        start_timeout_s=settings.start_timeout,
-        concurrency=settings.concurrency,
-        max_result_bytes=settings.max_reply_size,
-    )
+    hosted = HostedFunction(settings, surroundings.folder, settings.max_reply_size)
     target = PythonTarget(settings, surroundings, hosted)
     async with hosted.opened(surroundings.secrets):
         yield target

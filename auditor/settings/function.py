@@ -1,0 +1,22 @@
+"""The settings of a user's Python function, as a target or as a judge."""
+
+import re
+
+from pydantic import Field, field_validator
+
+from auditor.settings.section import FilePath, Seconds, Section, Whole
+
+
+class FunctionSettings(Section):
+    function: str
+    interpreter: FilePath | None = None
+    timeout: Seconds = 30
+    start_timeout: Seconds = 120
+    concurrency: Whole = Field(8, ge=1, le=1000)
+
+    @field_validator("function")
+    @classmethod
+    def _names_module_and_function(cls, function: str) -> str:
+        if not re.fullmatch(r"[\w.]+(?<!\.py):[\w.]+", function):
+            raise ValueError(f"`{function}` is not `module:function`. For bot.py, write `bot:ask`")
+        return function
