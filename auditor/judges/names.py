@@ -151,7 +151,9 @@ def _parts(name: str) -> tuple[list[str], str | None]:
 
 
 def _same_person(given: list[str], others: list[str]) -> bool:
-    """Middle names may be left out, but those that both give must agree."""
+    """Middle names may be left out or go first, but those that both give must agree."""
+    if len(given) > 1 and others == given[1:] and len(others[0]) > 1:
+        return True
     start = others.index(given[0]) if given[0] in others and given[0][1:] else 0
     return all(map(_same_name, given, others[start:]))
 

@@ -7,6 +7,7 @@ import regex
 
 from auditor.judges import dates, names
 from auditor.judges.normalise import fold, without_markup
+from auditor.judges.overlap import Overlap
 from auditor.judges.pieces import GRAMMAR
 from auditor.judges.terms import Term, terms
 from auditor.judges.wording import Wording
@@ -16,12 +17,21 @@ _ALTERNATIVES = re.compile(r"((?:[^\W\d]+[ -]){1,3})or ((?:[^\W\d]+[ -]?){1,3}+)
 _NO_CHOICE = re.compile(r"\b(?:no|not|never|without|more|less|before|after|later|earlier)\b", re.I)
 _LIST_BREAK = re.compile(r",? (?:and|or|&) |[,;] |[、，]")
 _ASKS_FOR_ORDER = re.compile(r"\b(?:order|sort|rank|sequence|steps|respectively)", re.I)
-_ASKS_FOR_YEAR = re.compile(r"\b(?:what|which) year\b", re.I)
+_ASKS_WHEN = re.compile(r"\bwhen\b|\b(?:what|which) year\b", re.I)
+_ASKS_FOR_DAY = re.compile(r"\b(?:date|day|month|exactly|deadline|due|expires?)\b", re.I)
+_YEAR = re.compile(r"1\d{3}|20\d\d")
 _ASKS_FOR_PLACE = re.compile(r"\bwhere\b|\b(?:what|which) (?:city|town)\b", re.I)
 _PROPER = r"\p{Lu}[\p{L}.'-]*+(?: \p{Lu}[\p{L}.'-]*+){0,3}"
 _PLACE = regex.compile(rf"(?:(?:in|at) )?({_PROPER})(?:,|,? in) {_PROPER}(?:, {_PROPER})?")
+_OF_A_PLACE = regex.compile(rf"(\p{{Lu}}\p{{Ll}}+(?: \p{{Lu}}\p{{Ll}}+){{1,3}}) of {_PROPER}")
+_KIND_OF_PLACE = regex.compile(
+    rf"(?:[Tt]he )?(?|(?:[Kk]ingdom|[Cc]ity|[Ss]tate|[Ii]sland|[Cc]ontinent) of ({_PROPER})"
+    rf"|({_PROPER}) (?:[Ee]mpire|[Dd]ynasty|[Rr]egion|[Pp]rovince|(?:metropolitan )?area))"
+)
 _CAPITALISED = regex.compile(r"\p{Lu}[\p{L}\p{M}.]*")
-_SENTENCE_CASE = regex.compile(r"\W*(?:\p{Lu}\p{Ll}*|I)(?:['’]\p{Ll}+)?,? (?!(?:of |to )?\p{Lu})")
+_SENTENCE_CASE = regex.compile(
+    r"\W*(?:\p{Lu}\p{Ll}*|I)(?:['’]\p{Ll}+)?,? (?!(?:of |to |in )?\p{Lu})"
+)
 _ERAS = ("bc", "am", "pm")
 
 
@@ -36,7 +46,9 @@ class Readings:
         self._claims = claims
         self._question = question
         self._said = terms(claims)
-        self._wording = Wording(self._said, terms(fold(question[-500:])))
+        self._asked = terms(fold(question[-500:]))
+        self._wording = Wording(self._said, self._asked)
+        self._overlap = Overlap(self._wording, self._said, self._asked)
 
     def rule_for(self, reference: str) -> str | None:
         """The rule that accepts the answer, worded to go before the reference."""
@@ -53,13 +65,14 @@ class Readings:
         if initials and fold(initials) in self._claims:
             return "gives the acronym or full name of"
         wanted = terms(fold(reference))
-        rule = self._wording.gives(wanted, _capitalised(reference))
+        capitalised = _capitalised(reference)
+        rule = self._wording.gives(wanted, capitalised) or self._overlap.gives(wanted, capitalised)
         core = [term for term in wanted if term.word not in GRAMMAR]
         if len(core) == 1 and dates.is_date(core[0].word):
-            return "gives the date" if rule else self._gives_year(core[0])
+            return "gives the date" if rule else self._gives_less_of(core[0])
         if rule and len(core) == 1 and self._is_another_name(reference, core[0]):
             return None
-        return rule or self._gives_number(core)
+        return rule or self._gives_number(core) or self._gives_years(core)
 
     def _is_another_name(self, reference: str, name: Term) -> bool:
         """`Roberts` is no plural of `Robert`, though `Americans` is one of `American`."""
@@ -71,13 +84,32 @@ class Readings:
             return False
         return names.asks_for_person(self._question)
 
-    def _gives_year(self, date: Term) -> str | None:
-        year = dates.year_of(date.word)
-        if not year or not _ASKS_FOR_YEAR.search(self._question):
+    def _gives_less_of(self, date: Term) -> str | None:
+        """Its month or its year alone, from an answer that names no other time."""
+        year, month, _ = dates.wider(date.word)
+        question = self._question
+        if not int(year) or not _ASKS_WHEN.search(question) or _ASKS_FOR_DAY.search(question):
             return None
-        if any(dates.year_of(term.word) == year for term in self._said):
+        asked = {term.word for term in self._asked}
+        times = {t.word for t in self._said if dates.is_date(t.word) or _YEAR.fullmatch(t.word)}
+        if not times - asked <= {year, month}:
             return None
-        return self._wording.gives(terms(year), frozenset()) and "gives the year of"
+        for part, word in (("month", month), ("year", year)):
+            if self._wording.gives(
+                [date._replace(word=word, singular=word, stem=word)], frozenset()
+            ):
+                return f"gives the {part} of"
+        return None
+
+    def _gives_years(self, wanted: list[Term]) -> str | None:
+        """`Begun in 1632 and finished in 1653` for `1632-53`."""
+        span = [term.word for term in wanted]
+        if len(span) != 2 or not all(map(_YEAR.fullmatch, span)):
+            return None
+        years = [dates.year_of(term.word) or term.word for term in self._said]
+        given = list(dict.fromkeys(filter(_YEAR.fullmatch, years)))
+        denied = any(term.singular == "not" for term in self._said)
+        return "gives both years of" if given == span and not denied else None
 
     def _gives_number(self, wanted: list[Term]) -> str | None:
         """A bare `30` answers `30 days`: it names no other unit."""
@@ -108,6 +140,10 @@ class Readings:
                 yield "gives the unbracketed part of", rest
             if aside[1][1:] and aside[1] == "".join(word[0] for word in rest.upper().split()):
                 yield "gives the bracketed part of", aside[1]
+        if (titled := _OF_A_PLACE.fullmatch(reference)) and names.asks_for_person(self._question):
+            yield from self._unless_elsewhere("gives the name in", titled[1])
+        if realm := _KIND_OF_PLACE.fullmatch(reference):
+            yield from self._unless_elsewhere("gives the name in", realm[1])
         either = _ALTERNATIVES.fullmatch(reference)
         if either and not _NO_CHOICE.search(reference) and not either[2].istitle():
             for part in either.groups():
@@ -115,14 +151,18 @@ class Readings:
                     yield "gives one alternative of", part.strip()
         place = _PLACE.fullmatch(reference)
         if place and _ASKS_FOR_PLACE.search(self._question):
-            town = place[1]
-            if town.lower() not in self._question.lower() and not self._is_elsewhere(town):
-                yield "gives the place of", town
+            yield from self._unless_elsewhere("gives the place of", place[1])
+
+    def _unless_elsewhere(self, rule: str, name: str) -> Iterator[tuple[str, str]]:
+        if name.lower() not in self._question.lower() and not self._is_elsewhere(name):
+            yield rule, name
 
     def _is_elsewhere(self, town: str, region: str = "only") -> bool:
         """`Portland, Oregon` is not `Portland, Maine`, nor is `Germany only` a list."""
-        other = rf"(?:,| in| \() ?(?!{regex.escape(region)})\p{{Lu}}| only"
-        return regex.search(rf"{regex.escape(town)}(?:{other})", self._answer) is not None
+        other = rf"(?:,| in| of| \(| ) ?(?!{regex.escape(region)})\p{{Lu}}| only"
+        part = r"(?:North|South|East|West)(?:ern)? "
+        name = regex.escape(town)
+        return regex.search(rf"{name}(?:{other})|{part}{name}", self._answer) is not None
 
 
 def _capitalised(reference: str) -> frozenset[str]:

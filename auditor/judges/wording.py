@@ -40,19 +40,20 @@ class Wording:
         news = [p for p in pieces if any(self._is_news(term) for term in p.terms)]
         if not news:
             return None
-        found = [self._find(piece, lone=len(pieces) == 1) for piece in pieces]
+        found = [self.find(piece, lone=len(pieces) == 1) for piece in pieces]
         for sentence in {sentence for places in found for sentence in places}:
             here = [places.get(sentence, []) for places in found]
             missing = [piece for piece, spans in zip(pieces, here, strict=True) if not spans]
-            rule = _excuse(missing, pieces, news) if missing else "rewords"
-            if rule and any(self._agrees(span, wanted) for span in self._chains(pieces, here)):
-                return rule
+            if missing and not _may_miss(missing, pieces, news):
+                continue
+            if any(self.agrees(span, wanted) for span in self._chains(pieces, here)):
+                return "gives most words of" if missing else "rewords"
         return self._respaced(wanted)
 
     def _is_news(self, term: Term) -> bool:
         return term.stem not in self._asked and (term.word not in GRAMMAR or term.word in LINKS)
 
-    def _find(self, piece: Piece, *, lone: bool) -> dict[int, list[range]]:
+    def find(self, piece: Piece, *, lone: bool) -> dict[int, list[range]]:
         """Where the piece stands in each sentence. A name or a lone word keeps its tense."""
         any_tense = not (lone or piece.fixed or piece.terms[1:])
         found = defaultdict(list)
@@ -74,7 +75,7 @@ class Wording:
                 chains = {last: whole for last, whole in chains.items() if self._ends(last)}
                 skipped = True
                 continue
-            spans = [span for span in spans if self._may_start(span, piece, skipped)]
+            spans = [span for span in spans if self.may_start(span, piece, skipped)]
             if previous is None:
                 chains = {span: span for span in spans}
             else:
@@ -119,14 +120,15 @@ class Wording:
     def _ends(self, span: range) -> bool:
         return GRAMMAR.issuperset(self._after(span))
 
-    def _may_start(self, span: range, piece: Piece, skipped: bool) -> bool:
+    def may_start(self, span: range, piece: Piece, skipped: bool) -> bool:
+        """`skipped` says that the piece before this one was left out."""
         if not (before := self._before(span)):
             return True
         if skipped and before.word not in GRAMMAR:
             return False
         return {piece.link, before.word} != {"to", "from"}
 
-    def _agrees(self, span: range, wanted: list[Term]) -> bool:
+    def agrees(self, span: range, wanted: list[Term]) -> bool:
         """Whether nothing in or around the stretch turns it into another claim."""
         own = {term.singular for term in wanted}
         first, last = self._said[span.start], self._said[span.stop - 1]
@@ -157,22 +159,21 @@ class Wording:
                 if term.clause != first.clause or not whole.startswith(joined):
                     break
                 fits = whole in (joined + term.word, joined + term.singular)
-                if fits and self._agrees(range(start, stop), wanted):
+                if fits and self.agrees(range(start, stop), wanted):
                     return "respaces"
                 joined += term.word
         return None
 
 
-def _excuse(missing: list[Piece], pieces: list[Piece], news: list[Piece]) -> str | None:
-    """The rule that lets an answer leave these pieces out. `news` are those the query lacks."""
-    if any(p.fixed or p.terms[1:] or p.terms[0].singular in _DECISIVE for p in missing):
-        return None
-    if any(piece.link in ("and", "or") for piece in pieces):
-        return None
-    telling = any(piece.terms[0].singular not in _DECISIVE for piece in news)
-    if telling and len(pieces) <= 3 and not any(piece in news for piece in missing):
-        return "gives the part that the query lacks of"
-    return "gives most words of" if len(missing) <= len(news) // 4 else None
+def is_dispensable(piece: Piece) -> bool:
+    return not (piece.fixed or piece.terms[1:] or piece.terms[0].singular in _DECISIVE)
+
+
+def _may_miss(missing: list[Piece], pieces: list[Piece], news: list[Piece]) -> bool:
+    """A word for every four that the query lacks (`news`), but no item of a list."""
+    if len(missing) > len(news) // 4 or any(piece.link in ("and", "or") for piece in pieces):
+        return False
+    return all(map(is_dispensable, missing))
 
 
 def _keeps_order(previous: Piece, piece: Piece) -> bool:

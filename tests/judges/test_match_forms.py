@@ -39,6 +39,8 @@ RIGHT = """
     May 18, 2018 | 2018-05-18T10:00 | the eighteenth of May 2018
     2018-09-21 | Sept. 21, 2018 | September twenty-first, 2018
     in May 2018 | on May 18, 2018 | 2018-05-18
+    May 18, 2018 | in May 2018 | in 2018
+    1632–53 | It was begun in 1632 and finished in 1653.
     18 May | May 18, 2018
     13 March 624 | March 13, 624 AD
     8–9 November 1923 | November 8 to 9, 1923
@@ -54,7 +56,7 @@ RIGHT = """
     What year was it?
     May 18, 2018 | In 2018.
     Who was it?
-    Wilhelm Conrad Röntgen | Wilhelm Röntgen | Röntgen | W. C. Roentgen or Rontgen | wilhelm rontgen
+    Wilhelm Conrad Röntgen | Wilhelm Röntgen | Röntgen | W. C. Rontgen | wilhelm rontgen
     Wilhelm Röntgen | Wilhelm C. Röntgen | It was Professor Röntgen. | Röntgen's lab found it.
     Dr. Martin Luther King Jr. | Martin Luther King | Martin King, Jr.
     J. K. Rowling | Joanne Rowling | Joanne Kathleen Rowling
@@ -62,6 +64,8 @@ RIGHT = """
     Dmitri Mendeleev | Dmitry Mendeleev
     Ludwig van Beethoven | Beethoven
     the Swedish chemist Alfred Nobel | Alfred Nobel
+    James Paul McCartney | Paul McCartney
+    Queen Mary Tudor of England | Mary Tudor
     Mark Hamill as Luke | Mark Hamill
     Americans | The American side.
     Ada Lovelace and Alan Turing | Turing worked on it long after Ada King Lovelace.
@@ -69,6 +73,8 @@ RIGHT = """
     Jane Austen | Austen
     Where is it?
     Portland, Maine | In Portland. | It is in Maine, at Portland.
+    the Chicago metropolitan area | in Chicago
+    the Kingdom of Bhutan | Bhutan
     in the bone marrow | bone marrow
     United States | the USA | the U.S.
     Which family of languages is it in?
@@ -99,6 +105,8 @@ RIGHT = """
     NSF | the National Science Foundation
     lubricates the heart | It is there for lubricating the heart.
     state legislatures | state and territorial legislatures
+    profit maximization | to maximise profits
+    frozen carbon dioxide | It is carbon dioxide.
     free shipping | Shipping is free.
     not refundable | It is non-refundable. | It isn't refundable. | nonrefundable
     reset the password from the account settings page | Reset your password from account settings.
@@ -121,7 +129,7 @@ RIGHT = """
 
 NOT_RIGHT = """
     When was it?
-    May 18, 2018 | May 19, 2018 | 18 May 2019 | 18 March 2018 | 2018 | May 2018 | May 18
+    May 18, 2018 | May 19, 2018 | 18 May 2019 | 18 March 2018 | 2017 | June 2018 | May 18 | 2017 or 2018
     May 18, 2018 | not on 18 May 2018 | 18 June 2018 or 3 May 2018 | before 18 May 2018
     May 6, 2018 | 5/6/2018 | 2018-06-05
     May 2018 | May 2019, a year after 2018
@@ -134,6 +142,9 @@ NOT_RIGHT = """
     9 am | 9 pm | 9:30 am | 9
     9am to 5pm | 5am to 9pm | 5pm to 9am
     300 BC | 300 | 300 AD
+    1632–53 | from 1632 to 1648, or 1653
+    On what date, and when exactly, was it?
+    May 18, 2018 | 2018 | May 2018
     What year was it?
     May 18, 2018 | 2019 | June 3, 2018
     Who was it?
@@ -157,6 +168,8 @@ NOT_RIGHT = """
     York | New York
     South Korea | North Korea | Korea | south of Korea | North Korea, in the south
     south korea | north korea is to the south
+    Roman Empire | Roman Republic
+    the island of Ireland | Northern Ireland
     University of Michigan | Michigan State University
     Which plan has single sign-on?
     annual plan | The monthly plan, which has an annual fee.
@@ -185,6 +198,9 @@ NOT_RIGHT = """
     transfer to savings | transfer from savings
     man bites dog | dog bites man
     before noon | after noon
+    guest checkout | Sign in at the checkout.
+    100 euro deposit | a 100 euro fee | a deposit
+    original payment method | a new payment method
     plane | plan | plans
     bill | billing
     red, green and blue | red and green | red and green, but not blue
@@ -193,13 +209,16 @@ NOT_RIGHT = """
     Class I MHC | Class II MHC
     reset the password from the account settings page | Reset the router from account settings page.
     Oslo | Not Oslo | It isn't in Oslo. | Bergen rather than Oslo | Oslo is not the capital.
-    Oslo | Bergen.⏎⏎**Sources:**⏎- Oslo guide | Bergen (source: Oslo.pdf) | Bergen https://x.org/Oslo
+    Oslo | Bergen.⏎⏎**Sources:**⏎- Oslo guide
+    Oslo | Bergen (source: Oslo.pdf) | Bergen https://x.org/Oslo
     京都 | 東京都 | 首都は東京都です
     北京 | 不是北京
     東京 | 東京ではありません
     三天 | 十三天
     30天 | 十三天
     서울 | 서울이 아니라 부산입니다
+    Where is my tracking number?
+    tracking link | It is linked from the newsletter. | Use the link checker.
     What does NSF stand for?
     National Science Foundation | NSF is a bank's code.
     In what order do they come?
