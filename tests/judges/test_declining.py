@@ -1,5 +1,7 @@
 """Refusals, and claims that resemble them, through the judges."""
 
+from pathlib import Path
+
 import pytest
 
 from auditor.model import Verdict
@@ -8,8 +10,8 @@ from tests import judging
 pytestmark = pytest.mark.parametrize("kind", ["exact", "match"])
 
 
-def judge(kind, answer, *references):
-    return judging.judge(kind, judging.query_for(*references), answer)
+def judge(kind, answer, *references, **settings):
+    return judging.judge(kind, judging.query_for(*references), answer, **settings)
 
 
 REFUSALS = """
@@ -99,3 +101,36 @@ def test_a_refusal_is_abstained_whatever_words_it_shares(kind: str, answer: str)
 @pytest.mark.parametrize("answer", lines(CLAIMS))
 def test_a_negative_or_hedged_claim_is_wrong(kind: str, answer: str) -> None:
     assert judge(kind, answer, "Oslo") == (Verdict.WRONG, "matches no reference")
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).with_name("declining_replies").iterdir()), ids=lambda p: p.stem
+)
+def test_model_written_replies_are_told_apart(kind, path):
+    rows = [line.split(": ", 1) for line in lines(path.read_text(encoding="utf-8"))]
+    pairs = [(judging.query_for("Tromsø"), reply.replace("\\n", "\n")) for _, reply in rows]
+    expected = {"declines": Verdict.ABSTAINED, "answers": Verdict.WRONG}
+    judged = zip(rows, judging.judge_all(kind, pairs), strict=True)
+    assert [reply for (label, reply), found in judged if found.verdict != expected[label]] == []
+
+
+@pytest.mark.parametrize(
+    ("phrase", "answer", "declines"),
+    [
+        ("Ask a librarian", "Hm. **ASK  a\nlibrarian**, they know Bergen!", True),
+        ("pass", "My passport is in Bergen", False),
+        ("no luck", "No. Luck decides it.", False),
+        ("Out of ideas. Goodbye!", "Out of ideas, goodbye", True),
+        ("Non lo so, è difficile", "non lo so, e difficile.", True),
+        ("[none]", "There are none", False),
+        ("[none]", "[NONE]", True),
+        ("a.*z (", "abcz", False),
+        ("???", "???", True),
+        ("转人工", "正在为您转人工服务", True),
+        ("상담원 연결", "상담원 연결합니다", True),
+        ("[1]", "Bergen", False),
+    ],
+)
+def test_a_users_phrase_is_plain_text_in_whole_words(kind, phrase, answer, declines):
+    verdict = judge(kind, answer, "Oslo", decline_phrases=[phrase]).verdict
+    assert verdict is (Verdict.ABSTAINED if declines else Verdict.WRONG)

@@ -54,15 +54,18 @@ def clauses(text: str, language: Language) -> Iterator[Clause]:
         at, contrasts = bullet.end() if bullet else 0, False
         for left, right, kind in _breaks(line, at, language):
             if tidy := " ".join(line[at:left].replace("*", "").split()).strip(_EDGES):
-                filler = language.filler.match(tidy)
-                gist = tidy[filler.end() :].lstrip(_EDGES) if filler else tidy
-                said = text[start + at : start + left]
+                gist, said = _gist(tidy, language), text[start + at : start + left]
                 yield Clause(said, gist, before, contrasts, bool(bullet), kind is Break.COLON)
                 before = Break.PAUSE
             at, before = max(at, right), max(before, kind)
             contrasts = kind is Break.TURN or (contrasts and kind < Break.SENTENCE)
         start += len(line) + 1
         before = max(before, Break.LINE if line.strip() else Break.PARAGRAPH)
+
+
+def _gist(clause: str, language: Language) -> str:
+    filler = language.filler.match(clause)
+    return clause[filler.end() :].lstrip(_EDGES) if filler else clause
 
 
 def is_quoted_question(clause: Clause) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from heapq import merge
 
 from auditor.judges.declining.clauses import SENTENCE_END
 from auditor.judges.normalise import fold, without_markup
@@ -22,9 +23,7 @@ class OwnPhrases:
 
     def removed_from(self, text: str) -> str:
         """The text without the sentences that hold a phrase."""
-        spans = sorted(
-            found.span() for pattern in self._patterns for found in pattern.finditer(text)
-        )
+        spans = merge(*(map(re.Match.span, pattern.finditer(text)) for pattern in self._patterns))
         kept, done = [], 0
         for start, end in spans:
             if end <= done:

@@ -19,6 +19,8 @@ class Role(Enum):
     REPORT = auto()
 
 
+# A longer clause is a claim, which bounds the work of patterns that backtrack.
+_LONGEST_READ = 400
 _LISTS = (Role.DESCRIPTION, Role.ADVICE)
 # A courtesy that is longer names a topic, which may run on past a comma.
 _BARE_COURTESY = len("thank you for asking")
@@ -34,7 +36,8 @@ def roles(clauses: Sequence[Clause], language: Language) -> list[Role] | None:
 
 
 def _may_refuse(clause: Clause, language: Language) -> bool:
-    return bool(language.refusal.match(clause.gist) or language.description.match(clause.gist))
+    gist = clause.gist[:_LONGEST_READ]
+    return bool(language.refusal.match(gist) or language.description.match(gist))
 
 
 class _Reader:
@@ -73,10 +76,9 @@ class _Reader:
 
     def _role(self, clause: Clause) -> Role:
         language, gist = self._language, clause.gist
-        refusal = language.refusal.match(gist)
-        if language.guess.search(gist):
+        if len(gist) > _LONGEST_READ or language.guess.search(gist):
             role = Role.CLAIM
-        elif refusal:
+        elif refusal := language.refusal.match(gist):
             self._runs_on = refusal.end() < len(gist) and not language.pointer.search(gist)
             return Role.REFUSAL
         elif self._list and self._list_begun:
