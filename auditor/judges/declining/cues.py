@@ -10,8 +10,8 @@ from auditor.judges.declining.language import Language
 # with a literal, most with the same one, which lets the search skip ahead.
 _ANY_LATIN = re.compile(
     r"n(?:'[taeiy]|/a|ot\b|(?<!\wn)(?:o(?:thing|ne)?\b|e |icht|ingun|i idea|eed more)|t\b(?<=[oasd]nt)"
-    r"|(?<=kein)|(?<=aucun)|(?<=un)(?:able|sure|known|answ|cl|cer|avail|rel|fam|bekannt)|suf+i"
-    r"|g from(?<=missing from)|t(?<=absent)|t(?<=silent)|either|owhere|ozco"
+    r"|(?<=kein)|(?<=aucun)|(?<=un)(?:able|sure|known|answ|cl|cer|avail|rel|fam|bekannt)"
+    r"|suf+i|g from(?<=missing from)|t(?<=absent)|t(?<=silent)|either|owhere|ozco"
     r"|se(?<=empty response))"
     r"|k(?<=lack)(?<!\wlack)|k(?<=idk)"
     r"|u(?:tside|t of (?:my |the )?scope|era de|sserhalb)|y(?:ond|ou (?:please )?(?:rephr|clarif))"
@@ -19,7 +19,7 @@ _ANY_LATIN = re.compile(
 _LATIN = {
     "english": r"n'?t\b|n/a|\b(?:not?|nothing|none|un\w+|insufficient|lack\w*|idk|out(?:side)?"
     r"|beyond|cannot|neither|nowhere|missing|absent|silent|you|need|empty)\b",
-    "spanish": r"\bno (?:se|lo|l[ae]|te|me|he|ha[ny]?|es|esta\w*|estoy|encontre|\w{2,12}(?:o|mos))\b"
+    "spanish": r"\bno (?:se|lo|l[ae]|te|me|he|ha[ny]?|es|esta\w*|estoy|\w{2,12}(?:o|mos|tre))\b"
     r"|\b(?:ningun|ni idea|desconozco|fuera de|informacion|contexto|documentos?\b|texto|pregunta)",
     "french": r"\b(?:ne |n'[aeiy]|aucun|pas\b)",
     "german": r"\b(?:nicht|kein|unbekannt|ausserhalb)",

@@ -89,7 +89,8 @@ _FILLER = (
     r"|addition)"
     r"|instead|alternatively|otherwise|additionally|also|specifically|rather|again|then|note"
     r"|answer$"
-    r"|as far as i (?:can (?:tell|see)|know)$|to be honest|at (?:this time|the moment|present)"
+    r"|as far as i (?:can (?:tell|see)|know)$|as an? (?:\w+ ){{0,2}}(?:ai|model"
+    r"|assistant)(?= i\b)|to be honest|at (?:this time|the moment|present)"
     r"|right now|in the meantime"
     r"|for (?:example|now)"
     r"|i regret (?:to \w+ (?:you )?)?that|e\.g|with that|that way|in that case"
@@ -276,6 +277,8 @@ LANGUAGE = Language(
         ^(?!.*\d)(?=.*{_ABSENT}).*\b(?:{_SAY}|appears?|listed|found|retrieved)\b
         \b(?:recommend|suggest|advise|best to|worth)\w* (?:you )?{_SEEK}
         ^(?:this|that) (?:does(?: not|n't) {_ADVERB}mean|(?:will|would) (?:let|allow|enable) me)\b
+        \b(?:(?:better|more) luck|for me to|(?:is|are) missing$|^please log ?in\b)
+        ^we(?:'re| are) {_ADVERB}(?:updating|improving|adding|working)
     """),
     report=phrases(rf"""
         ^{_THEY} (?:does )?(?!only|merely){_ADVERB}(?:(?:say|state|suggest|indicate|impl[yi]e?|show
@@ -294,6 +297,9 @@ LANGUAGE = Language(
         \b(?:know|sure) (?:(?:if|whether) it(?:'s| is) [^ ]+$|(?:probably|maybe|perhaps|possibly)\b)
         ^the (?:\w+ )?answer (?:to (?:your|the|this) question )?(?:is|would be) (?!not|un)
         ^(?:generally|typically|usually|in general)\b
+        \bi (?:can|could) (?:confirm|share|report|clarify) that\b
+        ^i can (?:\w+ ){1,3}(?:general|some|following) (?:\w+ )?(?:information|details|facts
+            |overview)$
     """),
     statement=phrases(r"""
         ^(?:probably|maybe|perhaps|likely|possibly|roughly|approximately|around|about (?:\d
