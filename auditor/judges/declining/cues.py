@@ -9,7 +9,8 @@ from auditor.judges.declining.language import Language
 # Every refusal in Latin letters holds one of these, and most answers hold none. Each branch starts
 # with a literal, most with the same one, which lets the search skip ahead.
 _ANY_LATIN = re.compile(
-    r"n(?:'[taeiy]|/a|ot\b|(?<!\wn)(?:o(?:thing|ne)?\b|e |icht|ingun|i idea|eed more)|t\b(?<=[oasd]nt)"
+    r"n(?:'[taeiy]|/a|ot\b|(?<!\wn)(?:o(?:thing|ne)?\b|e |icht|ingun|i idea|eed more)"
+    r"|t\b(?<=[oasd]nt)"
     r"|(?<=kein)|(?<=aucun)|(?<=un)(?:able|sure|known|answ|cl|cer|avail|rel|fam|bekannt)"
     r"|suf+i|g from(?<=missing from)|t(?<=absent)|t(?<=silent)|either|owhere|ozco"
     r"|se(?<=empty response))"

@@ -79,23 +79,17 @@ _HELPER = (
     r"|archive|library|encyclopedia|search|records|report|guide|manual|sheet|sources?|section)s?\b"
 )
 _FILLER = (
-    r"sorry(?! (?:about|for|i|to|that|again)\b)|unfortunately|regrettably|sadly|honestly"
-    r"|actually|well"
-    r"|currently|hmm+|oh|oops|and|so|therefore|thus|hence|as (?:a result|such)|because|(?:as"
-    r"|since)(?= i\b| the| it| my)"
-    r"|i(?:'?m| am) (?:\w+ )?(?:sorry(?! (?:about|for|i|to)\b)|afraid)(?: that)?"
-    r"|please note(?: that)?"
-    r"|it (?:seems|appears)(?: that| like)?|(?:it )?looks like|that said|in (?:short|summary"
-    r"|addition)"
+    r"sorry(?! (?:about|for|i|to|that|again)\b)|unfortunately|regrettably|sadly|honestly|actually"
+    r"|well|currently|hmm+|oh|oops|and|so|therefore|thus|hence|as (?:a result|such)|because"
+    r"|(?:as|since)(?= i\b| the| it| my)|please note(?: that)?|that said|with that|that way|e\.g"
+    r"|i(?:'?m| am) (?:\w+ )?(?:sorry(?! (?:about|for|i|to)\b)|afraid)(?: that)?|in that case"
+    r"|it (?:seems|appears)(?: that| like)?|(?:it )?looks like|in (?:short|summary|addition)"
     r"|instead|alternatively|otherwise|additionally|also|specifically|rather|again|then|note"
-    r"|answer$"
-    r"|as far as i (?:can (?:tell|see)|know)$|as an? (?:\w+ ){{0,2}}(?:ai|model"
-    r"|assistant)(?= i\b)|to be honest|at (?:this time|the moment|present)"
-    r"|right now|in the meantime"
-    r"|for (?:example|now)"
-    r"|i regret (?:to \w+ (?:you )?)?that|e\.g|with that|that way|in that case"
-    rf"|(?:based (?:\w+ )?on|according to|from|given|in|within|using) (?:only )?{_SOURCES}(?=$"
-    r"| i\b| the)"
+    r"|answer$|as far as i (?:can (?:tell|see)|know)$|i regret (?:to \w+ (?:you )?)?that"
+    r"|as an? (?:\w+ ){0,2}(?:ai|model|assistant)(?= i\b)|to be honest|for (?:example|now)"
+    r"|at (?:this time|the moment|present)|right now|in the meantime"
+    r"|(?:based (?:\w+ )?on|according to|from|given|in|within|using) (?:only )?"
+    rf"{_SOURCES}(?=$| i\b| the)"
     r"|(?:based on|according to|from) what (?:i|you)\S*(?: (?!is )\w+){1,3}$"
 )
 
@@ -259,7 +253,8 @@ LANGUAGE = Language(
             |access)))\b
     """),
     talk=phrases(rf"""
-        ^(?!.*(?:\d|\b(?:puts?|gives?|places?|dates?) (?:it|the)\b)).*\b(?:information|questions?
+        ^(?!.*(?:\d|\b(?:puts?|gives?|places?|dates?) (?:it|the)\b)).*\b(?:information
+            |(?<!in )questions?
             |query|details|context|documents?|documentation|knowledge base|topics?|help|helpful
             |assist\w*|(?:in)?accurate|up-to-date|reliable|official \w*\s?(?:site|website|source)s?
             |resources|vary|varies|confus\w+|typo|misspel\w+|uploaded|indexed|outdated

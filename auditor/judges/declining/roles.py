@@ -118,6 +118,9 @@ class _Reader:
     def _leaning_role(self, clause: Clause) -> Role:
         """The role of a clause whose own words don't settle it."""
         language, gist = self._language, clause.gist
+        talks = self._refused and not clause.contrasts and language.talk.search(gist)
+        if talks and self._last is Role.OPENING:
+            return Role.TALK
         in_sentence = clause.before is Break.PAUSE and self._last is not Role.CLAIM
         if (in_sentence and language.dependent.match(clause.text.lstrip())) or (
             self._runs_on and not language.statement.search(gist)
@@ -131,7 +134,7 @@ class _Reader:
             return Role.REFUSAL
         if language.opening.match(gist):
             role = Role.OPENING
-        elif self._refused and not clause.contrasts and language.talk.search(gist):
+        elif talks:
             role = Role.TALK
         else:
             role = Role.CLAIM
