@@ -53,9 +53,10 @@ _RUN = regex.compile(rf"(?<![\p{{L}}\p{{M}}]){_PART}(?:{_GAP}{_PART}){{0,7}}")
 # `the Swedish chemist Alfred Nobel`, `written by Jane Austen`, `Mark Hamill as Luke`.
 _DESCRIBED = regex.compile(
     rf"(?:(?:[\p{{L}}-]+ ){{0,3}}?(?P<role>\p{{Ll}}+) )??(?P<name>{_RUN.pattern})"
-    r"(?:\.| (?:as|in) [^,]*|, (?P<letters>\w+))?"
+    r"(?:\.| (?:as|in|[-–]) [^,]*|, (?:an?|the|who) .*|, (?P<letters>\w+))?"
 )
 _INITIAL = re.compile(r"\b[A-Z]\. ?[A-Z]")
+_ROLE = re.compile(r"\w{3,}(?:ist|ian|man|er|or)|husband|wife")
 _NAME_PARTS = re.compile(r"[^\s.,\"]+")
 _DENIED = re.compile(r"(?:\bnot|n['’]t|\bnever|\brather than|\binstead of)(?: by)? [*_\"]{0,3}$")
 _LONG_NAME = regex.compile(
@@ -121,7 +122,7 @@ def _person_in(reference: str, asked_for: bool) -> tuple[list[str], str | None] 
     if found["letters"] and found["letters"].lower() not in _HONOURS:
         return None
     role = found["role"]
-    if role and role != "by" and not (role in _TITLES or role.endswith(("ist", "ian"))):
+    if role and not (role == "by" or role in _TITLES or _ROLE.fullmatch(role)):
         return None
     parts, generation = _parts(found["name"])
     signs = role or reference.lower().split()[0] in _TITLES or _INITIAL.search(reference)

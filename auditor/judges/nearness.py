@@ -2,10 +2,10 @@
 
 import re
 
-from auditor.judges.numerals import HAN_NUMERALS, ORDINAL_WORDS
+from auditor.judges.numerals import HAN_NUMERALS, ORDINAL_WORDS, ROMAN_NUMERALS
 
 _LAST_DIGITS = re.compile(r"\d\d?(?=[ .:/])")
-_NUMBER_WORDS = ORDINAL_WORDS | HAN_NUMERALS
+_NUMBER_WORDS = ORDINAL_WORDS | HAN_NUMERALS | set(ROMAN_NUMERALS)
 _COMMON = frozenset(["the", "and", "of", "in", "to", "a"])
 
 
@@ -19,7 +19,7 @@ def may_be_reworded(reference: str, wanted: str, said: str) -> bool:
         for ending in endings:
             if ending.lstrip("0") in said:
                 return True
-        return not _NUMBER_WORDS.isdisjoint(said.split())
+        return wanted.endswith((" s ", " century ")) or not _NUMBER_WORDS.isdisjoint(said.split())
     for word in own:
         if word not in _COMMON and (word in said or f" {word[:3]}" in said):
             return True

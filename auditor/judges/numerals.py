@@ -72,6 +72,10 @@ _ORDINAL = re.compile(
     r"(?!,| of all)"
 )
 
+# `I`, `V` and `X` are as often a word or a letter.
+_ROMAN = "- - ii iii iv - vi vii viii ix - xi xii xiii xiv xv xvi xvii xviii xix xx"
+ROMAN_NUMERALS = {word: str(value) for value, word in enumerate(_ROMAN.split()) if word != "-"}
+
 _HAN_DIGITS = {**dict(zip("〇一二三四五六七八九", range(10), strict=True)), "零": 0, "两": 2}
 _HAN_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 HAN_NUMERALS = frozenset([*_HAN_DIGITS, *_HAN_SCALES])

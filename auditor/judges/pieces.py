@@ -15,7 +15,8 @@ DIRECTED = word_set("to from by into than")
 GRAMMAR = (LINKS | DIRECTED) | word_set(
     "and or it its they their them he his him she her you your we our i my this that these those "
     "there which who has have had do does did will would can being also during within about "
-    "around approximately roughly circa usually typically generally mainly primarily just very"
+    "around approximately roughly circa usually typically generally mainly primarily just very "
+    "nearly almost approx probably both"
 )
 _QUALIFIERS = COMPASS | TIERS | {"new"}
 
@@ -30,11 +31,12 @@ class Piece(NamedTuple):
     def orders(self) -> list[list[Term]]:
         """Its terms, and `season 4` for `4th season` or the reverse."""
         first, last = self.terms[0], self.terms[-1]
-        if len(self.terms) == 2 and is_number(first) != is_number(last):
+        if 2 <= len(self.terms) <= 3 and sum(map(is_number, self.terms)) == 1:
             if is_number(first) and first.word.endswith("th"):
-                return [self.terms, [last, _rewritten(first, first.word.removesuffix("th"))]]
+                number = _rewritten(first, first.word.removesuffix("th"))
+                return [self.terms, [*self.terms[1:], number]]
             if last.word.isdigit():
-                return [self.terms, [_rewritten(last, f"{last.word}th"), first]]
+                return [self.terms, [_rewritten(last, f"{last.word}th"), *self.terms[:-1]]]
         return [self.terms]
 
 

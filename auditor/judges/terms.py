@@ -28,11 +28,11 @@ _SAME = _table("""
     km kilometer kilometre; cm centimeter centimetre; mm millimeter millimetre; m meter metre;
     kg kilogram kilo; mg milligram; g gram; liter litre; ml milliliter millilitre; foot feet ft;
     mile mi; ounce oz; £ lb lbs; hour hr hrs h; minute min; second sec; year yr yrs; week wk;
-    kb kilobyte; mb megabyte; gb gigabyte; tb terabyte; bc bce; saint st; mount mt; doctor dr;
+    kb kilobyte; mb megabyte; gb gigabyte; tb terabyte; saint st; mount mt; doctor dr;
     center centre; theater theatre; gray grey; license licence; defense defence; tv television;
     program programme; child children; man men; woman women; person people; tooth teeth;
     to through thru until till; not never cannot non without neither nor none;
-    monday mon; tuesday tue tues; thursday thu thur thurs; friday fri
+    monday mon; tuesday tue tues; thursday thu thur thurs; friday fri; bc bce; ad ce
 """)
 _DAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
 _AMOUNT = r"(?= [$€£¥]?-?\d)"
@@ -51,6 +51,8 @@ _PHRASES = [
         (r"(?:\bdegrees? |° ?)(?:(c)(?:elsius|entigrade)?|(f)(?:ahrenheit)?)\b", r" \1\2"),
         (r"°", " degrees "),
         (r"(?<=\d) ?in\b(?! ?\w)", " inch"),
+        (r"\ba\.?d\.? (\d{1,4})\b(?!-)", r"\1 ad"),
+        (r"\bworld war i\b", "world war 1"),
         (r"\bper cent\b", "%"),
         (r"(?<=\d):00(?= ?[ap]\.?m\b)", ""),
         (r"\bno\b(?= \w)|(?:\b(?:ca|wo)|(?<=\w))n't\b", " not"),
@@ -84,7 +86,7 @@ def terms(folded: str) -> list[Term]:
     parts = _BREAK.split(text)
     for clause, (part, stop) in enumerate(zip(parts[::2], [*parts[1::2], None], strict=True)):
         said = numerals.without_trailing_zeros(_ORDINAL_ENDING.sub("th", words(part))).split()
-        for at, word in enumerate(said, 1):
+        for at, word in enumerate((numerals.ROMAN_NUMERALS.get(w, w) for w in said), 1):
             if word not in ("a", "an", "the") or (word == "a" and at == len(said)):
                 one = _singular(word)
                 row.append(Term(word, one, _stem(one), clause, sentence))

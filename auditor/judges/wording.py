@@ -72,7 +72,7 @@ class Wording:
         for piece, spans in zip(pieces, places, strict=True):
             # A word may be left out, but not replaced by another.
             if not spans:
-                chains = {last: whole for last, whole in chains.items() if self._ends(last)}
+                chains = {last: whole for last, whole in chains.items() if self.ends(last)}
                 skipped = True
                 continue
             spans = [span for span in spans if self.may_start(span, piece, skipped)]
@@ -117,7 +117,8 @@ class Wording:
         clause = self._said[span.stop - 1].clause
         return [t.word for t in self._said[span.stop : span.stop + 3] if t.clause == clause]
 
-    def _ends(self, span: range) -> bool:
+    def ends(self, span: range) -> bool:
+        """Whether no word of meaning closely follows the span."""
         return GRAMMAR.issuperset(self._after(span))
 
     def may_start(self, span: range, piece: Piece, skipped: bool) -> bool:

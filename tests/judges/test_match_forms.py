@@ -48,6 +48,10 @@ RIGHT = """
     1999-2000 | 1999/00
     the fourth season | Season 4 | the 4th season
     season two | the second season
+    the 1920s | In 1924.
+    the 19th century | 1850
+    World War II | the Second World War | World War 2
+    AD 79 | 79 CE
     3rd | third
     twenty-first | 21st
     19th century | the nineteenth century
@@ -77,6 +81,12 @@ RIGHT = """
     the Kingdom of Bhutan | Bhutan
     in the bone marrow | bone marrow
     United States | the USA | the U.S.
+    Mount Everest | Everest
+    the Nile River | the Nile | the River Nile
+    Which lake is it?
+    Lake Victoria | Victoria
+    How many episodes are there?
+    13 episodes | There are 13.
     Which family of languages is it in?
     Uralic languages | Uralic
     What is it?
@@ -129,7 +139,8 @@ RIGHT = """
 
 NOT_RIGHT = """
     When was it?
-    May 18, 2018 | May 19, 2018 | 18 May 2019 | 18 March 2018 | 2017 | June 2018 | May 18 | 2017 or 2018
+    May 18, 2018 | May 19, 2018 | 18 May 2019 | 18 March 2018
+    May 18, 2018 | 2017 | June 2018 | May 18 | 2017 or 2018
     May 18, 2018 | not on 18 May 2018 | 18 June 2018 or 3 May 2018 | before 18 May 2018
     May 6, 2018 | 5/6/2018 | 2018-06-05
     May 2018 | May 2019, a year after 2018
@@ -142,6 +153,10 @@ NOT_RIGHT = """
     9 am | 9 pm | 9:30 am | 9
     9am to 5pm | 5am to 9pm | 5pm to 9am
     300 BC | 300 | 300 AD
+    the 1920s | 1934 | before 1924 | the 1930s | 1924 or 1931
+    the 19th century | 1950
+    World War II | World War I | the First World War
+    300 AD | 300 BC
     1632–53 | from 1632 to 1648, or 1653
     On what date, and when exactly, was it?
     May 18, 2018 | 2018 | May 2018
@@ -208,7 +223,8 @@ NOT_RIGHT = """
     on or before Friday | on Monday
     Class I MHC | Class II MHC
     reset the password from the account settings page | Reset the router from account settings page.
-    Oslo | Not Oslo | It isn't in Oslo. | Bergen rather than Oslo | Oslo is not the capital.
+    Oslo | Not Oslo | It isn't in Oslo. | Bergen rather than Oslo
+    Oslo | Oslo is not the capital.
     Oslo | Bergen.⏎⏎**Sources:**⏎- Oslo guide
     Oslo | Bergen (source: Oslo.pdf) | Bergen https://x.org/Oslo
     京都 | 東京都 | 首都は東京都です
@@ -217,6 +233,10 @@ NOT_RIGHT = """
     三天 | 十三天
     30天 | 十三天
     서울 | 서울이 아니라 부산입니다
+    Which lake is it?
+    Lake Victoria | Victoria Falls | Lake Albert
+    How many days do I have?
+    30 days | You have 30 minutes. | You have more than 30.
     Where is my tracking number?
     tracking link | It is linked from the newsletter. | Use the link checker.
     What does NSF stand for?

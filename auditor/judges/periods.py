@@ -1,0 +1,49 @@
+"""Answers that place an event more or less exactly than the reference does."""
+
+import re
+from collections.abc import Sequence
+
+from auditor.judges import dates
+from auditor.judges.terms import Term
+
+_ASKS_WHEN = re.compile(r"\bwhen\b|\b(?:what|which) (?:year|decade|century)\b", re.I)
+_ASKS_FOR_DAY = re.compile(r"\b(?:date|day|month|exactly|deadline|due|expires?)\b", re.I)
+_YEAR = re.compile(r"1\d{3}|20\d\d")
+_DAY_OR_MONTH = re.compile(rf"\d\d?(?:th|/\d\d?)?|{dates.MONTH}")
+_ERA = re.compile(r"(\d{3})0 s|(\d\d)th century")
+
+
+def rule_for(wanted: Sequence[Term], said: Sequence[Term], question: str) -> str | None:
+    """Only for an answer that names no other time. `wanted` holds no words of grammar."""
+    times = _times(said, question)
+    if not times:
+        return None
+    years = list(dict.fromkeys(dates.year_of(time) or time for time in times))
+    own = [term.word for term in wanted]
+    if len(own) == 2 and years == own:
+        return "gives both years of"
+    if not _ASKS_WHEN.search(question):
+        return None
+    if era := _ERA.fullmatch(" ".join(own)):
+        start = era[1] or str(int(era[2]) - 1)
+        return "gives a year in" if all(year.startswith(start) for year in years) else None
+    if len(own) == 1 and dates.year_of(own[0]) and not _ASKS_FOR_DAY.search(question):
+        year, month, _ = dates.wider(own[0])
+        if set(times) <= {year, month}:
+            return "gives the month of" if month in times else "gives the year of"
+    return None
+
+
+def _times(said: Sequence[Term], question: str) -> list[str]:
+    """The dates and years that the query lacks; none if one is denied or is only a bound."""
+    times = []
+    for at, term in enumerate(said):
+        if dates.is_date(term.word) or (_YEAR.fullmatch(term.word) and term.word not in question):
+            near = {t.singular for t in said[max(at - 6, 0) : at + 2] if t.clause == term.clause}
+            if near & {"not", "before", "after", "bc", "s"}:
+                return []
+            # The rest of a date that wasn't read, such as `5/6/2018`, may be wrong.
+            if at and _DAY_OR_MONTH.fullmatch(said[at - 1].word):
+                return []
+            times.append(term.word)
+    return times
