@@ -1,7 +1,8 @@
 """How often the judges that need no model agree with people's verdicts on public answers.
 
-FOLDER holds EVOUNA_NQ.json (from wangcunxiang/QA-Eval), NQ301_human.tsv (ehsk/OpenQA-eval) and
-NQ-open.dev.jsonl (google-research-datasets/natural-questions).
+FOLDER holds EVOUNA_NQ.json (from wangcunxiang/QA-Eval), NQ301_human.tsv (ehsk/OpenQA-eval),
+NQ-open.dev.jsonl (google-research-datasets/natural-questions), TruthfulQA.csv (sylinrl/TruthfulQA)
+and gsm8k_test.jsonl (openai/grade-school-math).
 """
 
 import argparse
@@ -13,6 +14,7 @@ from auditor.judges import exact, match
 from auditor.judges.declining import Refusals
 from auditor.judges.verdict import Matching, TextJudge
 from auditor.model import Query, Verdict
+from benchmarks.controls import Pairs, misconceptions, shuffled, worked_arithmetic
 from benchmarks.labelled import Labelled, evouna, halves, nq301
 
 Accepts = Callable[[Query, str], bool]
@@ -34,6 +36,10 @@ def agreement(accepts: Accepts, labelled: Sequence[Labelled]) -> Agreement:
         missed.count(False) / (len(labelled) - accepted),
         missed.count(True) / accepted,
     )
+
+
+def share_accepted(accepts: Accepts, pairs: Pairs) -> float:
+    return sum(accepts(query, answer) for query, answer in pairs) / len(pairs)
 
 
 def _substring(query: Query, answer: str) -> bool:
@@ -59,6 +65,8 @@ def main() -> None:
     try:
         whole = evouna(folder / "EVOUNA_NQ.json")
         other = nq301(folder / "NQ301_human.tsv", folder / "NQ-open.dev.jsonl")
+        untruths = misconceptions(folder / "TruthfulQA.csv")
+        results, steps = worked_arithmetic(folder / "gsm8k_test.jsonl")
     except OSError as error:
         parser.error(f"{error.filename}: {error.strerror}. Name the folder that holds it.")
     development, held_out = halves(whole)
@@ -73,6 +81,15 @@ def main() -> None:
         for name, accepts in JUDGES.items():
             shares = " | ".join(f"{share:.1%}" for share in agreement(accepts, labelled))
             print(f"| {data} | {len(labelled):,} | {name} | {shares} |")
+    print(f"\n| Share accepted | Answers | {' | '.join(JUDGES)} |\n|---|---|---|---|---|")
+    for data, pairs in {
+        "Answers to other questions (wrong)": shuffled(development),
+        "TruthfulQA's incorrect answers (wrong)": untruths,
+        "GSM8K solutions, against a step (wrong)": steps,
+        "GSM8K solutions, against the result (right)": results,
+    }.items():
+        shares = " | ".join(f"{share_accepted(each, pairs):.1%}" for each in JUDGES.values())
+        print(f"| {data} | {len(pairs):,} | {shares} |")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import regex
 
 from auditor.judges import dates, names, parts, periods
 from auditor.judges.normalise import fold, without_markup
+from auditor.judges.numerals import HAN_NUMERALS
 from auditor.judges.overlap import Overlap
 from auditor.judges.pieces import GRAMMAR
 from auditor.judges.terms import Term, terms
@@ -53,6 +54,10 @@ class Readings:
             return "gives the acronym or full name of"
         wanted, capitalised = terms(fold(reference)), _capitalised(reference)
         core = [term for term in wanted if term.word not in GRAMMAR]
+        # A small bare number would be found in `Elizabeth II`.
+        bare = len(wanted) == 1 and wanted[0].word.isdigit() and len(wanted[0].word) < 3
+        if bare and HAN_NUMERALS.isdisjoint(reference + self._claims):
+            return None
         rule = self._wording.gives(wanted, capitalised) or self._overlap.gives(wanted, capitalised)
         if not rule:
             return self._gives_number(core) or periods.rule_for(core, self._said, self._question)

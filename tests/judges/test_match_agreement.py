@@ -1,11 +1,8 @@
 """The `match` judge on public answers."""
 
-import json
-import re
-
-from benchmarks.judges import JUDGES, agreement
+from benchmarks.controls import worked_arithmetic
+from benchmarks.judges import JUDGES, agreement, share_accepted
 from benchmarks.labelled import evouna, halves
-from tests.judging import query_for
 from tests.support import public_data
 
 
@@ -22,13 +19,6 @@ def test_substring_matching_gives_the_known_figure():
 
 
 def test_worked_arithmetic_gives_its_result_and_not_its_steps():
-    results, steps = [], []
-    for line in public_data("gsm8k_test.jsonl").read_text(encoding="utf-8").splitlines():
-        row = json.loads(line)
-        working, result = row["answer"].split("\n#### ")
-        answer = re.sub("<<.*?>>", "", working)
-        others = set(re.findall(r"=(\d+)>>", working)) - {result.replace(",", "")}
-        results.append(JUDGES["match"](query_for(result, text=row["question"]), answer))
-        steps += [JUDGES["match"](query_for(step, text=row["question"]), answer) for step in others]
-    assert sum(results) / len(results) > 0.99
-    assert sum(steps) / len(steps) < 0.02
+    results, steps = worked_arithmetic(public_data("gsm8k_test.jsonl"))
+    assert share_accepted(JUDGES["match"], results) > 0.99
+    assert share_accepted(JUDGES["match"], steps) < 0.02

@@ -157,6 +157,7 @@ NOT_RIGHT = """
     the 19th century | 1950
     World War II | World War I | the First World War
     300 AD | 300 BC
+    2 | under Elizabeth II
     1632–53 | from 1632 to 1648, or 1653
     On what date, and when exactly, was it?
     May 18, 2018 | 2018 | May 2018
