@@ -30,6 +30,10 @@ class Judgement(NamedTuple):
     reason: str = ""
 
 
+class Screened(Judgement):
+    """Settled without the judge's model, so it doesn't show that the model works."""
+
+
 class Slice(NamedTuple):
     """The queries that have one value in one column."""
 
@@ -95,6 +99,7 @@ class Trial(NamedTuple):
     reason: str
     asked_at: float
     latency_s: float
+    screened: bool = False
 
     @property
     def outcome(self) -> Outcome:
@@ -131,6 +136,8 @@ class RunSummary(NamedTuple):
     """A reason of the commonest kind among the failed trials, without the target's words."""
     version: str | None = None
     """The version that the target reported last."""
+    judge_down: bool | None = None
+    """The judge failed on all that it was asked, and `failure` is its reason."""
 
 
 class Scope(NamedTuple):
@@ -138,9 +145,11 @@ class Scope(NamedTuple):
 
     rate: str | None = None
     slice: str | None = None
+    by: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.rate or 'blindness'}" + (f" in {self.slice}" if self.slice else "")
+        where = f" for {self.by}={self.slice}" if self.slice else ""
+        return f"{self.rate or 'blindness'}{where}"
 
 
 BLINDNESS = Scope()

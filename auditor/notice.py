@@ -19,6 +19,7 @@ class Notice:
     audit: str
     rate: str | None = None
     slice: str | None = None
+    by: str | None = None
     summary: str
     reason: str
     opened_at: str
@@ -40,7 +41,7 @@ class Notice:
 
     @property
     def scope(self) -> Scope:
-        return Scope(self.rate, self.slice)
+        return Scope(self.rate, self.slice, self.by)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -9,7 +9,7 @@ from auditor.audit.allowance import Allowance
 from auditor.audit.prepare import Audit
 from auditor.errors import JUDGE, STALLED, AskError, CapError
 from auditor.judges import JUDGES, Judge
-from auditor.model import Judgement, Query, Reply, Trial, Verdict
+from auditor.model import Judgement, Query, Reply, Screened, Trial, Verdict
 from auditor.settings.secrets import Secrets
 from auditor.targets import TARGETS
 from auditor.targets.base import Meter, Surroundings, Target
@@ -18,9 +18,7 @@ MAX_KEPT_ANSWER_CHARS = 65_536
 _MAX_KEPT_NOTE_CHARS = 400
 
 _FLAGGED = Judgement(Verdict.ABSTAINED, "the target flagged that it declined")
-_TRUNCATED = Judgement(
-    Verdict.ERROR, "truncated: the model ran out of tokens before it answered. Raise `max_tokens`"
-)
+_TRUNCATED = "truncated: the model ran out of tokens before it answered. Raise `max_tokens`"
 _EMPTY = Judgement(Verdict.ABSTAINED, "the answer is empty")
 
 
@@ -45,7 +43,7 @@ class Asker:
             if error.cause == STALLED and not again:
                 return await self.ask(position, query, again=True)
             latency_s = time.perf_counter() - started
-            reason = " ".join(self.keep(str(error), _MAX_KEPT_NOTE_CHARS).split())
+            reason = self._describe(error)
             reply = Reply(None, tokens=error.tokens, attempts=error.attempts)
             return Trial(position, query, reply, Verdict.ERROR, reason, asked_at, latency_s)
         latency_s = time.perf_counter() - started
@@ -53,25 +51,32 @@ class Asker:
             self.meter.charge(reply.tokens)
 
         answer, version = reply.answer, reply.version
-        if reply.abstained:
-            verdict, reason = _FLAGGED
-        elif not answer or answer.isspace():
-            verdict, reason = _EMPTY
-        else:
-            try:
-                verdict, reason = await self.judge.judge(query, answer)
-            except (AskError, CapError) as error:
-                verdict, reason = Verdict.UNJUDGED, " ".join(f"{JUDGE}{error}".split())
-            reason = self.keep(reason, _MAX_KEPT_NOTE_CHARS)
+        verdict, reason = found = await self._judge(query, reply)
         # The right answer may have been in the part that was cut off.
         missed = verdict is Verdict.ABSTAINED or (verdict is Verdict.WRONG and query.answerable)
         if reply.cut_short and missed and not reply.abstained:
-            verdict, reason = _TRUNCATED
+            verdict, reason = Verdict.ERROR, _TRUNCATED
         kept_answer = answer and self.keep(answer, MAX_KEPT_ANSWER_CHARS)
         kept_version = version and self.keep(version, _MAX_KEPT_NOTE_CHARS)
         if kept_answer is not answer or kept_version is not version:
             reply = reply._replace(answer=kept_answer, version=kept_version)
-        return Trial(position, query, reply, verdict, reason, asked_at, latency_s)
+        screened = isinstance(found, Screened)
+        return Trial(position, query, reply, verdict, reason, asked_at, latency_s, screened)
+
+    async def _judge(self, query: Query, reply: Reply) -> Judgement:
+        if reply.abstained:
+            return _FLAGGED
+        if not reply.answer or reply.answer.isspace():
+            return _EMPTY
+        try:
+            found = await self.judge.judge(query, reply.answer)
+        except (AskError, CapError) as error:
+            return Judgement(Verdict.UNJUDGED, JUDGE + self._describe(error))
+        reason = self.keep(found.reason, _MAX_KEPT_NOTE_CHARS)
+        return found if reason is found.reason else found._replace(reason=reason)
+
+    def _describe(self, error: Exception) -> str:
+        return " ".join(self.keep(str(error), _MAX_KEPT_NOTE_CHARS).split())
 
     def keep(self, text: str, most_chars: int) -> str:
         # In this order, or the cut could leave the start of a secret that no longer matches.

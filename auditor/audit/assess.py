@@ -10,6 +10,7 @@ from auditor.contracts.blindness import why_blind
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Change, Rule, Watch, advance, advance_blindness
 from auditor.contracts.rates import Rate, Unseen, has_failed, observe
+from auditor.errors import ends_run
 from auditor.model import BLINDNESS, Mark, Outcome, RunSummary
 from auditor.notice import Notice
 from auditor.store.audits import read_audit, update_audit
@@ -87,7 +88,8 @@ class Assessment:
         return seen if touched else []
 
     def _why_blind(self, contract: Contract | None) -> str | None:
-        if contract and contract.rate is Rate.ERROR and self._summary.trials:
+        cut_off = not self._summary.trials or ends_run(self._summary.failure or "")
+        if contract and contract.rate is Rate.ERROR and not cut_off:
             return None  # To a contract on errors, they are data.
         return why_blind(
             self._summary, self._latest, contract, max_errors=self._audit.settings.max_errors

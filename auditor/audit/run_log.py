@@ -4,10 +4,12 @@ from bisect import insort
 from collections import Counter, defaultdict
 
 from auditor.contracts.rates import count_declines, has_failed
-from auditor.errors import ends_run, without_quote
+from auditor.errors import JUDGE, ends_run, without_quote
 from auditor.model import Outcome, RunStatus, RunSummary, Slice, Trial, Verdict
 
 _WRONG_ANSWERS_KEPT = 3
+_JUDGE_DOWN_AFTER = 3
+_GRADES = (Verdict.CORRECT, Verdict.WRONG)
 
 
 class RunLog:
@@ -27,6 +29,7 @@ class RunLog:
         self.absent_flags: tuple[str, ...] | None = None
         """Those that no reply has carried, which suggests a misspelt path."""
         self.notes: list[str] = []
+        self._judge_works = False
         self._version: str | None = None
 
     def add(self, trial: Trial) -> None:
@@ -37,6 +40,8 @@ class RunLog:
             self.slices[part][outcome] += 1
         self.tokens += trial.reply.tokens or 0
         self.latency_s += trial.latency_s
+        if not (self._judge_works or trial.screened):
+            self._judge_works = trial.verdict in _GRADES and bool(trial.query.references)
         self._version = trial.reply.version or self._version
         if self.absent_flags != () and trial.verdict is not Verdict.ERROR:
             absent = trial.reply.absent_flags
@@ -60,8 +65,10 @@ class RunLog:
 
     def summary(self, status: RunStatus, now: float) -> RunSummary:
         declined, answerable, _ = count_declines(self.tally)
-        failure = self.first_reasons[self.causes.most_common(1)[0][0]] if self.causes else None
-        failure = self.halt or failure
+        judges = Counter({cause: n for cause, n in self.causes.items() if cause.startswith(JUDGE)})
+        judge_down = not self._judge_works and judges.total() >= _JUDGE_DOWN_AFTER
+        causes = judges if judge_down else self.causes
+        failure = self.halt or (self.first_reasons[causes.most_common(1)[0][0]] if causes else None)
         return RunSummary(
             status,
             ended_at=now,
@@ -71,4 +78,5 @@ class RunLog:
             declined=declined,
             failure=failure and without_quote(failure),
             version=self._version,
+            judge_down=judge_down,
         )

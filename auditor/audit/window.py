@@ -54,10 +54,9 @@ class Window:
 
     def latest(self, last_run: RunSummary | None) -> Latest:
         """Enough of the newest trials to tell a mute target; none where that run can itself."""
-        watched = (each for each in self._audit.contracts if each.rate is Rate.FALSIFICATION)
-        parts: list[Slice | None] = [each.slice for each in watched if each.slice]
+        parts: set[Slice | None] = {each.slice for each in self._audit.contracts if each.slice}
         if last_run is None or last_run.answerable < MUTE_MIN_QUERIES:
-            parts.append(None)
+            parts.add(None)
         return {part: self._newest(part) for part in parts}
 
     def cut(self, rate: Rate, watches: Mapping[Scope, Watch]) -> Mark | None:
@@ -81,7 +80,9 @@ class Window:
         answerable = 0
         for _, _, outcome in sorted(self._entries[part], key=itemgetter(0), reverse=True):
             tally[outcome] += 1
-            answerable += count_declines({outcome: 1}).n
+            _, replied, failed = count_declines({outcome: 1})
+            # The last run shows the whole audit's errors, but too few of a slice's.
+            answerable += replied + (failed if part else 0)
             if answerable == MUTE_MIN_QUERIES:
                 break
         return tally

@@ -67,6 +67,12 @@ def review(
         with options.changing(config, database) as transaction:
             marks, blank = take_marks(transaction, name, marked, encoding=encoding, now=now)
             reading = read_standing(transaction, audit, now)
+        if reading.reviewed is None:
+            click.echo(
+                "warning: no mark counts. Since the sample was drawn, the audit's setup or its "
+                "queries have changed, or it was reset. Draw a new one.",
+                err=True,
+            )
         if as_json:
             standings = [standing_data(reading.standing(now))]
             options.print_json({"marked": marks, "blank": blank, "audits": standings})

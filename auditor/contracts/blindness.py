@@ -3,12 +3,21 @@
 from collections.abc import Mapping
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Count, Rate, Tally, count, count_declines
+from auditor.contracts.rates import (
+    JUDGED_RATES,
+    Count,
+    Rate,
+    Tally,
+    count,
+    count_declines,
+    has_failed,
+)
 from auditor.errors import ends_run
 from auditor.model import RunStatus, RunSummary, Slice
 
 _MUTE_SHARE = 0.9
 MUTE_MIN_QUERIES = 30
+_MUTE = ", and one that says nothing is never wrong."
 
 Latest = Mapping[Slice | None, Tally]
 """The newest trials of the whole audit, under None, and of each slice."""
@@ -33,22 +42,31 @@ def why_blind(
         return f"The run stopped early, as {failures}"
     if rate is not Rate.ERROR and trials and failed / trials > max_errors:
         return failures
-    if contract is None or rate is not Rate.FALSIFICATION:
-        return None
-    declines = count_declines(overall)
-    if run and run.answerable >= MUTE_MIN_QUERIES:
-        declines = Count(run.declined, run.answerable)
-    mute = _why_mute(declines, "")
-    if contract.slice and not mute:
-        own = count_declines(latest.get(contract.slice, {}))
-        return _why_mute(own, f" in {contract.slice.value}")
-    return mute
+    # An `llm` judge sees only the suspect answers: few failures can hide all the wrong ones.
+    if run and run.judge_down and rate in (None, *JUDGED_RATES):
+        return f"The judge failed on every answer that it was asked about: {run.failure}"
+    if rate is Rate.FALSIFICATION:
+        declines = count_declines(overall)
+        if run and run.answerable >= MUTE_MIN_QUERIES:
+            declines = Count(run.declined, run.answerable)
+        if _nearly_all(declines.k, declines.n):
+            return f"The target declined {declines.k:,} of {declines.n:,} answerable queries{_MUTE}"
+    if contract and contract.slice and rate is not Rate.ERROR:
+        return _why_slice_is_blind(contract, contract.slice, latest.get(contract.slice, {}))
+    return None
 
 
-def _why_mute(declines: Count, where: str) -> str | None:
-    if declines.n < MUTE_MIN_QUERIES or declines.k / declines.n <= _MUTE_SHARE:
-        return None
-    return (
-        f"The target declined {declines.k:,} of {declines.n:,} answerable queries{where}, "
-        "and one that says nothing is never wrong."
-    )
+def _why_slice_is_blind(contract: Contract, part: Slice, latest: Tally) -> str | None:
+    """Not by `max_errors`: among many small samples, one would pass that by chance."""
+    where = f"for {part.column}={part.value}"
+    failed, trials = sum(n for each, n in latest.items() if has_failed(each)), sum(latest.values())
+    if _nearly_all(failed, trials):
+        return f"{failed:,} of {trials:,} queries {where} failed. `auditor export` has the reasons."
+    declined, replies, errors = count_declines(latest)
+    if contract.rate is Rate.FALSIFICATION and _nearly_all(declined + errors, replies + errors):
+        return f"The target declined {declined:,} of {replies:,} answerable queries {where}{_MUTE}"
+    return None
+
+
+def _nearly_all(k: int, n: int) -> bool:
+    return n >= MUTE_MIN_QUERIES and k / n > _MUTE_SHARE

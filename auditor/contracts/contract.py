@@ -40,7 +40,8 @@ class Contract:
 
     @property
     def scope(self) -> Scope:
-        return Scope(self.rate, self.slice.value if self.slice else None)
+        column, value = self.slice or (None, None)
+        return Scope(self.rate, value, column)
 
     def __str__(self) -> str:
         """The same for every slice."""

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 from auditor.contracts.rates import Count
@@ -54,7 +55,10 @@ def weigh(oldest_first: Sequence[Review], raw: Count) -> Reviewed | None:
         _marked_wrong(r for r in counted if r.subject[1] is side) for side in (True, False)
     )
     outdated = len(oldest_first) - len(current)
-    correction = correct(Share(raw.k, raw.n), wrong, rest) if current else None
+    correction = None
+    if current:
+        drift = raw.k / raw.n - fmean(review.window.k / review.window.n for review in counted)
+        correction = correct(Share(raw.k, raw.n), wrong, rest, drift)
     return Reviewed(wrong, rest, outdated, correction)
 
 

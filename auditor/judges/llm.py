@@ -11,7 +11,7 @@ from auditor.judges import match
 from auditor.judges.declining import Refusals
 from auditor.judges.grade import read_grade
 from auditor.judges.verdict import TextJudge, consult
-from auditor.model import Judgement, Query, Reply, Verdict
+from auditor.model import Judgement, Query, Reply, Screened, Verdict
 from auditor.settings.judges import LlmSettings
 from auditor.targets import TARGETS
 from auditor.targets.base import Surroundings, Target
@@ -44,7 +44,7 @@ class LlmJudge:
         if self._settings.ask == "unmatched":
             first = await self._match.judge(query, answer)
             if first.verdict is not Verdict.WRONG:
-                return first
+                return Screened(*first)
         return await consult(self._grade, query, answer, self._refusals)
 
     async def _grade(self, query: Query, answer: str) -> Judgement:

@@ -68,7 +68,6 @@ def _contract(standing: ContractStanding, audit: Standing) -> Json:
     contract = standing.contract
     return {
         **contract.scope._asdict(),
-        "by": contract.slice.column if contract.slice else None,
         contract.bound: contract.threshold,
         "state": standing.state,
         "reason": standing.reason,

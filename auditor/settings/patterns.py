@@ -19,7 +19,7 @@ def compile_pattern(pattern: str, *, ignore_case: bool = False) -> regex.Pattern
     try:
         return regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)
     except regex.error as error:
-        problem = f"{error.msg} at character {(error.pos or 0) + 1}"
+        problem = str(error)
     except (RecursionError, OverflowError, KeyError, ValueError):
         problem = "too deeply nested, or with flags that conflict"
     raise ValueError(f"it is no regular expression ({problem}). Put \\ before a literal ( [ * + ?")

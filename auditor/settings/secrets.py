@@ -27,6 +27,8 @@ _ANY_KEY = re.compile(r"(?<!api)(?<!access)(?<!secret)(?<!private)(?<!subscripti
 # A shorter value would match ordinary words. One that is known to be a secret is hidden sooner.
 _SHORTEST_HIDDEN = 8
 _SHORTEST_HIDDEN_SECRET = 4
+# What people write for a server that wants no key. Hiding these would rewrite ordinary answers.
+_NO_KEY = ("none", "null", "empty", "ollama", "local", "dummy", "test", "anything", "unused")
 
 
 def _words(name: str) -> str:
@@ -89,7 +91,7 @@ class Secrets:
         """Hide a credential, also where it comes back without its `Bearer` or its cookie's name."""
         cookies = re.findall(r"=([^;=\s][^;\s]*)", value)
         for part in (value, value.partition(" ")[2], *cookies):
-            if len(part) >= _SHORTEST_HIDDEN_SECRET:
+            if len(part) >= _SHORTEST_HIDDEN_SECRET and part.lower() not in _NO_KEY:
                 self._hide(part, HIDDEN)
 
     def keep_from(self, url: URL) -> None:

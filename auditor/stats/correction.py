@@ -28,11 +28,16 @@ class Correction(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def correct(judged: Share, among_wrong: Share, among_rest: Share) -> Correction | None:
+def correct(
+    judged: Share, among_wrong: Share, among_rest: Share, drift: float = 0
+) -> Correction | None:
     """The true rate is f·a + (1-f)·b, and the judge's agreement with people f·a + (1-f)·(1-b).
 
     f is the share `judged` wrong; a and b are the shares truly wrong `among_wrong` and
     `among_rest`. None if a side that holds any trial has no mark.
+
+    `drift` is how far f has moved since the sample was drawn. The formula passes on only a - b of
+    that, but all of it may be real, so the corrected interval is stretched by the rest.
     """
     import numpy as np
 
@@ -44,11 +49,13 @@ def correct(judged: Share, among_wrong: Share, among_rest: Share) -> Correction 
     draws = [random.beta(*_JEFFREYS.after(*share), _DRAWS) for share in shares]
     points = [k / n if n else 0 for k, n in shares]
 
-    def figure(point: float, drawn: Any) -> Figure:
+    def figure(point: float, drawn: Any, stretch: float) -> Figure:
         low, high = np.quantile(drawn, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]).tolist()
-        return Figure(point, (low, high))
+        return Figure(point, (max(0, low + min(0, stretch)), min(1, high + max(0, stretch))))
 
-    return Correction(*map(figure, _true_and_agreed(*points), _true_and_agreed(*draws)))
+    _, a, b = points
+    stretches = (drift * (1 - a + b), 0)
+    return Correction(*map(figure, _true_and_agreed(*points), _true_and_agreed(*draws), stretches))
 
 
 def _true_and_agreed(f: Any, a: Any, b: Any) -> tuple[Any, Any]:

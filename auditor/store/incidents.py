@@ -18,7 +18,7 @@ def open_incidents(transaction: Transaction, audit_id: int) -> list[tuple[Incide
         sa.select(incidents).filter_by(audit_id=audit_id, closed_at=None).order_by("opened_at")
     )
     return [
-        (Incident(r.key, Scope(r.rate, r.slice), r.opened_at), Notice.from_json(r.opening))
+        (Incident(r.key, Scope(r.rate, r.slice, r.by), r.opened_at), Notice.from_json(r.opening))
         for r in rows
     ]
 

@@ -76,6 +76,7 @@ runs = Table(
     Column("declined", Integer),
     Column("failure", Text),
     Column("version", Text),
+    Column("judge_down", Boolean),
     UniqueConstraint("audit_id", "slot", name="runs_by_slot"),
     Index("runs_by_status", "audit_id", "status"),
     Index("runs_by_end", "setup_id", "ended_at"),
@@ -115,7 +116,8 @@ latest = Table(
     sqlite_with_rowid=False,
 )
 
-# Each contract's detector and change point, as the last scheduled run left them.
+# Each contract's detector and change point, as the last scheduled run left them. Here and in
+# `history`, a slice is its column, a line feed and its value.
 watches = Table(
     "watches",
     metadata,
@@ -158,6 +160,7 @@ incidents = Table(
     Column("opening", Text, nullable=False),  # The notice, as JSON.
     Column("closing", Text),
     Column("slice", Text),
+    Column("by", Text),
     Index("incidents_by_close", "closed_at", "audit_id"),
 )
 

@@ -72,7 +72,7 @@ def _query_row(audit_id: int, query: Query) -> tuple[Any, ...]:
 
 
 def _trial_row(run_id: int, trial: Trial) -> tuple[Any, ...]:
-    position, query, reply, verdict, reason, asked_at, latency_s = trial
+    position, query, reply, verdict, reason, asked_at, latency_s, _ = trial
     return (
         run_id,
         position,

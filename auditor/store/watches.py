@@ -15,7 +15,7 @@ from auditor.store.schema import history, setups, watches
 
 def read_watches(transaction: Transaction, setup: Setup) -> dict[Scope, Watch]:
     rows = transaction.execute(sa.select(watches).filter_by(setup_id=setup.id))
-    return {Scope(row.rate, row.slice or None): Watch.from_json(row.state) for row in rows}
+    return {_scope(row.rate, row.slice): Watch.from_json(row.state) for row in rows}
 
 
 def save_assessment(
@@ -34,7 +34,12 @@ def save_assessment(
 
 
 def _row(scope: Scope, **values: object) -> dict[str, object]:
-    return {"rate": scope.rate, "slice": scope.slice or "", **values}
+    return {"rate": scope.rate, "slice": f"{scope.by}\n{scope.slice}" if scope.by else "", **values}
+
+
+def _scope(rate: str, stored_slice: str) -> Scope:
+    by, _, value = stored_slice.rpartition("\n")
+    return Scope(rate, value or None, by or None)
 
 
 def forget_watches(transaction: Transaction, audit_id: int) -> None:

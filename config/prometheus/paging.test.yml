@@ -37,6 +37,27 @@ tests:
       - {eval_time: 1m, alertname: AuditorBlind}
       - {eval_time: 3m, alertname: AuditorContractBreached}
 
+  - name: a slice pages alone, with its own figures
+    interval: 1m
+    input_series:
+      - {series: 'auditor_contract_paging{job="auditor",instance="a",audit="bot",rate="error_rate",slice="a \"b\""}', values: 1x1}
+      - {series: 'auditor_contract_paging{job="auditor",instance="a",audit="bot",rate="error_rate",slice="c"}', values: 0x1}
+      - {series: 'auditor_rate_ratio{audit="bot",rate="error_rate",slice="a \"b\""}', values: 0.2x1}
+      - {series: 'auditor_rate_ratio{audit="bot",rate="error_rate"}', values: 0.3x1}
+      - {series: 'auditor_window_events{audit="bot",rate="error_rate",slice="a \"b\""}', values: 8x1}
+      - {series: 'auditor_window_queries{audit="bot",rate="error_rate",slice="a \"b\""}', values: 40x1}
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: AuditorContractBreached
+        exp_alerts:
+          - exp_labels: {severity: critical, kind: breach, audit: bot, rate: error_rate, slice: 'a "b"'}
+            exp_annotations:
+              summary: 'bot: error_rate (a "b") is 20%'
+              description: |-
+                8 of 40 queries in the window.
+                Look with `auditor probe 'bot'` and `auditor export 'bot'`.
+              runbook_url: ""
+
   - name: blindness pages once, with the verdicts, and needs no runbook
     interval: 1m
     input_series:

@@ -9,6 +9,8 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("incidents", sa.Column("slice", sa.Text))
+    op.add_column("incidents", sa.Column("by", sa.Text))
+    op.add_column("runs", sa.Column("judge_down", sa.Boolean))
     op.create_table(
         "spending",
         sa.Column("audit_id", sa.Integer, sa.ForeignKey("audits.id"), primary_key=True),

@@ -34,9 +34,11 @@ def test_8_wrong_of_200_stay_8_of_200_however_often_they_are_asked(project, serv
             "interval": pytest.approx([0.02068, 0.07691], abs=5e-6),
         }
         assert contract.pop("reason").startswith("Too close")
+        assert contract.pop("measured") | {"corrected": None} == wrong
         assert contract == {
             "rate": "falsification_rate",
             "slice": None,
+            "by": None,
             "max": 0.05,
             "state": "undecided",
             "breach_probability": pytest.approx(0.3213, abs=5e-5),
@@ -66,7 +68,7 @@ def test_every_command_works_before_any_trial_and_creates_no_database(project, s
     project.database.unlink()
     standing = project.standing("status")
     empty = {"k": 0, "n": 0, "level": 0.95, "rate": None, "wilson": None, "posterior": None}
-    assert list(standing["rates"].values()) == [empty] * 5
+    assert list(standing["rates"].values()) == [empty | {"corrected": None}, *[empty] * 4]
     assert (standing["exit"], standing["contracts"][0]["breach_probability"]) == (4, None)
     assert "no run has ended yet" in project.run("status").stdout
     assert (project.export(), project.run("check").exit_code, server.seen) == ([], 0, [])

@@ -35,7 +35,7 @@ def wrong_in_100(wrong):
     return lambda seen: wrong_below(wrong)(seen) | {"cached": seen.number % 2 == 0}
 
 
-def configure(project, target, notify, schedule="every 1s"):
+def configure(project, target, notify, schedule="every 1s", **settings):
     """Every rate has a contract. At 60 wrong in 100, only the first is breached."""
     project.configure(
         {"url": target.url, "cache_hit": "cached"},
@@ -44,6 +44,7 @@ def configure(project, target, notify, schedule="every 1s"):
         schedule=schedule,
         labels={"team": 'the "support" team\\'},
         runbook=RUNBOOK,
+        **settings,
         contracts={
             "falsification_rate": {"max": 0.2},
             "correct_rate": {"min": 0.05},
@@ -179,12 +180,16 @@ def test_alertmanager_sends_warnings_to_chat_and_inhibits_only_symptoms(receiver
 def test_promtool_finds_nothing_wrong_in_a_scrape(project, serve, receiver):
     program("promtool")
     notify = [{"type": kind, "url": receiver.url} for kind in ("webhook", "slack")]
-    configure(project, serve(wrong_in_100(0)), notify, schedule="0 0 29 2 *")
+    configure(project, serve(wrong_in_100(0)), notify, "0 0 29 2 *", daily_cap={"requests": 500})
     daemon = Daemon(project)
     assert daemon.metric("window_queries", rate="falsification_rate") == 0
     assert check("promtool", "check", "metrics", stdin=daemon.get("/metrics")[1]) == ""
 
     project.standing()
+    sheet = project.folder / "review.csv"
+    project.run("review", "bot", "--out", str(sheet))
+    sheet.write_text(re.sub(r",,(correct|wrong),", r",\1,\1,", sheet.read_text()))
+    project.run("review", "bot", "--read", str(sheet))
     wait_until(lambda: daemon.metric("window_queries", rate="falsification_rate") == 100)
     scrape = daemon.get("/metrics")[1]
     assert set(re.findall(r"# TYPE (auditor_\w+)", scrape)) == METRICS

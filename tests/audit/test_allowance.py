@@ -151,6 +151,29 @@ def test_a_spent_quota_ends_the_run_at_once(project, serve, whose):
     assert counts(standing) == (0, 0)
 
 
+def test_a_dead_judge_pages_however_few_answers_it_is_asked_about(bot, serve):
+    judge = serve(lambda _: web.Response(status=401))
+    bot.configure(100, judge=llm(judge))
+    (notice,) = bot.run(3, wrong_below(10))
+    assert (notice.kind, "judge status: HTTP 401" in notice.reason) == ("blind", True)
+    judge.reply = lambda seen: grade(seen) if len(judge.seen) % 2 else web.Response(status=401)
+    assert bot.project.standing()["state"] == "undecided"
+
+
+def test_a_spent_quota_pages_also_under_a_contract_on_errors(bot, serve):
+    judge = serve(lambda _: web.json_response(NO_QUOTA, status=429))
+    bot.configure(100, judge=llm(judge), contracts={"error_rate": {"max": 0.1}})
+    assert ends(bot.run(3, wrong_below(100))) == [("blind", "firing")]
+
+
+def test_a_stand_in_for_a_key_is_not_hidden_from_the_judge(project, serve):
+    judge = serve(grade)
+    target = {"url": serve(lambda _: {"answer": "There are none."}).url}
+    project.configure(target, numbered(1), judge=llm(judge, api_key="none"))
+    assert project.trials()[0]["answer"] in judge.seen[0].body["messages"][-1]["content"]
+    assert "[secret]" not in str(judge.seen[0].body)
+
+
 def test_a_dead_judge_stops_the_run_before_it_spends_the_target(project, serve):
     target, judge = serve(wrong_below(999)), serve(lambda _: web.Response(status=401))
     project.configure({"url": target.url}, numbered(500), judge=llm(judge))

@@ -134,10 +134,19 @@ def test_reviews_outlast_a_new_pass_but_never_explain_a_regression_away(sheet):
     assert sheet.review() == before
 
 
+def test_a_small_move_since_the_draw_stays_within_the_interval(sheet):
+    sheet.read([row | {"your_verdict": "correct"} for row in sheet.draw(200)])
+    sheet.server.reply = wrong_below(132)
+    sheet.project.run("coverage")
+    corrected = sheet.project.standing("status")["rates"]["falsification_rate"]["corrected"]
+    assert 0.08 < corrected["interval"][1] < 0.11
+
+
 def test_reviews_of_another_judge_do_not_count(sheet):
-    sheet.read(sheet.marked())
+    rows = sheet.marked()
     sheet.project.configure({"url": sheet.server.url}, judge="exact")
     sheet.project.run("coverage")
+    assert "no mark counts" in sheet.read(rows).stderr
     assert sheet.review() is None
 
 

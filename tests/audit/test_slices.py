@@ -57,7 +57,7 @@ def test_one_slice_pages_and_recovers_alone(bot):
     assert bot.run(5) == []
     (firing,) = bot.run(2, in_billing("No."))
     assert (firing.slice, firing.k) == ("billing", firing.n)
-    assert firing.summary.startswith("bot: falsification_rate in billing is 100.0%")
+    assert firing.summary.startswith("bot: falsification_rate for topic=billing is 100.0%")
     assert {int(name[1:]) % 3 for name in firing.failing_ids} == {0}
     standing = bot.project.standing("status")
     assert [(c["paging"], c["measured"]["n"]) for c in standing["contracts"]][1:] == [
@@ -72,10 +72,26 @@ def test_a_slice_that_falls_mute_is_blind_and_its_page_stays_open(bot):
     bot.configure(rows(300), contracts=BY_TOPIC, sample=150)
     assert ends(bot.run(2, in_billing("No."))) == [("breach", "firing")]
     (blind,) = bot.run(30, in_billing("I don't know."))
-    assert (blind.kind, "in billing" in blind.reason) == ("blind", True)
+    assert (blind.kind, "topic=billing" in blind.reason) == ("blind", True)
     standing = bot.project.standing("status")
     assert states(standing) == {"billing": "blind", "returns": "holding", "배송": "holding"}
     assert standing["contracts"][0]["paging"]
+
+
+def test_a_small_slice_that_always_fails_is_blind(bot):
+    bot.configure(rows(400, ["billing", *["other"] * 9]), contracts=BY_TOPIC)
+    assert bot.run(4) == []
+    (blind,) = bot.run(8, lambda seen: right(seen) if seen.number % 10 else down(seen))
+    assert (blind.kind, "topic=billing failed" in blind.reason) == ("blind", True)
+    assert states(bot.project.standing()) == {"billing": "blind", "other": "holding"}
+
+
+def test_another_column_with_the_same_values_is_another_contract(bot):
+    table = [row | {"vip": "billing"} for row in rows(150)]
+    bot.configure(table, contracts=BY_TOPIC, sample=150)
+    bot.run(1, in_billing("No."))
+    (closed,) = bot.configure(contracts={"falsification_rate": {"max": 0.05, "by": "vip"}})
+    assert (closed.by, "was removed" in closed.reason) == ("topic", True)
 
 
 def test_a_run_that_misses_a_slice_adds_nothing_to_its_streak(bot):

@@ -50,7 +50,7 @@ def test_the_setup_holds_what_changes_verdicts_and_no_limit_or_secret():
         ({"type": "number", "tolerance": -1}, "`-1` is no tolerance"),
         ({"type": "choice", "choices": ["a", "A"]}, "are the same"),
         ({"type": "choice", "choices": ["a", "b"], "column": "c"}, "either `choices` or `column`"),
-        ({"type": "regex", "pattern": "(a"}, "missing ) at character 3"),
+        ({"type": "regex", "pattern": "(a"}, "missing ) at position 2"),
         ({"type": "python", "function": "grade.py:f"}, "is not `module:function`"),
         ("llm", "endpoint: this is required"),
         ({"type": "llm", "endpoint": ENDPOINT | {"system": "Hi"}}, "in `criteria`"),

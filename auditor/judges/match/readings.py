@@ -2,13 +2,13 @@
 
 import regex
 
-from auditor.judges import dates, names, parts, periods
+from auditor.judges.match import dates, names, parts, periods
+from auditor.judges.match.overlap import Overlap
+from auditor.judges.match.pieces import GRAMMAR
+from auditor.judges.match.terms import Term, terms
+from auditor.judges.match.wording import Wording
 from auditor.judges.normalise import fold, without_markup
 from auditor.judges.numerals import HAN_NUMERALS
-from auditor.judges.overlap import Overlap
-from auditor.judges.pieces import GRAMMAR
-from auditor.judges.terms import Term, terms
-from auditor.judges.wording import Wording
 
 _CAPITALISED = regex.compile(r"\p{Lu}[\p{L}\p{M}.]*")
 _SENTENCE_CASE = regex.compile(

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from auditor.judges import dates
-from auditor.judges.mentions import TIERS
-from auditor.judges.pieces import DIRECTED, GRAMMAR, LINKS, Piece, is_number, pieces_of
-from auditor.judges.terms import Term, word_set
+from auditor.judges.match import dates
+from auditor.judges.match.mentions import TIERS
+from auditor.judges.match.pieces import DIRECTED, GRAMMAR, LINKS, Piece, is_number, pieces_of
+from auditor.judges.match.terms import Term, word_set
 
 # Adding or dropping one of these changes what is claimed.
 _DECISIVE = word_set(

@@ -5,7 +5,7 @@ from collections.abc import Set
 from fractions import Fraction
 from itertools import islice
 
-from auditor.judges.amounts import Amount, amounts
+from auditor.judges.number.amounts import Amount, amounts
 from auditor.judges.numerals import in_digits
 
 Values = Set[Fraction | None]
@@ -98,9 +98,9 @@ def marked_number(text: str) -> Amount | None:
 
 def _boxed(content: str) -> Amount:
     """A list, a sum, a root or a multiple of pi is not the number that it starts with."""
-    first, *others = list(amounts(content)) or [None]
-    if first and "\\" not in content and all(each and is_equal(first, each) for each in others):
-        return first
+    found = list(amounts(content))
+    if found and "\\" not in content and all(is_equal(found[0], each) for each in found[1:]):
+        return found[0]
     return Amount(content, 0, len(content), None)
 
 

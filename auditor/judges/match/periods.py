@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from auditor.judges import dates
-from auditor.judges.terms import Term
+from auditor.judges.match import dates
+from auditor.judges.match.terms import Term
 
 _ASKS_WHEN = re.compile(r"\bwhen\b|\b(?:what|which) (?:year|decade|century)\b", re.I)
 _ASKS_FOR_DAY = re.compile(r"\b(?:date|day|month|exactly|deadline|due|expires?)\b", re.I)

@@ -6,9 +6,9 @@ carries meaning is a piece too.
 
 from typing import NamedTuple
 
-from auditor.judges import dates
-from auditor.judges.mentions import COMPASS, TIERS
-from auditor.judges.terms import Term, word_set
+from auditor.judges.match import dates
+from auditor.judges.match.mentions import COMPASS, TIERS
+from auditor.judges.match.terms import Term, word_set
 
 LINKS = word_set("of is are was were be been for in on at as with")
 DIRECTED = word_set("to from by into than")

@@ -2,13 +2,13 @@
 
 import re
 
-from auditor.judges.conclusion import conclusion
 from auditor.judges.declining import Refusals
-from auditor.judges.mentions import affirms, is_plain, only_within_longer_name
-from auditor.judges.nearness import may_be_reworded
+from auditor.judges.match.conclusion import conclusion
+from auditor.judges.match.mentions import affirms, is_plain, only_within_longer_name
+from auditor.judges.match.nearness import may_be_reworded
+from auditor.judges.match.readings import Readings
 from auditor.judges.normalise import fold, without_markup, words
 from auditor.judges.numerals import without_trailing_zeros
-from auditor.judges.readings import Readings
 from auditor.model import Query
 
 _ARTICLES = (" a ", " an ", " the ")

@@ -1,8 +1,8 @@
 """The answer's final number against the reference's, by value."""
 
-from auditor.judges.amounts import Amount, plain
 from auditor.judges.declining import Refusals
-from auditor.judges.final_number import final_number, is_equal, marked_number, values_in
+from auditor.judges.number.amounts import Amount, plain
+from auditor.judges.number.final_number import final_number, is_equal, marked_number, values_in
 from auditor.judges.verdict import only_declines, wrong
 from auditor.model import Judgement, Query
 from auditor.settings.judges import NumberSettings

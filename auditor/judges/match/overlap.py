@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from auditor.judges.pieces import DIRECTED, GRAMMAR, Piece, is_number, pieces_of
-from auditor.judges.terms import Term, word_set
-from auditor.judges.wording import Wording, is_dispensable
+from auditor.judges.match.pieces import DIRECTED, GRAMMAR, Piece, is_number, pieces_of
+from auditor.judges.match.terms import Term, word_set
+from auditor.judges.match.wording import Wording, is_dispensable
 
 # Not `-able`, `-less`, `-er` or `-ee`, which change who does what.
 _DERIVING = re.compile(

@@ -9,9 +9,9 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from auditor.judges.choice.offer import Option, named, offer
 from auditor.judges.declining import Refusals
 from auditor.judges.normalise import without_markup
-from auditor.judges.offer import Option, named, offer
 from auditor.judges.verdict import only_declines, wrong
 from auditor.model import Judgement, Query
 from auditor.settings.judges import MOST_CHOICES, ChoiceSettings

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from auditor.judges import dates, numerals
+from auditor.judges import numerals
+from auditor.judges.match import dates
 from auditor.judges.normalise import words
 
 

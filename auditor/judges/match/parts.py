@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import regex
 
-from auditor.judges import names
-from auditor.judges.mentions import COMPASS, TIERS
+from auditor.judges.match import names
+from auditor.judges.match.mentions import COMPASS, TIERS
 from auditor.judges.normalise import fold
 
 _BRACKETED = re.compile(r"(?<!\S)\(([^()]*)\) ?")

@@ -1,0 +1,35 @@
+"""Writes to a terminal. Colour only repeats what the words say; users' text is never markup."""
+
+from rich.console import Console
+from rich.text import Text
+
+from auditor.model import Query
+from auditor.printable import one_line, printable
+
+_WIDEST = 100
+EXAMPLE_CHARS = 200
+
+
+class Printer:
+    def __init__(self) -> None:
+        self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self._width = (
+            max(40, min(self._console.width, _WIDEST)) if self._console.is_terminal else 80
+        )
+
+    def query(self, query: Query) -> None:
+        label = f"[{one_line(query.id, 40)}] " if query.id else ""
+        self.field("query", label + one_line(query.text, EXAMPLE_CHARS))
+        lacking = "(no reference)" if query.answerable else "(unanswerable: it should decline)"
+        self.field("expected", one_line(" | ".join(query.references), EXAMPLE_CHARS) or lacking)
+
+    def field(self, name: str, value: str, style: str = "") -> None:
+        self.wrapped(value, f"    {name:10} ", style)
+
+    def wrapped(self, text: str, lead: str, style: str = "") -> None:
+        lines = Text(printable(text)).wrap(self._console, self._width - len(lead))
+        for number, line in enumerate(lines):
+            self.line(((" " * len(lead) if number else lead) + line.plain).rstrip(), style)
+
+    def line(self, text: str | Text, style: str = "") -> None:
+        self._console.print(text, style=style)

@@ -1,0 +1,59 @@
+"""Figures and sentences that read the same in every report."""
+
+from auditor.contracts.contract import DEFAULT_LEVEL
+from auditor.contracts.rates import Rate
+from auditor.contracts.reviews import Reviewed
+from auditor.contracts.standing import ContractStanding, RateStanding
+from auditor.stats.intervals import Interval
+from auditor.stats.percent import percent, setting_percent
+
+MEANINGS = {
+    Rate.FALSIFICATION: "wrong",
+    Rate.CORRECT: "right",
+    Rate.I_DONT_KNOW: "declined",
+    Rate.CACHE_HIT: "cached",
+    Rate.ERROR: "failed",
+}
+
+
+def worst_first(standing: ContractStanding) -> tuple[int, float]:
+    return standing.state.rank, -(standing.breach_probability or 0)
+
+
+def share_and_interval(
+    rate: float, interval: Interval, level: float, beside: float | None = None
+) -> tuple[str, str]:
+    share, low, high = (percent(value, beside=beside) for value in (rate, *interval))
+    unusual = f" ({setting_percent(level)})" if level != DEFAULT_LEVEL else ""
+    return share, f"{low} to {high}{unusual}"
+
+
+def figures(measured: RateStanding, threshold: float | None) -> tuple[str, str, str]:
+    counted, estimate = f"{measured.count.k:,} of {measured.count.n:,}", measured.estimate
+    if estimate is None:
+        return counted, "-", "no data"
+    return counted, *share_and_interval(estimate.rate, estimate.credible, measured.level, threshold)
+
+
+def describe_reviews(reviewed: Reviewed) -> str:
+    wrong, rest = reviewed.judged_wrong, reviewed.rest
+    said = []
+    if wrong.n or rest.n:
+        said.append(
+            f"Reviews: people marked wrong {wrong.k:,} of {wrong.n:,} answers judged wrong, and "
+            f"{rest.k:,} of {rest.n:,} others."
+        )
+        if reviewed.correction:
+            share, interval = share_and_interval(*reviewed.correction.agreement)
+            said.append(
+                f"The judge's agreement with them, over the window, is {share} ({interval}). "
+                "Contracts use the raw rate."
+            )
+        else:
+            said.append("A corrected rate needs marks on both sides: run `auditor review`.")
+    if reviewed.outdated:
+        said.append(
+            f"{reviewed.outdated:,} reviews are set aside, as the raw rate has moved since they "
+            "were drawn. `auditor review` draws new ones."
+        )
+    return " ".join(said)
