@@ -169,8 +169,9 @@ def is_cut_short(document: Any) -> bool:
 
 
 def token_count(matches: list[Any]) -> int | None:
-    number = _number(matches)
-    return int(number) if number is not None and 0 <= number <= _MOST_TOKENS else None
+    """Several matches are added up, as some servers count the prompt and the answer apart."""
+    counts = [number for match in matches if (number := _number([match])) is not None]
+    return int(sum(counts)) if counts and min(counts) >= 0 and sum(counts) <= _MOST_TOKENS else None
 
 
 def _number(matches: list[Any]) -> float | None:

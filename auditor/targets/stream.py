@@ -11,7 +11,7 @@ from auditor.settings.paths import Finder, compile_path
 from auditor.settings.stream import SENTINEL
 from auditor.settings.target_base import BaseTarget
 from auditor.targets.events import Event, JsonLines, Parser, ServerSentEvents
-from auditor.targets.reading import Flag, ReplyReader, Said, flagged, parse_json
+from auditor.targets.reading import Flag, ReplyReader, Said, flagged, parse_json, token_count
 from auditor.transport import Response
 
 PARSERS: dict[str, Callable[[], Parser]] = {"sse": ServerSentEvents, "ndjson": JsonLines}
@@ -113,6 +113,7 @@ class Facts:
     def __init__(self, settings: BaseTarget) -> None:
         self._finders = {path: event_finder(path) for path in settings.fact_paths()}
         self._found: dict[str, list[Any]] = {path: [] for path in self._finders}
+        self._tokens = settings.tokens
         self._error = settings.error and Flag("error", settings.error, event_finder)
         self.reader = ReplyReader(settings, lambda path: lambda _: self.latest_first(path))
 
@@ -121,7 +122,11 @@ class Facts:
         if self._error and values and self._error.meaning(values):
             raise flagged(values, document)
         for path, find in self._finders.items():
-            self._found[path] += find(document)
+            found = find(document)
+            if path != self._tokens:
+                self._found[path] += found
+            elif token_count(found) is not None:
+                self._found[path] = found  # A later event's counts are running totals.
 
     def latest_first(self, path: str | None) -> list[Any]:
         found = self._found.get(path or "", [])

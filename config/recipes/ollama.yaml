@@ -18,7 +18,7 @@ audits:
       answer: message.content       # A model's reasoning comes apart, in message.thinking.
       error: {path: error, not: [], missing: false}
       version: model
-      tokens: eval_count            # The answer's alone, so a daily cap on tokens misses the prompt's.
+      tokens: "$['prompt_eval_count', 'eval_count']"
       concurrency: 1                # Up to OLLAMA_NUM_PARALLEL. A wait in its queue counts as latency.
       timeout: 5m                   # The first query loads the model.
 

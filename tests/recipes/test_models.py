@@ -44,7 +44,7 @@ def test_ollama_is_read_from_its_lines_and_may_fail_among_them(project, recipe):
     assert by_id(trials) == JUDGED | {"fails": "error", "cut off": "error"}
     [right] = (trial for trial in trials if trial["id"] == "right")
     assert (right["answer"], right["version"]) == (ANSWERS["right"], "llama3.2")
-    assert right["tokens"] == 6
+    assert right["tokens"] == TOKENS
 
 
 def model_says(seen):
