@@ -3,8 +3,11 @@
 import re
 from datetime import UTC, datetime
 
-# Control characters, line separators, overrides of the writing direction, half surrogate pairs.
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Control characters, line separators, overrides of the writing direction, half surrogate pairs,
+# and the two code points that XML forbids.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 
 
 def printable(text: str) -> str:

@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from auditor.audit.asking import Asker
 from auditor.audit.prepare import Audit
 from auditor.audit.recorder import recording, write
+from auditor.audit.referee import Referee
 from auditor.audit.replay import replay
 from auditor.audit.run_log import RunLog
 from auditor.contracts.blindness import Latest
@@ -36,9 +37,23 @@ class Coverage:
     seed: int
     log: RunLog
     started_at: float
+    referee: Referee | None
     summary: RunSummary
     run_id: int | None = None
     store_error: StoreError | None = None
+
+    @property
+    def decided_after(self) -> int | None:
+        return self.referee.decided_after if self.referee else None
+
+    @property
+    def note(self) -> str | None:
+        if not self.decided_after or self.log.trials == self.planned:
+            return None
+        return (
+            f"Every contract was decided after {self.decided_after:,} of {self.planned:,} queries. "
+            "Stopping on the evidence makes the rates read further from their thresholds."
+        )
 
     @cached_property
     def standing(self) -> Standing:
@@ -46,8 +61,15 @@ class Coverage:
         counts = {Scope(rate): count(rate, self.log.tally) for rate in Rate} | {
             each.scope: count(each.rate, tallies.get(each.slice, {})) for each in self.contracts
         }
+        tests = self.referee.tests if self.referee else []
         return stand(
-            self.name, self.contracts, counts, self.summary, tallies, max_errors=self.max_errors
+            self.name,
+            self.contracts,
+            counts,
+            self.summary,
+            tallies,
+            max_errors=self.max_errors,
+            decisions={test.contract.scope: test.decision() for test in tests},
         )
 
 
@@ -60,11 +82,13 @@ async def cover(
     seed: int,
     log: RunLog,
     stop: asyncio.Event,
+    until_decided: bool = False,
 ) -> Coverage:
     """If the database fails in mid-run, sets `stop` and still reports the answers paid for."""
     started_at = time.time()
     queries = random.Random(seed).sample(audit.holdout.queries, size)
-    ask_all = partial(replay, audit, queries, asker, log=log, stop=stop)
+    referee = Referee(audit.contracts, audit.settings.target.concurrency) if until_decided else None
+    ask_all = partial(replay, audit, queries, asker, log=log, stop=stop, referee=referee)
     found = partial(
         Coverage,
         audit.name,
@@ -74,6 +98,7 @@ async def cover(
         seed,
         log,
         started_at,
+        referee,
     )
     if database is None:
         return found(log.summary(await ask_all(on_trial=lambda _: None), time.time()))

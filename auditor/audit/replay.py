@@ -6,6 +6,7 @@ from itertools import count
 
 from auditor.audit.asking import Asker
 from auditor.audit.prepare import Audit
+from auditor.audit.referee import Referee
 from auditor.audit.run_log import RunLog
 from auditor.contracts.rates import Rate, has_failed
 from auditor.errors import QUOTA, CapError, cause_of
@@ -51,18 +52,25 @@ async def replay(
     log: RunLog,
     on_trial: Callable[[Trial], None],
     stop: asyncio.Event,
+    referee: Referee | None = None,
 ) -> RunStatus:
-    """Queries still in flight when the run stops make no trial, unless the daily cap stops it."""
+    """Queries still in flight when the run stops make no trial.
+
+    The daily cap and the `referee` let them finish: the quickest alone would be no fair sample.
+    """
     draw = enumerate(queries)
     breaker = _Breaker(audit)
     done = asyncio.Event()
     working = audit.settings.target.concurrency
 
     async def ask_in_turn() -> None:
-        for position, query in draw:
+        while (not referee or await referee.wants_more()) and (drawn := next(draw, None)):
+            position, query = drawn
             trial = await asker.ask(position, query)
             log.add(trial)
             on_trial(trial)
+            if referee:
+                referee.add(trial)
             if trial.verdict in _FAILURES and breaker.trips(trial, log):
                 done.set()
             if log.halt or done.is_set() or stop.is_set():
@@ -76,6 +84,8 @@ async def replay(
             await ask_in_turn()
         except CapError as error:
             log.halt = log.halt or str(error)
+        if referee:
+            referee.make_way()
         working -= 1
         if not working:
             done.set()
@@ -90,6 +100,7 @@ async def replay(
         for task in tasks:
             task.cancel()
     log.notes += asker.allowance.warnings()
-    if log.trials == len(queries) and not log.halt:
+    decided = referee and referee.decided_after and not working
+    if (log.trials == len(queries) or decided) and not log.halt:
         return RunStatus.FINISHED
     return RunStatus.INTERRUPTED if stop.is_set() else RunStatus.STOPPED

@@ -7,13 +7,14 @@ from auditor.contracts.rates import count_declines, has_failed
 from auditor.errors import JUDGE, ends_run, without_quote
 from auditor.model import Outcome, RunStatus, RunSummary, Slice, Trial, Verdict
 
-_WRONG_ANSWERS_KEPT = 3
+WRONG_ANSWERS_SHOWN = 3
 _JUDGE_DOWN_AFTER = 3
 _GRADES = (Verdict.CORRECT, Verdict.WRONG)
 
 
 class RunLog:
-    def __init__(self) -> None:
+    def __init__(self, wrong_kept: int = WRONG_ANSWERS_SHOWN) -> None:
+        self._wrong_kept = wrong_kept
         self.trials = 0
         self.tally: Counter[Outcome] = Counter()
         self.slices: dict[Slice, Counter[Outcome]] = defaultdict(Counter)
@@ -48,13 +49,17 @@ class RunLog:
             self.absent_flags = tuple(f for f in self.absent_flags or absent if f in absent)
         if trial.verdict is Verdict.WRONG:
             insort(self.wrong, trial, key=lambda wrong: wrong.position)
-            del self.wrong[_WRONG_ANSWERS_KEPT:]
+            del self.wrong[self._wrong_kept :]
         elif has_failed(outcome):
             cause = trial.reason.partition(":")[0]
             self.causes[cause] += 1
             self.first_reasons.setdefault(cause, trial.reason)
             if ends_run(trial.reason):
                 self.halt = self.halt or trial.reason
+
+    @property
+    def examples(self) -> list[Trial]:
+        return self.wrong[:WRONG_ANSWERS_SHOWN]
 
     def warnings(self) -> list[str]:
         return self.notes + [

@@ -4,19 +4,22 @@ import logging
 import random
 from contextlib import AsyncExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from auditor.cli import options
 from auditor.cli.progress import progress_bar
-from auditor.errors import AuditorError
+from auditor.cli.report_files import ReportFiles, file_option
+from auditor.errors import AuditorError, InputError
 
 if TYPE_CHECKING:
     import asyncio
 
     from auditor.audit.coverage import Coverage
     from auditor.audit.prepare import Audit
+
+_WRONG_ANSWERS_IN_HTML = 1000
 
 
 @click.command(epilog=options.EXIT_CODES_HELP)
@@ -26,7 +29,11 @@ if TYPE_CHECKING:
     "--sample", type=click.IntRange(1), metavar="N", help="Ask N random queries, in place of all."
 )
 @options.seed_option
+@click.option("--until-decided", is_flag=True, help="Stop once a sequential test decides.")
 @options.json_option
+@file_option("--junit", "JUnit XML")
+@file_option("--markdown", "Markdown")
+@file_option("--html", "one HTML file")
 @options.undecided_option
 @options.database_option
 @click.option("--no-store", is_flag=True, help="Use no database.")
@@ -36,7 +43,11 @@ def coverage(
     config_path: Path | None,
     sample: int | None,
     seed: int | None,
+    until_decided: bool,
     as_json: bool,
+    junit: Path | None,
+    markdown: Path | None,
+    html: Path | None,
     allow_undecided: bool,
     database: str | None,
     no_store: bool,
@@ -50,15 +61,20 @@ def coverage(
 
     if no_store and database:
         raise click.UsageError("Leave out --no-store or --database.")
-    stop = asyncio.Event()
+    stop, files = asyncio.Event(), ReportFiles(junit, markdown, html)
 
     async def run() -> list[Coverage]:
         async with options.config_or_demo(config_path, demo=demo) as config:
             audits = options.prepare_audits(config, names)
             stored = not no_store and (database is not None or not demo)
             path = options.database_path(config, database) if stored else None
+            for audit in audits:
+                if until_decided and not audit.contracts:
+                    raise InputError(f"--until-decided: `{audit.name}` has no contract. Add one.")
+            files.prepare([config.document.path, path, *(a.settings.holdout.path for a in audits)])
             draw = random.getrandbits(32) if seed is None else seed
-            return await _cover_all(audits, path, sample, draw, stop)
+            asking = _Asking(sample, draw, until_decided, keeps_wrong=html is not None)
+            return await _cover_all(audits, path, asking, stop)
 
     results = options.run_async(run())
     if as_json:
@@ -66,6 +82,7 @@ def coverage(
     else:
         for result in results:
             Terminal().coverage(result)
+    files.write(results, allow_undecided=allow_undecided)
     if error := results[-1].store_error:
         raise AuditorError(f"not every trial was stored. {error}")
     if stop.is_set():
@@ -74,8 +91,15 @@ def coverage(
     options.exit_with((result.standing for result in results), allow_undecided=allow_undecided)
 
 
+class _Asking(NamedTuple):
+    sample: int | None
+    seed: int
+    until_decided: bool
+    keeps_wrong: bool
+
+
 async def _cover_all(
-    audits: list[Audit], path: Path | None, sample: int | None, seed: int, stop: asyncio.Event
+    audits: list[Audit], path: Path | None, asking: _Asking, stop: asyncio.Event
 ) -> list[Coverage]:
     """No request is sent until every target has been opened."""
     from auditor.audit.asking import open_asker
@@ -91,12 +115,21 @@ async def _cover_all(
         for audit, asker in zip(audits, askers, strict=True):
             for warning in audit.holdout.warnings:
                 logging.getLogger(__name__).warning("%s", warning)
-            log, pool = RunLog(), len(audit.holdout.queries)
-            size = min(sample or pool, pool)
+            log = RunLog(_WRONG_ANSWERS_IN_HTML) if asking.keeps_wrong else RunLog()
+            pool = len(audit.holdout.queries)
+            size = min(asking.sample or pool, pool)
             with progress_bar(audit.name, size, log):
-                results.append(
-                    await cover(audit, asker, database, size=size, seed=seed, log=log, stop=stop)
+                covering = cover(
+                    audit,
+                    asker,
+                    database,
+                    size=size,
+                    seed=asking.seed,
+                    log=log,
+                    stop=stop,
+                    until_decided=asking.until_decided,
                 )
+                results.append(await covering)
             for warning in log.warnings():
                 logging.getLogger(__name__).warning("%s: %s", audit.name, warning)
             if stop.is_set():

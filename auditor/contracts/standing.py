@@ -53,8 +53,12 @@ def stand(
     *,
     max_errors: float,
     overdue: bool = False,
+    decisions: Mapping[Scope, tuple[State, str]] | None = None,
 ) -> Standing:
-    """`counts` is for each rate, and for each contract's slice; one that is absent is 0 of 0."""
+    """`counts` is for each rate, and for each contract's slice; one that is absent is 0 of 0.
+
+    `decisions`, from a sequential test, stand in for what the counts' intervals say.
+    """
 
     def blindness(contract: Contract | None) -> str | None:
         if overdue:
@@ -63,7 +67,7 @@ def stand(
 
     def decide(contract: Contract) -> ContractStanding:
         counted = counts.get(contract.scope, NO_TRIALS)
-        state, reason = contract.decide(counted)
+        state, reason = decisions[contract.scope] if decisions else contract.decide(counted)
         # Errors are what that contract measures: enough of them breach it, however a run ended.
         proved = contract.rate is Rate.ERROR and state is State.BREACHED and not overdue
         if not proved and (blind := blindness(contract)):

@@ -42,9 +42,10 @@ def coverage_data(coverage: Coverage) -> Json:
     return standing_data(coverage.standing) | {
         "run": coverage.run_id,
         "seed": coverage.seed,
+        "decided_after": coverage.decided_after,
         "tokens": coverage.log.tokens,
         "errors": dict(coverage.log.causes.most_common()),
-        "wrong_answers": [_trial(trial) for trial in coverage.log.wrong],
+        "wrong_answers": [_trial(trial) for trial in coverage.log.examples],
     }
 
 

@@ -4,10 +4,11 @@ from rich.console import Console
 from rich.text import Text
 
 from auditor.model import Query
-from auditor.printable import one_line, printable
+from auditor.printable import printable
+from auditor.report.words import EXAMPLE_CHARS as EXAMPLE_CHARS
+from auditor.report.words import query_fields
 
 _WIDEST = 100
-EXAMPLE_CHARS = 200
 
 
 class Printer:
@@ -18,10 +19,8 @@ class Printer:
         )
 
     def query(self, query: Query) -> None:
-        label = f"[{one_line(query.id, 40)}] " if query.id else ""
-        self.field("query", label + one_line(query.text, EXAMPLE_CHARS))
-        lacking = "(no reference)" if query.answerable else "(unanswerable: it should decline)"
-        self.field("expected", one_line(" | ".join(query.references), EXAMPLE_CHARS) or lacking)
+        for name, value in query_fields(query).items():
+            self.field(name, value)
 
     def field(self, name: str, value: str, style: str = "") -> None:
         self.wrapped(value, f"    {name:10} ", style)

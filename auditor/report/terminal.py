@@ -13,17 +13,18 @@ from auditor.audit.probe import Probe
 from auditor.contracts.contract import DEFAULT_LEVEL, State
 from auditor.contracts.rates import Rate
 from auditor.contracts.standing import ContractStanding, Standing
-from auditor.judges.verdict import without_reasoning
-from auditor.model import RunStatus, Verdict
+from auditor.model import Verdict
 from auditor.printable import one_line, printable, timestamp
 from auditor.report.gauge import gauge
-from auditor.report.printer import EXAMPLE_CHARS, Printer
+from auditor.report.printer import Printer
 from auditor.report.words import (
     MEANINGS,
     describe_reviews,
+    describe_run,
     figures,
     share_and_interval,
     worst_first,
+    wrong_answer_fields,
 )
 from auditor.settings.template import as_text
 from auditor.stats.percent import setting_percent
@@ -39,15 +40,11 @@ _SLICE_CHARS = 26
 
 class Terminal(Printer):
     def coverage(self, coverage: Coverage) -> None:
-        log, run = coverage.log, coverage.summary
-        elapsed_s = run.ended_at - coverage.started_at
-        asked = "1 query" if log.trials == 1 else f"{log.trials:,} queries"
-        if run.status is not RunStatus.FINISHED:
-            asked = f"{run.status} after {log.trials:,} of {coverage.planned:,} queries"
-        note = f"{asked} in {elapsed_s:.1f} s"
-        if log.tokens:
-            note += f"; {log.tokens:,} tokens; {log.latency_s / log.trials:.2f} s a reply"
-        self._standing(coverage.standing, note)
+        log = coverage.log
+        self._standing(coverage.standing, describe_run(coverage))
+        if coverage.note:
+            self.line("")
+            self.wrapped(coverage.note, "  ")
         if any(reason not in coverage.standing.reason for reason in log.first_reasons.values()):
             self.line("\n  Errors", "bold")
             for cause, trials in log.causes.most_common():
@@ -55,14 +52,13 @@ class Terminal(Printer):
         if log.wrong:
             wrong = sum(n for outcome, n in log.tally.items() if outcome.verdict is Verdict.WRONG)
             stored = "; `auditor export` has them all" if coverage.run_id else ""
-            more = f" ({len(log.wrong)} of {wrong:,}{stored})" if wrong > len(log.wrong) else ""
+            shown = len(log.examples)
+            more = f" ({shown} of {wrong:,}{stored})" if wrong > shown else ""
             self.line(Text.assemble(("\n  Wrong answers", "bold"), more))
-            for trial in log.wrong:
+            for fields in wrong_answer_fields(coverage):
                 self.line("")
-                self.query(trial.query)
-                judged = without_reasoning(trial.reply.answer or "")
-                self.field("answer", one_line(judged, EXAMPLE_CHARS))
-                self.field("reason", one_line(trial.reason, EXAMPLE_CHARS))
+                for name, value in fields.items():
+                    self.field(name, value)
         self.line("")
 
     def status(self, standing: Standing) -> None:

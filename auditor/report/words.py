@@ -1,12 +1,17 @@
 """Figures and sentences that read the same in every report."""
 
-from auditor.contracts.contract import DEFAULT_LEVEL
+from auditor.audit.coverage import Coverage
+from auditor.contracts.contract import DEFAULT_LEVEL, Contract
 from auditor.contracts.rates import Rate
 from auditor.contracts.reviews import Reviewed
 from auditor.contracts.standing import ContractStanding, RateStanding
+from auditor.judges.verdict import without_reasoning
+from auditor.model import Query, RunStatus
+from auditor.printable import one_line
 from auditor.stats.intervals import Interval
 from auditor.stats.percent import percent, setting_percent
 
+EXAMPLE_CHARS = 200
 MEANINGS = {
     Rate.FALSIFICATION: "wrong",
     Rate.CORRECT: "right",
@@ -57,3 +62,38 @@ def describe_reviews(reviewed: Reviewed) -> str:
             "were drawn. `auditor review` draws new ones."
         )
     return " ".join(said)
+
+
+def contract_name(contract: Contract) -> str:
+    return f"{contract}={contract.slice.value}" if contract.slice else str(contract)
+
+
+def describe_run(coverage: Coverage) -> str:
+    log, run = coverage.log, coverage.summary
+    asked = "1 query" if log.trials == 1 else f"{log.trials:,} queries"
+    if run.status is not RunStatus.FINISHED:
+        asked = f"{run.status} after {log.trials:,} of {coverage.planned:,} queries"
+    said = f"{asked} in {run.ended_at - coverage.started_at:.1f} s"
+    if log.tokens:
+        said += f"; {log.tokens:,} tokens; {log.latency_s / log.trials:.2f} s a reply"
+    return said
+
+
+def query_fields(query: Query) -> dict[str, str]:
+    label = f"[{one_line(query.id, 40)}] " if query.id else ""
+    lacking = "(no reference)" if query.answerable else "(unanswerable: it should decline)"
+    return {
+        "query": label + one_line(query.text, EXAMPLE_CHARS),
+        "expected": one_line(" | ".join(query.references), EXAMPLE_CHARS) or lacking,
+    }
+
+
+def wrong_answer_fields(coverage: Coverage) -> list[dict[str, str]]:
+    return [
+        query_fields(trial.query)
+        | {
+            "answer": one_line(without_reasoning(trial.reply.answer or ""), EXAMPLE_CHARS),
+            "reason": one_line(trial.reason, EXAMPLE_CHARS),
+        }
+        for trial in coverage.log.examples
+    ]

@@ -1,0 +1,79 @@
+"""Wald's sequential test in mixture form, which may be looked at after every trial.
+
+The evidence for one side of a threshold is the mean, over that side's alternatives, of the product
+of L (see detector.py). While the true rate is not on that side, the evidence is a supermartingale
+that starts at 1, so its chance of ever reaching 2/(1-level) is at most (1-level)/2.
+"""
+
+import math
+from dataclasses import dataclass
+
+from auditor.contracts.contract import Contract, State
+from auditor.contracts.detector import LOG_ODDS_DISTANCES
+from auditor.contracts.rates import NO_TRIALS, Count, Unseen
+from auditor.stats.percent import setting_percent
+
+_MOST_LOG = 700  # Past it a float overflows, and the test was decided long before.
+
+
+def evidence(count: Count, threshold: float, *, above: bool) -> float:
+    distances = (distance if above else -distance for distance in LOG_ODDS_DISTANCES)
+    logs = [d * count.k - count.n * math.log1p(threshold * math.expm1(d)) for d in distances]
+    return sum(math.exp(min(each, _MOST_LOG)) for each in logs) / len(logs)
+
+
+@dataclass
+class SequentialTest:
+    """One contract's. Its first decision stands, and `count` stays as it was then."""
+
+    contract: Contract
+    count: Count = NO_TRIALS
+    state: State = State.UNDECIDED
+
+    @property
+    def needed(self) -> float:
+        return 2 / (1 - self.contract.level)
+
+    def feed(self, seen: bool | Unseen) -> None:
+        """Trials must come in the order drawn: the order of return may depend on the answer."""
+        if self.state is State.UNDECIDED and seen is not Unseen.IGNORED:
+            k, n, failed = self.count
+            if seen is Unseen.FAILED:
+                self.count = Count(k, n, failed + 1)
+            else:
+                self.count = Count(k + seen, n + 1, failed)
+            self.state = self.state_at(self.count)
+
+    def state_at(self, count: Count) -> State:
+        if count.n >= self.contract.min_queries:
+            if self._for_breach(count) >= self.needed:
+                return State.BREACHED
+            if self._for_holding(count) >= self.needed:
+                return State.HOLDING
+        return State.UNDECIDED
+
+    def decision(self) -> tuple[State, str]:
+        contract, count = self.contract, self.count
+        good, bad = ("under", "over") if contract.bound == "max" else ("over", "under")
+        threshold, counted = setting_percent(contract.threshold), f"{count.k:,} of {count.n:,}"
+        if self.state is not State.UNDECIDED:
+            side = good if self.state is State.HOLDING else bad
+            return (
+                self.state,
+                f"The sequential test found the rate {side} {threshold}, at {counted}.",
+            )
+        if count.n < contract.min_queries:
+            return contract.decide(count)
+        failed = f", with {count.failed:,} failed queries held against it" if count.failed else ""
+        return self.state, (
+            f"The sequential test ran out of queries at {counted}. It needs evidence of "
+            f"{self.needed:.3g}, and has {self._for_breach(count):.3g} that the rate is {bad} "
+            f"{threshold} and {self._for_holding(count):.3g} that it is {good}{failed}."
+        )
+
+    def _for_breach(self, count: Count) -> float:
+        return evidence(count, self.contract.threshold, above=self.contract.bound == "max")
+
+    def _for_holding(self, count: Count) -> float:
+        worst = self.contract.at_worst(count)
+        return evidence(worst, self.contract.threshold, above=self.contract.bound == "min")

@@ -1,0 +1,58 @@
+"""A run as JUnit XML: a suite for each audit, and a case for each contract."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from auditor.audit.coverage import Coverage
+from auditor.contracts.contract import State
+from auditor.model import RunStatus
+from auditor.printable import printable, timestamp
+from auditor.report.words import contract_name, describe_run, figures, wrong_answer_fields
+
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def junit(coverages: Sequence[Coverage], *, allow_undecided: bool) -> str:
+    """A case fails just when its state would make the exit code other than 0."""
+    tags = {
+        State.BREACHED: "failure",
+        State.BLIND: "error",
+        State.UNDECIDED: "skipped" if allow_undecided else "failure",
+    }
+    root = Element("testsuites", name="auditor")
+    root.extend(_suite(coverage, tags) for coverage in coverages)
+    for element in (root, *root):
+        element.attrib |= {key: str(len(element.findall(f".//{t}"))) for key, t in _COUNTED.items()}
+    indent(root)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, encoding="unicode") + "\n"
+
+
+def _suite(coverage: Coverage, tags: dict[State, str]) -> Element:
+    standing = coverage.standing
+    suite = Element(
+        "testsuite",
+        name=standing.name,
+        time=f"{coverage.summary.ended_at - coverage.started_at:.3f}",
+        timestamp=timestamp(coverage.started_at, "seconds").removesuffix("Z"),
+    )
+
+    def case(name: str, state: State, reason: str, details: str) -> None:
+        element = SubElement(suite, "testcase", classname=standing.name, name=printable(name))
+        if tag := tags.get(state):
+            message = printable(f"{state}: {reason}")
+            SubElement(element, tag, type=state, message=message).text = f"{message}\n{details}"
+        else:
+            SubElement(element, "system-out").text = printable(f"{reason}\n{details}")
+
+    for each in standing.contracts:
+        details = "{}: {} ({})".format(*figures(each.measured, each.contract.threshold))
+        case(contract_name(each.contract), each.state, each.reason, details)
+    if not standing.contracts:
+        case("the target answers", standing.state, standing.reason, describe_run(coverage))
+    if coverage.summary.status is RunStatus.INTERRUPTED or coverage.store_error:
+        case("the run ends", State.BLIND, "It was cut off.", describe_run(coverage))
+    lines = [describe_run(coverage)]
+    for fields in wrong_answer_fields(coverage):
+        lines += ["", *(f"{name:9} {value}" for name, value in fields.items())]
+    SubElement(suite, "system-out").text = "\n".join(lines)
+    return suite

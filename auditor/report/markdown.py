@@ -1,0 +1,63 @@
+"""A run as Markdown, for a job's summary or a comment on a pull request."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from auditor.audit.coverage import Coverage
+from auditor.printable import printable
+from auditor.report.words import (
+    MEANINGS,
+    contract_name,
+    describe_run,
+    figures,
+    worst_first,
+    wrong_answer_fields,
+)
+
+# An underscore inside a word is no emphasis, and a colon or a point starts nothing before a space.
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.I)
+# Forges look for mentions and issue numbers after rendering, so a backslash won't stop them.
+_MENTION = re.compile(r"(?<=[@#!])(?=\w)")
+_WORD_JOINER = "\u2060"
+
+
+def markdown(coverages: Sequence[Coverage]) -> str:
+    return "\n\n".join(block for coverage in coverages for block in _blocks(coverage)) + "\n"
+
+
+def _blocks(coverage: Coverage) -> Iterator[str]:
+    standing = coverage.standing
+    yield f"## {_text(standing.name)}: {standing.state.upper()}"
+    yield _text(f"Run: {describe_run(coverage)}. {standing.reason}")
+    if coverage.note:
+        yield _text(coverage.note)
+    if standing.contracts:
+        yield _table(
+            ("State", "Contract", "k of n", "Rate", "Interval"),
+            (
+                (c.state, contract_name(c.contract), *figures(c.measured, c.contract.threshold))
+                for c in sorted(standing.contracts, key=worst_first)
+            ),
+        )
+    yield _table(
+        ("Answers", "Measure", "k of n", "Rate", "Interval"),
+        ((MEANINGS[rate], rate, *figures(each, None)) for rate, each in standing.rates.items()),
+    )
+    if causes := coverage.log.causes.most_common():
+        reasons = coverage.log.first_reasons
+        yield _table(("Failures", "The first"), ((f"{n:,}", reasons[c]) for c, n in causes))
+    if wrong := wrong_answer_fields(coverage):
+        yield "### Some wrong answers"
+        yield _table([name.title() for name in wrong[0]], (row.values() for row in wrong))
+
+
+def _table(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
+    lines = [header, ["---"] * len(header), *(map(_text, row) for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _text(text: str) -> str:
+    """For the middle of a line or a table's cell, where nothing can start a block."""
+    plain = _MENTION.sub(_WORD_JOINER, printable(" ".join(text.split())))
+    return html.escape(_MARKUP.sub(r"\\\g<0>", plain), quote=False)
