@@ -19,6 +19,7 @@ import numpy as np
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import MAX_DOUBTS, Rule
 from auditor.contracts.rates import Rate
+from auditor.contracts.simulation import Trials
 from benchmarks.paging_rules import (
     POOL,
     RUNS_PER_DAY,
@@ -30,7 +31,6 @@ from benchmarks.paging_rules import (
     Posterior,
     Product,
     RawRate,
-    Trials,
 )
 
 CONTRACT = Contract(Rate.FALSIFICATION, "max", 0.05)

@@ -5,12 +5,11 @@ from collections import deque
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.paging import Rule, Watch, advance
+from auditor.contracts.paging import Rule
 from auditor.contracts.rates import Count
-from auditor.model import Mark
+from auditor.contracts.simulation import Pool, SimulatedAudit, Trials
 
 SAMPLE = 100
 POOL = 5_000
@@ -18,52 +17,18 @@ RUNS_PER_DAY = 24 * 12
 RUNS_PER_MONTH = 30 * RUNS_PER_DAY
 TRIALS_PER_MONTH = SAMPLE * RUNS_PER_MONTH
 
-Trials = NDArray[np.bool_]
-"""True where a trial went badly."""
-
 
 class Pager(Protocol):
     is_open: bool
 
-    def end_run(self, bad: Trials) -> None: ...
+    def end_run(self, bad: Trials, /) -> None: ...
 
 
-class Product:
-    """advance(), with the window of a pool that is drawn in shuffled passes."""
+class Product(SimulatedAudit):
+    """With a pool of which every query counts, and the default `window`."""
 
     def __init__(self, contract: Contract, rule: Rule, pool: int = POOL) -> None:
-        self.contract, self.rule, self.watch = contract, rule, Watch()
-        self.is_open = False
-        self.runs = 0
-        self.shuffler = np.random.default_rng(0)
-        self.order = np.arange(pool)
-        self.latest_trial = np.full(pool, -1)
-        self.latest_bad = np.zeros(pool, dtype=bool)
-
-    def window(self, cut: Mark | None) -> Count:
-        kept = self.latest_trial >= (cut.run * SAMPLE + cut.position if cut else 0)
-        return Count(int(np.count_nonzero(kept & self.latest_bad)), int(np.count_nonzero(kept)))
-
-    def end_run(self, bad: Trials) -> None:
-        drawn = self.runs * SAMPLE
-        start = drawn % len(self.order)
-        if start == 0:
-            self.shuffler.shuffle(self.order)
-        queries = self.order[start : start + SAMPLE]
-        self.latest_trial[queries] = np.arange(drawn, drawn + SAMPLE)
-        self.latest_bad[queries] = bad
-        self.watch, change = advance(
-            self.watch,
-            self.contract,
-            self.rule,
-            is_open=self.is_open,
-            run=self.runs,
-            seen=bad.tolist(),
-            window=self.window,
-            first_pass=drawn < len(self.order),
-        )
-        self.is_open ^= change is not None
-        self.runs += 1
+        super().__init__(contract, rule, Pool(pool, SAMPLE, pool, pool, RUNS_PER_MONTH))
 
 
 class RawRate:
