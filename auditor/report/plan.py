@@ -12,6 +12,7 @@ from auditor.contracts.delay import ENOUGH_REPEATS, Delay
 from auditor.contracts.sizing import MOST_QUERIES
 from auditor.printable import one_line, printable
 from auditor.report.printer import Printer
+from auditor.settings.schedule import Cron
 from auditor.settings.units import DAY_S
 from auditor.stats.percent import percent, setting_percent
 
@@ -28,6 +29,10 @@ class PlanTerminal(Printer):
         size = f"{plan.queries:,} queries, " if plan.queries else ""
         schedule = f"{size}{plan.run_size:,} a run, {plan.settings.schedule}"
         self.line(Text.assemble((plan.name or "Plan", "bold"), ": ", printable(schedule)))
+        if isinstance(plan.settings.slots, Cron):
+            self.line(
+                f"  Times take runs to be {_duration(plan.settings.mean_period_s)} apart, the mean."
+            )
         if not plan.contracts:
             self.wrapped("No contract is set, so there is nothing to prove or to page for.", "  ")
         for each in plan.contracts:
@@ -181,11 +186,11 @@ def _caveats(plan: Plan, delay: Delay) -> Iterator[str]:
     if delay.unpaged:
         horizon = _duration(delay.horizon_runs * plan.settings.mean_period_s)
         yield (
-            f"May never page: {delay.unpaged:,} of {len(delay.runs):,} simulations had not "
+            f"Slow, and may never page: {delay.unpaged:,} of {len(delay.runs):,} repeats had not "
             f"after {delay.horizon_runs:,} runs ({horizon})."
         )
     elif len(delay.runs) < ENOUGH_REPEATS:
-        yield f"Rough: from {len(delay.runs):,} simulations. Raise --repeats."
+        yield f"Rough: from {len(delay.runs):,} repeats. Raise --repeats."
     if delay.pages_when_healthy:
         yield "It also paged before the regression."
     if delay.chance_if_fixed is not None and delay.chance_if_fixed < _SURE_ENOUGH:
