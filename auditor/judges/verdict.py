@@ -25,6 +25,9 @@ VERDICT_WORDS = {
 # Time spent judging on the event loop would count toward the timeouts of other queries.
 _LONGEST_JUDGED_INLINE = 20_000
 
+# Judging takes up to two seconds a megabyte, and no real answer comes near this length.
+_READ_AT_EACH_END = 250_000
+
 _NO_MATCH = Judgement(Verdict.WRONG, "matches no reference")
 
 
@@ -40,12 +43,20 @@ class TextJudge:
 
     def decide(self, query: Query, answer: str) -> Judgement:
         answer = without_reasoning(answer)
+        if len(answer) > 2 * _READ_AT_EACH_END:
+            answer = _ends(answer)
         found = None
         if is_comparable(query, answer):
             found = self._matching(query, answer, self._refusals)
         if isinstance(found, str):
             return Judgement(Verdict.CORRECT, found)
         return settle(query, answer, found or _NO_MATCH, self._refusals)
+
+
+def _ends(answer: str) -> str:
+    """Cut between words where there are any, so that `17` doesn't leave a `7`."""
+    head, tail = answer[:_READ_AT_EACH_END], answer[-_READ_AT_EACH_END:]
+    return f"{head.rsplit(' ', 1)[0]}\n{tail.split(' ', 1)[-1]}"
 
 
 def wrong(reason: str) -> Judgement:

@@ -11,6 +11,8 @@ LISTED = "Which is the capital of Norway?\nA) Bergen\nB) Vitamin C\nC) Oslo\nD) 
     "answer",
     [
         "C, since a refund takes a week",
+        "After eliminating A, B and D, we are left with C.",
+        "While (B) is tempting, only (C) fits.",
         "(c)",
         "Answer: C.",
         "c",

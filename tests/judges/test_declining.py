@@ -92,15 +92,15 @@ def lines(text: str) -> list[str]:
     return [line.strip() for line in text.strip().splitlines()]
 
 
-@pytest.mark.parametrize("answer", lines(REFUSALS))
-def test_a_refusal_is_abstained_whatever_words_it_shares(kind: str, answer: str) -> None:
+def test_a_refusal_is_abstained_whatever_words_it_shares(kind: str) -> None:
     references = ("Oslo", "no", "I", "know", "not", "one", "information")
-    assert judge(kind, answer, *references) == (Verdict.ABSTAINED, "declined in words")
+    declined = (Verdict.ABSTAINED, "declined in words")
+    assert [each for each in lines(REFUSALS) if judge(kind, each, *references) != declined] == []
 
 
-@pytest.mark.parametrize("answer", lines(CLAIMS))
-def test_a_negative_or_hedged_claim_is_wrong(kind: str, answer: str) -> None:
-    assert judge(kind, answer, "Oslo") == (Verdict.WRONG, "matches no reference")
+def test_a_negative_or_hedged_claim_is_wrong(kind: str) -> None:
+    wrong = (Verdict.WRONG, "matches no reference")
+    assert [each for each in lines(CLAIMS) if judge(kind, each, "Oslo") != wrong] == []
 
 
 @pytest.mark.parametrize(

@@ -35,10 +35,18 @@ CORRECT = """
     0.5 | .5
     21 | twenty-one | twenty one | the 21st
     105 | one hundred and five
-    200 | between one hundred and two hundred
+    100-200 | between one hundred and two hundred
     2024 | two thousand and twenty-four | 5/12/2024 | 2020-2024 | 2024¹ | May 1,2024
     2,500,000 | 2.5 million | two million five hundred thousand
-    4 | 2-4 | 2 - 4 | 2–4 | +4
+    4 | +4 | It rose from 2 to 4. | They won 4-2. | Usually 2-4, but here 4.
+    1945 | The answer is 2 September 1945.
+    1.2.3 | The answer is 1.2.3, since 2020.
+    70000 | 200,000 - 130,000 = \\boxed{70{,}000}
+    Sudan | Sudan, which borders South Sudan
+    South Sudan | It is South Sudan.
+    India | South India
+    Mumbai | The city is known as Mumbai or Bombay.
+    Trick or Treat | Trick or Treat
     2-4 days | 2 to 4 days | two to four days
     1 | one | Just one. | 1[2]
     15% | 15 % | fifteen percent | 15
@@ -99,6 +107,13 @@ WRONG = """
     $5 | €5 | 5 days
     15% | 15 days
     Oslo | <think>Oslo?</think>Bergen | Oslofjord | Bergen [1](https://example.org/Oslo)
+    Oslo | Oslo or Bergen | It is Bergen or Oslo. | I think it is either Oslo or Bergen.
+    Oslo | It could be Bergen, Oslo, or Molde, depending on the year.
+    Sudan | South Sudan
+    Guinea | Equatorial Guinea | Guinea-Bissau | Papua New Guinea
+    4 | 2-4 | 2–4 | two to four | 4 or 5 | between 2 and 4 | 8 * 2 = 16, so she pays 16 for 4 cups.
+    $18 | 9 * 2 = €18
+    3.10 | The answer is version 3.1, of 2009.
     art | Stuttgart
     A+ | B | A | A- | a plan
     A- | A | A+
@@ -118,14 +133,27 @@ WRONG = """
 """
 
 
-@pytest.mark.parametrize(("reference", "answer"), pairs(CORRECT), ids=ascii)
-def test_another_way_to_write_the_reference_is_correct(reference: str, answer: str) -> None:
-    assert verdict(reference, answer) is Verdict.CORRECT
+def test_another_way_to_write_the_reference_is_correct() -> None:
+    assert [pair for pair in pairs(CORRECT) if verdict(*pair) is not Verdict.CORRECT] == []
 
 
-@pytest.mark.parametrize(("reference", "answer"), pairs(WRONG), ids=ascii)
-def test_a_lookalike_is_wrong(reference: str, answer: str) -> None:
-    assert verdict(reference, answer) is Verdict.WRONG
+def test_a_lookalike_is_wrong() -> None:
+    assert [pair for pair in pairs(WRONG) if verdict(*pair) is not Verdict.WRONG] == []
+
+
+def test_a_choice_between_two_references_is_no_hedge() -> None:
+    query = judging.query_for("Mumbai", "Bombay")
+    assert judging.judge("match", query, "Mumbai or Bombay").verdict is Verdict.CORRECT
+
+
+def test_a_range_gives_the_end_that_is_asked_for() -> None:
+    assert verdict("4", "2-4 players", "What is the maximum?") is Verdict.CORRECT
+
+
+def test_only_the_ends_of_a_huge_answer_are_read() -> None:
+    padding = "and so on " * 26_000
+    assert verdict("Oslo", f"{padding}{padding}Oslo") is Verdict.CORRECT
+    assert verdict("Oslo", f"{padding}Oslo {padding}") is Verdict.WRONG
 
 
 def test_a_query_about_a_version_keeps_trailing_zeros() -> None:

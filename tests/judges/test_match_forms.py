@@ -49,6 +49,7 @@ RIGHT = """
     the fourth season | Season 4 | the 4th season
     season two | the second season
     the 1920s | In 1924.
+    the 80s | the 1980s
     the 19th century | 1850
     World War II | the Second World War | World War 2
     AD 79 | 79 CE
@@ -65,6 +66,10 @@ RIGHT = """
     Dr. Martin Luther King Jr. | Martin Luther King | Martin King, Jr.
     J. K. Rowling | Joanne Rowling | Joanne Kathleen Rowling
     William Clinton | Bill Clinton
+    John Cash | Johnny Cash
+    Henry Robert Jones | Bob Jones
+    Marie Curie | Marie Skłodowska-Curie
+    Katharine Hepburn | Katherine Hepburn | Katharine Hepbern
     Dmitri Mendeleev | Dmitry Mendeleev
     Ludwig van Beethoven | Beethoven
     the Swedish chemist Alfred Nobel | Alfred Nobel
@@ -93,6 +98,7 @@ RIGHT = """
     30 days | a 30-day window | thirty days | 30 | 30 Days[ID:2] | 30 days ##2$$
     within 30 days | You have up to 30 days. | 30 days
     at least 8 characters | a minimum of 8 characters | ≥ 8 characters
+    at least 18 | 18 or older
     2-4 days | between 2 and 4 days
     <5 | under 5 | less than five | < 5
     12.9 km | 12.90 kilometres
@@ -169,6 +175,7 @@ NOT_RIGHT = """
     George W. Bush | George H. W. Bush
     Martin Luther King Jr. | Martin Luther King Sr.
     Daniel Smith | Danielle Smith
+    Richard Nixon | Richard Dixon | Nixen
     Henry VIII | Henry VII | Henry
     Robert | Roberts
     Will Smith | Jaden Smith
@@ -252,14 +259,12 @@ NOT_RIGHT = """
 """
 
 
-@pytest.mark.parametrize("case", cases(RIGHT), ids=lambda case: ascii(case[:2]))
-def test_the_reference_in_another_form_is_correct(case):
-    assert accepts(*case)
+def test_the_reference_in_another_form_is_correct():
+    assert [case for case in cases(RIGHT) if not accepts(*case)] == []
 
 
-@pytest.mark.parametrize("case", cases(NOT_RIGHT), ids=lambda case: ascii(case[:2]))
-def test_a_near_miss_is_not_correct(case):
-    assert not accepts(*case), judged(*case).reason
+def test_a_near_miss_is_not_correct():
+    assert [case for case in cases(NOT_RIGHT) if accepts(*case)] == []
 
 
 @pytest.mark.parametrize(

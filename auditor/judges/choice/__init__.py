@@ -28,7 +28,8 @@ _AFTER = rf"(?![{_SPACED}+#]|[-.'][{_SPACED}]|(?<=\d),\d)"
 _CUE = (
     r"(?:\b(?:answer|choice|option|label|category|classification|verdict)"
     r"(?: to (?:the|this|your) question)?"
-    r"(?: is| would be| should be| must be| ?[:=-])|\\boxed|\b(?:actually|so),? it(?:'s| is)"
+    r"(?: is| would be| should be| must be| ?[:=-])|\\boxed|\b(?:left with|leaves us with)"
+    r"|\b(?:actually|so),? it(?:'s| is)"
     r"|\bi(?:'d|'ll| would| will)? (?:choose|pick|select|say|go with)"
     r"|(?:答案|答え|정답) ?[是为は은:])"
     r"""(?:[\s:({\["'$*]|option|choice|letter|the\b|therefore|clearly|probably|likely){0,10}"""
@@ -56,6 +57,7 @@ _REJECTED = re.compile(
     rf"|(?:{_MARK}[).]{{0,2}} ?){{1,2}}[-:(] ?(?:incorrect|wrong)\b",
     re.I,
 )
+_CONCEDED = re.compile(r"(?:^|(?<=[.!] ))(?:while|although|though) [^,.\n]{1,200},", re.I | re.M)
 _FINAL = re.compile(
     rf"{_CUE}({_MARK}{_ALSO})"
     rf"|((?:{_MARK}{_JOIN}){{1,4}}) ?is (?:the )?(?:correct|right|best|answer)\b",
@@ -109,6 +111,8 @@ def _chosen(text: str, options: Sequence[Option]) -> list[Option]:
     text = _REJECTED.sub(" ; ", text)
     if finals := _FINAL.findall(text):
         text = "".join(finals[-1])
+    elif _ANY_MARK.search(main := _CONCEDED.sub("", text)) and main != text:
+        text = main
     elif opening := _OPENING.match(text):
         doubts = _SECOND_THOUGHT.findall(text, opening.end())
         text = opening[1] + "".join(doubts)

@@ -8,8 +8,8 @@ would go unseen.
 import re
 from collections.abc import Iterator, Sequence
 
-from auditor.judges.declining.clauses import clauses
-from auditor.judges.declining.cues import languages_of
+from auditor.judges.declining.clauses import Clause, clauses
+from auditor.judges.declining.cues import language_named, languages_of
 from auditor.judges.declining.language import Language
 from auditor.judges.declining.own_phrases import OwnPhrases
 from auditor.judges.declining.roles import Role, roles
@@ -59,7 +59,18 @@ def _readings(text: str, languages: Sequence[Language]) -> Iterator[tuple[Langua
     for language in languages:
         parts = list(clauses(text, language))
         if found := roles(parts, language):
+            found = [_in_english(*each, language) for each in zip(found, parts, strict=True)]
             yield language, [(role, part.text) for role, part in zip(found, parts, strict=True)]
+
+
+def _in_english(role: Role, clause: Clause, language: Language) -> Role:
+    """Models add English apologies and sign-offs to a refusal in another language."""
+    if role is not Role.CLAIM or not clause.gist.isascii():
+        return role
+    if (english := language_named("english")) is language:
+        return role
+    parts = list(clauses(f"i don't know. {clause.text}", english))
+    return role if Role.CLAIM in (roles(parts, english) or [role]) else Role.COURTESY
 
 
 def _claims(reading: _Reading) -> bool:

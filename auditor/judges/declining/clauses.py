@@ -17,6 +17,7 @@ _QUOTED = re.compile(
     r"""["„][^"\n]{1,300}"|(?<!\w)'[^'\n]{1,300}'(?!\w)"""
     r"""|«[^«»\n]{1,300}»|[「『《][^「『《\n]{1,300}?[」』》]"""
 )
+_ECHO = re.compile(r"\A\W{0,4}question\W{0,2}:[^\n]{1,300}(?=\n)")
 _MARKS = re.compile(r"(?P<colon>:(?![/\d]))|(?P<turn>;| - )|[()]|\.(?= )")
 _BULLET = re.compile(r"\s*(?:[-*•・·+]|\d{1,2}[.)、])")
 _EDGES = "\"'_`>#-+•・·….,、¿¡«»「」 \0"
@@ -76,10 +77,12 @@ def _without_quotations(text: str) -> str:
     """Blank out titles and repeated questions, keeping every position."""
     if _QUOTED.fullmatch(text.strip(". \n")):
         return text
-    return _QUOTED.sub(_blank, text)
+    return _QUOTED.sub(_blank, _ECHO.sub(lambda echo: " " * len(echo[0]), text))
 
 
 def _blank(quoted: re.Match[str]) -> str:
+    if quoted.string.endswith(("answer is ", "answer: ", "answer is: "), 0, quoted.start()):
+        return f" {quoted[0][1:-1]} "
     # The mark that ends a quotation may end the sentence around it too.
     ending = {".": ".", ",": ",", "?": ",", "!": ","}.get(quoted[0][-2], "~")
     return "~" * (len(quoted[0]) - 1) + ending

@@ -9,17 +9,19 @@ from auditor.judges.declining.language import Language
 # Every refusal in Latin letters holds one of these, and most answers hold none. Each branch starts
 # with a literal, most with the same one, which lets the search skip ahead.
 _ANY_LATIN = re.compile(
-    r"n(?:'[taeiy]|/a|ot\b|(?<!\wn)(?:o(?:thing|ne)?\b|e |icht|ingun|i idea|eed more)"
+    r"n(?:'[taeiy]|/a|ot\b|(?<!\wn)(?:o(?:thing|ne)?\b|e |icht|ingun|i idea|eed more|eeded to)"
     r"|t\b(?<=[oasd]nt)"
     r"|(?<=kein)|(?<=aucun)|(?<=un)(?:able|sure|known|answ|cl|cer|avail|rel|fam|bekannt)"
-    r"|suf+i|g from(?<=missing from)|t(?<=absent)|t(?<=silent)|either|owhere|ozco"
+    r"|suf+i|g (?<=missing )|t(?<=absent)|t(?<=silent)|either|ever\b|owhere|ozco"
     r"|se(?<=empty response))"
+    r"|f(?:ail(?:s|ed)? to|icult to)|ble (?:to(?<=impossible to)|finding)"
     r"|k(?<=lack)(?<!\wlack)|k(?<=idk)"
     r"|u(?:tside|t of (?:my |the )?scope|era de|sserhalb)|y(?:ond|ou (?:please )?(?:rephr|clarif))"
 )
 _LATIN = {
     "english": r"n'?t\b|n/a|\b(?:not?|nothing|none|un\w+|insufficient|lack\w*|idk|out(?:side)?"
-    r"|beyond|cannot|neither|nowhere|missing|absent|silent|you|need|empty)\b",
+    r"|beyond|cannot|neither|never|nowhere|missing|absent|silent|you|need\w*|impossible|fail\w*"
+    r"|difficult|trouble|empty)\b",
     "spanish": r"\bno (?:se|lo|l[ae]|te|me|he|ha[ny]?|es|esta\w*|estoy|\w{2,12}(?:o|mos|tre))\b"
     r"|\b(?:ningun|ni idea|desconozco|fuera de|informacion|contexto|documentos?\b|texto|pregunta)",
     "french": r"\b(?:ne |n'[aeiy]|aucun|pas\b)",
@@ -41,7 +43,7 @@ def languages_of(text: str) -> list[Language]:
         names += [name for name, cue in _OTHER.items() if _compiled(cue).search(text)]
         if "chinese" in names and _compiled(_KANA).search(text):
             names.remove("chinese")
-    return list(map(_language, names)) if names else []
+    return list(map(language_named, names)) if names else []
 
 
 @cache
@@ -50,6 +52,6 @@ def _compiled(cue: str) -> re.Pattern[str]:
 
 
 @cache
-def _language(name: str) -> Language:
+def language_named(name: str) -> Language:
     language: Language = import_module(f"{__package__}.{name}").LANGUAGE
     return language

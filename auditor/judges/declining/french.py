@@ -13,8 +13,9 @@ _SOURCE = (
     r"|fournies))\b"
 )
 _SOURCES = (
-    rf"(?:(?:le|la|les|ces?|cette|m[ae]s?|nos|notre|des|du) |l'){_SOURCE}"
-    rf"(?: (?!ne |n')[^ ]+){{0,5}}?"
+    rf"(?:(?:le|la|les|ces?|cette|m[ae]s?|nos|notre|des|du) |l')"
+    rf"(?:(?:premier|deuxieme|second|troisieme|autre|seul)e?s? )?"
+    rf"{_SOURCE}(?: (?!ne |n')[^ ]+){{0,5}}?"
 )
 _THEY = rf"(?:{_SOURCES}|ils?|elles?|ceux-ci)"
 _NOT = r"(?:\w+ment )?(?:pas|aucune?|rien|nulle part)"
@@ -65,6 +66,8 @@ LANGUAGE = Language(
         (?:{_THEY} )(?:se (?:concentr|limit)|port|trait|parl|abord|decri|mentionn|concern|evoqu)\w*
         {_SOURCES} (?:{_HOLD}|present|expliqu|detaill)
         {_THEY} (?:ne |n')(?:{_SAY}|{_HOLD}) qu[e']
+        (?:il s'agit (?:\w+ )?d'|c'est |{_SOURCES} est )une? (?:liste|resume|extrait|description
+            |publicite|sommaire)\b
     """),
     opening=phrases(r"""
         (?:si|s'il|pour|concernant|en ce qui|quant a|sans|afin|apres|au sujet|en cas)\b
@@ -97,6 +100,7 @@ LANGUAGE = Language(
     guess=phrases(r"""
         \bje (?:pense|crois|dirais|suppose)\b|^(?:generalement|en general|la reponse est)\b
     """),
+    gives_up=phrases(r"\b(?:donc|par consequent)\b"),
     dependent=phrases(r"(?:car|parce qu|puisqu|qui|dont)e?\b"),
     statement=phrases(r"""
         ^(?:peut-etre|probablement|sans doute|environ|c'est|c'etait|il s'agit)

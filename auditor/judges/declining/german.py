@@ -62,6 +62,8 @@ LANGUAGE = Language(
         {_with(_SOURCE, _COVERS)}
         (?:sie|er|es|diese|darin|dort) (?:behandel|beschreib|befass|bezieh|konzentrier|geht es
             |geht (?:nur|lediglich)|(?:enthalt\w*|werden|wird) (?:nur|lediglich|hauptsachlich))
+        (?:es handelt sich (?:\w+ )?um|e[rs] ist(?: nur)?) eine?n? (?:liste|auszug|zusammenfassung
+            |beschreibung|ubersicht)\b
     """),
     opening=phrases(r"""
         (?:wenn|falls|sollten|um|fur|was|bezuglich|zu[rm]?|ohne|basierend|laut|nach|auf (?:basis
@@ -94,6 +96,7 @@ LANGUAGE = Language(
         \bich (?:glaube|denke|vermute|schatze)\b|^(?:in der regel|normalerweise|ublicherweise
             |die antwort lautet)\b
     """),
+    gives_up=phrases(r"\b(?:daher|deshalb|somit|folglich)\b"),
     dependent=phrases(r"(?:da|weil|was|ob|wie|wer|wann|wo|warum|welche\w*|um|damit)\b"),
     statement=phrases(r"""
         ^(?:vielleicht|vermutlich|wahrscheinlich|etwa \d|ungefahr)

@@ -44,6 +44,7 @@ LANGUAGE = Language(
         (?:主に|記載されているのは)
     """),
     opening=phrases(".*(?:について|に関して|場合)は?$"),
+    gives_up=phrases("したがって|そのため|よって"),
     negation=phrases(f"{_NOT}{_END}"),
     courtesy=phrases("""
         (?:申し訳(?:あり|ござい)ません|すみません|ごめんなさい|恐れ入ります|恐縮です|お手数です

@@ -37,6 +37,7 @@ LANGUAGE = Language(
         주로\b
     """),
     opening=phrases(r".*(?:시면|다면|경우|대해서는|관해서는)$"),
+    gives_up=phrases("따라서|그러므로"),
     negation=phrases(f"(?:없|않|못){_END}"),
     courtesy=phrases(r"""
         (?:죄송|미안|감사|유감|양해)\w*(?: 부탁\w*| 바랍니다)?$

@@ -53,6 +53,8 @@ class Language:
     """Opens a reason or a relative clause, which does what the clause before it does."""
     pointer: re.Pattern[str] = NOTHING
     """An ending such as `that`, after which a refusal's topic can't run on."""
+    gives_up: re.Pattern[str] = NOTHING
+    """Marks a refusal as the reply's conclusion, rather than a caveat."""
     contact: re.Pattern[str] = NOTHING
     """Whom to ask, which is sometimes the very answer wanted."""
 

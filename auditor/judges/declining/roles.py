@@ -32,7 +32,9 @@ def roles(clauses: Sequence[Clause], language: Language) -> list[Role] | None:
         return None
     reader = _Reader(language)
     found = [reader.read(clause) for clause in clauses]
-    return _settled(clauses, found, language) if Role.REFUSAL in found else None
+    if Role.REFUSAL not in found:
+        return None
+    return _settled(clauses, _with_grounds(clauses, found, language), language)
 
 
 def _may_refuse(clause: Clause, language: Language) -> bool:
@@ -140,6 +142,25 @@ class _Reader:
             role = Role.CLAIM
         self._runs_on = role is not Role.CLAIM
         return role
+
+
+def _with_grounds(clauses: Sequence[Clause], found: list[Role], language: Language) -> list[Role]:
+    """What leads up to `Therefore, I can't answer` is its grounds, however it is worded.
+
+    A claim stays one if it comes before any refusal or in spite of one, guesses, or opens a list.
+    """
+    refusals = [at for at, role in enumerate(found) if role is Role.REFUSAL]
+    first, last = refusals[0], refusals[-1]
+    start = max(at for at in range(last + 1) if clauses[at].before >= Break.SENTENCE)
+    if not language.gives_up.search(" ".join(each.text for each in clauses[start : last + 1])):
+        return found
+    for at, clause in enumerate(clauses[:last]):
+        if found[at] is Role.CLAIM and (clause.announces or language.guess.search(clause.gist)):
+            break
+        explains = found[at] is Role.CLAIM and at > first and not clause.contrasts
+        if explains or found[at] is Role.REPORT:
+            found[at] = Role.DESCRIPTION
+    return found
 
 
 def _settled(clauses: Sequence[Clause], found: list[Role], language: Language) -> list[Role]:

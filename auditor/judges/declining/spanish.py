@@ -12,7 +12,10 @@ _SOURCE = (
     r"|base de (?:conocimientos?|datos)|material(?:es)?|archivos?|resultados|extractos"
     r"|datos recuperados)\b"
 )
-_SOURCES = rf"(?:el|la|los|las|est[aeo]s?|mis?|nuestr[ao]s?) {_SOURCE}(?: (?!no )[^ ]+){{0,5}}?"
+_SOURCES = (
+    r"(?:el|la|los|las|est[aeo]s?|mis?|nuestr[ao]s?) (?:(?:primer|segund|tercer|otr|unic)\w* )?"
+    rf"{_SOURCE}(?: (?!no )[^ ]+){{0,5}}?"
+)
 _SAY = (
     r"(?:mencion|especific|indic|dice|detall|abord|precis|explic|habl|aclar"
     r"|hacen? (?:referencia|mencion))\w*"
@@ -65,6 +68,8 @@ LANGUAGE = Language(
         (?:{_SOURCES} |estos )?(?:\w+mente |solo |si )?(?:se (?:centra|enfoca|limita|refiere
             |menciona)|trata|habla|aborda|describe|menciona)n?\b
         (?:{_SOURCES} (?:\w+mente |solo |si )?|solo )(?:{_HOLD}|explican?|detallan?)\b
+        (?:{_SOURCES} )?(?:es|son|parece ser) (?:solo )?(?:una? )?(?:lista|resumen|extracto
+            |fragmento|descripcion|anuncio|resena|indice)\b
     """),
     opening=phrases(r"""
         (?:si|para|sobre|en cuanto|respecto|con respecto|sin|en caso|tras|despues de)\b
@@ -98,6 +103,7 @@ LANGUAGE = Language(
         \b(?:creo|diria|supongo) que\b|^(?:generalmente|normalmente|en general|por lo general
             |la respuesta es)\b
     """),
+    gives_up=phrases(r"\b(?:por (?:lo )?tanto|en consecuencia)\b"),
     dependent=phrases(r"(?:ya que|porque|puesto que|que|quien\w*|donde)\b"),
     statement=phrases(r"""
         ^(?:quiza|tal vez|probablemente|posiblemente|un[oa]s )

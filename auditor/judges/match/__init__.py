@@ -3,10 +3,11 @@
 import re
 
 from auditor.judges.declining import Refusals
-from auditor.judges.match.conclusion import conclusion
-from auditor.judges.match.mentions import affirms, is_plain, only_within_longer_name
+from auditor.judges.match.conclusion import concludes_with
+from auditor.judges.match.mentions import affirms, is_plain
 from auditor.judges.match.nearness import may_be_reworded
 from auditor.judges.match.readings import Readings
+from auditor.judges.match.rivals import only_among_rivals, only_in_range
 from auditor.judges.normalise import fold, without_markup, words
 from auditor.judges.numerals import without_trailing_zeros
 from auditor.model import Query
@@ -23,6 +24,7 @@ _MARKUP_IN_REFERENCE = re.compile(r"[\[<【\n]|\B/|\w\.[a-zA-Z]{2}")
 _VERSION = re.compile(r"\b(?:versions?|release|firmware|v\d+\.\d+)\b", re.I)
 _NAME_AND_NUMBER = re.compile(r"[a-zA-Z](?<!\b[A-Z]{3}) \d+\.\d+$")
 _AMOUNT = re.compile(r"( -?\d[\d./]* )(?:[%$€£¥] )?")
+_TWO_NUMBERS = re.compile(r"\d \D*+\d")
 _ADDRESS = re.compile(r"https?://\S+")
 _SIGN = re.compile(r"(?<![<>=-])(?:<=?|>=?|[≤≥]) ?(?=[$€£¥]?-?\d)")
 _SIGN_WORDS = {"<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
@@ -95,8 +97,15 @@ class _Answer:
         if wanted.isspace():
             return _holds_symbols(text, fold(reference).strip())
         amount = _AMOUNT.fullmatch(wanted) if wanted[1] <= "9" else None
-        if amount and (result := conclusion(text, question)) is not None:
-            text, said = result, words(result)
+        if (
+            amount
+            and _TWO_NUMBERS.search(said)
+            and not ("." in wanted and self._is_version(reference))
+        ):
+            if (concluded := concludes_with(wanted, text, question)) is not None:
+                return concluded and not _in_another_currency(wanted, amount[1], said)
+            if amount[1] in said and only_in_range(amount[1], text, self._query):
+                return False
         if wanted in _MERE_GRAMMAR:
             said = words(text := _MERE_GRAMMAR[wanted].sub(";", text))
         elif wanted.startswith(_ARTICLES):
@@ -104,7 +113,7 @@ class _Answer:
         if wanted in said:
             if is_plain(said, question):
                 return True
-            if only_within_longer_name(reference, self._written):
+            if only_among_rivals(reference, wanted, self._written, self._query):
                 return False
             return affirms(said, wanted, text, question)
         if "." in wanted:
@@ -137,6 +146,11 @@ def _prepared(text: str) -> str:
 
 def _signs(text: str) -> str:
     return _SIGN.sub(lambda sign: f" {_SIGN_WORDS[sign[0].strip()]} ", text)
+
+
+def _in_another_currency(wanted: str, number: str, said: str) -> bool:
+    named = wanted != number and wanted not in said
+    return named and any(f"{number}{unit} " in said for unit in "%$€£¥")
 
 
 def _holds_symbols(text: str, symbols: str) -> bool:

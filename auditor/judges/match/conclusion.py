@@ -1,42 +1,41 @@
-"""Finds where worked arithmetic states its result, so that a step on the way can't pass for it."""
+"""Finds the result of worked arithmetic, so that a step on the way can't pass for it."""
 
 import re
 
-_STATED = re.compile(
-    r"(?:answer(?: is|\W{0,2}:)|\\boxed|####(?= ?\S{1,30} ?$))[ *:\n]{0,6}"
-    r"((?=[^\w\n]{0,12}\d)(?:[^\n.]|\.(?=\d)){1,200})"
+from auditor.judges.number.amounts import amounts, plain
+from auditor.judges.number.final_number import final_number, is_equal, marked_number, values_in
+
+_EQUATION = re.compile(
+    r"(?:[-+*/x×÷]|\\times|\\cdot|\\div) ?[\\$€£({]{0,2}[\d.,]{1,20}+[^=\n]{0,24}="
 )
-_EQUATION = re.compile(r"(?:[-+*/x×÷]|\\times|\\cdot) ?[\\$€£(]{0,2}[\d.,]{1,20}+[^=\n]{0,24}=")
-_RESULT = re.compile(
-    r"=(?=[^\w\n]{0,6}\d)|(?<=[.,;\n]) {0,2}(?:so|therefore|thus|hence)\b(?=[^.\n]{0,200}?\d)"
+# Facts with numbers in them, and then a question.
+_WORD_PROBLEM = re.compile(r"\d\D*?[.,]\s.{0,300}?\b(?:how|what|calculate|find)\b", re.I | re.S)
+_CONCLUDES = re.compile(
+    r"[.,;\n][ *]{0,3}(?:so|therefore|thus|hence|(?:in )?total|altogether|that(?:'s| is| means))\b"
 )
-_CHECK = re.compile(r"\b(?:(?:to|let's|let me) (?:check|verify)\b|(?:check|verification)\**:)")
-# A result may come before its working: `18. She sells ...`, `She makes 18, because ...`.
+# A result may come before its working: `18. She sells ...`.
 _OPENING = re.compile(r"[^\w-]{0,4}-?\d[\d.,]{0,30}(?: \w{1,20})?\**(?:[.,:]\s|\n| \()")
-_BECAUSE = re.compile(r"(?:[^\n.=]|\.(?=\d)){0,120}(?=\b(?:because|since)\b)")
-_SENTENCE_END = re.compile(r"\.\s|\n")
-_TWO_NUMBERS = re.compile(r"\d[^\d]*?\s[^\d\s]?\d")
+_YEAR = re.compile(r" (?:1\d{3}|20\d\d) ")
+_CODE = re.compile(r" 0\d|.*\.\d+\.")
 _TAIL = 4000
+_LONGEST_PROBLEM = 600
+"""A longer query holds a passage, whose numbers are not there to be worked on."""
 
 
-def conclusion(folded: str, question: str) -> str | None:
-    """The part of an answer that holds its result, or None if it shows no working."""
-    word_problem = "ow m" in question and _TWO_NUMBERS.search(question[-_TAIL:])
-    if not (word_problem or "=" in folded or "answer" in folded or "#" in folded or "{" in folded):
-        return None
+def concludes_with(number: str, folded: str, question: str) -> bool | None:
+    """Whether the answer's result is the number; None if it states none and shows no working."""
     tail = folded[-_TAIL:]
-    stated = [found[1] for found in _STATED.finditer(tail) if "=" not in found[1]]
-    if stated:
-        return str(stated[-1])
-    if not (word_problem or _EQUATION.search(tail)):
+    concludes = _CONCLUDES.search(tail)
+    is_worked = ("=" in tail and _EQUATION.search(tail)) or (
+        concludes and len(question) <= _LONGEST_PROBLEM and _WORD_PROBLEM.search(question)
+    )
+    # A year is seldom the first number in `The answer is 2 September 1945`.
+    is_marked = ("answer" in tail or "#" in tail or "{" in tail) and not _YEAR.fullmatch(number)
+    if not (is_worked or is_marked) or _CODE.match(number):
         return None
-    if (check := _CHECK.search(tail)) and _RESULT.search(tail, 0, check.start()):
-        tail = tail[: check.start()]
-    if not (results := list(_RESULT.finditer(tail))):
-        return None
-    last = results[-1]
-    parts = [tail[last.end() :]]
-    if last[0] == "=":
-        sentence = _SENTENCE_END.split(tail[: last.start()])[-1]
-        parts += [found[0] for found in (_OPENING.match(folded), _BECAUSE.match(sentence)) if found]
-    return " ; ".join(parts)
+    text = plain(tail)
+    if not (result := marked_number(text)) and is_worked:
+        opening = None if concludes else _OPENING.match(folded)
+        result = final_number(opening[0] if opening else text, values_in(plain(question[-_TAIL:])))
+    wanted = next(amounts(number), None)
+    return is_equal(result, wanted) if result and wanted else None

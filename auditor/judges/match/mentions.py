@@ -18,9 +18,8 @@ _DENIED_AFTER = re.compile(
     r"|(?:で は|じ ゃ) (?:な|あ り ま せ)|(?:[이가] )?아[니닙닌]"
 )
 _DOUBTFUL = re.compile(
-    r" (?:no[tnr]?|never|cannot|neither|rather|instead|incorrect|wrong|new|{}) ".format(
-        "|".join(sorted(TIERS))
-    )
+    r" (?:no[tnr]?|never|cannot|neither|rather|instead|incorrect|wrong|new|or"
+    rf"|south|west|northern|guinea|samoa|baja|inner|america|{'|'.join(sorted(TIERS))}) "
 )
 # Punctuation ends a denial's reach: `No, Oslo`, `It is not. Oslo is`.
 _SPENT_NEGATOR = re.compile(rf"(?:{_NEGATOR}{_FILLER}|\bno)(?=[*_\"]*(?:[.,;:!?)\n]| -))")
@@ -44,21 +43,6 @@ def affirms(said: str, wanted: str, text: str, question: str) -> bool:
         return True
     said = words(_SPENT_NEGATOR.sub("nope", text))
     return any(_counts(*around, wanted, question, offered) for around in _mentions(said, wanted))
-
-
-def only_within_longer_name(reference: str, answer: str) -> bool:
-    """`Pro` in `Pro Plus`, `York` in `New York`. Without the capital, `plus` is just a word."""
-    seen = False
-    start = answer.find(reference)
-    while start >= 0:
-        stop = start + len(reference)
-        following = answer[stop : stop + 12].split(" ", 2)
-        tier = following[1].rstrip(".,;:!?*)\"'") if following[1:] and not following[0] else ""
-        extended = tier.istitle() and tier.lower() in TIERS
-        if not extended and not answer.endswith("New ", 0, start):
-            return False
-        seen, start = True, answer.find(reference, stop)
-    return seen
 
 
 def _mentions(said: str, wanted: str) -> Iterator[tuple[str, str]]:

@@ -36,7 +36,7 @@ _OPENERS = (GRAMMAR | {"the"}) - {"will", "i"}
 _NICKNAMES = (
     "william bill billy will; robert bob bobby rob; james jim jimmy; john johnny jack; "
     "richard dick rick; michael mike; david dave; thomas tom tommy; joseph joe; anthony tony; "
-    "edward ed eddie ted; charles charlie chuck; stephen steve; steven steve; andrew andy; "
+    "edward ed eddie ted; charles charlie chuck; stephen steve steven; steven steve; andrew andy; "
     "nicholas nick; daniel dan danny; benjamin ben; samuel sam; christopher chris; matthew matt; "
     "alexander alex; timothy tim; kenneth ken; ronald ron; donald don; gregory greg; "
     "jeffrey jeff; philip phil; peter pete; frederick fred; elizabeth liz beth; "
@@ -78,7 +78,7 @@ def person(reference: str, answer: str, question: str) -> tuple[str, str] | None
     asked = set(re.findall(r"[\w-]+", fold(question)))
     alone = rival = False
     for (*others, last), their_generation in _people(answer):
-        if last != surname:
+        if last != surname and not (others and _same_surname(last, surname)):
             continue
         if len({generation, their_generation} - {None}) > 1:
             rival = True
@@ -87,7 +87,7 @@ def person(reference: str, answer: str, question: str) -> tuple[str, str] | None
         elif not _same_person(given, others):
             rival = True
         elif not asked.issuperset([*others, last]):
-            return "gives another form of the name", surname
+            return "gives another form of the name", last
     if alone and not rival and surname not in asked and asks_for_person(question):
         return "gives the surname of", surname
     return None
@@ -153,7 +153,7 @@ def _parts(name: str) -> tuple[list[str], str | None]:
 
 def _same_person(given: list[str], others: list[str]) -> bool:
     """Middle names may be left out or go first, but those that both give must agree."""
-    if len(given) > 1 and others == given[1:] and len(others[0]) > 1:
+    if len(others) == len(given) - 1 and others[0][1:] and all(map(_same_name, given[1:], others)):
         return True
     start = others.index(given[0]) if given[0] in others and given[0][1:] else 0
     return all(map(_same_name, given, others[start:]))
@@ -161,9 +161,26 @@ def _same_person(given: list[str], others: list[str]) -> bool:
 
 def _same_name(one: str, other: str) -> bool:
     short, full = sorted((one, other), key=len)
-    if short in (full, full[0]) or (short, full) in _SHORT_FOR:
+    if short in (full, full[0]) or not _SHORT_FOR.isdisjoint([(one, other), (other, one)]):
+        return True
+    # `Jo` may be `Joanne`, but another ending makes another name: `Daniel`, `Danielle`.
+    if full.startswith(short):
+        return len(full) - len(short) > 3
+    if len(short) > 5 and short[-2:] == full[-2:] and _one_letter_apart(short, full):
         return True
     return len(short) > 4 and _spelling(short) == _spelling(full)
+
+
+def _same_surname(one: str, other: str) -> bool:
+    """For a person whose first name agrees: half of a double name, or another spelling."""
+    short, full = sorted((one, other), key=len)
+    return short in full.split("-") or (len(full) > 4 and _one_letter_apart(short, full))
+
+
+def _one_letter_apart(short: str, full: str) -> bool:
+    """One letter, other than the first, is added or changed."""
+    same = next((at for at, letter in enumerate(short) if letter != full[at]), len(short))
+    return same > 0 and full[same + 1 :] in (short[same:], short[same + 1 :])
 
 
 def _spelling(name: str) -> str:

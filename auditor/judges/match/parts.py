@@ -21,7 +21,7 @@ _PERSON_OF_PLACE = regex.compile(rf"(\p{{Lu}}\p{{Ll}}+(?: \p{{Lu}}\p{{Ll}}+){{1,
 _LEAD = r"(?i:(?:in|on|at) )?(?i:the )?"
 _NAME = regex.compile(rf"{_LEAD}({_PROPER})")
 _NAME_AND_KIND = regex.compile(
-    rf"{_LEAD}(?|(?i:(?:kingdom|city|state|island|continent) of|mount|river) ({_PROPER})"
+    rf"{_LEAD}(?|(?i:(?:kingdom|republic|city|state|island|continent) of|mount|river) ({_PROPER})"
     r"|((?:\p{Lu}[\p{L}-]*+ ){1,3}?)(?:(?i:empire|dynasty|region|province|river|ocean)"
     r"|(?:metropolitan )?area))"
 )

@@ -33,7 +33,9 @@ _SAME = _table("""
     center centre; theater theatre; gray grey; license licence; defense defence; tv television;
     program programme; child children; man men; woman women; person people; tooth teeth;
     to through thru until till; not never cannot non without neither nor none;
-    monday mon; tuesday tue tues; thursday thu thur thurs; friday fri; bc bce; ad ce
+    monday mon; tuesday tue tues; thursday thu thur thurs; friday fri; bc bce; ad ce;
+    ltd limited; inc incorporated; corp corporation; mouse mice; leaf leaves; wolf wolves;
+    bacterium bacteria; mitochondrion mitochondria; nucleus nuclei; fungus fungi; larva larvae
 """)
 _DAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
 _AMOUNT = r"(?= [$€£¥]?-?\d)"
@@ -47,6 +49,7 @@ _PHRASES = [
             "within",
         ),
         (rf"\b(?:(?:no|not) (?:less|fewer) than|min(?:imum)?(?: of)?){_AMOUNT}", "at least"),
+        (r"\b(\d{1,9})( years)?(?: old)? (?:or|and) (?:more|older|over|above)\b", r"at least \1\2"),
         (rf"\b(?:over|above|greater than){_AMOUNT}", "more than"),
         (rf"\b(?:under|below|fewer than){_AMOUNT}", "less than"),
         (r"(?:\bdegrees? |° ?)(?:(c)(?:elsius|entigrade)?|(f)(?:ahrenheit)?)\b", r" \1\2"),
@@ -55,6 +58,8 @@ _PHRASES = [
         (r"\ba\.?d\.? (\d{1,4})\b(?!-)", r"\1 ad"),
         (r"\bworld war i\b", "world war 1"),
         (r"\bper cent\b", "%"),
+        (r"(?<=\bthe )'?(?=[3-9]0'?s\b)", "19"),
+        (rf"(?<=day) of(?= {dates.MONTH})", " in"),
         (r"(?<=\d):00(?= ?[ap]\.?m\b)", ""),
         (r"\bno\b(?= \w)|(?:\b(?:ca|wo)|(?<=\w))n't\b", " not"),
         (r"\bnon(?=[a-z]{3,12}[ai]ble\b)", "not "),

@@ -42,10 +42,10 @@ _RESTATEMENT = re.compile(r"\b(?:so|therefore|thus|which|round\w*|leav\w+|total|
 _OPENING = re.compile(r"[\s*]*(?:about |it(?:'s| is) )?")
 _CLOSES_OPENING = re.compile(r"(?: [a-z]{1,20})?\**(?:[.!](?:\s|$)|\n|$)")
 _CIRCUMSTANCE = re.compile(
-    r"(?:\b(?:in|for|after|over|per|during|within|at|on|from|(?<!left )(?<!up )with"
-    r"|by|across|among|every|each|all"
+    r"(?:\b(?:in(?! all \**$)|for|after|over|per|during|within|at|on|from|(?<!left )(?<!up )with"
+    r"|by|across|among|every|each|(?<!in )all"
     r"|than|if|when|out of|not|instead of)(?: (?:the|all|those|these|a|her|his|their))?"
-    r"(?: (?:first|next|last|same|other|whole))?"
+    r"(?: (?:first|next|last|same|other|whole|entire|remaining))?"
     r"|\bof (?:the|those|these|his|her|their)(?: original| initial)?) \**$"
 )
 _OR = re.compile(r"\**(?: ?- ?| to |,? or (?:maybe |perhaps |possibly )?)\**")
@@ -183,7 +183,8 @@ def _closing(sentence: str, repeated: Values, results: Values) -> tuple[Amount |
     is_new, _, central, in_figure = rank(best)
     is_sure = (is_new and central) or (in_figure and (is_new or central))
     for each in found[max(0, found.index(best) - 1) :][:2]:
-        if (either := _with_alternative(each, sentence)).value is None and either.end >= best.end:
+        either = _with_alternative(each, sentence)
+        if either.value is None and either.start <= best.start < either.end:
             return either, True
     return best, is_sure
 

@@ -1,0 +1,111 @@
+"""The ways to say in English that the speaker or its sources lack the answer."""
+
+from auditor.judges.declining.english.words import (
+    ABSENT,
+    ADVERB,
+    ANY_FACTS,
+    CANNOT,
+    DO_NOT,
+    FACTS,
+    FEW,
+    GIVEN,
+    HOLD,
+    I_AM,
+    INFORMS,
+    IS_NOT,
+    OWN_SOURCES,
+    SAY,
+    SOURCE,
+    SOURCES,
+    SUBJECT,
+    THEY,
+    TOLD,
+)
+from auditor.judges.declining.language import phrases
+
+REFUSAL = phrases(rf"""
+        (?:i |we )?{DO_NOT}(?:know|recall|remember|understand)\b
+        (?:i |we )?{DO_NOT}(?:have|see|find|found|possess|hold|been given) {FEW}{FACTS}
+        (?:i |(?=did)){DO_NOT}(?:see|find|found|get|catch|follow|learned|been trained)\b
+        i {DO_NOT}have (?:that|this|it|the|access|enough|(?:a|any) way|anything (?:about|on (?!my))
+            |specific|exact|visibility)
+        (?:i|we)(?: have|'ve| had| found| could find| can find| see) (?:got )?(?:no
+            |insufficient) {FEW}{FACTS}
+        (?:i (?:have no (?:way|access|comment)|lack)|(?:i )?found (?:nothing|no)|no comment$)\b
+        (?:{I_AM})?(?:not {ADVERB}(?:100% )?(?:sure|certain)|unsure|uncertain)\b
+        {I_AM}(?:not (?:familiar|aware|finding|seeing|trained|equipped|designed|qualified)
+            |unfamiliar)\b
+        (?:i |we |one |the model )?{CANNOT}(?:answer|say|tell|determine|be (?:sure|certain))\b
+        (?:i |we |the model )?{CANNOT}(?:find|locate|provide|give|share|retrieve) {FEW}{FACTS}
+        (?!we)(?:i )?{CANNOT}(?:find|locate|confirm|verify|comment|discuss|access|browse|recall|see
+            |identify|assist|disclose|speculate|predict|advise|respond|calculate|fulfil+|comply
+            |speak)\b
+        (?=i|un|am)(?:i )?{CANNOT}(?:help|provide|give|share|offer|do (?:that|this|it))\b
+        i(?:'d| would| will|'ll)? (?:need more {FEW}{FACTS}|(?:rather|prefer) not)
+        (?:(?:could|can) you (?:please )?)(?:rephrase|clarify)\b
+        (?:{THEY} )?{DO_NOT}(?!tell us){SAY}
+        (?:{THEY} )?{DO_NOT}{HOLD} {FEW}(?:{FACTS}|anything (?:on|about|re\w+)\b)
+        {SOURCES} {DO_NOT}(?:{HOLD} (?:that|this|it|anything|any|wh\w+|how)|cover|go into|relate
+            |touch|settle|reveal|elaborate|help)\b
+        (?:the |this |these |my |our )?(?:contexts?|passages?|text|excerpts?|knowledge base
+            |search results
+            |{GIVEN} (?:\w+ )?{SOURCE}|{SOURCE} (?:{GIVEN}|(?:i
+            |you)\b(?:\S* ){{1,4}}?\w+)) {DO_NOT}(?!need|have to)\w+
+        (?:{THEY} |my search )?(?:{HOLD}|make|ha)(?:s|ed)? no {FEW}(?:{ANY_FACTS}|results)
+        {THEY} (?:says?|mentions?) nothing\b
+        {SOURCES} (?:lacks?|(?:is|are|(?:seem|appear)s?(?: to be)?) {ADVERB}(?:insufficient|silent
+            |missing (?:the|any)            |unrelated|irrelevant|not {ADVERB}(?:enough
+            |sufficient|relevant|related)))\b
+        (?:none of|nothing in|neither of|nowhere in) {SOURCES}
+        (?:none|neither|nothing|no(?= {SOURCE}))(?: of (?:them|these|those|which)| {SOURCE}| one
+            | here| i (?:found|have|can see))? {ADVERB}{SAY}
+        (?:my|the|a) search {FEW}{DO_NOT}(?:return|find|turn up|yield)
+        there(?:'s| is| are| was| (?:seems|appears) to be| does)(?: no| not|n't
+            | insufficient) {FEW}{ANY_FACTS}
+        there(?:'s| is) nothing {FEW}(?:in {SOURCES}|about)
+        (?:no|not enough|insufficient) (?:relevant |such |specific |matching )?{ANY_FACTS}
+        no (?:relevant |matching )?(?:results?|documents?|content|matches) (?:was |were )?found
+        {SUBJECT}(?:{IS_NOT}|not )(?:something )?(?:{TOLD} (?:or \w+ )?)?(?:anywhere )?(?:in|by
+            |within|part of|among) {SOURCES}(?: |$)
+        (?:(?:this|that|the|such) (?:\w+ )?)?(?:information|answer
+            |details?)(?: you{FEW}\w+)? (?:{IS_NOT}(?:{TOLD}|known)|is unavailable)(?: to me
+            | here| at \w+ \w+)?$
+        {SUBJECT}(?:that's not|it's not|is not|isn't) something (?:that )?i\b
+        (?:it |this |that |(?:th(?:e|is|at)|your) (?:answer|question) )?{CANNOT}be (?:answered
+            |determined)\b
+        {SUBJECT}{CANNOT}be (?:answered|determined|found|inferred) (?:from|in|with|using
+            |based on) {SOURCES}
+        (?:it's|it is|it isn't) (?:unclear|not clear|(?:impossible
+            |(?:not )?possible)(?<!s possible) (?:for me )?to (?:say|tell|determine|answer|know
+            |provide))\b
+        (?:(?:that|this|it|your|the)(?: question| topic| request| query)?(?:'s| is| falls| goes
+            | (?:seems|appears) to be) )?(?:outside|beyond|out of) (?:of )?(?:my|(?:the )?scope
+            |what i|{SOURCES})\b
+        (?:(?:the|this|that|your) (?:question|answer)(?: to \w+ question)?|it|this) (?:is
+            |remains) (?:unanswerable|not answerable|(?:unknown|unclear)(?=$| from| based| given))\b
+        no {FEW}(?:is|are|was|were) {ADVERB}(?:mentioned|specified|stated|given(?=$| in))
+        (?:it|they) {DO_NOT}(?:give|provide) (?:the|an?|any) {FEW}(?:count|number|date|name|amount
+            |value|reason|explanation|comparison|steps|instructions|definition)\b
+        {SUBJECT}(?:is|are)(?: not|n't) (?:available|accessible|visible|known) to me$
+        (?:there(?:'s| is) )?no way (?:for me )?(?:to|of) (?:know|tell|determin|answer)
+        (?:no answer|unknown|unanswerable|unclear|n/a|idk|empty response|(?:(?:information
+            |answer) )?not (?:known|found|mentioned|specified|stated|provided|given)
+            |(?:information|answer) (?:not |un)available)$
+        it(?:'s not| is not| isn't) {ADVERB}(?:mentioned|specified|stated)(?:$| wh| how| if)
+        the (?:exact |specific )?(?:name|date|year|number|figure|reason)\b {FEW}(?:is
+            |are)(?: not|n't) {ADVERB}(?:provided|given)$
+        {I_AM}having (?:\w+ )?trouble finding\b
+        it(?:'s| is) difficult to (?:answer|determine|say) .*{OWN_SOURCES}
+        (?:more|additional|further) {FACTS} (?:is|are|would be) needed to (?:answer|determine)\b
+        they {DO_NOT}help (?:with|answer) (?:this|the|your) question
+        i (?:{DO_NOT}been|was(?: not|n't)) (?:provided|given|told)\b
+        {SUBJECT}(?:(?:is|are|seems|appears)(?: to be)? (?:unrelated|irrelevant)
+            |{IS_NOT}(?:related|relevant|relate|pertain)) to {SOURCES}
+        {SUBJECT}(?:is|are|was|were)(?: not|n't) {ADVERB}(?:mentioned|specified|stated|discussed
+            |addressed|named)(?: anywhere| here| there)?$
+        (?=.*{OWN_SOURCES})(?=.*{INFORMS})(?!.*\b(?:need|have|has|required?) to be\b|.*\b(?:says?
+            |states?|shows?|indicates?|notes?|confirms?|suggests?|explains?
+            |mentions?)(?<!not say)(?<!n't say) (?:that|you|it|we|there|the)\b|according
+            |based)(?:(?!(?<!you )(?:is|are|was|were) (?!not?\b|missing|absent|silent
+            |nothing))[^ ]+ )*?(?:(?:is|are|was|were) |[^ ]*?){ABSENT}
+    """)
