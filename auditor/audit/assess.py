@@ -13,6 +13,7 @@ from auditor.contracts.rates import Rate, Unseen, has_failed, observe
 from auditor.errors import ends_run
 from auditor.model import BLINDNESS, Mark, Outcome, RunSummary
 from auditor.notice import Notice
+from auditor.settings.audits import AuditSettings
 from auditor.store.audits import read_audit, update_audit
 from auditor.store.database import Transaction
 from auditor.store.incidents import announce, close_incident, open_incident, open_incidents
@@ -24,13 +25,13 @@ Drawn = tuple[int, Outcome | None]
 """A query's key and its outcome, if it was asked. A run's are in the order drawn."""
 
 
-def paging_rule(audit: Audit, contract: Contract) -> Rule:
-    terms = audit.settings.contracts[contract.rate]
+def paging_rule(audit: AuditSettings, run_size: int, contract: Contract) -> Rule:
+    terms = audit.contracts[contract.rate]
     settings = next(each for each in terms if bool(each.by) == bool(contract.slice))
     budget = None
     if settings.false_page_every:
         # The same for a slice: it sees its share of the trials, so spends that share of the budget.
-        budget = audit.run_size * max(1, settings.false_page_every / audit.settings.mean_period_s)
+        budget = run_size * max(1, settings.false_page_every / audit.mean_period_s)
     return Rule(settings.confirm_runs, budget, settings.page_when)
 
 
@@ -65,7 +66,7 @@ class Assessment:
             watches[scope], change = advance(
                 watches.get(scope, Watch()),
                 contract,
-                paging_rule(self._audit, contract),
+                paging_rule(self._audit.settings, self._audit.run_size, contract),
                 is_open=scope in self._open,
                 run=self._run.id,
                 seen=seen,

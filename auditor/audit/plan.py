@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from auditor.audit.assess import paging_rule
 from auditor.audit.prepare import Audit
@@ -160,8 +160,7 @@ def _size(contract: Contract, expected: Expected, power: float) -> Sizing:
 
 
 def _page(plan: Plan, contract: Contract, pool: Pool, expected: float, asked: Question) -> Paging:
-    # It reads only `settings` and `run_size`, and a plan may have no audit behind it.
-    rule = paging_rule(cast(Audit, plan), contract)
+    rule = paging_rule(plan.settings, plan.run_size, contract)
     is_healthy = contract.allows(expected) and expected != contract.threshold
     before = expected if is_healthy else _default_rate(contract)
     delays = [

@@ -77,12 +77,14 @@ def coverage(
             return await _cover_all(audits, path, asking, stop)
 
     results = options.run_async(run())
-    if as_json:
-        options.print_json({"audits": [coverage_data(result) for result in results]})
-    else:
-        for result in results:
-            Terminal().coverage(result)
-    files.write(results, allow_undecided=allow_undecided)
+    try:
+        if as_json:
+            options.print_json({"audits": [coverage_data(result) for result in results]})
+        else:
+            for result in results:
+                Terminal().coverage(result)
+    finally:  # The reader of a pipe may have left.
+        files.write(results, allow_undecided=allow_undecided)
     if error := results[-1].store_error:
         raise AuditorError(f"not every trial was stored. {error}")
     if stop.is_set():

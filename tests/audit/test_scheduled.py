@@ -242,4 +242,5 @@ def test_a_mistyped_operation_is_refused(bot, arguments):
 def test_the_budget_is_the_trials_scheduled_in_its_period(bot):
     contracts = {"falsification_rate": {"max": 0.05, "false_page_every": "30d"}}
     bot.configure(150, contracts=contracts, schedule="every 5m")
-    assert paging_rule(bot.audit, bot.audit.contracts[0]).budget_trials == 864_000
+    audit = bot.audit
+    assert paging_rule(audit.settings, audit.run_size, audit.contracts[0]).budget_trials == 864_000

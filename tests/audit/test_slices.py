@@ -122,7 +122,8 @@ def test_a_slice_that_leaves_the_holdout_has_its_page_closed(bot):
 def test_the_slices_share_one_budget(bot):
     contracts = {"falsification_rate": {"max": 0.05, "by": "topic", "false_page_every": "1h"}}
     bot.configure(rows(300), contracts=contracts)
-    assert {paging_rule(bot.audit, each).budget_trials for each in bot.audit.contracts} == {360_000}
+    rules = {paging_rule(bot.audit.settings, 100, each) for each in bot.audit.contracts}
+    assert [rule.budget_trials for rule in rules] == [360_000]
 
 
 def test_slices_reach_the_metrics_and_the_receiver_as_text(project, serve):
