@@ -43,3 +43,10 @@ def parse_size(value: object) -> int:
     if not 0 < size <= _BYTES["gib"]:
         raise ValueError(f"`{value}` is not a size. Write one like 512KiB or 8MiB, up to 1GiB")
     return size
+
+
+# The same forms for an editor, whose regular expressions have no flag for letter case.
+_NUMBER = r"\d{1,12}(\.\d+)? ?"
+DURATION_PATTERN = rf" *({_NUMBER}({'|'.join(_SECONDS)}) ?)+ *"
+SIZE_PATTERN = rf" *({_NUMBER}([kKmMgG][iI]?)?[bB] ?)+ *"
+RATE_PATTERN = rf" *{_RATE.pattern} *"

@@ -1,0 +1,71 @@
+"""The single values in a reply, each with the path that a config would read it by."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+_DEEPEST = 12
+_MOST_ITEMS = 200
+# In these lists each item is a part of one answer. In any other, the first is the best of several.
+_PARTS = {"", "answer", "content", "parts", "messages", "output", "replies", "responses", "text"}
+_RANKED_BY = {"score", "confidence", "rank", "probability"}
+_EVIDENCE = re.compile(
+    r"(?:^|_)(?:sources?|contexts?|documents?|docs?|citations?|references?|passages?|chunks|hits"
+    r"|snippets?|evidence|retriev\w+|search|matches|history|debug|traces?|steps|tools?|related"
+    r"|suggest\w+|follow_?ups?|alternatives|buttons|request|echo|expected|gold|ground_truth)(?:_|$)"
+)
+
+
+class Leaf(NamedTuple):
+    path: str
+    names: tuple[str, ...]
+    """The keys on the way to it, in snake case."""
+    value: Any
+
+    @property
+    def name(self) -> str:
+        return self.names[-1] if self.names else ""
+
+    @property
+    def is_evidence(self) -> bool:
+        """Whether it lies in what a service sends beside its answer, such as its sources."""
+        return any(map(_EVIDENCE.search, self.names))
+
+
+def snake(key: str) -> str:
+    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key)).strip("_").lower()
+
+
+def leaves(value: Any, path: str = "$", names: tuple[str, ...] = ()) -> Iterator[Leaf]:
+    """Items of a list that are read together have the same path."""
+    if len(names) + path.count("[") > 2 * _DEEPEST:
+        return
+    if isinstance(value, dict):
+        for key, item in list(value.items())[:_MOST_ITEMS]:
+            if key.isprintable():
+                yield from leaves(item, path + _step(key), (*names, snake(key)))
+    elif value == [] and names[-1:] in (("answer",), ("answers",)):
+        yield Leaf(path.removeprefix("$."), names, None)
+    elif isinstance(value, list):
+        index = _index(value, names[-1] if names else "")
+        for item in value[:_MOST_ITEMS] if index is None else [value[index]]:
+            yield from leaves(item, f"{path}[{'*' if index is None else index}]", names)
+    else:
+        yield Leaf(path.removeprefix("$."), names, value)
+
+
+def _index(items: list[Any], name: str) -> int | None:
+    objects = [item for item in items if isinstance(item, dict)]
+    if any(item.get("role", item.get("type")) in ("user", "human") for item in objects):
+        return -1
+    ranked = any(_RANKED_BY & item.keys() for item in objects)
+    return 0 if items and (ranked or name not in _PARTS) else None
+
+
+def _step(key: str) -> str:
+    if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", key):
+        return f".{key}"
+    # With its braces escaped, a key can't be read as `${...}` or `{{...}}`.
+    inner = json.dumps(key, ensure_ascii=False)[1:-1].replace('\\"', '"').replace("'", "\\'")
+    return "['" + inner.replace("{", "\\u007b") + "']"

@@ -1,0 +1,49 @@
+"""Questions to the user. They go to stderr, and are answered from a terminal or a pipe."""
+
+import os
+import select
+import sys
+
+import click
+
+from auditor.errors import InputError
+from auditor.printable import printable
+
+# A CI job may inherit a pipe that nobody writes to or closes.
+_PIPE_PATIENCE_S = 3
+
+
+class Prompts:
+    def tell(self, text: str) -> None:
+        click.echo(printable(text), err=True)
+
+    def ask(self, question: str, *, secret: bool = False) -> str | None:
+        """None for an empty line, and where there is no input."""
+        if sys.stdin is None:
+            return None
+        if sys.stdin.isatty():
+            line = click.prompt(question, "", show_default=False, hide_input=secret, err=True)
+        else:
+            click.echo(f"{question}: ", nl=False, err=True)
+            line = _piped_line()
+            click.echo(err=True)
+        return str(line).strip() or None
+
+    def require(self, question: str, flag: str) -> str:
+        if answer := self.ask(question):
+            return answer
+        raise InputError(f"{flag} is missing. Pass it, or run `auditor init` in a terminal.")
+
+
+def _piped_line() -> str:
+    try:
+        descriptor = sys.stdin.fileno()
+    except OSError:  # Input that is held in memory never keeps us waiting.
+        return sys.stdin.readline()
+    line = b""
+    # A byte at a time, as `select` can't see what a buffer has read ahead.
+    while not line.endswith(b"\n") and select.select([descriptor], [], [], _PIPE_PATIENCE_S)[0]:
+        if not (byte := os.read(descriptor, 1).strip(b"\0")):
+            break
+        line += byte
+    return os.fsdecode(line)
