@@ -1,0 +1,251 @@
+"""What changed in an audit, and when, from its stored trials."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from auditor.audit import contrast
+from auditor.audit.contrast import Cause, Shift, SliceShift
+from auditor.audit.onset import ORIGIN, History, Onset
+from auditor.audit.pairing import identity
+from auditor.audit.prepare import Audit
+from auditor.contracts.rates import Rate, has_failed
+from auditor.errors import InputError
+from auditor.holdout import Needs, load_holdout
+from auditor.model import Mark, Query, Slice
+from auditor.printable import timestamp
+from auditor.store.database import Transaction
+from auditor.store.spans import (
+    PastIncident,
+    PastRun,
+    Said,
+    Seen,
+    read_incidents,
+    read_runs,
+    read_said,
+)
+from auditor.store.trials import asked_at
+
+# An outage or a wave of declining moves the other rates too, so the cause is told first.
+_TELLING_ORDER = (Rate.ERROR, Rate.FALSIFICATION, Rate.I_DONT_KNOW, Rate.CORRECT, Rate.CACHE_HIT)
+_VERSION_CHANGES = 5
+
+
+class Question(NamedTuple):
+    incident: str | None = None
+    """Its key, or the start of it."""
+    since_run: int | None = None
+    since_time: float | None = None
+    by: Collection[str] = ()
+
+
+class VersionChange(NamedTuple):
+    old: str
+    run: PastRun
+    """The first to report the new version."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    audit: Audit
+    shifts: Mapping[Rate, Shift]
+    rate: Rate = Rate.FALSIFICATION
+    """The rate that the flips and the slices are about."""
+    incident: PastIncident | None = None
+    also_open: Sequence[PastIncident] = ()
+    onset: Onset | None = None
+    """None if there are no runs."""
+    began_at: float = 0
+    previous: PastRun | None = None
+    """The last run of "before"."""
+    last: PastRun | None = None
+    later: PastRun | None = None
+    """The first run past "after": one of a recovery, or of another setup."""
+    before: Sequence[Seen] = ()
+    after: Sequence[Seen] = ()
+    part: Slice | None = None
+    """A slice's incident: the rates and the flips are that slice's."""
+    new_failures: Sequence[Seen] = ()
+    slices: Sequence[SliceShift] = ()
+    causes: Sequence[Cause] = ()
+    versions: Sequence[VersionChange] = ()
+    said: Mapping[Mark, Said] = field(default_factory=dict)
+
+    @property
+    def changed(self) -> bool:
+        return any(shift.is_significant for shift in self.shifts.values())
+
+
+def nothing_stored(audit: Audit) -> Explanation:
+    return Explanation(audit, contrast.shifts([], [], audit.contracts))
+
+
+def explain(transaction: Transaction, audit: Audit, question: Question, now: float) -> Explanation:
+    incidents = read_incidents(transaction, audit.name)
+    incident = _choose(incidents, question, audit.name)
+    explainer = _Explainer(transaction, audit, question.by)
+    if not explainer.runs:
+        return nothing_stored(audit)
+    if incident:
+        found = explainer.of_incident(incident)
+    elif question.since_run or question.since_time:
+        found = explainer.since(question)
+    else:
+        found = explainer.of_latest(now)
+    still_open = [each for each in incidents if each.closed_at is None and each is not incident]
+    return explainer.detailed(replace(found, also_open=still_open))
+
+
+def _choose(incidents: list[PastIncident], question: Question, name: str) -> PastIncident | None:
+    if question.incident is not None:
+        named = [each for each in incidents if each.opening.key.startswith(question.incident)]
+        if len(named) != 1:
+            latest = ", ".join(each.opening.key for each in incidents[:-4:-1])
+            raise InputError(
+                f"--incident: `{question.incident}` names {len(named) or 'no'} incidents of "
+                f"`{name}`. " + (f"The latest are: {latest}." if latest else "It has had none.")
+            )
+        return named[0]
+    if question.since_run or question.since_time:
+        return None
+    # Of those that opened together, the whole audit's says more than a slice's.
+    return max(
+        incidents,
+        key=lambda each: (each.closed_at is None, each.opened_at, not each.opening.slice),
+        default=None,
+    )
+
+
+class _Explainer:
+    def __init__(self, transaction: Transaction, audit: Audit, by: Collection[str]) -> None:
+        self._transaction, self._audit = transaction, audit
+        runs = read_runs(transaction, audit.name)
+        # A run under way has too few trials to stand for "now".
+        self.runs = [run for run in runs if run.is_whole or run.trials] or runs
+        self._history = History(transaction, audit, self.runs)
+        rows = _sliced_rows(audit, by)
+        self._by_key = {query.key: query.slices for query in rows if query.slices}
+        self._by_identity = {identity(query): query.slices for query in rows if query.slices}
+
+    def of_incident(self, incident: PastIncident) -> Explanation:
+        onset, opening = self._history.of_incident(incident), self._history.opening_run(incident)
+        if incident.closed_at is None:
+            last = [run for run in self.runs if run.setup_id == opening.setup_id][-1]
+            found = self._around(onset, last, incident)
+            if last is opening or found.shifts[found.rate].is_worse or not found.before:
+                return found
+        # The recovery would hide what went wrong.
+        return self._around(onset, opening, incident)
+
+    def since(self, question: Question) -> Explanation:
+        last, moment = self.runs[-1], question.since_time or 0
+        for run in self.runs:
+            if run.id >= (question.since_run or 0) and run.started_at >= moment:
+                return self._around(Onset(run.start, "since"), last)
+        raise InputError(
+            f"--since: `{self._audit.name}` has no run since then. Its last is run {last.id}, "
+            f"begun at {timestamp(last.started_at, 'seconds')}."
+        )
+
+    def of_latest(self, now: float) -> Explanation:
+        last, quiet = self.runs[-1], {}
+        for onset in self._history.candidates(last, now):
+            quiet[onset.basis] = found = self._around(onset, last)
+            if found.changed or not found.after:
+                return found
+        return quiet["last_run"]
+
+    def detailed(self, found: Explanation) -> Explanation:
+        assert found.onset
+        assert found.last
+        rate, flips = found.rate, found.shifts[found.rate].paired
+        failures = contrast.new_failures(found.before, found.after, rate, flips.event_is_bad)
+        failed = [seen for seen in (*found.before, *found.after) if has_failed(seen.outcome)]
+        flipped = [seen for pair in (*flips.worse, *flips.better) for seen in pair]
+        said = read_said(self._transaction, {seen.mark for seen in (*failures, *failed, *flipped)})
+        mark = found.onset.mark
+        started_at = next(run.started_at for run in self.runs if run.id >= mark.run)
+        return replace(
+            found,
+            later=next((run for run in self.runs if run.id > found.last.id), None),
+            began_at=asked_at(self._transaction, mark) or started_at,
+            new_failures=self._within(failures, found.part),
+            slices=contrast.slice_shifts(found.before, found.after, failures, rate, self._slices),
+            causes=contrast.causes(found.before, found.after, said),
+            versions=self._versions(found, mark, found.last),
+            said=said,
+        )
+
+    def _around(
+        self, onset: Onset, last: PastRun, incident: PastIncident | None = None
+    ) -> Explanation:
+        earlier = [run for run in self.runs if run.start < onset.mark]
+        if incident:
+            # Another setup's runs in between, such as a candidate's, are no part of the story.
+            earlier = [run for run in earlier if run.setup_id == last.setup_id] or earlier
+        previous = earlier[-1] if earlier else None
+        before = self._history.latest(previous, ORIGIN, onset.mark) if previous else []
+        after = self._history.latest(last, onset.mark, Mark(last.id + 1, 0))
+        named, value, column = incident.opening.scope if incident else (None, None, None)
+        part = Slice(column, value) if column and value else None
+        sides = self._within(before, part), self._within(after, part)
+        shifts = contrast.shifts(*sides, self._audit.contracts)
+        rate = Rate(named) if named else _most_telling(shifts, is_blind=incident is not None)
+        return Explanation(
+            self._audit,
+            shifts,
+            rate,
+            incident,
+            onset=onset,
+            previous=previous,
+            last=last,
+            before=before,
+            after=after,
+            part=part,
+        )
+
+    def _slices(self, query: Query) -> Sequence[Slice]:
+        return self._by_key.get(query.key) or self._by_identity.get(identity(query), ())
+
+    def _within(self, trials: Sequence[Seen], part: Slice | None) -> Sequence[Seen]:
+        return [seen for seen in trials if part in self._slices(seen.query)] if part else trials
+
+    def _versions(self, found: Explanation, mark: Mark, last: PastRun) -> list[VersionChange]:
+        """The changes among the runs compared, nearest to the onset first."""
+        first = min((seen.mark.run for seen in found.before), default=mark.run)
+        setups = {last.setup_id, (found.previous or last).setup_id}
+        known = [r for r in self.runs if r.version and r.setup_id in setups and r.id <= last.id]
+        changes = [
+            VersionChange(old.version or "", new)
+            for old, new in pairwise(known)
+            if old.version != new.version and new.id >= first
+        ]
+        return sorted(changes, key=lambda each: abs(each.run.id - mark.run))[:_VERSION_CHANGES]
+
+
+def _most_telling(shifts: Mapping[Rate, Shift], *, is_blind: bool) -> Rate:
+    def size(rate: Rate) -> tuple[bool, bool, float]:
+        shift = shifts[rate]
+        # correct_rate only mirrors the others, and a replay moves cache_hit_rate by itself.
+        own = shift.is_significant and rate not in (Rate.CORRECT, Rate.CACHE_HIT)
+        return own and shift.is_worse, shift.is_significant, abs(shift.difference or 0) * own
+
+    rate = max(_TELLING_ORDER, key=size)
+    if shifts[rate].is_significant:
+        return rate
+    if is_blind:
+        return max((Rate.ERROR, Rate.I_DONT_KNOW), key=lambda each: shifts[each].after.k)
+    return Rate.FALSIFICATION
+
+
+def _sliced_rows(audit: Audit, by: Collection[str]) -> Sequence[Query]:
+    if not by:
+        return audit.holdout.queries
+    target = audit.settings.target
+    columns = {*by, *(each.slice.column for each in audit.contracts if each.slice)}
+    needs = Needs(target.columns(), recorded=target.type == "recorded", slices=columns)
+    try:
+        return load_holdout(audit.settings.holdout, needs).queries
+    except InputError as error:
+        raise InputError(f"--by: {error}") from None

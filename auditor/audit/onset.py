@@ -1,0 +1,156 @@
+"""Where in an audit's history a change began."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import pairwise
+from typing import NamedTuple
+
+from auditor.audit.pairing import event_is_bad, identity
+from auditor.audit.prepare import Audit
+from auditor.contracts.contract import DEFAULT_MIN_QUERIES
+from auditor.contracts.paging import Watch
+from auditor.contracts.rates import Rate, observe
+from auditor.model import Mark, Scope, Slice
+from auditor.stats.differences import likeliest_rise
+from auditor.store.database import Transaction
+from auditor.store.runs import SCHEDULED
+from auditor.store.spans import PastIncident, PastRun, Seen, read_backwards
+from auditor.store.watches import read_watches
+
+ORIGIN = Mark(0, 0)
+_LEAST_SEARCHED_TRIALS = 10_000
+_LEAST_EVIDENCE = 9
+"""For a step that was searched for, as a log-likelihood ratio: some place always looks best."""
+
+
+class Onset(NamedTuple):
+    mark: Mark
+    """The first trial of "after"."""
+    basis: str
+
+
+class History:
+    """An audit's runs, and bounded reads of their trials."""
+
+    def __init__(self, transaction: Transaction, audit: Audit, runs: Sequence[PastRun]) -> None:
+        self._transaction = transaction
+        self.audit = audit
+        self.runs = runs
+        self._current = {query.key: query for query in audit.holdout.queries}
+        # Any two passes' worth of trials hold one whole pass.
+        self._reach = 2 * len(self._current) + DEFAULT_MIN_QUERIES
+
+    def latest(self, like: PastRun, start: Mark, end: Mark) -> list[Seen]:
+        """The latest trial of each query between two marks, under the setup of a run."""
+        found: dict[int, Seen] = {}
+        run_of: dict[object, int] = {}
+        reach = max(self._reach, like.trials or 0)
+        for seen in read_backwards(self._transaction, like.setup, start, end, reach):
+            if (key := seen.query.key) not in found:
+                newest = run_of.setdefault(identity(seen.query), seen.mark.run)
+                # Else it is an older edition of a row, such as one with another recorded answer.
+                if newest == seen.mark.run or key in self._current:
+                    found[key] = seen
+        return list(found.values())
+
+    def opening_run(self, incident: PastIncident) -> PastRun:
+        ended = [r for r in self.runs if r.kind == SCHEDULED and r.ended_at == incident.opened_at]
+        return (ended or self.runs)[-1]
+
+    def of_incident(self, incident: PastIncident) -> Onset:
+        notice, last = incident.opening, self.opening_run(incident)
+        own = [run for run in self.runs if run.setup_id == last.setup_id and run.id <= last.id]
+        since = datetime.fromisoformat(notice.since).timestamp() if notice.since else None
+        if not notice.rate:
+            blind = [r for r in own if r.kind == SCHEDULED and r.started_at >= (since or 0)]
+            return Onset((blind or [last])[-self.audit.settings.blind_after :][0].start, "incident")
+        mark = None
+        if since and incident.closed_at is None:
+            mark = read_watches(self._transaction, last.setup).get(notice.scope, Watch()).cut
+        if mark is None and since:
+            mark = self._at_second(notice.scope, own, since)
+        if mark is None:
+            recent = self._recent(last)
+            step = self._step(recent, notice.scope, notice.bound == "max")
+            if step and step[0] >= _LEAST_EVIDENCE:
+                return Onset(step[1], "search")
+            if recent and recent[0].mark.run > own[0].id:
+                return Onset(last.start, "last_run")
+        # A detector that starts in a breach puts its change point among the first few trials.
+        if mark is None or self._is_near_start(last, mark):
+            return Onset(own[0].start, "first_run")
+        return Onset(mark, "incident")
+
+    def candidates(self, last: PastRun, now: float) -> Iterator[Onset]:
+        """With no incident: the places that are worth a look, the most telling first."""
+        cuts = [w.cut for w in read_watches(self._transaction, last.setup).values() if w.cut]
+        if cuts:
+            yield Onset(max(cuts), "change_point")
+        if last.kind != SCHEDULED:
+            yield Onset(last.start, "last_run")
+        recent = self._recent(last)
+        steps = [
+            self._step(recent, Scope(rate), event_is_bad(rate, self.audit.contracts), by_run=True)
+            for rate in Rate
+        ]
+        if (step := max(filter(None, steps), default=None)) and step[0] >= _LEAST_EVIDENCE:
+            yield Onset(step[1], "search")
+        if last.kind == SCHEDULED:
+            yield Onset(last.start, "last_run")
+        for later, earlier in pairwise(reversed(self.runs)):
+            if later.started_at < now - self.audit.settings.window:
+                break
+            if earlier.setup_id != later.setup_id:
+                yield Onset(later.start, "setup")
+                break
+
+    def _is_near_start(self, like: PastRun, mark: Mark) -> bool:
+        earlier = read_backwards(self._transaction, like.setup, ORIGIN, mark, DEFAULT_MIN_QUERIES)
+        return len(list(earlier)) < DEFAULT_MIN_QUERIES
+
+    def _at_second(self, scope: Scope, own: Sequence[PastRun], since: float) -> Mark | None:
+        """A closed incident keeps its change point only as a time, cut to the second."""
+        near = [r for r in own if r.started_at < since + 1 and (r.ended_at or 0) >= since]
+        if not near:
+            return None
+        trials = self._recent(own[-1], after=own[max(0, own.index(near[0]) - 3)].start)
+        within = [seen.mark for seen in trials if since <= seen.asked_at < since + 1]
+        if not within:
+            return near[0].start
+        bad = event_is_bad(Rate(scope.rate or ""), self.audit.contracts)
+        step = self._step(trials, scope, bad, among=set(within))
+        return step[1] if step and step[0] >= _LEAST_EVIDENCE / 2 else within[0]
+
+    def _recent(self, last: PastRun, after: Mark = ORIGIN) -> list[Seen]:
+        """Oldest first."""
+        most, end = max(_LEAST_SEARCHED_TRIALS, 2 * self._reach), Mark(last.id + 1, 0)
+        return list(read_backwards(self._transaction, last.setup, after, end, most))[::-1]
+
+    def _step(
+        self,
+        trials: Sequence[Seen],
+        scope: Scope,
+        bad: bool,
+        *,
+        by_run: bool = False,
+        among: set[Mark] | None = None,
+    ) -> tuple[float, Mark] | None:
+        """The likeliest place of a worsening, with the evidence for it."""
+        rate = Rate(scope.rate or "")
+        if scope.by and scope.slice:
+            part = Slice(scope.by, scope.slice)
+            keys = {key for key, query in self._current.items() if part in query.slices}
+            trials = [seen for seen in trials if seen.query.key in keys]
+        events = {outcome: observe(rate, outcome) for outcome in {seen.outcome for seen in trials}}
+        trials = [seen for seen in trials if isinstance(events[seen.outcome], bool)]
+        places = [
+            place
+            for place, (earlier, seen) in enumerate(pairwise(trials), 1)
+            if not (by_run and earlier.mark.run == seen.mark.run)
+            and (among is None or seen.mark in among)
+        ]
+        step = likeliest_rise([events[seen.outcome] is bad for seen in trials], places)
+        if step is None:
+            return None
+        mark = trials[step.place].mark
+        return step.evidence, Mark(mark.run, 0) if by_run else mark

@@ -1,0 +1,114 @@
+"""Turns what was typed for a side of a comparison into its stored trials."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from auditor.audit.prepare import prepare
+from auditor.audit.window import Window
+from auditor.contracts.contract import Contract
+from auditor.contracts.rates import Rate, Tally
+from auditor.errors import InputError
+from auditor.model import Mark, RunStatus
+from auditor.settings.audits import AuditSettings
+from auditor.settings.config import Config
+from auditor.store.audits import find_setup, read_audit
+from auditor.store.database import Transaction
+from auditor.store.spans import PastRun, Seen, read_backwards, read_run, read_runs
+from auditor.store.watches import read_watches
+
+_FORMS = "Write a run's id, AUDIT, AUDIT@last, AUDIT@previous or AUDIT@previous-setup."
+_MOST_ID_DIGITS = 18
+
+
+@dataclass(frozen=True)
+class Side:
+    audit: str
+    settings: AuditSettings | None
+    """None for an audit that has left the config."""
+    fingerprint: str
+    trials: Sequence[Seen]
+    run: PastRun | None = None
+    """None for a window."""
+    note: str | None = None
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Counter(seen.outcome for seen in self.trials)
+
+    @property
+    def contracts(self) -> list[Contract]:
+        terms = self.settings.contracts if self.settings else {}
+        return [each.on(rate) for rate in terms for each in terms[rate]]
+
+    @property
+    def max_errors(self) -> float:
+        default: float = AuditSettings.model_fields["max_errors"].default
+        return self.settings.max_errors if self.settings else default
+
+
+def read_side(transaction: Transaction, config: Config, text: str, rate: Rate, now: float) -> Side:
+    """A window starts at the last change point of `rate`."""
+    name, at, which = text.partition("@")
+    if not at and (name in config.settings.audits or not is_run_id(name)):
+        return _window(transaction, config, name, rate, now)
+    if not at or is_run_id(which):
+        run = read_run(transaction, int(which or name))
+        if run is None or (at and run.audit != name):
+            raise InputError(f"there is no run {text}. `auditor export AUDIT` gives the runs' ids.")
+        return _run(transaction, config, run)
+    if not (runs := read_runs(transaction, name)):
+        config.select([name])
+    if which == "previous-setup":
+        return _window(transaction, config, name, rate, now, runs)
+    if which not in ("last", "previous"):
+        raise InputError(f"`{text}` names nothing. {_FORMS}")
+    whole = [run for run in runs if run.is_whole]
+    # A run that gave up on the target is never passed over as the last: the build would pass.
+    if which == "previous":
+        whole = [run for run in whole[:-1] if run.status == RunStatus.FINISHED]
+    if not whole:
+        raise InputError(f"`{name}` has no {which} run yet. `auditor coverage` makes one.")
+    note = None
+    if which == "last" and runs[-1] != whole[-1]:
+        note = f"Run {runs[-1].id} is newer, but is unfinished and was passed over."
+    return _run(transaction, config, whole[-1], note)
+
+
+def is_run_id(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) <= _MOST_ID_DIGITS
+
+
+def _run(transaction: Transaction, config: Config, run: PastRun, note: str | None = None) -> Side:
+    trials = list(read_backwards(transaction, run.setup, run.start, Mark(run.id + 1, 0)))
+    if not run.is_whole:
+        note = f"Run {run.id} is unfinished: only its stored trials are compared."
+    settings = config.settings.audits.get(run.audit)
+    return Side(run.audit, settings, run.fingerprint, trials, run, note)
+
+
+def _window(
+    transaction: Transaction,
+    config: Config,
+    name: str,
+    rate: Rate,
+    now: float,
+    earlier: Sequence[PastRun] | None = None,
+) -> Side:
+    """Under the current setup, or under the last other one among the `earlier` runs."""
+    if name not in config.settings.audits:
+        known = ", ".join(config.settings.audits)
+        raise InputError(f"{config.document.path} has no audit `{name}`. It has: {known}. {_FORMS}")
+    audit, stored = prepare(config, name), read_audit(transaction, name)
+    fingerprint = audit.fingerprint
+    if earlier is not None:
+        if not (others := [run for run in earlier if run.fingerprint != fingerprint]):
+            raise InputError(f"`{name}` has no run under another setup than its current one.")
+        fingerprint = others[-1].fingerprint
+    trials = []
+    if setup := find_setup(transaction, stored.id, fingerprint):
+        window = Window(transaction, audit, stored, setup, now)
+        entries = window.entries(window.cut(rate, read_watches(transaction, setup)))
+        trials = [Seen(Mark(*mark), query, outcome) for mark, query, outcome in entries]
+    return Side(name, audit.settings, fingerprint, trials)

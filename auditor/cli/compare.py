@@ -1,0 +1,106 @@
+import sys
+import time
+from pathlib import Path
+
+import click
+
+from auditor.cli import options
+from auditor.contracts.rates import Rate
+from auditor.errors import InputError
+
+_EXIT_CODES = {"better": 0, "not_worse": 0, "worse": 3, "undecided": 4, "blind": 5}
+
+show_option = click.option(
+    "--show",
+    type=click.IntRange(0),
+    default=3,
+    metavar="N",
+    help="How many flipped queries to print each way. Default: 3. JSON has them all.",
+)
+
+
+def _share(text: str) -> float:
+    try:
+        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        share = 0
+    if not 0 < share <= 0.999999:
+        raise ValueError(f"`{text}` is not between 0 and 1. Write it like 0.02 or 95%")
+    return share
+
+
+@click.command(
+    epilog="Exits 0 if B is not worse, 3 if it is, 4 if that can't be told and 5 if blind."
+)
+@click.argument("sides", metavar="A [B]", nargs=-1, required=True)
+@options.config_option
+@click.option(
+    "--rate",
+    type=click.Choice([rate.value for rate in Rate]),
+    metavar="RATE",
+    help="The one rate that decides. Default: falsification_rate, and correct_rate must not fall.",
+)
+@click.option(
+    "--level",
+    default="0.95",
+    metavar="SHARE",
+    callback=options.parsed_by(_share),
+    help="Of the interval and the test. Default: 0.95.",
+)
+@click.option(
+    "--margin",
+    metavar="SHARE",
+    callback=options.parsed_by(_share),
+    help="Pass only if B is shown to be worse by no more than this, as in 0.02.",
+)
+@show_option
+@options.json_option
+@options.database_option
+def compare(
+    sides: tuple[str, ...],
+    config_path: Path | None,
+    rate: str | None,
+    level: float,
+    margin: float | None,
+    show: int,
+    as_json: bool,
+    database: str | None,
+) -> None:
+    """Tell whether B is worse than A, query by query. Asks the target nothing.
+
+    A side is a run's id, AUDIT@last, AUDIT@previous, AUDIT (its window) or AUDIT@previous-setup.
+    An audit's name alone compares its last two runs.
+    """
+    from auditor.audit.compare import Comparison
+    from auditor.audit.sides import is_run_id, read_side
+    from auditor.report.comparison import ComparisonPrinter, comparison_data
+    from auditor.report.flips import flipped_marks
+    from auditor.store.spans import read_said
+
+    config = options.read_config(config_path)
+    first = sides[0]
+    if len(sides) == 1 and (
+        first in config.settings.audits or not ("@" in first or is_run_id(first))
+    ):
+        sides = (f"{first}@previous", f"{first}@last")
+    if len(sides) != 2:
+        raise click.UsageError("Give two sides, or one audit's name.")
+    chosen = Rate(rate) if rate else None
+    with options.existing_database(config, database) as store:
+        if store is None:
+            raise InputError("there are no runs to compare. `auditor coverage` makes one.")
+        with store.reading() as transaction:
+            a, b = (
+                read_side(transaction, config, text, chosen or Rate.FALSIFICATION, time.time())
+                for text in sides
+            )
+            if (a.audit, a.fingerprint, a.run) == (b.audit, b.fingerprint, b.run):
+                raise InputError(f"`{sides[0]}` and `{sides[1]}` are the same trials. Name two.")
+            comparison = Comparison(a, b, chosen, level, margin)
+            state, decided_by, _ = comparison.decision
+            said = read_said(transaction, flipped_marks(comparison.rates[decided_by]))
+    if as_json:
+        options.print_json(comparison_data(comparison, said))
+    else:
+        ComparisonPrinter(said, show).comparison(comparison)
+    sys.exit(_EXIT_CODES[state])

@@ -1,0 +1,84 @@
+import os
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from auditor.cli import options
+from auditor.cli.compare import show_option
+
+
+def _since(text: str) -> tuple[int | None, float | None]:
+    """A run's id, or a time."""
+    from auditor.audit.sides import is_run_id
+    from auditor.settings.units import parse_duration
+
+    if is_run_id(text):
+        return max(1, int(text)), None
+    with suppress(ValueError):
+        return None, time.time() - parse_duration(text)
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(text)
+        return None, max(1, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    raise ValueError(f"`{text}` is no run or time. Write one like 12, 2h or 2026-03-01T09:00Z")
+
+
+@click.command()
+@click.argument("name", metavar="[AUDIT]", required=False)
+@options.config_option
+@click.option("--incident", metavar="KEY", help="Default: the open one, else the latest.")
+@click.option(
+    "--since",
+    metavar="WHEN",
+    callback=options.parsed_by(_since),
+    help="Where 'after' begins: a run's id, a duration ago such as 2h, or a time (UTC).",
+)
+@click.option("--by", multiple=True, metavar="COLUMN", help="Slice by this column too. Repeatable.")
+@show_option
+@options.json_option
+@options.database_option
+@click.option("--demo", is_flag=True, help="Read what `serve --demo` wrote to --database.")
+def explain(
+    name: str | None,
+    config_path: Path | None,
+    incident: str | None,
+    since: tuple[int | None, float | None] | None,
+    by: tuple[str, ...],
+    show: int,
+    as_json: bool,
+    database: str | None,
+    demo: bool,
+) -> None:
+    """Say what changed and when. Asks the target nothing."""
+    from auditor.audit import explain as explaining
+    from auditor.report.explanation import ExplanationPrinter, explanation_data
+
+    if since and incident is not None:
+        raise click.UsageError("Leave out --since or --incident.")
+    if demo:
+        from auditor.demo.launch import CONFIG_PATH
+
+        if config_path or not database:
+            raise click.UsageError(
+                "--demo takes the --database of `serve --demo`, and no --config."
+            )
+        # The config needs an address, though nothing is sent to it.
+        os.environ["AUDITOR_DEMO_URL"] = "http://127.0.0.1"
+        config_path, by = CONFIG_PATH, by or ("category",)
+    config = options.read_config(config_path)
+    if name is None and len(config.settings.audits) != 1:
+        raise click.UsageError(f"Name an audit: {', '.join(config.settings.audits)}.")
+    [audit] = options.prepare_audits(config, [] if name is None else [name])
+    question = explaining.Question(incident, *(since or (None, None)), by)
+    with options.existing_database(config, database) as store:
+        if store is None:
+            found = explaining.nothing_stored(audit)
+        else:
+            with store.reading() as transaction:
+                found = explaining.explain(transaction, audit, question, time.time())
+    if as_json:
+        options.print_json(explanation_data(found))
+    else:
+        ExplanationPrinter(found.said, show).explanation(found)

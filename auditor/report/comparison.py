@@ -1,0 +1,144 @@
+"""A comparison, as text and as JSON."""
+
+from rich.text import Text
+
+from auditor.audit.compare import Comparison, Result
+from auditor.audit.pairing import Difference
+from auditor.audit.sides import Side
+from auditor.printable import one_line, timestamp
+from auditor.report.data import Json
+from auditor.report.flips import Answers, FlipPrinter, flips_data, p_text, point_range, points
+from auditor.stats.percent import percent, setting_percent
+
+_COLOURS = {Result.WORSE: "red", Result.UNDECIDED: "yellow", Result.BLIND: "magenta"}
+
+
+def comparison_data(comparison: Comparison, said: Answers) -> Json:
+    state, decided_by, reason = comparison.decision
+    pairing, failures = comparison.pairing, comparison.failures
+    return {
+        "state": state,
+        "reason": reason,
+        "rate": comparison.rate,
+        "decided_by": decided_by,
+        "level": comparison.level,
+        "margin": comparison.margin,
+        **_difference(comparison.rates[comparison.rate]),
+        "a": _side(comparison.a),
+        "b": _side(comparison.b),
+        "unpaired": {"a": pairing.only_a, "b": pairing.only_b},
+        "dropped": {
+            "failed": comparison.dropped,
+            "failed_in_a": failures.k_a,
+            "failed_in_b": failures.k_b,
+            "not_counted": _not_counted(comparison),
+            "same_trial": pairing.same_trial,
+        },
+        "rates": {rate: _difference(found) for rate, found in comparison.rates.items()},
+        "notes": _notes(comparison),
+        "flipped": flips_data(comparison.rates[decided_by], said, ("a", "b")),
+    }
+
+
+def _difference(found: Difference) -> Json:
+    return {
+        "pairs": found.pairs,
+        "rate_a": found.k_a / found.pairs if found.pairs else None,
+        "rate_b": found.k_b / found.pairs if found.pairs else None,
+        "difference": found.value,
+        "interval": found.interval,
+        "p_value": found.p_value,
+        "worse": len(found.worse),
+        "better": len(found.better),
+    }
+
+
+def _side(side: Side) -> Json:
+    return {
+        "audit": side.audit,
+        "run": side.run and side.run.id,
+        "setup": side.fingerprint,
+        "version": side.run and side.run.version,
+        "queries": len(side.trials),
+    }
+
+
+def _not_counted(comparison: Comparison) -> int:
+    counted = comparison.rates[comparison.rate].pairs
+    return len(comparison.pairing.pairs) - counted - comparison.dropped
+
+
+def _notes(comparison: Comparison) -> list[str]:
+    notes = [side.note for side in (comparison.a, comparison.b) if side.note]
+    state, rate, _ = comparison.decision
+    found = comparison.rates[rate]
+    if found.interval and (found.interval[0] > 0 or found.interval[1] < 0) != found.is_significant:
+        notes.append(
+            "A close call: the interval, which is approximate, and the exact test differ on "
+            "whether there is any difference. The exact test decides."
+        )
+    if state is Result.NOT_WORSE and comparison.margin is None and found.most_harm > 0:
+        notes.append(
+            f"B could still be worse by up to {points(found.most_harm)[1:]} points. "
+            "To pass only under a limit, give --margin."
+        )
+    return notes
+
+
+class ComparisonPrinter(FlipPrinter):
+    def comparison(self, comparison: Comparison) -> None:
+        state, rate, reason = comparison.decision
+        found, level = comparison.rates[rate], setting_percent(comparison.level)
+        self.line(Text(state.upper().replace("_", " "), f"bold {_COLOURS.get(state, 'green')}"))
+        self.wrapped(reason, "  ")
+        if found.interval and found.value is not None and found.p_value is not None:
+            self.wrapped(
+                f"B - A is {points(found.value)} points ({level} interval "
+                f"{point_range(found.interval)}). Of {found.pairs:,} pairs, {len(found.worse):,} "
+                f"got worse and {len(found.better):,} better (exact McNemar p "
+                f"{p_text(found.p_value)}).",
+                "  ",
+            )
+        self.line("")
+        for name, side in (("A", comparison.a), ("B", comparison.b)):
+            self.wrapped(_describe(side), f"  {name}  ")
+        if left_out := _left_out(comparison):
+            self.wrapped(f"Left out: {left_out}.", "  ")
+        rows = [("", "pairs", "A", "B", "B - A", f"{level} interval", "p")]
+        for name, each in comparison.rates.items():
+            if each.interval and each.value is not None and each.p_value is not None:
+                a, b = (percent(k / each.pairs) for k in (each.k_a, each.k_b))
+                test = points(each.value), point_range(each.interval), p_text(each.p_value)
+                rows.append((name, f"{each.pairs:,}", a, b, *test))
+        if rows[1:]:
+            self.line("")
+            self.table(rows)
+        for note in _notes(comparison):
+            self.line("")
+            self.wrapped(note, "  ")
+        self.flips(found, ("A", "B"))
+        self.line("")
+
+
+def _describe(side: Side) -> str:
+    parts = [f"{side.audit}, its window"]
+    if run := side.run:
+        parts = [f"{side.audit}, run {run.id}", timestamp(run.started_at, "seconds")]
+    parts += [f"{len(side.trials):,} queries", f"setup {side.fingerprint[:8]}"]
+    if run and run.version:
+        parts.append(f"version {one_line(run.version, 40)}")
+    return ", ".join(parts)
+
+
+def _left_out(comparison: Comparison) -> str:
+    pairing, failures = comparison.pairing, comparison.failures
+    counts = {
+        "unpaired in A": pairing.only_a,
+        "unpaired in B": pairing.only_b,
+        f"for an error or judge failure ({failures.k_a:,} in A, {failures.k_b:,} in B)": (
+            comparison.dropped
+        ),
+        f"that {comparison.rate} doesn't count": _not_counted(comparison),
+        "where both sides hold the same trial": pairing.same_trial,
+    }
+    return "; ".join(f"{n:,} {why}" for why, n in counts.items() if n)

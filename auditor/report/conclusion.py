@@ -1,0 +1,101 @@
+"""The sentences that lead an explanation. They claim no more than its tests show."""
+
+from auditor.audit.contrast import SliceShift
+from auditor.audit.explain import Explanation, VersionChange
+from auditor.contracts.rates import Count
+from auditor.printable import one_line, timestamp
+from auditor.stats.intervals import wilson
+from auditor.stats.percent import percent, setting_percent
+
+_SLICE_LEVEL = 0.999
+"""The worst of many slices is picked, so it takes strong evidence to blame it."""
+
+
+def when(moment: float) -> str:
+    return timestamp(moment, "seconds")
+
+
+def share(counted: Count) -> str:
+    return percent(counted.k / counted.n) if counted.n else "-"
+
+
+def describe_version(change: VersionChange) -> str:
+    old, new = (one_line(text or "", 40) for text in (change.old, change.run.version))
+    return f"from {old} to {new} in run {change.run.id}"
+
+
+def setup_changed(found: Explanation) -> bool:
+    return bool(found.previous and found.last and found.previous.setup_id != found.last.setup_id)
+
+
+def conclusion(found: Explanation) -> list[str]:
+    """What happened, and then what points to a cause."""
+    if not (found.onset and found.last):
+        return [
+            f"{found.audit.name} has no runs yet, so there is nothing to explain.",
+            "`auditor coverage` makes one.",
+        ]
+    return [_what(found, f"{when(found.began_at)} (run {found.onset.mark.run})"), _clues(found)]
+
+
+def _what(found: Explanation, start: str) -> str:
+    shift, notice = found.shifts[found.rate], found.incident and found.incident.opening
+    subject = str(notice.scope) if notice and notice.rate else found.rate
+    if notice and not notice.rate:
+        return f"The audit went blind at {start}. {notice.reason}"
+    if not found.after and found.last:
+        return f"Run {found.last.id} made no trials: {found.last.failure or 'it was cut off.'}"
+    if shift.is_significant:
+        moved = "rose" if (shift.difference or 0) > 0 else "fell"
+        figures = f"from {share(shift.before)} to {share(shift.after)}"
+        if shift.is_paired and shift.paired.pairs < min(shift.before.n, shift.after.n):
+            n = shift.paired.pairs
+            old, new = (percent(k / n) for k in (shift.paired.k_a, shift.paired.k_b))
+            figures = f"from {old} to {new} on the {n:,} queries asked on both sides,"
+        basis = found.onset and found.onset.basis
+        at = (
+            "since" if basis == "since" else "at about" if basis in ("incident", "search") else "at"
+        )
+        return f"{subject} {moved} {figures} {at} {start}."
+    if notice:
+        limit = f"{notice.bound} {setting_percent(notice.threshold or 0)}"
+        state = f"{subject} is {share(shift.after)}, against {limit}"
+        if not found.before:
+            return f"{state}, and has been so since the first run, at {start}."
+        return f"{state}. It was {share(shift.before)} before {start}: no significant change."
+    if not found.before:
+        return f"There is nothing before {start} to compare with."
+    return f"Nothing changed significantly: no rate since {start} differs from before."
+
+
+def _clues(found: Explanation) -> str:
+    shift, clues = found.shifts[found.rate], []
+    is_story = shift.is_worse or found.incident is not None
+    if setup_changed(found):
+        clues.append("the setup changed (what is asked, of whom, or how it is judged)")
+    if found.versions:
+        clues.append(f"the target's version went {describe_version(found.versions[0])}")
+    if shift.is_significant and (flips := shift.paired).pairs:
+        clues.append(f"{len(flips.worse):,} queries got worse and {len(flips.better):,} better")
+        if shift.is_worse and not shift.is_paired and not flips.worse:
+            clues.append("the change is in queries that only one side asked")
+    if is_story and not found.part and (worst := _carrier(found)):
+        column, value = worst.part
+        clues.append(f"{column}={value} has {percent(worst.share or 0)} of the new failures")
+    if found.causes and (top := found.causes[0]).after > top.before:
+        clues.append(f"{top.after:,} of {len(found.after):,} queries failed with `{top.cause}`")
+    if not clues:
+        clues.append(f"{found.rate} is {share(shift.after)} of {shift.after.n:,} queries")
+    sentence = "; ".join(clues) + "."
+    return "T" + sentence[1:] if sentence.startswith("the ") else sentence
+
+
+def _carrier(found: Explanation) -> SliceShift | None:
+    """The slice with the most new failures, if that is clearly more than its size would give."""
+    total = len(found.new_failures)
+    heavy = [
+        each
+        for each in found.slices
+        if total and wilson(each.new_failures, total, _SLICE_LEVEL)[0] > each.share_of_queries
+    ]
+    return max(heavy, key=lambda each: each.new_failures, default=None)

@@ -1,0 +1,74 @@
+"""Whether a rate differs between two sets of trials, A and B. Differences are B less A."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+from auditor.stats.intervals import Interval, wilson
+
+_BISECTIONS = 60
+
+
+def mcnemar(rose: int, fell: int) -> float:
+    """The exact two-sided p-value, from the pairs with the event in B alone and in A alone."""
+    from scipy.special import bdtr
+
+    return 1.0 if rose == fell else min(1.0, 2 * float(bdtr(min(rose, fell), rose + fell, 0.5)))
+
+
+def tango(rose: int, fell: int, pairs: int, level: float) -> Interval:
+    """Tango's (1998) score interval for paired trials, for pairs > 0."""
+    z = NormalDist().inv_cdf((1 + level) / 2)
+
+    def is_plausible(difference: float) -> bool:
+        slope = (2 * pairs - rose + fell) * difference - rose - fell
+        root = math.sqrt(max(0, slope**2 + 8 * pairs * fell * difference * (1 - difference)))
+        # The likeliest share of pairs that fall, were this the true difference.
+        falling = (root - slope) / (4 * pairs)
+        variance = pairs * (2 * falling + difference * (1 - difference))
+        return (rose - fell - pairs * difference) ** 2 <= z * z * variance
+
+    def end(outside: float) -> float:
+        inside = (rose - fell) / pairs
+        for _ in range(_BISECTIONS):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if is_plausible(middle) else (inside, middle)
+        return inside
+
+    return end(-1), end(1)
+
+
+def newcombe(a: tuple[int, int], b: tuple[int, int], level: float) -> Interval:
+    """Newcombe's (1998) score interval for independent trials, each side k of n > 0."""
+    (rate_a, low_a, high_a), (rate_b, low_b, high_b) = (
+        (k / n, *wilson(k, n, level)) for k, n in (a, b)
+    )
+    return (
+        rate_b - rate_a - math.hypot(rate_b - low_b, high_a - rate_a),
+        rate_b - rate_a + math.hypot(high_b - rate_b, rate_a - low_a),
+    )
+
+
+class Step(NamedTuple):
+    evidence: float
+    """The log of the likelihood ratio between two rates and one."""
+    place: int
+
+
+def likeliest_rise(events: Sequence[bool], places: Sequence[int]) -> Step | None:
+    """Of the `places`, the one from which the events' rate is likeliest to have been higher."""
+    so_far = [0]
+    for event in events:
+        so_far.append(so_far[-1] + event)
+    k, n = so_far[-1], len(events)
+    steps = (
+        Step(_fit(so_far[at], at) + _fit(k - so_far[at], n - at) - _fit(k, n), at)
+        for at in places
+        if so_far[at] * n < k * at
+    )
+    return max(steps, default=None)
+
+
+def _fit(k: int, n: int) -> float:
+    return sum(part * math.log(part / n) for part in (k, n - k) if part)

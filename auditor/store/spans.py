@@ -1,0 +1,141 @@
+"""Reads stretches of an audit's history, by run id and position, so never the whole of it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from auditor.model import Mark, Outcome, Query, RunStatus, Verdict
+from auditor.notice import Notice
+from auditor.store.audits import Setup
+from auditor.store.database import Transaction
+from auditor.store.schema import audits, incidents, queries, runs, setups, trials
+
+_POSITIONS_PER_STATEMENT = 500
+
+
+class PastRun(NamedTuple):
+    id: int
+    audit: str
+    audit_id: int
+    setup_id: int
+    fingerprint: str
+    kind: str
+    status: str
+    started_at: float
+    ended_at: float | None
+    trials: int | None
+    judge_down: bool | None
+    failure: str | None
+    version: str | None
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.audit_id, self.setup_id)
+
+    @property
+    def start(self) -> Mark:
+        return Mark(self.id, 0)
+
+    @property
+    def is_whole(self) -> bool:
+        """It came to its own end, even if that was to give up on the target."""
+        return self.status in (RunStatus.FINISHED, RunStatus.STOPPED)
+
+
+class Seen(NamedTuple):
+    """A stored trial, without its answer."""
+
+    mark: Mark
+    query: Query
+    outcome: Outcome
+    asked_at: float = 0
+
+
+class Said(NamedTuple):
+    answer: str | None
+    reason: str
+    version: str | None
+
+
+class PastIncident(NamedTuple):
+    opening: Notice
+    opened_at: float
+    closed_at: float | None
+
+
+_RUNS = sa.select(
+    runs.c.id,
+    audits.c.name,
+    runs.c.audit_id,
+    runs.c.setup_id,
+    setups.c.fingerprint,
+    *(runs.c[name] for name in PastRun._fields[5:]),
+).select_from(runs.join(setups).join(audits, audits.c.id == runs.c.audit_id))
+
+
+def read_runs(transaction: Transaction, audit: str) -> list[PastRun]:
+    """Oldest first, under any setup."""
+    rows = transaction.execute(_RUNS.where(audits.c.name == audit).order_by(runs.c.id))
+    return [PastRun(*row) for row in rows]
+
+
+def read_run(transaction: Transaction, run_id: int) -> PastRun | None:
+    row = transaction.execute(_RUNS.where(runs.c.id == run_id)).first()
+    return PastRun(*row) if row else None
+
+
+def read_backwards(
+    transaction: Transaction, setup: Setup, start: Mark, end: Mark, most: int | None = None
+) -> Iterator[Seen]:
+    """A setup's trials from `start` up to but not including `end`, newest first."""
+    own = sa.select(runs.c.id).filter_by(setup_id=setup.id)
+    place = sa.tuple_(trials.c.run_id, trials.c.position)
+    newest = (
+        sa.select(*trials.c["run_id", "position", "verdict", "cache_hit", "asked_at", "query_key"])
+        .where(trials.c.run_id.in_(own.where(runs.c.id.between(start.run, end.run))))
+        .where(place >= tuple(start), place < tuple(end))
+        .order_by(trials.c.run_id.desc(), trials.c.position.desc())
+        .limit(most)
+        .subquery()
+    )
+    asked = (queries.c.audit_id == setup.audit_id) & (queries.c.key == newest.c.query_key)
+    rows = transaction.execute(
+        sa.select(newest, *queries.c["file_id", "text", "expected", "answerable", "sent"])
+        .join(queries, asked)
+        .order_by(newest.c.run_id.desc(), newest.c.position.desc())
+    )
+    known: dict[int, Query] = {}
+    for run, position, verdict, hit, at, key, file_id, text, expected, answerable, sent in rows:
+        if (query := known.get(key)) is None:
+            values = json.loads(sent) if sent else {"query": text}
+            references = tuple(json.loads(expected))
+            query = known[key] = Query(key, file_id, text, references, answerable, values)
+        yield Seen(Mark(run, position), query, Outcome(Verdict(verdict), query.expects, hit), at)
+
+
+def read_said(transaction: Transaction, marks: Iterable[Mark]) -> dict[Mark, Said]:
+    by_run = defaultdict(list)
+    for run, position in marks:
+        by_run[run].append(position)
+    said = {}
+    for run, positions in by_run.items():
+        of_run = sa.select(*trials.c["position", *Said._fields]).where(trials.c.run_id == run)
+        for first in range(0, len(positions), _POSITIONS_PER_STATEMENT):
+            these = trials.c.position.in_(positions[first : first + _POSITIONS_PER_STATEMENT])
+            for position, *words in transaction.execute(of_run.where(these)):
+                said[Mark(run, position)] = Said(*words)
+    return said
+
+
+def read_incidents(transaction: Transaction, audit: str) -> list[PastIncident]:
+    """Oldest first."""
+    rows = transaction.execute(
+        sa.select(*incidents.c["opening", "opened_at", "closed_at"])
+        .join(audits)
+        .where(audits.c.name == audit)
+        .order_by(incidents.c.opened_at, incidents.c.key)
+    )
+    return [PastIncident(Notice.from_json(opening), *times) for opening, *times in rows]

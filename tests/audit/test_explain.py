@@ -1,0 +1,148 @@
+import json
+import random
+
+import pytest
+
+from tests.scheduling import down, ends
+from tests.support import numbered, right, wrong_below
+
+ROWS = [row | {"topic": "fees" if n < 40 else "other"} for n, row in enumerate(numbered(120))]
+
+
+@pytest.fixture(autouse=True)
+def seeded_draws(monkeypatch):
+    """A change point depends on the order drawn."""
+    monkeypatch.setattr("auditor.audit.scheduled.random.getrandbits", random.Random(1).getrandbits)
+
+
+def explain(project, *arguments):
+    found = json.loads(project.run("explain", "bot", "--json", *arguments).stdout)
+    text = project.run("explain", "bot", *arguments)
+    assert text.exit_code == 0
+    assert " ".join(text.stdout.split()).startswith(" ".join(found["conclusion"]))
+    assert max(map(len, text.stdout.splitlines())) <= 80
+    return found
+
+
+def sides(found, rate="falsification_rate"):
+    return [found["rates"][rate][side]["k"] for side in ("before", "after")]
+
+
+def versioned(reply, version):
+    return lambda seen: reply(seen) | {"model": version}
+
+
+def test_a_breach_is_explained_while_open_and_once_closed(bot):
+    bot.configure(ROWS, {"version": "model"}, sample=120)
+    bot.run(2, versioned(right, "v1"))
+    [notice] = bot.run(2, versioned(wrong_below(40), "v2"))
+    found = explain(bot.project, "--by", "topic")
+    assert (found["incident"]["key"], found["changed"]) == (notice.key, True)
+    assert (found["change"]["run"], sides(found)) == (3, [0, 40])
+    assert [(v["from"], v["to"], v["run"]) for v in found["version_changes"]] == [("v1", "v2", 3)]
+    assert [(s["slice"], s["share"]) for s in found["slices"]] == [("fees", 1), ("other", 0)]
+    assert "topic=fees has 100.0%" in found["conclusion"][1]
+    flip = next(each for each in found["flipped"] if each["id"] == "q7")
+    assert flip["expected"] == ["fact 7"]
+    assert (flip["before"]["answer"], flip["after"]["answer"]) == (
+        "It is fact 7.",
+        "Something else.",
+    )
+
+    for _ in range(2):
+        bot.run(2, versioned(right, "v3"))
+        found = explain(bot.project, "--incident", notice.key[:6])
+        assert found["rates"]["falsification_rate"]["worse"] >= 35
+    assert found["incident"]["closed_at"]
+    assert found["later_run"] == 4
+    assert explain(bot.project, "--since", "6")["changed"] is False
+
+
+def test_a_breach_from_the_first_run_has_no_before(bot):
+    bot.configure(ROWS, sample=120)
+    bot.run(1, wrong_below(40))
+    found = explain(bot.project)
+    assert (found["before"], found["changed"], len(found["failing"])) == (None, False, 40)
+    assert "since the first run" in found["conclusion"][0]
+
+
+def test_a_slices_incident_is_about_that_slice(bot):
+    bot.configure(ROWS, sample=120, contracts={"falsification_rate": {"max": 0.1, "by": "topic"}})
+    bot.run(2)
+    assert bot.run(2, wrong_below(30))
+    found = explain(bot.project)
+    assert found["conclusion"][0].startswith("falsification_rate for topic=fees rose")
+    assert found["rates"]["falsification_rate"]["after"]["n"] == 40
+
+
+def test_blindness_is_explained_by_its_errors(bot):
+    bot.configure(40)
+    bot.run(2)
+    assert ends(bot.run(3, down)) == [("blind", "firing")]
+    found = explain(bot.project)
+    assert (found["change"]["run"], found["rate"]) == (3, "error_rate")
+    [error] = found["errors"]
+    assert (error["before"], error["after"]) == (0, found["after"]["queries"])
+    assert "400" in error["example"]
+
+
+def test_a_change_that_paged_nobody_is_found(bot):
+    bot.configure(ROWS, contracts={}, sample=60)
+    bot.run(4)
+    bot.run(4, wrong_below(40))
+    found = explain(bot.project)
+    assert (found["change"]["run"], found["change"]["basis"], sides(found)) == (
+        5,
+        "search",
+        [0, 40],
+    )
+
+
+def test_coverage_runs_alone_and_a_change_of_setup(project, serve):
+    project.configure({"url": serve(wrong_below(2)).url}, ROWS)
+    assert "no runs yet" in explain(project)["conclusion"][0]
+    project.standing()
+    assert "nothing before" in explain(project)["conclusion"][0]
+    project.standing()
+    assert explain(project)["conclusion"][0].startswith("Nothing changed significantly")
+    project.configure({"url": serve(wrong_below(20)).url})
+    for _ in range(2):
+        project.standing()
+        found = explain(project)
+        assert (found["change"]["run"], found["setup_changed"], sides(found)) == (3, True, [2, 20])
+        assert "setup changed" in found["conclusion"][1]
+
+
+def test_older_editions_of_a_recorded_row_are_left_out(project):
+    for wrong in (0, 3, 20):
+        rows = [r | {"said": "\x1b[2J" if n < wrong else r["expected"]} for n, r in enumerate(ROWS)]
+        project.configure({"type": "recorded", "answer": "said"}, rows)
+        project.standing()
+    found = explain(project)
+    assert (found["before"]["queries"], sides(found), len(found["flipped"])) == (120, [3, 20], 17)
+    assert "\\x1b[2J" in project.run("explain").stdout
+
+
+def test_the_demo_is_explained_without_a_config(project):
+    database = ("--demo", "--database", str(project.database))
+    project.run("coverage", "--sample", "40", *database)
+    found = json.loads(project.run("explain", "--json", *database).stdout)
+    assert (found["after"]["queries"], found["slices"][0]["by"]) == (40, "category")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["bots"], "It has: bot"),
+        (["--incident", "abc"], "It has had none"),
+        (["--since", "soon"], "no run or time"),
+        (["--since", "2999-01-01"], "Its last is run 1"),
+        (["--by", "colour"], "topic"),
+    ],
+)
+def test_bad_questions_are_refused(project, serve, arguments, said):
+    project.configure({"url": serve(right).url}, ROWS[:2])
+    project.standing()
+    result = project.run("explain", *arguments)
+    assert result.exit_code == 2
+    assert said in result.stderr
