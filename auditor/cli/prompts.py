@@ -2,6 +2,7 @@
 
 import os
 import select
+import signal
 import sys
 
 import click
@@ -22,17 +23,26 @@ class Prompts:
         if sys.stdin is None:
             return None
         if sys.stdin.isatty():
-            line = click.prompt(question, "", show_default=False, hide_input=secret, err=True)
+            line = _typed_line(question, secret=secret)
         else:
             click.echo(f"{question}: ", nl=False, err=True)
             line = _piped_line()
             click.echo(err=True)
-        return str(line).strip() or None
+        return line.strip() or None
 
     def require(self, question: str, flag: str) -> str:
         if answer := self.ask(question):
             return answer
         raise InputError(f"{flag} is missing. Pass it, or run `auditor init` in a terminal.")
+
+
+def _typed_line(question: str, *, secret: bool) -> str:
+    # Inside an event loop, a first Ctrl-C would only be noted, and the prompt would go on waiting.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return str(click.prompt(question, "", show_default=False, hide_input=secret, err=True))
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def _piped_line() -> str:
@@ -43,7 +53,7 @@ def _piped_line() -> str:
     line = b""
     # A byte at a time, as `select` can't see what a buffer has read ahead.
     while not line.endswith(b"\n") and select.select([descriptor], [], [], _PIPE_PATIENCE_S)[0]:
-        if not (byte := os.read(descriptor, 1).strip(b"\0")):
+        if not (byte := os.read(descriptor, 1)):
             break
         line += byte
     return os.fsdecode(line)

@@ -5,6 +5,7 @@ form, with a unit, or as `${...}`. So each validator that widens a value is matc
 """
 
 import json
+from functools import cache
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
@@ -200,5 +201,6 @@ def config_schema() -> Schema:
     }
 
 
+@cache
 def schema_text() -> str:
     return json.dumps(config_schema(), indent=2) + "\n"

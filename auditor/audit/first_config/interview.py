@@ -31,7 +31,7 @@ from auditor.transport import Response
 MOST_REQUESTS = 4
 _MOST_LISTED = 8
 _QUOTED_CHARS = 300
-_BY_FIELD = """Name the query's key with --field KEY, or give the whole request with --body."""
+_BY_FIELD = "Name the query's key with --field KEY, or give the whole request with --body."
 _BY_HEADER = "Pass the credential with --header 'Authorization: Bearer ${TOKEN}'."
 _REMEDIES = {
     "HTTP 400": _BY_FIELD,
@@ -40,6 +40,7 @@ _REMEDIES = {
     "HTTP 403": _BY_HEADER,
     "HTTP 404": "Check the path in --url.",
     "HTTP 405": "Check --url, or try --method. For a GET, end the URL with ?q={{query}}.",
+    "HTTP 500": "If it looks for the query under another key, name that with --field KEY.",
     "timeout": "If it is only slow, raise --timeout.",
 }
 
@@ -111,7 +112,7 @@ class Interview:
             target.update(amended)
 
     def _add_credential(self, status: int) -> bool:
-        question = f"HTTP {status}: it wants a credential. A token, or `Name: value` for a header"
+        question = f"HTTP {status}: give a token, or a header as `Name: value` (hidden)"
         if typed := self._user.ask(question, secret=True):
             if not re.match(r"[\w-]+: ", typed):
                 typed = f"Authorization: {'' if ' ' in typed else 'Bearer '}{typed}"
@@ -137,11 +138,12 @@ class Interview:
         """The settings that read this reply."""
         shape = shape_of(response, self._query.text)
         candidates = [each for each in shape.candidates if self._is_public(each)]
-        has_answer = any(each.text and each.rank <= Rank.REPLY for each in candidates)
+        given = self._given(candidates)
+        has_answer = any(c.text and (c.rank <= Rank.REPLY or c is given) for c in candidates)
         if not shape.stream and facts.reports_failure(shape.documents[0], has_answer=has_answer):
             detail = f"the reply has status {response.status}, but reports a failure"
             raise AskError("flagged", detail, response.text)
-        chosen = self._given(candidates) or self._found(candidates, response)
+        chosen = given or self._found(candidates, response)
         stream = {"stream": shape.stream | (chosen.stream or {})} if shape.stream else {}
         return stream | {"answer": chosen.path} | self._facts(shape, response)
 

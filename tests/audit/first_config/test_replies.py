@@ -158,6 +158,12 @@ def test_an_unclear_path_is_asked_for_and_never_guessed(folder, serve, reply):
     assert "matches nothing" in folder.refused(server.url, "-c", "c.yaml", "--answer", "typo")
 
 
+def test_an_unusual_code_for_success_passes_once_the_answer_is_named(folder, serve):
+    server = serve(lambda _: {"code": 1, "data": "It is fact 0."})
+    assert "reports a failure" in folder.refused(server.url)
+    assert folder.made(server.url, "--answer", "data")["verdict"] == "correct"
+
+
 def test_the_reference_settles_it_among_unknown_names(folder, serve):
     server = serve(lambda _: {"hinweis": "Have a nice day.", "antwort": "It is fact 0."})
     assert folder.made(server.url)["target"]["answer"] == "antwort"
