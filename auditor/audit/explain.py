@@ -1,12 +1,14 @@
 """What changed in an audit, and when, from its stored trials."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from auditor.audit import contrast
-from auditor.audit.contrast import Cause, Shift, SliceShift
+from auditor.audit.contrast import Shift
+from auditor.audit.findings import Explanation, VersionChange
 from auditor.audit.onset import ORIGIN, History, Onset
 from auditor.audit.pairing import identity
 from auditor.audit.prepare import Audit
@@ -19,7 +21,6 @@ from auditor.store.database import Transaction
 from auditor.store.spans import (
     PastIncident,
     PastRun,
-    Said,
     Seen,
     read_incidents,
     read_runs,
@@ -38,43 +39,6 @@ class Question(NamedTuple):
     since_run: int | None = None
     since_time: float | None = None
     by: Collection[str] = ()
-
-
-class VersionChange(NamedTuple):
-    old: str
-    run: PastRun
-    """The first to report the new version."""
-
-
-@dataclass(frozen=True)
-class Explanation:
-    audit: Audit
-    shifts: Mapping[Rate, Shift]
-    rate: Rate = Rate.FALSIFICATION
-    """The rate that the flips and the slices are about."""
-    incident: PastIncident | None = None
-    also_open: Sequence[PastIncident] = ()
-    onset: Onset | None = None
-    """None if there are no runs."""
-    began_at: float = 0
-    previous: PastRun | None = None
-    """The last run of "before"."""
-    last: PastRun | None = None
-    later: PastRun | None = None
-    """The first run past "after": one of a recovery, or of another setup."""
-    before: Sequence[Seen] = ()
-    after: Sequence[Seen] = ()
-    part: Slice | None = None
-    """A slice's incident: the rates and the flips are that slice's."""
-    new_failures: Sequence[Seen] = ()
-    slices: Sequence[SliceShift] = ()
-    causes: Sequence[Cause] = ()
-    versions: Sequence[VersionChange] = ()
-    said: Mapping[Mark, Said] = field(default_factory=dict)
-
-    @property
-    def changed(self) -> bool:
-        return any(shift.is_significant for shift in self.shifts.values())
 
 
 def nothing_stored(audit: Audit) -> Explanation:
@@ -130,13 +94,18 @@ class _Explainer:
 
     def of_incident(self, incident: PastIncident) -> Explanation:
         onset, opening = self._history.of_incident(incident), self._history.opening_run(incident)
-        if incident.closed_at is None:
-            last = [run for run in self.runs if run.setup_id == opening.setup_id][-1]
-            found = self._around(onset, last, incident)
-            if last is opening or found.shifts[found.rate].is_worse or not found.before:
-                return found
-        # The recovery would hide what went wrong.
-        return self._around(onset, opening, incident)
+        until = incident.closed_at or math.inf
+        own = [
+            r for r in self.runs if r.setup_id == opening.setup_id and (r.ended_at or 0) <= until
+        ]
+        # A recovery would hide what went wrong, so "after" stops short of it.
+        recovery = self._history.recovery(incident, own[-1])
+        last = next((r for r in reversed(own) if r.id < (recovery or math.inf)), opening)
+        found = self._around(onset, last, incident)
+        is_clear = found.shifts[found.rate].is_worse or not (found.before or incident.closed_at)
+        if last is not opening and not is_clear:
+            found = self._around(onset, opening, incident)
+        return replace(found, recovery_run=recovery)
 
     def since(self, question: Question) -> Explanation:
         last, moment = self.runs[-1], question.since_time or 0

@@ -81,6 +81,13 @@ class History:
             return Onset(own[0].start, "first_run")
         return Onset(mark, "incident")
 
+    def recovery(self, incident: PastIncident, last: PastRun) -> int | None:
+        """The run, between the one that paged and `last`, from which things clearly got better."""
+        notice, trials = incident.opening, self._recent(last, self.opening_run(incident).start)
+        scope = notice.scope if notice.rate else Scope(Rate.ERROR)
+        step = self._step(trials, scope, notice.bound == "min", by_run=True)
+        return step[1].run if step and step[0] >= _LEAST_EVIDENCE else None
+
     def candidates(self, last: PastRun, now: float) -> Iterator[Onset]:
         """With no incident: the places that are worth a look, the most telling first."""
         cuts = [w.cut for w in read_watches(self._transaction, last.setup).values() if w.cut]
@@ -92,6 +99,8 @@ class History:
         steps = [
             self._step(recent, Scope(rate), event_is_bad(rate, self.audit.contracts), by_run=True)
             for rate in Rate
+            # Replays move that rate by themselves, and would drown out the others.
+            if rate is not Rate.CACHE_HIT or rate in self.audit.settings.contracts
         ]
         if (step := max(filter(None, steps), default=None)) and step[0] >= _LEAST_EVIDENCE:
             yield Onset(step[1], "search")
@@ -135,7 +144,7 @@ class History:
         by_run: bool = False,
         among: set[Mark] | None = None,
     ) -> tuple[float, Mark] | None:
-        """The likeliest place of a worsening, with the evidence for it."""
+        """The likeliest place from which more trials were `bad`, with the evidence for it."""
         rate = Rate(scope.rate or "")
         if scope.by and scope.slice:
             part = Slice(scope.by, scope.slice)

@@ -1,9 +1,10 @@
 """The sentences that lead an explanation. They claim no more than its tests show."""
 
 from auditor.audit.contrast import SliceShift
-from auditor.audit.explain import Explanation, VersionChange
+from auditor.audit.findings import Explanation, VersionChange
 from auditor.contracts.rates import Count
 from auditor.printable import one_line, timestamp
+from auditor.report.words import MEANINGS
 from auditor.stats.intervals import wilson
 from auditor.stats.percent import percent, setting_percent
 
@@ -42,7 +43,7 @@ def _what(found: Explanation, start: str) -> str:
     shift, notice = found.shifts[found.rate], found.incident and found.incident.opening
     subject = str(notice.scope) if notice and notice.rate else found.rate
     if notice and not notice.rate:
-        return f"The audit went blind at {start}. {notice.reason}"
+        return f"The audit went blind at {start}. {notice.reason.rstrip('.')}."
     if not found.after and found.last:
         return f"Run {found.last.id} made no trials: {found.last.failure or 'it was cut off.'}"
     if shift.is_significant:
@@ -84,10 +85,14 @@ def _clues(found: Explanation) -> str:
         clues.append(f"{column}={value} has {percent(worst.share or 0)} of the new failures")
     if found.causes and (top := found.causes[0]).after > top.before:
         clues.append(f"{top.after:,} of {len(found.after):,} queries failed with `{top.cause}`")
+    if found.recovery_run:
+        clues.append(f"it has improved since run {found.recovery_run}")
     if not clues:
-        clues.append(f"{found.rate} is {share(shift.after)} of {shift.after.n:,} queries")
+        clues.append(
+            f"{shift.after.k:,} of {shift.after.n:,} queries count as {MEANINGS[found.rate]}"
+        )
     sentence = "; ".join(clues) + "."
-    return "T" + sentence[1:] if sentence.startswith("the ") else sentence
+    return sentence[0].upper() + sentence[1:] if sentence.startswith(("the ", "it ")) else sentence
 
 
 def _carrier(found: Explanation) -> SliceShift | None:

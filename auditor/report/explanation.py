@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from auditor.audit.contrast import LEVEL, Shift
-from auditor.audit.explain import Explanation
+from auditor.audit.findings import Explanation
 from auditor.contracts.contract import DEFAULT_LEVEL
 from auditor.contracts.rates import Count
 from auditor.printable import one_line, timestamp
@@ -34,6 +34,7 @@ def explanation_data(found: Explanation) -> Json:
         "before": _side(found.before, found.previous),
         "after": _side(found.after, found.last),
         "later_run": found.later and found.later.id,
+        "recovery_run": found.recovery_run,
         "setup_changed": setup_changed(found),
         "version_changes": [
             {"from": old, "to": run.version, "run": run.id, "at": timestamp(run.started_at)}

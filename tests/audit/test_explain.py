@@ -52,10 +52,20 @@ def test_a_breach_is_explained_while_open_and_once_closed(bot):
     for _ in range(2):
         bot.run(2, versioned(right, "v3"))
         found = explain(bot.project, "--incident", notice.key[:6])
-        assert found["rates"]["falsification_rate"]["worse"] >= 35
+        assert found["rates"]["falsification_rate"]["worse"] == 40
     assert found["incident"]["closed_at"]
-    assert found["later_run"] == 4
+    assert found["later_run"] == found["recovery_run"] == 5
     assert explain(bot.project, "--since", "6")["changed"] is False
+
+
+def test_a_recovery_under_way_does_not_dilute_the_breach(bot):
+    bot.configure(240, sample=60)
+    bot.run(4)
+    bot.run(4, wrong_below(160))
+    bot.run(1, right)
+    found = explain(bot.project)
+    assert (found["incident"]["closed_at"], sides(found)[1]) == (None, 160)
+    assert "improved since run 9" in found["conclusion"][1]
 
 
 def test_a_breach_from_the_first_run_has_no_before(bot):

@@ -1,0 +1,55 @@
+"""What `explain` finds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from auditor.audit.contrast import Cause, Shift, SliceShift
+from auditor.audit.onset import Onset
+from auditor.audit.prepare import Audit
+from auditor.contracts.rates import Rate
+from auditor.model import Mark, Slice
+from auditor.store.spans import (
+    PastIncident,
+    PastRun,
+    Said,
+    Seen,
+)
+
+
+class VersionChange(NamedTuple):
+    old: str
+    run: PastRun
+    """The first to report the new version."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    audit: Audit
+    shifts: Mapping[Rate, Shift]
+    rate: Rate = Rate.FALSIFICATION
+    """The rate that the flips and the slices are about."""
+    incident: PastIncident | None = None
+    also_open: Sequence[PastIncident] = ()
+    onset: Onset | None = None
+    """None if there are no runs."""
+    began_at: float = 0
+    previous: PastRun | None = None
+    """The last run of "before"."""
+    last: PastRun | None = None
+    later: PastRun | None = None
+    """The first run past "after": one of a recovery, or of another setup."""
+    recovery_run: int | None = None
+    before: Sequence[Seen] = ()
+    after: Sequence[Seen] = ()
+    part: Slice | None = None
+    """A slice's incident: the rates and the flips are that slice's."""
+    new_failures: Sequence[Seen] = ()
+    slices: Sequence[SliceShift] = ()
+    causes: Sequence[Cause] = ()
+    versions: Sequence[VersionChange] = ()
+    said: Mapping[Mark, Said] = field(default_factory=dict)
+
+    @property
+    def changed(self) -> bool:
+        return any(shift.is_significant for shift in self.shifts.values())
