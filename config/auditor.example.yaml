@@ -41,6 +41,7 @@ audits:
     runbook: https://wiki.example/support-bot
 
 listen: 127.0.0.1:19687           # The pages, metrics and status.
+# pages: {token: "${PAGES_TOKEN}"}    # The pages need one on any other address.
 
 # Leave this out if you page through the Prometheus rules in this folder.
 notify:

@@ -6,7 +6,9 @@ _DESCRIPTIONS = {
     "database": "A SQLite URL or a path, relative to this file.",
     "listen": "HOST:PORT of the daemon's pages, metrics and status. Default: 127.0.0.1:19687.",
     "external_url": "The base of the links in notices.",
-    "pages": "Who may see the daemon's pages, which show the hold-out.",
+    "pages": "Who may see the daemon's pages, which show the hold-out. false turns them off.",
+    "enabled": "Whether the pages are served. Metrics and health always are.",
+    "token": "The pages need it on any address but loopback. Write it as ${NAME}.",
     "notify": "Where pages go.",
     "type": "Which kind this is. The other keys depend on it.",
     # An audit

@@ -1,7 +1,8 @@
 """The config's JSON Schema, generated from the settings.
 
 Pydantic describes a value as it is once read. An editor needs it as it may be written: in a short
-form, with a unit, or as `${...}`. So each validator that widens a value is matched here.
+form, with a unit, or as `${...}`. So each validator that widens a value is matched here, unless
+it declares its `json_schema_input_type`.
 """
 
 import json
@@ -144,6 +145,8 @@ class _AsWritten(GenerateJsonSchema):
         return dict(_WRITTEN.get(name) or self._within(schema, _DEMANDS.get(name, {})))
 
     def function_before_schema(self, schema: Any) -> Schema:
+        if declared := schema.get("json_schema_input_schema"):
+            return self.generate_inner(declared)
         found = self.generate_inner(schema["schema"])
         if (name := _name(schema)) in _WRITTEN:
             bounds = {key: found[key] for key in found if key.lower().endswith("imum")}

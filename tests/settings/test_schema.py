@@ -60,6 +60,8 @@ target = {{type: command, command: [./bot, 3]}}
 target = {{type: python, function: 'bot:ask'}}
 target = {{type: recorded, answer: said}}
 /listen = '[::1]:80'
+/pages = false
+/pages = {{token: '${{TOKEN}}'}}
 /notify = [{{type: pagerduty, routing_key: k, match: {{kind: breach, audit: [bot]}}}}]
 """
 BAD = f"""
@@ -113,6 +115,7 @@ target.stream = true
 target.stream = json
 /audits = {{}}
 /listen = 8080
+/pages = {{password: x}}
 /notify = {{type: slack}}
 /notify = [{{type: slack}}]
 /notify = [{{type: slack, url: u, match: {{kind: all}}}}]

@@ -27,7 +27,7 @@ _FLAGS = (
     (r"`tls\.ca_file`", "`--ca-file`"),
     (r"the target's `answer`", "`--answer`"),
     (r"`type` and `url`", "`--type` and `--url`"),
-    (r"(need references, and no row has one\.)", r"\1 Pass `--no-references` if that is meant."),
+    (r"(need references, .*?=NAME`\.)", r"\1 If there are none, pass `--no-references`."),
 )
 
 
