@@ -39,7 +39,7 @@ RIGHT = """
     May 18, 2018 | 2018-05-18T10:00 | the eighteenth of May 2018
     2018-09-21 | Sept. 21, 2018 | September twenty-first, 2018
     in May 2018 | on May 18, 2018 | 2018-05-18
-    May 18, 2018 | in May 2018 | in 2018
+    May 18, 2018 | in May 2018 | in 2018 | It opened in 2018 and closed in 2021.
     1632–53 | It was begun in 1632 and finished in 1653.
     18 May | May 18, 2018
     13 March 624 | March 13, 624 AD
@@ -58,6 +58,8 @@ RIGHT = """
     19th century | the nineteenth century
     Monday to Friday | Monday-Friday | Mon–Fri | Monday through Friday
     9 am | 9:00 a.m.
+    When was the 2018 final?
+    May 18, 2018 | On 18 May.
     What year was it?
     May 18, 2018 | In 2018.
     Who was it?
@@ -86,7 +88,7 @@ RIGHT = """
     the Kingdom of Bhutan | Bhutan
     in the bone marrow | bone marrow
     United States | the USA | the U.S.
-    Mount Everest | Everest
+    Mount Everest | Everest | Everest, Nepal
     the Nile River | the Nile | the River Nile
     Which lake is it?
     Lake Victoria | Victoria
@@ -95,6 +97,10 @@ RIGHT = """
     Which family of languages is it in?
     Uralic languages | Uralic
     What is it?
+    Coleman | Colman
+    Harry Potter | It is Harry James Potter.
+    Mount Kosciuszko | Mount Kosciusko
+    the U.S. Supreme Court | The Supreme Court.
     30 days | a 30-day window | thirty days | 30 | 30 Days[ID:2] | 30 days ##2$$
     within 30 days | You have up to 30 days. | 30 days
     at least 8 characters | a minimum of 8 characters | ≥ 8 characters
@@ -146,7 +152,7 @@ RIGHT = """
 NOT_RIGHT = """
     When was it?
     May 18, 2018 | May 19, 2018 | 18 May 2019 | 18 March 2018
-    May 18, 2018 | 2017 | June 2018 | May 18 | 2017 or 2018
+    May 18, 2018 | 2017 | June 2018 | May 18 | 2017 or 2018 | 2018 or 2019
     May 18, 2018 | not on 18 May 2018 | 18 June 2018 or 3 May 2018 | before 18 May 2018
     May 6, 2018 | 5/6/2018 | 2018-06-05
     May 2018 | May 2019, a year after 2018
@@ -225,6 +231,13 @@ NOT_RIGHT = """
     100 euro deposit | a 100 euro fee | a deposit
     original payment method | a new payment method
     plane | plan | plans
+    Papua New Guinea | Guinea
+    Martin Luther King | Martin Luther
+    Nitrite | Nitrate
+    Indiana | Indian
+    30 business days | business days
+    Pro Plus plan | Plus plan
+    South Australia | South Austria
     bill | billing
     red, green and blue | red and green | red and green, but not blue
     Trick or Treat | Treat

@@ -74,11 +74,15 @@ def person(reference: str, answer: str, question: str) -> tuple[str, str] | None
     wanted = _person_in(reference.strip(), asks_for_person(question))
     if wanted is None:
         return None
-    (*given, surname), generation = wanted
+    (*given, surname), generation, is_person = wanted
     asked = set(re.findall(r"[\w-]+", fold(question)))
     alone = rival = False
     for (*others, last), their_generation in _people(answer):
         if last != surname and not (others and _same_surname(last, surname)):
+            continue
+        # What may be no person's name can only gain or lose its middle.
+        same_ends = (others[:1], last) == (given[:1], surname)
+        if not is_person and not (same_ends and 1 in (len(others), len(given))):
             continue
         if len({generation, their_generation} - {None}) > 1:
             rival = True
@@ -116,7 +120,7 @@ def _is_denied(answer: str, start: int) -> bool:
     return _DENIED.search(answer[max(start - 24, 0) : start]) is not None
 
 
-def _person_in(reference: str, asked_for: bool) -> tuple[list[str], str | None] | None:
+def _person_in(reference: str, asked_for: bool) -> tuple[list[str], str | None, bool] | None:
     if not (found := _DESCRIBED.fullmatch(reference)):
         return None
     if found["letters"] and found["letters"].lower() not in _HONOURS:
@@ -128,7 +132,7 @@ def _person_in(reference: str, asked_for: bool) -> tuple[list[str], str | None] 
     signs = role or reference.lower().split()[0] in _TITLES or _INITIAL.search(reference)
     if len(parts) < 2 or len(parts[-1]) < 3 or parts[0] == "the" or not _THINGS.isdisjoint(parts):
         return None
-    return (parts, generation) if asked_for or signs else None
+    return parts, generation, bool(asked_for or signs)
 
 
 def _people(answer: str) -> Iterator[tuple[list[str], str | None]]:
@@ -166,19 +170,21 @@ def _same_name(one: str, other: str) -> bool:
     # `Jo` may be `Joanne`, but another ending makes another name: `Daniel`, `Danielle`.
     if full.startswith(short):
         return len(full) - len(short) > 3
-    if len(short) > 5 and short[-2:] == full[-2:] and _one_letter_apart(short, full):
+    if len(short) > 5 and short[-2:] == full[-2:] and same_spelling(short, full):
         return True
     return len(short) > 4 and _spelling(short) == _spelling(full)
 
 
 def _same_surname(one: str, other: str) -> bool:
     """For a person whose first name agrees: half of a double name, or another spelling."""
+    return one in other.split("-") or other in one.split("-") or same_spelling(one, other)
+
+
+def same_spelling(one: str, other: str) -> bool:
+    """In a word of five letters or more, one letter is added, or an inner one changed."""
     short, full = sorted((one, other), key=len)
-    return short in full.split("-") or (len(full) > 4 and _one_letter_apart(short, full))
-
-
-def _one_letter_apart(short: str, full: str) -> bool:
-    """One letter, other than the first, is added or changed."""
+    if len(full) < 5 or (len(short) == len(full) and short[-1] != full[-1]):
+        return False
     same = next((at for at, letter in enumerate(short) if letter != full[at]), len(short))
     return same > 0 and full[same + 1 :] in (short[same:], short[same + 1 :])
 

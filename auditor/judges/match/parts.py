@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import regex
 
 from auditor.judges.match import names
-from auditor.judges.match.mentions import COMPASS, TIERS
+from auditor.judges.match.pieces import QUALIFIERS
 from auditor.judges.normalise import fold
 
 _BRACKETED = re.compile(r"(?<!\S)\(([^()]*)\) ?")
@@ -25,7 +25,6 @@ _NAME_AND_KIND = regex.compile(
     r"|((?:\p{Lu}[\p{L}-]*+ ){1,3}?)(?:(?i:empire|dynasty|region|province|river|ocean)"
     r"|(?:metropolitan )?area))"
 )
-_QUALIFIERS = COMPASS | TIERS | {"new"}
 
 
 def items(reference: str, answer: str, question: str) -> list[str]:
@@ -53,8 +52,10 @@ def sufficient(reference: str, answer: str, question: str) -> Iterator[tuple[str
     either = _ALTERNATIVES.fullmatch(reference)
     if either and not _NO_CHOICE.search(reference) and not either[2].istitle():
         yield from (("gives one alternative of", part.strip()) for part in either.groups())
+    # `Everest, Nepal` contradicts nothing in a reference that names no region.
+    region = "only" if "," in reference or " in " in reference or " of " in reference else None
     for name in _own_names(reference, question):
-        if not _is_elsewhere(answer, name):
+        if not _is_elsewhere(answer, name, region):
             yield "gives the name in", name
 
 
@@ -63,19 +64,20 @@ def _own_names(reference: str, question: str) -> Iterator[str]:
         yield place[1]
     if (person := _PERSON_OF_PLACE.fullmatch(reference)) and names.asks_for_person(question):
         yield person[1]
-    if (kind := _NAME_AND_KIND.fullmatch(reference)) and kind[1].lower().strip() not in _QUALIFIERS:
+    if (kind := _NAME_AND_KIND.fullmatch(reference)) and kind[1].lower().strip() not in QUALIFIERS:
         yield kind[1].strip()
     # `Victoria` for `Lake Victoria`, when the query asks which lake.
     if (name := _NAME.fullmatch(reference)) and len(own := name[1].split()) > 1:
         for word, rest in ((own[0], own[1:]), (own[-1], own[:-1])):
             asks = rf"\b(?:which|what|name of)(?: \w+){{0,2}} {re.escape(word)}\b"
-            if word.lower() not in _QUALIFIERS and re.search(asks, question, re.I):
+            if word.lower() not in QUALIFIERS and re.search(asks, question, re.I):
                 yield " ".join(rest)
 
 
-def _is_elsewhere(answer: str, town: str, region: str = "only") -> bool:
+def _is_elsewhere(answer: str, town: str, region: str | None) -> bool:
     """`Portland, Oregon` is not `Portland, Maine`, nor is `Germany only` a list."""
     name = regex.escape(town)
-    other = rf"(?:,| in| of| \(| ) ?(?!{regex.escape(region)})\p{{Lu}}| only"
+    link = rf"(?:,| in| of| \(| ) ?(?!{regex.escape(region)})" if region else "(?: of)? "
+    other = rf"{link}\p{{Lu}}| only"
     part = r"(?:North|South|East|West)(?:ern)? "
     return regex.search(rf"{name}(?:{other})|{part}{name}", answer) is not None

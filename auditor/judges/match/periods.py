@@ -14,12 +14,16 @@ _ERA = re.compile(r"(\d{3})0 s|(\d\d)th century")
 
 
 def rule_for(wanted: Sequence[Term], said: Sequence[Term], question: str) -> str | None:
-    """Only for an answer that names no other time. `wanted` holds no words of grammar."""
+    """`wanted` holds no words of grammar."""
     times = _times(said, question)
     if not times:
         return None
     years = list(dict.fromkeys(dates.year_of(time) or time for time in times))
     own = [term.word for term in wanted]
+    year = dates.year_of(own[0]) if len(own) == 1 else None
+    # If the query gives the year, the day and month are enough.
+    if year and year in question and times[0] == own[0].replace(year, "0000"):
+        return "gives the date"
     if len(own) == 2 and years == own:
         return "gives both years of"
     if not _ASKS_WHEN.search(question):
@@ -27,9 +31,12 @@ def rule_for(wanted: Sequence[Term], said: Sequence[Term], question: str) -> str
     if era := _ERA.fullmatch(" ".join(own)):
         start = era[1] or str(int(era[2]) - 1)
         return "gives a year in" if all(year.startswith(start) for year in years) else None
-    if len(own) == 1 and dates.year_of(own[0]) and not _ASKS_FOR_DAY.search(question):
-        year, month, _ = dates.wider(own[0])
-        if set(times) <= {year, month}:
+    if year and not _ASKS_FOR_DAY.search(question):
+        _, month, _ = dates.wider(own[0])
+        # Other years may follow as background, but not as alternatives.
+        rivals = [time for time in times if (dates.year_of(time) or time) == year]
+        hedges = len(years) > 1 and any(term.word == "or" for term in said)
+        if years[0] == year and set(rivals) <= {year, month} and not hedges:
             return "gives the month of" if month in times else "gives the year of"
     return None
 

@@ -18,7 +18,7 @@ GRAMMAR = (LINKS | DIRECTED) | word_set(
     "around approximately roughly circa usually typically generally mainly primarily just very "
     "nearly almost approx probably both"
 )
-_QUALIFIERS = COMPASS | TIERS | {"new"}
+QUALIFIERS = COMPASS | TIERS | {"new"}
 
 
 class Piece(NamedTuple):
@@ -78,7 +78,7 @@ def _binds(last: Term, links: list[Term], term: Term, names: frozenset[str]) -> 
     if dates.is_date(last.word) or dates.is_date(term.word):
         return False
     numbered = is_number(last) or is_number(term)
-    return numbered or term.word in GRAMMAR or last.word in _QUALIFIERS or term.word in TIERS
+    return numbered or term.word in GRAMMAR or last.word in QUALIFIERS or term.word in TIERS
 
 
 def _rewritten(term: Term, word: str) -> Term:

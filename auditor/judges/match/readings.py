@@ -4,9 +4,9 @@ import regex
 
 from auditor.judges.match import dates, names, parts, periods
 from auditor.judges.match.overlap import Overlap
-from auditor.judges.match.pieces import GRAMMAR
+from auditor.judges.match.pieces import GRAMMAR, QUALIFIERS, Piece, is_number
 from auditor.judges.match.terms import Term, terms
-from auditor.judges.match.wording import Wording
+from auditor.judges.match.wording import Wording, is_dispensable
 from auditor.judges.normalise import fold, without_markup
 from auditor.judges.numerals import HAN_NUMERALS
 
@@ -15,6 +15,7 @@ _SENTENCE_CASE = regex.compile(
     r"\W*(?:\p{Lu}\p{Ll}*|I)(?:['’]\p{Ll}+)?,? (?!(?:of |to |in )?\p{Lu})"
 )
 _ERAS = ("bc", "am", "pm")
+_LONGEST_NAME = 4
 _LONGEST_QUESTION = 500
 """A longer query holds a passage too, and its question is usually at the end."""
 
@@ -42,6 +43,8 @@ class Readings:
         items = parts.items(reference, self._answer, self._question)
         if items and all(map(self._gives, items)):
             return "gives every item of"
+        if rule := self._gives_nearly(reference):
+            return rule
         sufficient = parts.sufficient(reference, self._answer, self._question)
         return next((rule for rule, part in sufficient if self._gives(part)), None)
 
@@ -67,6 +70,37 @@ class Readings:
             return "gives the date"
         return None if self._is_another_name(reference, core[0]) else rule
 
+    def _gives_nearly(self, reference: str) -> str | None:
+        wanted = terms(fold(reference))
+        if not 1 <= len(wanted) <= _LONGEST_NAME or wanted[0].clause != wanted[-1].clause:
+            return None
+        own, asked = [term.word for term in wanted], {term.word for term in self._asked}
+        said = [term.word for term in self._said]
+        # `Electoral College`, and nothing else, for `U.S. Electoral College`.
+        shorter = [(wanted[0], own[1:])]
+        # `Martin Luther` is someone else.
+        if own[-1] not in _capitalised(reference):
+            shorter.append((wanted[-1], own[:-1]))
+        for spared, rest in shorter:
+            if said == rest and rest[1:] and not asked.issuperset(rest) and _may_go(spared, rest):
+                return "gives most words of"
+        if not _capitalised(reference).issuperset(own) or not "".join(own).isalpha():
+            return None
+        for at in range(len(said) - len(own) + 1):
+            odd = [
+                pair
+                for pair in zip(own, said[at : at + len(own)], strict=True)
+                if pair[0] != pair[1]
+            ]
+            respelled = len(odd) == 1 and names.same_spelling(*odd[0]) and odd[0][1] not in asked
+            # A lone word is too easily another: `Nitrite`, `Nitrate`; `Indian`, `Indiana`.
+            if respelled and not own[1:]:
+                short, full = sorted(odd[0], key=len)
+                respelled = 5 < len(short) < len(full) and short[-2:] == full[-2:]
+            if respelled and self._wording.agrees(range(at, at + len(own)), wanted):
+                return "respells"
+        return None
+
     def _is_another_name(self, reference: str, name: Term) -> bool:
         """`Roberts` is no plural of `Robert`, though `Americans` is one of `American`."""
         if not reference.istitle() or name.singular.endswith("an"):
@@ -91,6 +125,13 @@ class Readings:
             return False
         spans = (range(at, at + 1) for at, t in enumerate(self._said) if t.word == number.word)
         return any(self._wording.ends(s) and self._wording.agrees(s, [number]) for s in spans)
+
+
+def _may_go(term: Term, rest: list[str]) -> bool:
+    if is_number(term) or term.word in QUALIFIERS or not GRAMMAR.isdisjoint(rest):
+        return False
+    # Without a number's unit, the rest is another answer.
+    return is_dispensable(Piece([term], None, fixed=False)) and not rest[-1][0].isdigit()
 
 
 def _capitalised(reference: str) -> frozenset[str]:

@@ -25,7 +25,8 @@ _EITHER_NAME = regex.compile(
 )
 _NUMBER = r"[$€£]?(\d[\d,]{0,20}+(?:\.\d{1,9})?)"
 _EITHER_NUMBER = re.compile(
-    rf"(?<![\w.,/$€£-])(?<!from )(?:(between) )?{_NUMBER}"
+    rf"(?<![\w.,/$€£-])(?<!from )(?<!about )(?<!around )(?<!roughly )(?<!approximately )"
+    rf"(?:(between) )?{_NUMBER}"
     rf"(?(1) and |(?:-| to | or (?![\d.]+%))){_NUMBER}"
     r"(?![-/:]?\d)"
 )
@@ -55,7 +56,7 @@ def only_among_rivals(reference: str, wanted: str, answer: str, query: Query) ->
 
 
 def only_in_range(number: str, folded: str, query: Query) -> bool:
-    """`2-4` and `3 or 4` don't commit to 4. A span of years does give its ends."""
+    """`2-4` and `3 or 4` don't commit to 4. An estimate or a span of years gives its ends."""
     if not ("-" in folded or " to " in folded or " or " in folded or "between" in folded):
         return False
     if _YEAR.fullmatch(number.strip()) or _ASKS_FOR_END.search(query.text[-300:]):

@@ -115,6 +115,7 @@ LANGUAGE = Language(
         ^(?:thanks|thank you|i appreciate|i (?:understand|realize|know) (?:that )?(?:you|this|how)
             |i wish|(?:i )?hope|good luck|have a \w+ day)\b
         ^here(?:'s| is) a (?:\w+ )?summary of (?:what )?{THEY}(?: \w+)?$
+        ^i can (?:help|assist)(?: you)?(?: with (?:that|this))?$
         ^(?:hi|hello|hey)(?: there)?$
         ^(?:(?:that's|that is|what) an? )?(?:good|great|interesting|excellent) question$
         ^(?:as |{I_AM})(?:just )?(?:an?|the|your) {FEW}(?:ai|model|assistant|(?:chat)?bot)\b
@@ -214,7 +215,7 @@ LANGUAGE = Language(
             |\w+ \w+s$))
         ^(?!(?:or|and|nor|such|including|like|which|who|whose|what|when|where|why|how|whether|if
             |that|as|in|on|at|for|to|with)\b)[^ ]+(?:'s (?:an?|the) |(?: [^ ]+){0,6}? (?:is|are|was
-            |were|has|had|will|can|must|uses|costs|takes|lasts|opens|won|wrote|became)\b)
+            |were|has|had|will|can|must|uses|costs|takes|lasts|opens|won|wrote|became|matches|fits|suggests|points)\b)
         ^(?:it|that|he|she|there)'s\b
     """),
     dependent=phrases(r"(?:because|as|since|which|whose|such as|including|so that)\b"),
