@@ -58,7 +58,8 @@ def read_config(path: Path | None) -> Config:
     path = path or Path(os.environ.get("AUDITOR_CONFIG") or "auditor.yaml")
     if not os.path.lexists(path):
         raise InputError(
-            f"{path}: no such file. Name a config with --config, or try `auditor coverage --demo`."
+            f"{path}: no such file. Write one with `auditor init`, name one with --config, or try "
+            "`auditor coverage --demo`."
         )
     return load_config(path)
 
