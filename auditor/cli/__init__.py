@@ -10,15 +10,20 @@ import click
 
 from auditor import __version__
 from auditor.cli.check import check
+from auditor.cli.compare import compare
 from auditor.cli.coverage import coverage
 from auditor.cli.demo import demo
+from auditor.cli.explain import explain
 from auditor.cli.export import export
+from auditor.cli.init import init
 from auditor.cli.logs import start_logging
 from auditor.cli.notify import notify
 from auditor.cli.pause import pause, resume
+from auditor.cli.plan import plan
 from auditor.cli.probe import probe
 from auditor.cli.reset import reset
 from auditor.cli.review import review
+from auditor.cli.schema import schema
 from auditor.cli.serve import serve
 from auditor.cli.status import status
 from auditor.errors import AuditorError
@@ -45,15 +50,20 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         check,
+        compare,
         coverage,
         demo,
+        explain,
         export,
+        init,
         notify,
         pause,
+        plan,
         probe,
         reset,
         resume,
         review,
+        schema,
         serve,
         status,
     ],
