@@ -56,9 +56,6 @@ def coverage(
     """Ask the hold-out's queries now, and report the rates."""
     import asyncio
 
-    from auditor.report.data import coverage_data
-    from auditor.report.terminal import Terminal
-
     if no_store and database:
         raise click.UsageError("Leave out --no-store or --database.")
     stop, files = asyncio.Event(), ReportFiles(junit, markdown, html)
@@ -78,11 +75,7 @@ def coverage(
 
     results = options.run_async(run())
     try:
-        if as_json:
-            options.print_json({"audits": [coverage_data(result) for result in results]})
-        else:
-            for result in results:
-                Terminal().coverage(result)
+        _print(results, as_json=as_json)
     finally:  # The reader of a pipe may have left.
         files.write(results, allow_undecided=allow_undecided)
     if error := results[-1].store_error:
@@ -91,6 +84,19 @@ def coverage(
         kept = " The trials made so far are stored." if results[-1].run_id else ""
         raise AuditorError(f"interrupted.{kept}")
     options.exit_with((result.standing for result in results), allow_undecided=allow_undecided)
+
+
+def _print(results: list[Coverage], *, as_json: bool) -> None:
+    """Imports only now, into the memory that the hold-out has left."""
+    if as_json:
+        from auditor.report.data import coverage_data
+
+        options.print_json({"audits": [coverage_data(result) for result in results]})
+    else:
+        from auditor.report.terminal import Terminal
+
+        for result in results:
+            Terminal().coverage(result)
 
 
 class _Asking(NamedTuple):
