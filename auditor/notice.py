@@ -1,12 +1,22 @@
 """What a person is told when an incident opens or closes. It holds no query and no answer."""
 
 import json
+import shlex
 from dataclasses import asdict, dataclass, field
+from ipaddress import ip_address
 from typing import Literal, Self
 
 from auditor.model import Scope
 
 _MOST_LINE_CHARS = 600
+
+
+def is_loopback(host: str) -> bool:
+    """Whether a link to this host leads to the reader's own machine. No name is looked up."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower().removesuffix(".") == "localhost"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,8 +73,8 @@ class Notice:
         if self.failing_ids:
             lines.append(f"Failing queries include: {', '.join(self.failing_ids)}")
         if self.status == "firing" and self.kind != "test":
-            name = f"'{self.audit}'" if " " in self.audit else self.audit
-            lines.append(f"Look with `auditor probe {name}` and `auditor export {name}`.")
+            name = shlex.quote(self.audit)
+            lines.append(f"Look with `auditor explain {name}` and `auditor probe {name}`.")
         lines.append(f"Status: {self.link}")
         if self.runbook:
             lines.append(f"Runbook: {self.runbook}")

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 from uuid import uuid4
 
 from auditor.audit.prepare import Audit
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import Count
 from auditor.contracts.standing import measure
-from auditor.notice import Notice
+from auditor.notice import Notice, is_loopback
 from auditor.printable import one_line, timestamp
 from auditor.stats.percent import percent, setting_percent
 
@@ -23,19 +23,29 @@ def status_link(base_url: str, audit: str | None = None) -> str:
     return f"{base_url.rstrip('/')}/api/v1/status" + (f"?audit={quote(audit)}" if audit else "")
 
 
+def _link(audit: Audit, base_url: str, key: str) -> str:
+    """The incident's page, unless it would turn away whoever follows the link."""
+    settings = audit.config.settings
+    local = not settings.external_url and is_loopback(urlsplit(base_url).hostname or "")
+    if settings.pages.enabled and (settings.pages.token or local):
+        return f"{base_url.rstrip('/')}/incidents/{key}"
+    return status_link(base_url, audit.name)
+
+
 def firing(audit: Audit, base_url: str, now: float, *, since: float | None, **facts: Any) -> Notice:
     """With the `figures` of a breach among the facts; without, the audit is blind."""
     facts = {
         "kind": "blind",
         "summary": f"{audit.name} is blind: its answers can't be checked",
     } | facts
+    key = uuid4().hex
     return Notice(
         status="firing",
-        key=uuid4().hex,
+        key=key,
         audit=audit.name,
         opened_at=timestamp(now),
         since=timestamp(since, "seconds") if since else None,
-        link=status_link(base_url, audit.name),
+        link=_link(audit, base_url, key),
         runbook=audit.settings.runbook,
         labels=audit.settings.labels,
         **facts,

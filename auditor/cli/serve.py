@@ -15,7 +15,7 @@ from auditor.settings.address import DEFAULT_ADDRESS, Address, parse_address
     "--listen",
     metavar="HOST:PORT",
     callback=options.parsed_by(parse_address),
-    help="Where to serve metrics and status, in place of the config's address.",
+    help="Where to serve the pages and metrics, in place of the config's address.",
 )
 @click.option("--log-format", type=click.Choice(["text", "json"]), default="text")
 @click.option("--demo", is_flag=True, help="Audit the bundled FAQ service. Needs no config.")
@@ -26,7 +26,7 @@ def serve(
     log_format: str,
     demo: bool,
 ) -> None:
-    """Run the audits on their schedules, serve metrics, and page."""
+    """Run the audits on their schedules, serve pages and metrics, and page."""
     import asyncio
     import tempfile
 

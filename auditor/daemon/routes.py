@@ -1,4 +1,4 @@
-"""The HTTP routes. None shows a query or an answer."""
+"""The HTTP routes that are open to all. None shows a query or an answer."""
 
 import asyncio
 import time
@@ -11,15 +11,11 @@ from auditor.report.data import standing_data
 from auditor.report.metrics import Health, render_metrics
 
 _METRICS_TYPE = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
-_INDEX = "auditor serves /metrics, /healthz, /readyz and /api/v1/status\n"
 
 
 def routes(
     snapshot: Snapshot, health: Callable[[], Health], stopping: asyncio.Event
 ) -> list[web.RouteDef]:
-    async def index(_: web.Request) -> web.Response:
-        return web.Response(text=_INDEX)
-
     async def alive(_: web.Request) -> web.Response:
         return web.Response(text="ok\n")
 
@@ -47,7 +43,6 @@ def routes(
         return web.json_response({"audits": [standing_data(each) for each in standings]})
 
     return [
-        web.get("/", index),
         web.get("/healthz", alive),
         web.get("/readyz", ready),
         web.get("/metrics", metrics),

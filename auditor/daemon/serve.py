@@ -12,11 +12,13 @@ from aiohttp import web
 from auditor import __version__
 from auditor.daemon.delivery import Delivery
 from auditor.daemon.events import Faults, log
+from auditor.daemon.pages import Pages
 from auditor.daemon.reload import Loaded
 from auditor.daemon.routes import routes
 from auditor.daemon.schedule import Scheduler
 from auditor.daemon.snapshot import Snapshot
 from auditor.errors import AuditorError
+from auditor.notice import is_loopback
 from auditor.report.metrics import Health
 from auditor.settings.address import Address
 from auditor.settings.config import Config
@@ -56,20 +58,23 @@ async def serve(
         )
 
     app.add_routes(routes(snapshot, health, stop))
-    async with _listening(app, address) as bound:
+    pages = Pages(loaded, database, snapshot, faults)
+    app.add_routes(pages.routes())
+    async with _listening(app, address) as pages.bound:
+        bound = pages.bound[0]
         on_ready(bound)
         log("started", f"auditor {__version__} is listening on http://{bound}", pid=os.getpid())
         if not config.settings.notify:
             log("no_notifier", "no `notify` is set, so pages show only in the metrics and this log")
-        everywhere = bound.host in ("0.0.0.0", "::")
-        reachable = bound._replace(host=socket.gethostname()) if everywhere else bound
-        scheduler = Scheduler(loaded, database, snapshot, faults, f"http://{reachable}")
+        own_url = f"http://{_reachable(pages.bound)}"
+        scheduler = Scheduler(loaded, database, snapshot, faults, own_url)
 
         async def follow_config() -> None:
             while True:
                 with faults.contained("following the config"):
                     scheduler.follow_config()
                     delivery.follow_config()
+                    pages.follow_config(own_url)
                 await asyncio.sleep(_FOLLOW_EVERY_S)
                 await loaded.refresh()
 
@@ -84,8 +89,16 @@ async def serve(
     log("stopped", "stopped")
 
 
+def _reachable(bound: list[Address]) -> Address:
+    """For links. It is a loopback address only if all are, which tells that the pages are open."""
+    address = min(bound, key=lambda each: is_loopback(each.host))
+    if address.host in ("0.0.0.0", "::") and not is_loopback(name := socket.gethostname()):
+        return address._replace(host=name)
+    return address
+
+
 @asynccontextmanager
-async def _listening(app: web.Application, address: Address) -> AsyncIterator[Address]:
+async def _listening(app: web.Application, address: Address) -> AsyncIterator[list[Address]]:
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
@@ -95,6 +108,6 @@ async def _listening(app: web.Application, address: Address) -> AsyncIterator[Ad
             raise AuditorError(
                 f"can't listen on {address} ({error.strerror}). Choose another with --listen."
             ) from None
-        yield Address(*runner.addresses[0][:2])
+        yield [Address(*each[:2]) for each in runner.addresses]
     finally:
         await runner.cleanup()

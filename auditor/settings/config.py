@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, PlainValidator, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, PlainValidator, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
 from auditor.errors import InputError
@@ -17,7 +17,7 @@ from auditor.settings.audits import AuditSettings
 from auditor.settings.document import Document, Keys
 from auditor.settings.notifiers import NotifierSettings
 from auditor.settings.secrets import Secrets
-from auditor.settings.section import Link, Section
+from auditor.settings.section import Link, Name, Section
 
 # Their `${...}` are read when a request is about to be sent, so that `status` needs no token.
 _READ_LATE = (
@@ -48,11 +48,26 @@ _MESSAGES = {
 }
 
 
+class PagesSettings(Section):
+    enabled: bool = True
+    token: Name | None = Field(None, repr=False)
+
+
+def _switch(value: Any) -> Any:
+    """Lets `pages: false` stand for the whole section."""
+    if not isinstance(value, dict | bool):
+        raise ValueError('write false to turn the pages off, or {token: "${NAME}"}')
+    return value if isinstance(value, dict) else {"enabled": value}
+
+
 class Settings(Section):
     audits: dict[str, AuditSettings] = Field(min_length=1)
     database: str = "sqlite:///auditor.db"
     listen: Annotated[Address, PlainValidator(parse_address)] = DEFAULT_ADDRESS
     external_url: Link | None = None
+    pages: Annotated[
+        PagesSettings, BeforeValidator(_switch, json_schema_input_type=PagesSettings | bool)
+    ] = PagesSettings()
     notify: list[NotifierSettings] = Field(default=[])
 
     @field_validator("notify")
@@ -123,6 +138,8 @@ def _expand(tree: Any, keys: Keys, document: Document, secrets: Secrets) -> Any:
         case _, ("audits", _, "target", key) | ("notify", _, key) if key in _READ_LATE:
             return tree
         case _, ("audits", _, "judge", "endpoint", key) if key in _READ_LATE:
+            return tree
+        case _, ("pages", "token"):
             return tree
         case dict(), _:
             return {k: _expand(v, (*keys, k), document, secrets) for k, v in tree.items()}

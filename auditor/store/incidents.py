@@ -1,15 +1,15 @@
 """Opens and closes incidents, putting their notices in the outbox in the same transaction."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert
 
-from auditor.model import Incident, Scope
+from auditor.model import Incident, Mark, Scope
 from auditor.notice import Notice
 from auditor.store.audits import update_audit
 from auditor.store.database import Transaction
-from auditor.store.schema import incidents, outbox
+from auditor.store.schema import evidence, incidents, outbox
 
 
 def open_incidents(transaction: Transaction, audit_id: int) -> list[tuple[Incident, Notice]]:
@@ -29,6 +29,12 @@ def open_incident(transaction: Transaction, audit_id: int, notice: Notice, now: 
         incidents.insert().values(audit_id=audit_id, opening=notice.to_json()), values
     )
     update_audit(transaction, audit_id)
+
+
+def save_evidence(transaction: Transaction, key: str, marks: Sequence[Mark]) -> None:
+    if marks:
+        rows = [{"run_id": run, "position": position} for run, position in marks]
+        transaction.execute(evidence.insert().values(incident_key=key), rows)
 
 
 def close_incident(transaction: Transaction, audit_id: int, notice: Notice, now: float) -> None:

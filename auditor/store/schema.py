@@ -139,6 +139,38 @@ history = Table(
     sqlite_with_rowid=False,
 )
 
+# Each rate's lowest, highest and last value in each stretch of time, at several widths. For a
+# scheduled run that is the window's count; for a coverage run, that of its own trials.
+trend = Table(
+    "trend",
+    metadata,
+    Column("audit_id", Integer, ForeignKey("audits.id"), primary_key=True),
+    Column("width_s", Integer, primary_key=True),
+    Column("bucket", BigInteger, primary_key=True),  # The runs' end, divided by the width.
+    Column("slice", Text, primary_key=True),
+    Column("rate", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("began_at", Double, nullable=False),  # When its first run started.
+    *(
+        Column(f"{point}_{field}", kind, nullable=False)
+        for point in ("low", "high", "last")
+        for field, kind in {"at": Double(), "k": Integer(), "n": Integer()}.items()
+    ),
+    sqlite_with_rowid=False,
+)
+
+# The runs whose target's version, or whose setup, wasn't that of the run before.
+changes = Table(
+    "changes",
+    metadata,
+    Column("audit_id", Integer, ForeignKey("audits.id"), primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("at", Double, primary_key=True),
+    Column("before", Text),  # Null for the first.
+    Column("after", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
 # Sums over all of an audit's trials, so that a scrape needn't read them.
 totals = Table(
     "totals",
@@ -162,6 +194,17 @@ incidents = Table(
     Column("slice", Text),
     Column("by", Text),
     Index("incidents_by_close", "closed_at", "audit_id"),
+    Index("incidents_by_audit", "audit_id", "opened_at"),
+)
+
+# The failing trials on which each incident opened.
+evidence = Table(
+    "evidence",
+    metadata,
+    Column("incident_key", Text, ForeignKey("incidents.key"), primary_key=True),
+    Column("run_id", Integer, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    sqlite_with_rowid=False,
 )
 
 outbox = Table(

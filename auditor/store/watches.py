@@ -11,11 +11,12 @@ from auditor.store.audits import Setup
 from auditor.store.database import Transaction
 from auditor.store.runs import Run
 from auditor.store.schema import history, setups, watches
+from auditor.store.trend import save_trend, slice_key, stored_scope
 
 
 def read_watches(transaction: Transaction, setup: Setup) -> dict[Scope, Watch]:
     rows = transaction.execute(sa.select(watches).filter_by(setup_id=setup.id))
-    return {_scope(row.rate, row.slice): Watch.from_json(row.state) for row in rows}
+    return {stored_scope(row.rate, row.slice): Watch.from_json(row.state) for row in rows}
 
 
 def save_assessment(
@@ -31,15 +32,11 @@ def save_assessment(
         history.insert().values(run_id=run.id),
         [_row(scope, k=count.k, n=count.n) for scope, count in counts.items()],
     )
+    save_trend(transaction, run, counts)
 
 
 def _row(scope: Scope, **values: object) -> dict[str, object]:
-    return {"rate": scope.rate, "slice": f"{scope.by}\n{scope.slice}" if scope.by else "", **values}
-
-
-def _scope(rate: str, stored_slice: str) -> Scope:
-    by, _, value = stored_slice.rpartition("\n")
-    return Scope(rate, value or None, by or None)
+    return {"rate": scope.rate, "slice": slice_key(scope), **values}
 
 
 def forget_watches(transaction: Transaction, audit_id: int) -> None:

@@ -1,0 +1,44 @@
+"""Links between the pages. All are relative, so that a proxy may add a prefix to the path."""
+
+from dataclasses import dataclass, field
+from urllib.parse import quote, urlencode
+
+from auditor.audit.browse import ALL
+from auditor.contracts.contract import Contract
+from auditor.contracts.rates import Rate
+from auditor.model import Slice, Verdict
+
+MOST_SEARCH_CHARS = 200
+_TELLING = {Rate.I_DONT_KNOW: Verdict.ABSTAINED, Rate.ERROR: Verdict.ERROR, Rate.CACHE_HIT: ALL}
+
+
+def slice_name(part: Slice) -> str:
+    return f"{part.column}={part.value}"
+
+
+def telling_verdict(contract: Contract | None) -> str | None:
+    """The filter that shows what goes against a contract, or with None, what makes an audit blind.
+
+    None stands for the usual one, `wrong`.
+    """
+    return _TELLING.get(contract.rate if contract else Rate.ERROR)
+
+
+def audit_path(name: str, part: Slice | None = None, **parameters: str) -> str:
+    link = Here(f"audits/{quote(name, safe='')}")
+    return link(slice=part and slice_name(part), **parameters)
+
+
+@dataclass(frozen=True)
+class Here:
+    """A page with its reader's choices. Calling it gives a link that changes some of them."""
+
+    path: str
+    chosen: dict[str, object] = field(default_factory=dict)
+
+    def __call__(self, **changes: object) -> str:
+        query = urlencode(self.without(*changes) | {k: v for k, v in changes.items() if v})
+        return f"{self.path}?{query}" if query else self.path
+
+    def without(self, *names: str) -> dict[str, object]:
+        return {name: value for name, value in self.chosen.items() if value and name not in names}

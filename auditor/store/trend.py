@@ -1,0 +1,153 @@
+"""Each rate over time, summed up as runs end, so that a plot costs the same for any history."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import insert
+
+from auditor.contracts.rates import Count
+from auditor.model import Scope
+from auditor.store.database import Transaction
+from auditor.store.runs import Run
+from auditor.store.schema import changes, runs, trend
+
+MOST_BUCKETS = 120
+_BRIEF_WIDTHS_S = (2, 10, 60)
+"""Only their latest buckets are kept: most schedules would put a single run in each."""
+_BRIEF_BUCKETS_KEPT = 1000
+_WIDTHS_S = (*_BRIEF_WIDTHS_S, 300, 1200, 7200, 28_800, 172_800, 691_200)
+
+
+class Point(NamedTuple):
+    at: float
+    k: int
+    n: int
+
+
+class Bucket(NamedTuple):
+    """The runs that ended within one stretch of time. With its extremes, no spike is lost."""
+
+    began_at: float
+    low: Point
+    high: Point
+    last: Point
+
+
+class Change(NamedTuple):
+    at: float
+    subject: str
+    """`version` or `setup`."""
+    before: str
+    after: str
+
+
+Trend = Mapping[tuple[Scope, str], list[Bucket]]
+"""By scope and kind of run, oldest first."""
+
+
+def _merge() -> sa.Insert:
+    upsert = insert(trend)
+    old, new = trend.c, upsert.excluded
+    wins = {
+        "low": new.low_k * old.low_n < old.low_k * new.low_n,
+        "high": new.high_k * old.high_n > old.high_k * new.high_n,
+        "last": new.last_at >= old.last_at,
+    }
+    merged = {
+        name: sa.case((better, new[name]), else_=old[name])
+        for point, better in wins.items()
+        for name in (f"{point}_{field}" for field in Point._fields)
+    }
+    return upsert.on_conflict_do_update(index_elements=trend.primary_key, set_=merged)
+
+
+_MERGE = _merge()
+
+
+def slice_key(scope: Scope) -> str:
+    return f"{scope.by}\n{scope.slice}" if scope.by else ""
+
+
+def stored_scope(rate: str, stored_slice: str) -> Scope:
+    by, _, value = stored_slice.rpartition("\n")
+    return Scope(rate, value or None, by or None)
+
+
+def save_trend(transaction: Transaction, run: Run, counts: Mapping[Scope, Count]) -> None:
+    """For a run that has ended."""
+    audit_id = run.setup.audit_id
+    ended = transaction.execute(sa.select(runs).filter_by(id=run.id)).one()
+    shared = {"audit_id": audit_id, "kind": ended.kind, "began_at": ended.started_at}
+    points = [
+        {"rate": scope.rate, "slice": slice_key(scope)}
+        | {
+            f"{point}_{field}": value
+            for point in Bucket._fields[1:]
+            for field, value in Point(ended.ended_at, count.k, count.n)._asdict().items()
+        }
+        for scope, count in counts.items()
+        if count.n
+    ]
+    buckets = [{"width_s": width, "bucket": int(ended.ended_at // width)} for width in _WIDTHS_S]
+    if points:
+        transaction.execute(_MERGE, [shared | where | each for where in buckets for each in points])
+    for width in _BRIEF_WIDTHS_S:
+        old = trend.c.bucket < int(ended.ended_at // width) - _BRIEF_BUCKETS_KEPT
+        transaction.execute(trend.delete().filter_by(audit_id=audit_id, width_s=width).where(old))
+    for subject, value in (("version", ended.version), ("setup", str(run.setup.id))):
+        which = {"audit_id": audit_id, "subject": subject}
+        newest = sa.select(changes.c.after).filter_by(**which).order_by(changes.c.at.desc())
+        if value and value != (before := transaction.scalar(newest.limit(1))):
+            change = {"at": ended.started_at, "before": before, "after": value}
+            transaction.execute(insert(changes).on_conflict_do_nothing(), which | change)
+
+
+def first_run_at(transaction: Transaction, audit_id: int) -> float | None:
+    first = sa.select(sa.func.min(changes.c.at)).filter_by(audit_id=audit_id, subject="setup")
+    return transaction.scalars(first).one()
+
+
+def read_trend(
+    transaction: Transaction, audit_id: int, part: Scope, since: float, until: float, now: float
+) -> Trend:
+    """Every rate of `part`'s slice. The end buckets may reach a little past the times given."""
+    fitting = (
+        width
+        for width in _WIDTHS_S
+        if until - since <= width * MOST_BUCKETS
+        and (width not in _BRIEF_WIDTHS_S or now - since < width * _BRIEF_BUCKETS_KEPT)
+    )
+    width = next(fitting, _WIDTHS_S[-1])
+    points = (trend.c[f"{point}_{f}"] for point in Bucket._fields[1:] for f in Point._fields)
+    rows = transaction.execute(
+        sa.select(trend.c.rate, trend.c.kind, trend.c.began_at, *points)
+        .filter_by(audit_id=audit_id, width_s=width, slice=slice_key(part))
+        .where(trend.c.bucket.between(int(since // width), int(until // width)))
+        .order_by(trend.c.bucket)
+    )
+    found: dict[tuple[str, str], list[Bucket]] = defaultdict(list)
+    for rate, kind, began_at, *row in rows:
+        found[rate, kind].append(
+            Bucket(began_at, Point(*row[:3]), Point(*row[3:6]), Point(*row[6:]))
+        )
+    return {(part._replace(rate=rate), kind): each for (rate, kind), each in found.items()}
+
+
+def read_changes(
+    transaction: Transaction, audit_id: int, since: float, until: float, *, most: int
+) -> list[Change]:
+    """Newest first, and up to `most` of each subject: a canary release makes one at every run."""
+    found = [
+        Change(*row)
+        for subject in ("version", "setup")
+        for row in transaction.execute(
+            sa.select(*(changes.c[name] for name in Change._fields))
+            .filter_by(audit_id=audit_id, subject=subject)
+            .where(changes.c.at.between(since, until), changes.c.before.is_not(None))
+            .order_by(changes.c.at.desc())
+            .limit(most)
+        )
+    ]
+    return sorted(found, reverse=True)
