@@ -1,3 +1,4 @@
+import gc
 import shutil
 from contextlib import ExitStack, closing
 
@@ -10,6 +11,11 @@ from tests.support import Project, Server, closed_port, right
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """A full collection over all that was imported would stall tests that have timeouts."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
