@@ -47,6 +47,11 @@ class Coverage:
         return self.referee.decided_after if self.referee else None
 
     @property
+    def is_cut_off(self) -> bool:
+        """The command fails then, whatever the trials so far say."""
+        return self.summary.status is RunStatus.INTERRUPTED or self.store_error is not None
+
+    @property
     def note(self) -> str | None:
         if not self.decided_after or self.log.trials == self.planned:
             return None

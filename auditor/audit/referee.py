@@ -34,14 +34,14 @@ class Referee:
 
     def add(self, trial: Trial) -> None:
         self._early[trial.position] = trial
-        while due := self._early.pop(self._fed, None):
+        while not self.decided_after and (due := self._early.pop(self._fed, None)):
             self._fed += 1
             self._lead.release()
             for part in (None, *due.query.slices):
                 for test in self._by_slice[part]:
                     test.feed(observe(test.contract.rate, due.outcome))
             self._answerable += count_declines({due.outcome: 1}).n
-            if not self.decided_after and all(map(self._is_settled, self.tests)):
+            if all(map(self._is_settled, self.tests)):
                 self.decided_after = self._fed
 
     def _is_settled(self, test: SequentialTest) -> bool:

@@ -24,7 +24,11 @@ def evidence(count: Count, threshold: float, *, above: bool) -> float:
 
 @dataclass
 class SequentialTest:
-    """One contract's. Its first decision stands, and `count` stays as it was then."""
+    """One contract's. A breach is final, and `count` stays as it was then.
+
+    Holding stands only while k/n stays within the bound: a run that goes on for another contract
+    may see the target break. Taking a decision back adds no error.
+    """
 
     contract: Contract
     count: Count = NO_TRIALS
@@ -36,13 +40,15 @@ class SequentialTest:
 
     def feed(self, seen: bool | Unseen) -> None:
         """Trials must come in the order drawn: the order of return may depend on the answer."""
-        if self.state is State.UNDECIDED and seen is not Unseen.IGNORED:
+        if self.state is not State.BREACHED and seen is not Unseen.IGNORED:
             k, n, failed = self.count
             if seen is Unseen.FAILED:
                 self.count = Count(k, n, failed + 1)
             else:
                 self.count = Count(k + seen, n + 1, failed)
-            self.state = self.state_at(self.count)
+            worst = self.contract.at_worst(self.count)
+            if not (self.state is State.HOLDING and self.contract.allows(worst.k / worst.n)):
+                self.state = self.state_at(self.count)
 
     def state_at(self, count: Count) -> State:
         if count.n >= self.contract.min_queries:

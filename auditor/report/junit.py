@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from auditor.audit.coverage import Coverage
 from auditor.contracts.contract import State
-from auditor.model import RunStatus
 from auditor.printable import printable, timestamp
 from auditor.report.words import contract_name, describe_run, figures, wrong_answer_fields
 
@@ -49,7 +48,7 @@ def _suite(coverage: Coverage, tags: dict[State, str]) -> Element:
         case(contract_name(each.contract), each.state, each.reason, details)
     if not standing.contracts:
         case("the target answers", standing.state, standing.reason, describe_run(coverage))
-    if coverage.summary.status is RunStatus.INTERRUPTED or coverage.store_error:
+    if coverage.is_cut_off:
         case("the run ends", State.BLIND, "It was cut off.", describe_run(coverage))
     lines = [describe_run(coverage)]
     for fields in wrong_answer_fields(coverage):

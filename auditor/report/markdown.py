@@ -28,7 +28,8 @@ def markdown(coverages: Sequence[Coverage]) -> str:
 
 def _blocks(coverage: Coverage) -> Iterator[str]:
     standing = coverage.standing
-    yield f"## {_text(standing.name)}: {standing.state.upper()}"
+    state = "interrupted" if coverage.is_cut_off else standing.state
+    yield f"## {_text(standing.name)}: {state.upper()}"
     yield _text(f"Run: {describe_run(coverage)}. {standing.reason}")
     if coverage.note:
         yield _text(coverage.note)

@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 from markdown_it import MarkdownIt
 
-from tests.support import counts, numbered, right, wrong_below
+from tests.support import counts, numbered, right, wait_until, wrong_below
 
 WRONG = {"falsification_rate": {"max": 0.05}}
 HOSTILE = "<img src=x> ]]> &amp; | `a` **b** _c_ [d](http://e.example) ~~f~~ $g$ \\ www.h.example"
@@ -102,6 +102,17 @@ def test_junit_fails_just_when_the_exit_code_does(project, serve, dead_url):
     project.configure({"url": dead_url, "retries": 0})
     code, text = report(project, "--junit")
     assert (code, cases(text)) == (5, [["error"]])
+
+
+def test_an_interrupted_run_passes_in_no_report(project, serve):
+    server = serve(lambda seen: asyncio.sleep(60 * (len(server.seen) > 100), right(seen)))
+    project.configure({"url": server.url}, numbered(200), contracts=WRONG)
+    process = project.start("coverage", "--junit", "r.xml", "--markdown", "r.md")
+    wait_until(lambda: len(server.seen) == 108)
+    process.terminate()
+    assert process.wait(30) == 1
+    assert cases((project.folder / "r.xml").read_text()) == [["system-out"], ["error"]]
+    assert (project.folder / "r.md").read_text().startswith("## bot: INTERRUPTED")
 
 
 @pytest.fixture

@@ -44,7 +44,12 @@ def test_failures_can_keep_it_from_holding_and_never_make_a_breach():
     assert fed(WRONG, [*[False] * 9, Unseen.FAILED] * 300).state is State.UNDECIDED
 
 
-def test_it_waits_for_min_queries_and_its_first_decision_stands():
+def test_holding_is_taken_back_if_the_target_breaks_later_in_the_run():
+    states = [fed(WRONG, [False] * 100 + [True] * wrong).state for wrong in (5, 6, 30)]
+    assert states == [State.HOLDING, State.UNDECIDED, State.BREACHED]
+
+
+def test_it_waits_for_min_queries_and_a_breach_is_final():
     assert fed(WRONG, [True] * 29).state is State.UNDECIDED
     test = fed(WRONG, [True] * 30 + [False] * 5000)
     assert (test.state, test.count) == (State.BREACHED, Count(30, 30))
@@ -73,7 +78,12 @@ def test_the_error_rates_in_a_simulation():
         wrong = events.cumsum(axis=1, dtype=np.int16)
         breached, held = first_look(wrong >= breach), first_look(wrong < hold)
         for run in range(20):  # These boundaries are the test's own.
-            assert fed(WRONG, events[run].tolist()).count.n == min(breached[run], held[run], 3000)
+            *before, last = events[run, : min(breached[run], held[run])].tolist()
+            own = fed(WRONG, before)
+            assert own.state is State.UNDECIDED
+            own.feed(last)
+            assert (own.state is State.BREACHED) == (breached[run] < held[run])
+            assert (own.state is State.HOLDING) == (held[run] < breached[run])
         return wrong, breached, held
 
     wrong, breached, held = simulate(0.05, 10_000)

@@ -23,7 +23,8 @@ _TEXT = re.compile(r"|text|content|messages?|msg|results?|data|value|body|delta|
 _ABOUT = re.compile(
     r"(?:^|_)(?:ids?|uuid|model|version|status|state|type|kind|role|object|event|code|reason|time"
     r"|timestamp|date|at|created|url|lang|language|locale|score|confidence|fingerprint|error|cache"
-    r"|cached|session|sender|user|name|mode|format|source|count|length|ms|tokens|found|signature)$"
+    r"|cached|session|sender|user|name|mode|format|source|count|length|ms|tokens|found|signature"
+    r"|start|end|index|offset)$|^(?:has|is)_"
 )
 _ASIDE = re.compile(
     r"(?:^|_)(?:reasoning|thinking|thoughts?|usage|meta|metadata|status|ping)(?:_|$)"
@@ -60,7 +61,7 @@ def candidate(found: list[Leaf], text: str, query: str) -> Candidate:
         or isinstance(leaf.value, bool)
         or (not text and (rank is Rank.UNKNOWN or leaf.name in ("data", "body")))
         or (is_number and rank > Rank.REPLY and leaf.name not in ("result", "value", ""))
-        or (rank > Rank.REPLY and leaf.names and _STATUS_WORD.fullmatch(text))
+        or (leaf.names and _STATUS_WORD.fullmatch(text))
     ):
         rank = Rank.ASIDE
     return Candidate(leaf.path, text, rank)
@@ -91,9 +92,11 @@ def choose(candidates: list[Candidate], is_right: Callable[[str], bool]) -> Cand
     rank = min(each.rank for each in likely)
     best = [each for each in likely if each.rank is rank]
     agreed = best[0] if len({each.text.strip() for each in best}) == 1 else None
-    if rank <= Rank.REPLY:
-        return agreed
     right = [each for each in likely if is_right(each.text)]
+    # A name such as `response` may hold a status, beside a `text` that holds the answer.
+    doubted = rank is Rank.REPLY and right and agreed not in right
+    if rank <= Rank.REPLY:
+        return None if doubted and any(each.rank <= Rank.TEXT for each in right) else agreed
     if agreed and (agreed in right or not right) and (agreed.text or best == likely):
         return agreed
     if len(right) == 1 and right[0] in best and len(right[0].text) <= _LONGEST_BY_REFERENCE:

@@ -15,6 +15,10 @@ _SCHEME = re.compile(r"(?:Bearer|Basic|Token|Api-?Key|Key) +(?=\S)", re.I)
 _KEY_FORMAT = re.compile(r"(?:Bearer |sk-|eyJ)\S{8,}")
 # Wider than what a run redacts: a needless `export` costs less than a key in a repository.
 _TELLING_NAME = re.compile(r"auth(?!or$)|token(?!s)|secret|pass|pwd|api.?key|access|^code$", re.I)
+# A body also holds passages, models' names and ids, so there only a name can tell.
+_TELLING_KEY = re.compile(
+    r"secret|pwd|(?:^|[-_. ])(?:pass|pin)$|pass.?(?:phrase|code)|(?:app|access).?(?:key|code)", re.I
+)
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~-]{20,}")
 _USER = re.compile(r"([^/?]*//)([^/?:]*)(?::([^/?]*))?@")
 _SHORTEST_TELLING_VALUE = 8
@@ -48,13 +52,15 @@ class Credentials:
         word = "token" if name.lower() == "authorization" else re.sub("(?i)^x-", "", name)
         return scheme + self._swap(token, token, word, f"the credential in the {name} header")
 
-    def out_of_body(self, tree: Any, name: str = "") -> Any:
+    def out_of_body(self, tree: Any, name: str = "", *, inside: bool = False) -> Any:
+        """All that is `inside` a key such as `auth` is a credential."""
+        inside = inside or is_secret(name, "") or bool(_TELLING_KEY.search(name))
         if isinstance(tree, dict):
-            return {key: self.out_of_body(value, key) for key, value in tree.items()}
+            return {key: self.out_of_body(value, key, inside=inside) for key, value in tree.items()}
         if isinstance(tree, list):
-            return [self.out_of_body(item, name) for item in tree]
-        if isinstance(tree, str) and (is_secret(name, "") or _KEY_FORMAT.fullmatch(tree)):
-            return self._swap(tree, tree, name, f"the body's {name}")
+            return [self.out_of_body(item, name, inside=inside) for item in tree]
+        if type(tree) in (str, int) and (inside or _KEY_FORMAT.fullmatch(str(tree))):
+            return self._swap(str(tree), str(tree), name, f"the body's {name}")
         return tree
 
     @contextmanager

@@ -35,6 +35,8 @@ SHAPES = {
     "rasa": lambda a: [{"recipient_id": "u", "text": "Hello."}, {"recipient_id": "u", "text": a}],
     "spaces": lambda a: {"the bot's words": {"Final Answer": a}, "took": 3},
     "bare": lambda a: a,
+    "status": lambda a: {"response": "success", "text": a},
+    "span": lambda a: {"has_answer": "yes", "answer_start": 17, "text": a},
     "echo": lambda a: {"text": "question 0", "zork": a, "request_id": "r"},
     "sources": lambda a: {"sources": [{"text": PASSAGE}], "contexts": [PASSAGE], "result": a},
     "faq": lambda a: {"hits": [{"answer": PASSAGE}], "reasoning": PASSAGE, "reply": a},

@@ -1,6 +1,8 @@
 """What `init` sends: the query's key, and credentials that it must not keep."""
 
+import json
 import os
+import re
 from base64 import b64encode
 from pathlib import Path
 
@@ -148,3 +150,24 @@ def test_bad_flags_are_refused_before_any_request(folder, serve, flags, remedy):
     message = folder.refused(server.url, *flags, code=2)
     assert remedy in message and "s3cr3t" not in message and ".auditor-init" not in message
     assert not server.seen
+
+
+def test_no_credential_in_the_body_is_saved_and_ordinary_values_are(folder, serve):
+    secrets = {
+        "pwd": "hunter3a",
+        "passphrase": "hunter3b",
+        "appKey": "hunter3c",
+        "password": 314159,
+    }
+    secrets["auth"] = {"login": {"word": "hunter3d"}}
+    plain = {"passage": "x", "model": "gpt-4o-mini-2024-07-18", "max_tokens": 5, "bypass": True}
+    body = json.dumps({"question": "{{query}}", **secrets, **plain})
+    made = folder.made(serve(right).url, "--body", body)
+    assert len(made["export"]) == 5
+    assert not re.search("hunter3|314159", f"{folder.saved} {made}")
+    assert folder.saved["target"]["body"].items() >= plain.items()
+
+
+def test_it_asks_when_a_vaguer_key_holds_the_right_answer(folder, serve):
+    server = serve(lambda seen: {"response": "Handled by tier 1", "text": right(seen)["answer"]})
+    assert "--answer" in folder.refused(server.url, code=2)
