@@ -17,7 +17,7 @@ MOST_BUCKETS = 120
 _BRIEF_WIDTHS_S = (2, 10, 60)
 """Only their latest buckets are kept: most schedules would put a single run in each."""
 _BRIEF_BUCKETS_KEPT = 1000
-_WIDTHS_S = (*_BRIEF_WIDTHS_S, 300, 1200, 7200, 28_800, 172_800, 691_200)
+_WIDTHS_S = (*_BRIEF_WIDTHS_S, 300, 1200, 3600, 7200, 28_800, 86_400, 604_800)
 
 
 class Point(NamedTuple):

@@ -93,7 +93,7 @@ def _add_trend() -> None:
         for p, better in wins.items()
         for f in fields
     )
-    for width in (2, 10, 60, 300, 1200, 7200, 28_800, 172_800, 691_200):
+    for width in (2, 10, 60, 300, 1200, 3600, 7200, 28_800, 86_400, 604_800):
         since = f"(SELECT max(ended_at) FROM runs) - {width * 1000}" if width < 300 else "0"
         op.execute(f"""
             INSERT INTO trend

@@ -7,7 +7,7 @@ import zipfile
 from tests.support import ROOT
 
 
-def test_a_wheel_carries_the_demo_and_the_migrations(tmp_path):
+def test_a_wheel_carries_the_demo_the_migrations_and_the_templates(tmp_path):
     build = [
         sys.executable,
         "-m",
@@ -28,5 +28,16 @@ def test_a_wheel_carries_the_demo_and_the_migrations(tmp_path):
         return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
 
     assert python("-c", "import auditor; print(auditor.__file__)").startswith(str(tmp_path))
-    report = python("-m", "auditor", "coverage", "--demo", "--json", "--database", "demo.db")
+    report = python(
+        "-m",
+        "auditor",
+        "coverage",
+        "--demo",
+        "--json",
+        "--database",
+        "demo.db",
+        "--html",
+        "demo.html",
+    )
     assert json.loads(report)["audits"][0]["run"] == 1
+    assert "Wrong answers" in (tmp_path / "demo.html").read_text("utf-8")

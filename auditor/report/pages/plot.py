@@ -112,4 +112,4 @@ def _rate_axis(values: Sequence[Value], contract: Contract | None) -> tuple[Scal
     room = (high - low) / 2
     low = max(low - room, min(low, *(value.low for value in values)))
     high = min(high + room, max(high + room / 4, *(value.high for value in values)))
-    return share_axis(0 if low < high / 2 else low - room / 4, high)
+    return share_axis(low - room / 4 if contract and low > high / 2 else 0, high)
