@@ -71,8 +71,8 @@ def compare(
     A side is a run's id, AUDIT@last, AUDIT@previous, AUDIT (its window) or AUDIT@previous-setup.
     An audit's name alone compares its last two runs.
     """
-    from auditor.audit.compare import Comparison
-    from auditor.audit.sides import is_run_id, read_side
+    from auditor.audit.changes.compare import Comparison
+    from auditor.audit.changes.sides import is_run_id, read_side
     from auditor.report.comparison import ComparisonPrinter, comparison_data
     from auditor.report.flips import flipped_marks
     from auditor.store.spans import read_said

@@ -12,7 +12,7 @@ from auditor.cli.compare import show_option
 
 def _since(text: str) -> tuple[int | None, float | None]:
     """A run's id, or a time."""
-    from auditor.audit.sides import is_run_id
+    from auditor.audit.changes.sides import is_run_id
     from auditor.settings.units import parse_duration
 
     if is_run_id(text):
@@ -52,7 +52,7 @@ def explain(
     demo: bool,
 ) -> None:
     """Say what changed and when. Asks the target nothing."""
-    from auditor.audit import explain as explaining
+    from auditor.audit.changes import explain as explaining
     from auditor.report.explanation import ExplanationPrinter, explanation_data
 
     if since and incident is not None:

@@ -2,9 +2,9 @@
 
 from rich.text import Text
 
-from auditor.audit.compare import Comparison, Result
-from auditor.audit.pairing import Difference
-from auditor.audit.sides import Side
+from auditor.audit.changes.compare import Comparison, Result
+from auditor.audit.changes.pairing import Difference
+from auditor.audit.changes.sides import Side
 from auditor.printable import one_line, timestamp
 from auditor.report.data import Json
 from auditor.report.flips import Answers, FlipPrinter, flips_data, p_text, point_range, points

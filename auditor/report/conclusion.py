@@ -1,7 +1,7 @@
 """The sentences that lead an explanation. They claim no more than its tests show."""
 
-from auditor.audit.contrast import SliceShift
-from auditor.audit.findings import Explanation, VersionChange
+from auditor.audit.changes.contrast import SliceShift
+from auditor.audit.changes.findings import Explanation, VersionChange
 from auditor.contracts.rates import Count
 from auditor.printable import one_line, timestamp
 from auditor.report.words import MEANINGS

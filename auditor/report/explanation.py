@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from auditor.audit.contrast import LEVEL, Shift
-from auditor.audit.findings import Explanation
+from auditor.audit.changes.contrast import LEVEL, Shift
+from auditor.audit.changes.findings import Explanation
 from auditor.contracts.contract import DEFAULT_LEVEL
 from auditor.contracts.rates import Count
 from auditor.printable import one_line, timestamp

@@ -6,7 +6,7 @@ from itertools import chain
 from rich.cells import cell_len
 from rich.text import Text
 
-from auditor.audit.pairing import Difference, Pair
+from auditor.audit.changes.pairing import Difference, Pair
 from auditor.judges.verdict import without_reasoning
 from auditor.model import Mark, Query
 from auditor.printable import one_line

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from auditor.audit.contrast import Cause, Shift, SliceShift
-from auditor.audit.onset import Onset
+from auditor.audit.changes.contrast import Cause, Shift, SliceShift
+from auditor.audit.changes.onset import Onset
 from auditor.audit.prepare import Audit
 from auditor.contracts.rates import Rate
 from auditor.model import Mark, Slice

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from auditor.audit.pairing import Difference, Pairing, differ, differ_in_rates, pair
-from auditor.audit.sides import Side
+from auditor.audit.changes.pairing import Difference, Pairing, differ, differ_in_rates, pair
+from auditor.audit.changes.sides import Side
 from auditor.contracts.blindness import why_blind
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES, Contract
 from auditor.contracts.rates import JUDGED_RATES, Rate, Unseen, count_declines, observe

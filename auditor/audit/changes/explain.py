@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from auditor.audit import contrast
-from auditor.audit.contrast import Shift
-from auditor.audit.findings import Explanation, VersionChange
-from auditor.audit.onset import ORIGIN, History, Onset
-from auditor.audit.pairing import identity
+from auditor.audit.changes import contrast
+from auditor.audit.changes.contrast import Shift
+from auditor.audit.changes.findings import Explanation, VersionChange
+from auditor.audit.changes.onset import ORIGIN, History, Onset
+from auditor.audit.changes.pairing import identity
 from auditor.audit.prepare import Audit
 from auditor.contracts.rates import Rate, has_failed
 from auditor.errors import InputError

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from auditor.audit.pairing import Difference, differ_in_rates, pair
+from auditor.audit.changes.pairing import Difference, differ_in_rates, pair
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import Count, Rate, count, has_failed, observe
 from auditor.model import Mark, Query, Slice

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
 
-from auditor.audit.pairing import event_is_bad, identity
+from auditor.audit.changes.pairing import event_is_bad, identity
 from auditor.audit.prepare import Audit
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES
 from auditor.contracts.paging import Watch
