@@ -10,23 +10,11 @@ from auditor.errors import InputError
 
 _EXIT_CODES = {"better": 0, "not_worse": 0, "worse": 3, "undecided": 4, "blind": 5}
 
-show_option = click.option(
-    "--show",
-    type=click.IntRange(0),
-    default=3,
-    metavar="N",
-    help="How many flipped queries to print each way. Default: 3. JSON has them all.",
-)
 
-
-def _share(text: str) -> float:
-    try:
-        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
-    except ValueError:
-        share = 0
-    if not 0 < share <= 0.999999:
-        raise ValueError(f"`{text}` is not between 0 and 1. Write it like 0.02 or 95%")
-    return share
+def _level(text: str) -> float:
+    if not 0.5 <= (level := options.parse_share(text)) <= 0.999999:
+        raise ValueError(f"`{text}` is not from 0.5 to 0.999999. For p < 0.05, write 0.95")
+    return level
 
 
 @click.command(
@@ -44,16 +32,16 @@ def _share(text: str) -> float:
     "--level",
     default="0.95",
     metavar="SHARE",
-    callback=options.parsed_by(_share),
+    callback=options.parsed_by(_level),
     help="Of the interval and the test. Default: 0.95.",
 )
 @click.option(
     "--margin",
     metavar="SHARE",
-    callback=options.parsed_by(_share),
+    callback=options.parsed_by(options.parse_share),
     help="Pass only if B is shown to be worse by no more than this, as in 0.02.",
 )
-@show_option
+@options.show_option
 @options.json_option
 @options.database_option
 def compare(
@@ -69,7 +57,7 @@ def compare(
     """Tell whether B is worse than A, query by query. Asks the target nothing.
 
     A side is a run's id, AUDIT@last, AUDIT@previous, AUDIT (its window) or AUDIT@previous-setup.
-    An audit's name alone compares its last two runs.
+    An audit's name alone compares its last two `coverage` runs, or with none, scheduled ones.
     """
     from auditor.audit.changes.compare import Comparison
     from auditor.audit.changes.sides import is_run_id, read_side

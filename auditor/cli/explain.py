@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from auditor.cli import options
-from auditor.cli.compare import show_option
 
 
 def _since(text: str) -> tuple[int | None, float | None]:
@@ -28,7 +27,11 @@ def _since(text: str) -> tuple[int | None, float | None]:
 @click.command()
 @click.argument("name", metavar="[AUDIT]", required=False)
 @options.config_option
-@click.option("--incident", metavar="KEY", help="Default: the open one, else the latest.")
+@click.option(
+    "--incident",
+    metavar="KEY",
+    help="Default: the open one, else the latest, if nothing has changed since.",
+)
 @click.option(
     "--since",
     metavar="WHEN",
@@ -36,7 +39,7 @@ def _since(text: str) -> tuple[int | None, float | None]:
     help="Where 'after' begins: a run's id, a duration ago such as 2h, or a time (UTC).",
 )
 @click.option("--by", multiple=True, metavar="COLUMN", help="Slice by this column too. Repeatable.")
-@show_option
+@options.show_option
 @options.json_option
 @options.database_option
 @click.option("--demo", is_flag=True, help="Read what `serve --demo` wrote to --database.")

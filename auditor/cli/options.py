@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -48,6 +48,13 @@ undecided_option = click.option(
 )
 seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**53), metavar="N", help="Make the draw repeatable."
+)
+show_option = click.option(
+    "--show",
+    type=click.IntRange(0),
+    default=3,
+    metavar="N",
+    help="How many flipped queries to print each way. Default: 3. JSON has them all.",
 )
 audits_argument = click.argument("names", metavar="[AUDIT]...", nargs=-1)
 
@@ -131,6 +138,20 @@ def parsed_by(parse: Callable[[str], T]) -> Callable[[click.Context, Any, str | 
             raise click.BadParameter(f"{error}.") from None
 
     return callback
+
+
+def parse_share(text: str, *, ends: bool = False) -> float:
+    """As a config's shares are read. `ends` allows 0 and 1."""
+    from pydantic import TypeAdapter, ValidationError
+
+    from auditor.settings.section import Share
+
+    with suppress(ValidationError):
+        share: float = TypeAdapter(Share).validate_python(text.strip())
+        if 0 < share < 1 or (ends and share in (0, 1)):
+            return abs(share)
+    span = "from 0 to 1" if ends else "strictly between 0 and 1"
+    raise ValueError(f"{text!r} is not a share {span}. For five percent, write 0.05 or 5%")
 
 
 def run_async(work: Coroutine[Any, Any, T]) -> T:

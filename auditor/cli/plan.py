@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -20,21 +19,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 _SCHEDULE_KEYS = ("sample", "schedule")
 
 
-def _share(text: str, *, ends: bool) -> float:
-    from pydantic import TypeAdapter, ValidationError
-
-    from auditor.settings.section import Share
-
-    with suppress(ValidationError):
-        share: float = TypeAdapter(Share).validate_python(text.strip())
-        if 0 < share < 1 or (ends and share in (0, 1)):
-            return abs(share)
-    span = "from 0 to 1" if ends else "strictly between 0 and 1"
-    raise ValueError(f"{text!r} is not a share {span}. For five percent, write 0.05 or 5%")
-
-
 def _share_option(*names: str, ends: bool = False, **settings: Any) -> Callable[[Command], Command]:
-    parse = options.parsed_by(lambda text: _share(text, ends=ends))
+    parse = options.parsed_by(lambda text: options.parse_share(text, ends=ends))
 
     def callback(context: click.Context, option: Any, value: Any) -> Any:
         if isinstance(value, tuple):

@@ -26,7 +26,7 @@ def comparison_data(comparison: Comparison, said: Answers) -> Json:
         **_difference(comparison.rates[comparison.rate]),
         "a": _side(comparison.a),
         "b": _side(comparison.b),
-        "unpaired": {"a": pairing.only_a, "b": pairing.only_b},
+        "unpaired": {"a": pairing.only_a, "b": len(pairing.only_b)},
         "dropped": {
             "failed": comparison.dropped,
             "failed_in_a": failures.k_a,
@@ -57,6 +57,7 @@ def _side(side: Side) -> Json:
     return {
         "audit": side.audit,
         "run": side.run and side.run.id,
+        "kind": side.run and side.run.kind,
         "setup": side.fingerprint,
         "version": side.run and side.run.version,
         "queries": len(side.trials),
@@ -69,7 +70,7 @@ def _not_counted(comparison: Comparison) -> int:
 
 
 def _notes(comparison: Comparison) -> list[str]:
-    notes = [side.note for side in (comparison.a, comparison.b) if side.note]
+    notes = list(dict.fromkeys(side.note for side in (comparison.a, comparison.b) if side.note))
     state, rate, _ = comparison.decision
     found = comparison.rates[rate]
     if found.interval and (found.interval[0] > 0 or found.interval[1] < 0) != found.is_significant:
@@ -123,10 +124,10 @@ class ComparisonPrinter(FlipPrinter):
 def _describe(side: Side) -> str:
     parts = [f"{side.audit}, its window"]
     if run := side.run:
-        parts = [f"{side.audit}, run {run.id}", timestamp(run.started_at, "seconds")]
+        parts = [f"{side.audit}, {run.kind} run {run.id}", timestamp(run.started_at, "seconds")]
     parts += [f"{len(side.trials):,} queries", f"setup {side.fingerprint[:8]}"]
-    if run and run.version:
-        parts.append(f"version {one_line(run.version, 40)}")
+    if versions := sorted({seen.version for seen in side.trials if seen.version}):
+        parts.append(f"version {one_line(' and '.join(versions), 60)}")
     return ", ".join(parts)
 
 
@@ -134,7 +135,7 @@ def _left_out(comparison: Comparison) -> str:
     pairing, failures = comparison.pairing, comparison.failures
     counts = {
         "unpaired in A": pairing.only_a,
-        "unpaired in B": pairing.only_b,
+        "unpaired in B": len(pairing.only_b),
         f"for an error or judge failure ({failures.k_a:,} in A, {failures.k_b:,} in B)": (
             comparison.dropped
         ),

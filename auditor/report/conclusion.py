@@ -25,6 +25,10 @@ def describe_version(change: VersionChange) -> str:
     return f"from {old} to {new} in run {change.run.id}"
 
 
+def describe_runs(first: int, last: int) -> str:
+    return f"run {first}" if first == last else f"runs {first} to {last}"
+
+
 def setup_changed(found: Explanation) -> bool:
     return bool(found.previous and found.last and found.previous.setup_id != found.last.setup_id)
 
@@ -74,7 +78,9 @@ def _clues(found: Explanation) -> str:
     is_story = shift.is_worse or found.incident is not None
     if setup_changed(found):
         clues.append("the setup changed (what is asked, of whom, or how it is judged)")
-    if found.versions:
+    if is_story and (blamed := _blame_version(found)):
+        clues.append(blamed)
+    elif found.versions:
         clues.append(f"the target's version went {describe_version(found.versions[0])}")
     if shift.is_significant and (flips := shift.paired).pairs:
         clues.append(f"{len(flips.worse):,} queries got worse and {len(flips.better):,} better")
@@ -85,6 +91,9 @@ def _clues(found: Explanation) -> str:
         clues.append(f"{column}={value} has {percent(worst.share or 0)} of the new failures")
     if found.causes and (top := found.causes[0]).after > top.before:
         clues.append(f"{top.after:,} of {len(found.after):,} queries failed with `{top.cause}`")
+    if found.blind:
+        runs = describe_runs(found.blind[0].id, found.blind[-1].id)
+        clues.append(f"the audit was blind in {runs}, left out here, so a change may be older")
     if found.recovery_run:
         clues.append(f"it has improved since run {found.recovery_run}")
     if not clues:
@@ -93,6 +102,21 @@ def _clues(found: Explanation) -> str:
         )
     sentence = "; ".join(clues) + "."
     return sentence[0].upper() + sentence[1:] if sentence.startswith(("the ", "it ")) else sentence
+
+
+def _blame_version(found: Explanation) -> str | None:
+    """The version with most of the new failures, if its share of the replies would not give it."""
+    total = sum(each.new_failures for each in found.version_shares)
+    if not total:
+        return None
+    worst, replies = found.version_shares[0], sum(each.after for each in found.version_shares)
+    is_heavy = wilson(worst.new_failures, total, _SLICE_LEVEL)[0] > worst.after / replies
+    if not (is_heavy and 2 * worst.new_failures > total):
+        return None
+    return (
+        f"the target's version {one_line(worst.version, 40)} gave {worst.after:,} of {replies:,} "
+        f"replies and {worst.new_failures:,} of {total:,} new failures"
+    )
 
 
 def _carrier(found: Explanation) -> SliceShift | None:

@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from auditor.audit.changes.contrast import LEVEL, Shift
+from auditor.audit.changes.contrast import LEVEL, Shift, VersionShare
 from auditor.audit.changes.findings import Explanation
 from auditor.contracts.contract import DEFAULT_LEVEL
 from auditor.contracts.rates import Count
 from auditor.printable import one_line, timestamp
-from auditor.report.conclusion import conclusion, describe_version, setup_changed, share, when
+from auditor.report.conclusion import (
+    conclusion,
+    describe_runs,
+    describe_version,
+    setup_changed,
+    share,
+    when,
+)
 from auditor.report.data import Json
 from auditor.report.flips import FlipPrinter, flips_data, points, query_data, trial_data
 from auditor.report.words import EXAMPLE_CHARS, MEANINGS
@@ -33,6 +40,7 @@ def explanation_data(found: Explanation) -> Json:
         and {"at": timestamp(found.began_at), **onset.mark._asdict(), "basis": onset.basis},
         "before": _side(found.before, found.previous),
         "after": _side(found.after, found.last),
+        "blind_runs": [run.id for run in found.blind],
         "later_run": found.later and found.later.id,
         "recovery_run": found.recovery_run,
         "setup_changed": setup_changed(found),
@@ -40,6 +48,7 @@ def explanation_data(found: Explanation) -> Json:
             {"from": old, "to": run.version, "run": run.id, "at": timestamp(run.started_at)}
             for old, run in found.versions
         ],
+        "versions": [each._asdict() for each in found.version_shares],
         "level": LEVEL,
         "rates": {rate: _shift(shift) for rate, shift in found.shifts.items()},
         "slices": [
@@ -123,6 +132,8 @@ class ExplanationPrinter(FlipPrinter):
         self.line("")
         self._facts(found, found.last)
         self._rates(found)
+        if found.version_shares[1:]:
+            self._versions(found.version_shares)
         if found.changed or found.incident or found.new_failures:
             self._slices(found)
         if found.causes:
@@ -148,8 +159,7 @@ class ExplanationPrinter(FlipPrinter):
         ):
             said = "no trials"
             if side:
-                first, final = side["first_run"], side["last_run"]
-                runs = f"run {first}" if first == final else f"runs {first} to {final}"
+                runs = describe_runs(side["first_run"], side["last_run"])
                 said = f"{side['queries']:,} queries, from {runs}"
                 said += f", setup {side['setup'][:8]}" if setup_changed(found) else ""
             self.field(name, said)
@@ -157,9 +167,17 @@ class ExplanationPrinter(FlipPrinter):
             self.field("later", f"runs are left out. `--since {run.id}` shows what came next.")
         for change in sorted(found.versions, key=lambda each: each.run.id):
             self.field("version", f"went {describe_version(change)}, {when(change.run.started_at)}")
-        if not found.versions:
-            same = last.version and f"stayed {one_line(last.version, 40)}"
-            self.field("version", same or "not reported")
+        if not (found.versions or found.version_shares[1:]):
+            same = [f"stayed {one_line(each.version, 40)}" for each in found.version_shares]
+            self.field("version", same[0] if same else "not reported")
+
+    def _versions(self, shares: Sequence[VersionShare]) -> None:
+        rows = [("", "before", "after", "new failures")]
+        for version, before, after, failures in shares[:_SLICES_SHOWN]:
+            rows.append((one_line(version, 40), f"{before:,}", f"{after:,}", f"{failures:,}"))
+        more = f"{_SLICES_SHOWN} of {len(shares):,} versions" if shares[_SLICES_SHOWN:] else ""
+        self.heading("Replies, by version", more)
+        self.table(rows, "    ")
 
     def _rates(self, found: Explanation) -> None:
         def figures(counted: Count) -> tuple[str, str]:

@@ -27,6 +27,7 @@ class PastRun(NamedTuple):
     started_at: float
     ended_at: float | None
     trials: int | None
+    failed: int | None
     judge_down: bool | None
     failure: str | None
     version: str | None
@@ -52,6 +53,7 @@ class Seen(NamedTuple):
     query: Query
     outcome: Outcome
     asked_at: float = 0
+    version: str | None = None
 
 
 class Said(NamedTuple):
@@ -94,7 +96,8 @@ def read_backwards(
     own = sa.select(runs.c.id).filter_by(setup_id=setup.id)
     place = sa.tuple_(trials.c.run_id, trials.c.position)
     newest = (
-        sa.select(*trials.c["run_id", "position", "verdict", "cache_hit", "asked_at", "query_key"])
+        sa.select(*trials.c["run_id", "position", "verdict", "cache_hit", "asked_at", "version"])
+        .add_columns(trials.c.query_key)
         .where(trials.c.run_id.in_(own.where(runs.c.id.between(start.run, end.run))))
         .where(place >= tuple(start), place < tuple(end))
         .order_by(trials.c.run_id.desc(), trials.c.position.desc())
@@ -108,12 +111,14 @@ def read_backwards(
         .order_by(newest.c.run_id.desc(), newest.c.position.desc())
     )
     known: dict[int, Query] = {}
-    for run, position, verdict, hit, at, key, file_id, text, expected, answerable, sent in rows:
+    for run, position, verdict, hit, at, version, key, *row in rows:
         if (query := known.get(key)) is None:
+            file_id, text, expected, answerable, sent = row
             values = json.loads(sent) if sent else {"query": text}
             references = tuple(json.loads(expected))
             query = known[key] = Query(key, file_id, text, references, answerable, values)
-        yield Seen(Mark(run, position), query, Outcome(Verdict(verdict), query.expects, hit), at)
+        outcome = Outcome(Verdict(verdict), query.expects, hit)
+        yield Seen(Mark(run, position), query, outcome, at, version)
 
 
 def read_said(transaction: Transaction, marks: Iterable[Mark]) -> dict[Mark, Said]:

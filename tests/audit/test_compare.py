@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from aiohttp import web
@@ -90,6 +92,82 @@ def test_dropped_errors_are_no_way_to_pass(project, serve, errors, code):
         assert compare(project, "bot", "--rate", "error_rate")["exit"] == (3 if code else 0)
 
 
+@pytest.mark.parametrize("margin", [(), ("--margin", "0.05")])
+def test_errors_in_a_do_not_excuse_wrong_answers_in_b(project, serve, margin):
+    server = serve(right)
+    ask(project, server, failing_below(15))
+    ask(project, server, wrong_below(15))
+    found = compare(project, "bot", *margin)
+    assert (found["exit"], found["worse"], found["dropped"]["failed_in_a"]) == (4, 0, 15)
+
+
+@pytest.mark.parametrize(("wrong", "margin"), [(0, ("--margin", "0.02")), (200, ())])
+def test_equal_builds_with_a_few_errors_each_pass(project, serve, wrong, margin):
+    server, every = serve(right), 25 if wrong else 100
+    for unlucky in (1, 2):
+
+        def reply(seen, unlucky=unlucky):
+            fails = seen.number % every == unlucky
+            return web.Response(status=400) if fails else wrong_below(wrong)(seen)
+
+        ask(project, server, reply, numbered(400))
+    found = compare(project, "bot", *margin)
+    assert (found["exit"], found["dropped"]["failed"]) == (0, 800 // every)
+
+
+@pytest.mark.parametrize(
+    ("reworded", "answer", "margin", "code"),
+    [
+        (60, "Rome", (), 4),
+        (20, "Rome", ("--margin", "0.2"), 4),
+        (20, "I don't know.", (), 4),
+        (60, None, ("--margin", "0.2"), 4),
+        (60, None, (), 0),
+        (20, None, ("--margin", "0.2"), 0),
+    ],
+)
+def test_rewording_rows_is_no_way_to_pass(project, reworded, answer, margin, code):
+    record(project, {})
+    rows = numbered(100)
+    rows[:reworded] = [row | {"query": f"Tell me: {row['query']}"} for row in rows[:reworded]]
+    record(project, saying(answer, reworded) if answer else {}, "said", rows)
+    found = compare(project, "bot", *margin)
+    assert (found["exit"], found["unpaired"]["b"], found["worse"]) == (code, reworded, 0)
+
+
+def test_the_margin_holds_for_correct_rate_too(project):
+    record(project, saying("I don't know.", 6))
+    record(project, saying("I don't know.", 6, 15))
+    found = compare(project, "bot", "--margin", "0.05")
+    assert (found["exit"], found["decided_by"]) == (4, "correct_rate")
+    assert found["interval"][1] < 0.05 < -found["rates"]["correct_rate"]["interval"][0]
+    assert compare(project, "bot", "--margin", "0.05", "--rate", "falsification_rate")["exit"] == 0
+
+
+@pytest.mark.parametrize("status", ["interrupted", "running"])
+def test_an_unfinished_run_is_neither_passed_nor_passed_over(project, status):
+    *_, cut = (record(project, {}) for _ in range(3))
+    with closing(sqlite3.connect(project.database)) as database, database:
+        database.execute("UPDATE runs SET status = ? WHERE id = ?", (status, cut))
+    for sides in (["bot"], ["1", cut], ["1", "bot@last"]):
+        found = compare(project, *sides)
+        assert (found["exit"], found["b"]["run"]) == (4, 3)
+        assert "unfinished" in found["reason"]
+
+
+def test_the_shorthand_passes_over_a_daemons_runs(bot):
+    bot.configure(40, sample=40)
+    bot.run(2)
+    assert compare(bot.project, "bot")["b"]["kind"] == "scheduled"
+    for reply in (right, wrong_below(20)):
+        bot.server.reply = reply
+        bot.project.standing()
+        bot.run(2, right)
+    found = compare(bot.project, "bot")
+    assert (found["exit"], found["a"]["run"], found["b"]["run"]) == (3, 3, 6)
+    assert "`coverage` runs" in found["notes"][0]
+
+
 def test_too_few_pairs_is_no_pass(project):
     a = record(project, {}, "said", numbered(80)[:40])
     b = record(project, {}, "said", numbered(80)[40:])
@@ -141,6 +219,9 @@ def test_an_answer_stays_text(project):
         (["1", "bot@first"], "AUDIT@last"),
         (["bots"], "It has: bot"),
         (["bot", "--level", "nan"], "between 0 and 1"),
+        (["bot", "--level", "0.05"], "For p < 0.05, write 0.95"),
+        (["bot", "--level", "0.9999999999999999"], "from 0.5 to 0.999999"),
+        (["bot", "--margin", "2"], "write 0.05 or 5%"),
     ],
 )
 def test_bad_sides_are_refused(project, arguments, said):

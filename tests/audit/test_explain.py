@@ -96,6 +96,70 @@ def test_blindness_is_explained_by_its_errors(bot):
     assert "400" in error["example"]
 
 
+def cover(bot, reply):
+    bot.server.reply = reply
+    return bot.project.standing()["run"]
+
+
+def test_a_change_since_the_close_comes_before_the_closed_incident(bot):
+    bot.configure(ROWS, sample=120)
+    bot.run(2)
+    [notice] = bot.run(2, wrong_below(40))
+    assert ends(bot.run(4, right)) == [("breach", "resolved")]
+    cover(bot, right)
+    assert explain(bot.project)["incident"]["key"] == notice.key
+    first = cover(bot, wrong_below(72))
+    for _ in range(2):
+        found = explain(bot.project)
+        assert (found["incident"], found["change"]["run"], sides(found)) == (None, first, [0, 72])
+        cover(bot, wrong_below(72))
+    assert sides(explain(bot.project, "--incident", notice.key)) == [0, 40]
+
+
+@pytest.mark.parametrize("canary", [0, 45])
+def test_a_version_that_served_part_of_a_run_is_blamed_only_for_its_own(bot, canary):
+    bot.configure(ROWS, {"version": "model", "concurrency": 1})
+    cover(bot, versioned(right, "v1"))
+    replies = iter([versioned(wrong_below(120 if canary else 60), "v2")] * 45)
+    rest = versioned(wrong_below(0 if canary else 60), "v1")
+    bot.server.reply = lambda seen: next(replies, rest)(seen)
+    bot.project.standing("coverage", "--seed", "1")
+    found = explain(bot.project)
+    counts = {each["version"]: (each["before"], each["after"]) for each in found["versions"]}
+    assert counts == {"v1": (120, 75), "v2": (0, 45)}
+    blame = "version v2 gave 45 of 120 replies and 45 of 45 new failures"
+    assert blame in found["conclusion"][1] if canary else "version" not in found["conclusion"][1]
+    assert "v1 and v2" in " ".join(bot.project.run("compare", "bot").stdout.split())
+    assert "stayed" not in bot.project.run("explain").stdout
+
+
+def test_a_candidates_run_is_no_part_of_productions_story(bot, serve):
+    bot.configure(ROWS, sample=120)
+    bot.run(2, wrong_below(2))
+    bot.project.configure({"url": serve(wrong_below(60)).url})
+    bot.project.standing()
+    bot.configure(sample=120)
+    assert sides(explain(bot.project, "--since", "3")) == [2, 60]
+    for _ in range(3):
+        found = explain(bot.project)
+        assert (found["changed"], found["setup_changed"], sides(found)) == (False, False, [2, 2])
+        bot.run(1)
+    assert sides(explain(bot.project, "--since", "4")) == [2, 2]
+
+
+@pytest.mark.parametrize("contract", [{"max": 0.05}, {"max": 0.9}])
+def test_blind_runs_next_to_the_onset_are_no_part_of_before(bot, contract):
+    bot.configure(ROWS, sample=120, contracts={"falsification_rate": contract})
+    bot.run(2, wrong_below(2))
+    bot.run(3, down)
+    bot.run(1, lambda seen: down(seen) if seen.number % 3 == 2 else wrong_below(48)(seen))
+    bot.run(4, wrong_below(48))
+    found = explain(bot.project)
+    assert (sides(found), found["before"]["last_run"]) == ([2, 48], 2)
+    assert found["blind_runs"][:3] == [3, 4, 5]
+    assert "blind in runs 3 to" in found["conclusion"][1]
+
+
 def test_a_change_that_paged_nobody_is_found(bot):
     bot.configure(ROWS, contracts={}, sample=60)
     bot.run(4)

@@ -1,6 +1,6 @@
 """Whether B is worse than A. No I/O: docs/compare.md gives the rules in order."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -11,7 +11,14 @@ from auditor.contracts.blindness import why_blind
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES, Contract
 from auditor.contracts.rates import JUDGED_RATES, Rate, Unseen, count_declines, observe
 from auditor.model import Outcome, RunStatus, RunSummary, Verdict
+from auditor.stats.differences import newcombe
 from auditor.stats.percent import setting_percent
+from auditor.store.spans import Seen
+
+_Event = Callable[[Outcome], bool | Unseen]
+_SAME_QUERIES = (
+    "Ask both sides the same queries: the whole hold-out, or `coverage --sample` with one `--seed`."
+)
 
 
 class Result(StrEnum):
@@ -34,6 +41,10 @@ class Comparison:
     @property
     def rate(self) -> Rate:
         return self.chosen or Rate.FALSIFICATION
+
+    @property
+    def deciding(self) -> Sequence[Rate]:
+        return [self.chosen] if self.chosen else JUDGED_RATES
 
     @cached_property
     def pairing(self) -> Pairing:
@@ -61,17 +72,24 @@ class Comparison:
     def decision(self) -> tuple[Result, Rate, str]:
         """With the rate that decided, and the reason in plain words."""
         rate, found = self.rate, self.rates[self.rate]
-        for name, side in (("B", self.b), ("A", self.a)):
+        sides = ("B", self.b), ("A", self.a)
+        for name, side in sides:
+            if side.run and not side.run.is_whole:
+                said = f"{name}, run {side.run.id}, is unfinished: it was cut off or is under way."
+                return Result.UNDECIDED, rate, said
+        for name, side in sides:
             if why := _why_blind(side, rate, is_candidate=side is self.b):
                 return Result.BLIND, rate, f"{name} can't be judged. {why}"
-        for each in [rate] if self.chosen else JUDGED_RATES:
+        for each in self.deciding:
             if self._is_harm(self.rates[each]):
                 said = f"B is significantly worse than A on {each}."
                 if each is not rate:
                     said += f" Unlike {rate}, that counts declining against it."
                 return Result.WORSE, each, said
-        if why := self._why_undecided():
-            return Result.UNDECIDED, rate, why
+        for each in self.deciding:
+            why = self._why_too_few(each) or self._why_unpaired(each) or self._why_errors(each)
+            if why:
+                return Result.UNDECIDED, each, why
         if found.is_significant and not found.is_worse:
             return Result.BETTER, rate, f"B is significantly better than A on {rate}."
         if self.margin is None:
@@ -83,32 +101,71 @@ class Comparison:
     def _is_harm(self, found: Difference) -> bool:
         return found.is_worse and (self.margin is None or found.most_harm > self.margin)
 
-    def _why_undecided(self) -> str | None:
-        found, failures = self.rates[self.rate], self.failures
+    def _is_past_margin(self, found: Difference) -> bool:
+        return self.margin is not None and found.most_harm > self.margin
+
+    def _why_too_few(self, rate: Rate) -> str | None:
+        found = self.rates[rate]
         if found.pairs < DEFAULT_MIN_QUERIES:
             return (
-                f"Too few pairs: {found.pairs:,} count toward {self.rate}, and it takes "
-                f"{DEFAULT_MIN_QUERIES}. Ask both sides the same queries: the whole hold-out, or "
-                "`coverage --sample` with one `--seed`."
+                f"Too few pairs: {found.pairs:,} count toward {rate}, and it takes "
+                f"{DEFAULT_MIN_QUERIES}. {_SAME_QUERIES}"
             )
-        if self.margin is not None and found.most_harm > self.margin:
+        if self._is_past_margin(found):
             return (
-                f"Too close to call: B may be worse by more than the margin of "
-                f"{setting_percent(self.margin)}. More queries would narrow the interval."
-            )
-
-        def at_worst(outcome: Outcome) -> bool | Unseen:
-            seen = observe(self.rate, outcome)
-            return found.event_is_bad if seen is Unseen.FAILED else seen
-
-        worst = differ(self.pairing.pairs, at_worst, self.level, bad=found.event_is_bad)
-        past_margin = self.margin is not None and worst.most_harm > self.margin
-        if self._is_harm(failures) or self._is_harm(worst) or past_margin:
-            return (
-                f"Too many errors: {failures.k_b:,} paired queries failed in B and "
-                f"{failures.k_a:,} in A, which may hide a worsening."
+                f"Too close to call: B may be worse on {rate} by more than the margin of "
+                f"{setting_percent(self.margin or 0)}. More queries would narrow the interval."
             )
         return None
+
+    def _why_unpaired(self, rate: Rate) -> str | None:
+        alone, bad = self.pairing.only_b, self.rates[rate].event_is_bad
+        said = f"{len(alone):,} of B's {len(self.b.trials):,} queries have no partner in A"
+        if any(self._is_below_a(alone, _event(rate, failed), bad) for failed in (None, bad)):
+            return f"{said}, and on them B is significantly worse on {rate}. {_SAME_QUERIES}"
+        if self.margin is not None and 2 * len(alone) > len(self.b.trials):
+            return f"{said}, so the pairs can't show that it is within a margin. {_SAME_QUERIES}"
+        return None
+
+    def _why_errors(self, rate: Rate) -> str | None:
+        """Each side's failures are doubted in turn: both at once would fail two equal builds."""
+        pairs, bad, plain = self.pairing.pairs, self.rates[rate].event_is_bad, _event(rate, None)
+        all_bad = differ(pairs, _event(rate, bad), self.level, bad=bad)
+        answered = [(a, b) for a, b in pairs if plain(b.outcome) is not Unseen.FAILED]
+        a_good = differ(answered, _event(rate, not bad), self.level, bad=bad)
+        unmatched = [b for a, b in answered if plain(a.outcome) is Unseen.FAILED]
+        if (
+            self._is_harm(self.failures)
+            or self._is_harm(all_bad)
+            or any(map(self._is_past_margin, (all_bad, a_good)))
+            # An equal build gets its usual share of those wrong, and each looks like a flip.
+            or (self._is_harm(a_good) and self._is_below_a(unmatched, plain, bad))
+        ):
+            return (
+                f"Too many errors: {self.failures.k_b:,} paired queries failed in B and "
+                f"{self.failures.k_a:,} in A, which may hide a worsening."
+            )
+        return None
+
+    def _is_below_a(self, trials: Sequence[Seen], event: _Event, bad: bool) -> bool:
+        """Whether these trials of B's went significantly worse than A did as a whole."""
+
+        def counted(side: Sequence[Seen]) -> tuple[int, int]:
+            events = [event(seen.outcome) for seen in side]
+            return events.count(bad), events.count(bad) + events.count(not bad)
+
+        a, b = counted(self.a.trials), counted(trials)
+        return bool(a[1] and b[1]) and newcombe(a, b, self.level)[0] > 0
+
+
+def _event(rate: Rate, failed: bool | None) -> _Event:
+    """An error or a judge failure counts as `failed`, or with None, not at all."""
+
+    def event(outcome: Outcome) -> bool | Unseen:
+        seen = observe(rate, outcome)
+        return failed if seen is Unseen.FAILED and failed is not None else seen
+
+    return event
 
 
 def _why_blind(side: Side, rate: Rate, *, is_candidate: bool) -> str | None:

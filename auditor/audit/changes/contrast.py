@@ -42,6 +42,15 @@ class SliceShift(NamedTuple):
     share_of_queries: float
 
 
+class VersionShare(NamedTuple):
+    """The trials that reported one version."""
+
+    version: str
+    before: int
+    after: int
+    new_failures: int
+
+
 class Cause(NamedTuple):
     cause: str
     before: int
@@ -110,6 +119,19 @@ def slice_shifts(
         for part in later
     ]
     return sorted(found, key=lambda each: (each.part.column, -each.new_failures, each.part.value))
+
+
+def version_shares(
+    before: Sequence[Seen], after: Sequence[Seen], failures: Sequence[Seen]
+) -> list[VersionShare]:
+    """With the most new failures first, and then the most trials."""
+    earlier, later, failing = (
+        Counter(seen.version for seen in side if seen.version) for side in (before, after, failures)
+    )
+    found = (
+        VersionShare(name, earlier[name], later[name], failing[name]) for name in later | earlier
+    )
+    return sorted(found, key=lambda each: (-each.new_failures, -each.after, -each.before))
 
 
 def causes(before: Sequence[Seen], after: Sequence[Seen], said: Mapping[Mark, Said]) -> list[Cause]:

@@ -18,6 +18,7 @@ from auditor.holdout import Needs, load_holdout
 from auditor.model import Mark, Query, Slice
 from auditor.printable import timestamp
 from auditor.store.database import Transaction
+from auditor.store.runs import SCHEDULED
 from auditor.store.spans import (
     PastIncident,
     PastRun,
@@ -53,6 +54,9 @@ def explain(transaction: Transaction, audit: Audit, question: Question, now: flo
         return nothing_stored(audit)
     if incident:
         found = explainer.of_incident(incident)
+        if incident.closed_at and question.incident is None:
+            closed_at = max(each.closed_at or 0 for each in incidents)
+            found = explainer.since_close(found, closed_at, now) or found
     elif question.since_run or question.since_time:
         found = explainer.since(question)
     else:
@@ -107,19 +111,40 @@ class _Explainer:
             found = self._around(onset, opening, incident)
         return replace(found, recovery_run=recovery)
 
+    def since_close(self, old: Explanation, closed_at: float, now: float) -> Explanation | None:
+        """A change that is newer than a closed incident, if there is one."""
+        assert old.incident
+        assert old.last
+        last = self._last()
+        ended = [run for run in self.runs if (run.ended_at or math.inf) <= closed_at]
+        closing = next((r for r in reversed(ended) if r.kind == SCHEDULED), old.last)
+        # The incident's own trials are kept out, or its end would pass for the change.
+        floor = Mark(old.recovery_run or closing.id, 0)
+        for onset in self._history.candidates(last, now, floor):
+            if onset.mark.run > closing.id:
+                found = self._around(onset, last, floor=floor)
+                if found.changed or not found.after:
+                    return found
+        if not old.incident.opening.rate and last.id >= closing.id:
+            # A target may come back from an outage worse than it went in.
+            found = self._around(Onset(floor, "recovery"), last)
+            if found.shifts[found.rate].is_worse:
+                return found
+        return None
+
     def since(self, question: Question) -> Explanation:
         last, moment = self.runs[-1], question.since_time or 0
         for run in self.runs:
             if run.id >= (question.since_run or 0) and run.started_at >= moment:
-                return self._around(Onset(run.start, "since"), last)
+                return self._around(Onset(run.start, "since"), self._last(run))
         raise InputError(
             f"--since: `{self._audit.name}` has no run since then. Its last is run {last.id}, "
             f"begun at {timestamp(last.started_at, 'seconds')}."
         )
 
     def of_latest(self, now: float) -> Explanation:
-        last, quiet = self.runs[-1], {}
-        for onset in self._history.candidates(last, now):
+        last, quiet = self._last(), {}
+        for onset in self._history.candidates(last, now, ORIGIN):
             quiet[onset.basis] = found = self._around(onset, last)
             if found.changed or not found.after:
                 return found
@@ -143,18 +168,27 @@ class _Explainer:
             slices=contrast.slice_shifts(found.before, found.after, failures, rate, self._slices),
             causes=contrast.causes(found.before, found.after, said),
             versions=self._versions(found, mark, found.last),
+            version_shares=contrast.version_shares(
+                *(self._within(side, found.part) for side in (found.before, found.after, failures))
+            ),
             said=said,
         )
 
+    def _last(self, split: PastRun | None = None) -> PastRun:
+        """The current setup's, if it has runs on both sides: a later one may be a candidate's."""
+        own = [run for run in self.runs if run.fingerprint == self._audit.fingerprint]
+        return own[-1] if own and own[0].id < (split or own[-1]).id <= own[-1].id else self.runs[-1]
+
     def _around(
-        self, onset: Onset, last: PastRun, incident: PastIncident | None = None
+        self,
+        onset: Onset,
+        last: PastRun,
+        incident: PastIncident | None = None,
+        floor: Mark = ORIGIN,
     ) -> Explanation:
-        earlier = [run for run in self.runs if run.start < onset.mark]
-        if incident:
-            # Another setup's runs in between, such as a candidate's, are no part of the story.
-            earlier = [run for run in earlier if run.setup_id == last.setup_id] or earlier
-        previous = earlier[-1] if earlier else None
-        before = self._history.latest(previous, ORIGIN, onset.mark) if previous else []
+        previous, blind = self._history.before(onset, last)
+        end = blind[0].start if blind else onset.mark
+        before = self._history.latest(previous, floor, end) if previous else []
         after = self._history.latest(last, onset.mark, Mark(last.id + 1, 0))
         named, value, column = incident.opening.scope if incident else (None, None, None)
         part = Slice(column, value) if column and value else None
@@ -168,6 +202,7 @@ class _Explainer:
             incident,
             onset=onset,
             previous=previous,
+            blind=blind,
             last=last,
             before=before,
             after=after,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from auditor.audit.changes.contrast import Cause, Shift, SliceShift
+from auditor.audit.changes.contrast import Cause, Shift, SliceShift, VersionShare
 from auditor.audit.changes.onset import Onset
 from auditor.audit.prepare import Audit
 from auditor.contracts.rates import Rate
@@ -36,6 +36,8 @@ class Explanation:
     began_at: float = 0
     previous: PastRun | None = None
     """The last run of "before"."""
+    blind: Sequence[PastRun] = ()
+    """The blind runs between that and the onset, which are no part of "before"."""
     last: PastRun | None = None
     later: PastRun | None = None
     """The first run past "after": one of a recovery, or of another setup."""
@@ -48,6 +50,7 @@ class Explanation:
     slices: Sequence[SliceShift] = ()
     causes: Sequence[Cause] = ()
     versions: Sequence[VersionChange] = ()
+    version_shares: Sequence[VersionShare] = ()
     said: Mapping[Mark, Said] = field(default_factory=dict)
 
     @property

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from auditor.audit.changes.pairing import event_is_bad, identity
 from auditor.audit.prepare import Audit
+from auditor.contracts.blindness import why_blind
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES
 from auditor.contracts.paging import Watch
 from auditor.contracts.rates import Rate, observe
-from auditor.model import Mark, Scope, Slice
+from auditor.model import Mark, RunStatus, RunSummary, Scope, Slice
 from auditor.stats.differences import likeliest_rise
 from auditor.store.database import Transaction
 from auditor.store.runs import SCHEDULED
@@ -19,7 +20,7 @@ from auditor.store.watches import read_watches
 
 ORIGIN = Mark(0, 0)
 _LEAST_SEARCHED_TRIALS = 10_000
-_LEAST_EVIDENCE = 9
+LEAST_EVIDENCE = 9
 """For a step that was searched for, as a log-likelihood ratio: some place always looks best."""
 
 
@@ -72,7 +73,7 @@ class History:
         if mark is None:
             recent = self._recent(last)
             step = self._step(recent, notice.scope, notice.bound == "max")
-            if step and step[0] >= _LEAST_EVIDENCE:
+            if step and step[0] >= LEAST_EVIDENCE:
                 return Onset(step[1], "search")
             if recent and recent[0].mark.run > own[0].id:
                 return Onset(last.start, "last_run")
@@ -86,32 +87,63 @@ class History:
         notice, trials = incident.opening, self._recent(last, self.opening_run(incident).start)
         scope = notice.scope if notice.rate else Scope(Rate.ERROR)
         step = self._step(trials, scope, notice.bound == "min", by_run=True)
-        return step[1].run if step and step[0] >= _LEAST_EVIDENCE else None
+        return step[1].run if step and step[0] >= LEAST_EVIDENCE else None
 
-    def candidates(self, last: PastRun, now: float) -> Iterator[Onset]:
-        """With no incident: the places that are worth a look, the most telling first."""
+    def candidates(self, last: PastRun, now: float, floor: Mark) -> Iterator[Onset]:
+        """With no incident: the places past `floor` worth a look, the most telling first."""
         cuts = [w.cut for w in read_watches(self._transaction, last.setup).values() if w.cut]
-        if cuts:
+        if cuts and max(cuts) > floor:
             yield Onset(max(cuts), "change_point")
         if last.kind != SCHEDULED:
             yield Onset(last.start, "last_run")
-        recent = self._recent(last)
+        recent = self._recent(last, floor)
         steps = [
             self._step(recent, Scope(rate), event_is_bad(rate, self.audit.contracts), by_run=True)
             for rate in Rate
             # Replays move that rate by themselves, and would drown out the others.
             if rate is not Rate.CACHE_HIT or rate in self.audit.settings.contracts
         ]
-        if (step := max(filter(None, steps), default=None)) and step[0] >= _LEAST_EVIDENCE:
+        if (step := max(filter(None, steps), default=None)) and step[0] >= LEAST_EVIDENCE:
             yield Onset(step[1], "search")
         if last.kind == SCHEDULED:
             yield Onset(last.start, "last_run")
-        for later, earlier in pairwise(reversed(self.runs)):
-            if later.started_at < now - self.audit.settings.window:
-                break
-            if earlier.setup_id != later.setup_id:
-                yield Onset(later.start, "setup")
-                break
+        first = next(run for run in self.runs if run.setup_id == last.setup_id)
+        is_recent = first.started_at >= now - self.audit.settings.window
+        if is_recent and first.start > max(floor, self.runs[0].start):
+            yield Onset(first.start, "setup")
+
+    def before(self, onset: Onset, last: PastRun) -> tuple[PastRun | None, list[PastRun]]:
+        """The last run of "before", and the blind ones that were passed over to reach it."""
+        earlier = [run for run in self.runs if run.start < onset.mark]
+        own = [run for run in self.runs if run.setup_id == last.setup_id and run.id <= last.id]
+        # Another setup's runs in between, such as a candidate's, are no part of the story.
+        earlier = (
+            [run for run in own if run.start < onset.mark]
+            or [run for run in earlier if run.kind == last.kind]
+            or earlier
+        )
+        if not earlier:
+            return None, []
+        earlier = [run for run in earlier if run.setup_id == earlier[-1].setup_id]
+        # The first few trials of the onset's own run must not shield the blind runs behind them.
+        sighted = [run for run in earlier if run.id < onset.mark.run and not self._is_blind(run)]
+        blind = [r for r in earlier if sighted and r.id > sighted[-1].id and self._is_blind(r)]
+        # While an outage lasts, leaving out its first runs would date it too late.
+        if not blind or all(self._is_blind(run) for run in own if run.id >= onset.mark.run):
+            return earlier[-1], []
+        return sighted[-1], blind
+
+    def _is_blind(self, run: PastRun) -> bool:
+        summary = RunSummary(
+            RunStatus(run.status),
+            0,
+            run.trials or 0,
+            run.failed or 0,
+            0,
+            0,
+            judge_down=run.judge_down,
+        )
+        return bool(why_blind(summary, {}, None, max_errors=self.audit.settings.max_errors))
 
     def _is_near_start(self, like: PastRun, mark: Mark) -> bool:
         earlier = read_backwards(self._transaction, like.setup, ORIGIN, mark, DEFAULT_MIN_QUERIES)
@@ -128,7 +160,7 @@ class History:
             return near[0].start
         bad = event_is_bad(Rate(scope.rate or ""), self.audit.contracts)
         step = self._step(trials, scope, bad, among=set(within))
-        return step[1] if step and step[0] >= _LEAST_EVIDENCE / 2 else within[0]
+        return step[1] if step and step[0] >= LEAST_EVIDENCE / 2 else within[0]
 
     def _recent(self, last: PastRun, after: Mark = ORIGIN) -> list[Seen]:
         """Oldest first."""

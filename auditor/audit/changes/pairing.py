@@ -18,7 +18,7 @@ Pair = tuple[Seen, Seen]
 class Pairing(NamedTuple):
     pairs: Sequence[Pair]
     only_a: int
-    only_b: int
+    only_b: Sequence[Seen]
     same_trial: int
     """Queries for which both sides hold the very same trial, which is no evidence of likeness."""
 
@@ -74,7 +74,9 @@ def pair(a: Sequence[Seen], b: Sequence[Seen]) -> Pairing:
             groups[identity(seen.query)[0 if both_have_ids else 1 :]][place].append(seen)
     found = [each for group in groups.values() for each in _pair_alike(*group)]
     pairs = sorted((each for each in found if each[0].mark != each[1].mark), key=lambda p: p[1][0])
-    return Pairing(pairs, len(a) - len(found), len(b) - len(found), len(found) - len(pairs))
+    partnered = {theirs.mark for _, theirs in found}
+    only_b = [seen for seen in b if seen.mark not in partnered]
+    return Pairing(pairs, len(a) - len(found), only_b, len(found) - len(pairs))
 
 
 def _pair_alike(a: list[Seen], b: list[Seen]) -> list[Pair]:

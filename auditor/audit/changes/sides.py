@@ -15,6 +15,7 @@ from auditor.settings.audits import AuditSettings
 from auditor.settings.config import Config
 from auditor.store.audits import find_setup, read_audit
 from auditor.store.database import Transaction
+from auditor.store.runs import SCHEDULED
 from auditor.store.spans import PastRun, Seen, read_backwards, read_run, read_runs
 from auditor.store.watches import read_watches
 
@@ -64,16 +65,19 @@ def read_side(transaction: Transaction, config: Config, text: str, rate: Rate, n
         return _window(transaction, config, name, rate, now, runs)
     if which not in ("last", "previous"):
         raise InputError(f"`{text}` names nothing. {_FORMS}")
-    whole = [run for run in runs if run.is_whole]
-    # A run that gave up on the target is never passed over as the last: the build would pass.
-    if which == "previous":
-        whole = [run for run in whole[:-1] if run.status == RunStatus.FINISHED]
-    if not whole:
-        raise InputError(f"`{name}` has no {which} run yet. `auditor coverage` makes one.")
+    # A daemon's runs are of production, whichever build the `coverage` runs asked.
+    named = [run for run in runs if run.kind != SCHEDULED] or runs
     note = None
-    if which == "last" and runs[-1] != whole[-1]:
-        note = f"Run {runs[-1].id} is newer, but is unfinished and was passed over."
-    return _run(transaction, config, whole[-1], note)
+    if len(named) < len(runs):
+        note = "@last and @previous name `coverage` runs: the scheduled ones were passed over."
+    # However the last run ended, it is never passed over: an older build would pass in its place.
+    if which == "previous":
+        named = [run for run in named[:-1] if run.status == RunStatus.FINISHED]
+    if not named:
+        raise InputError(
+            f"`{name}` has no {which} run yet. `auditor coverage` makes one. {note or ''}".strip()
+        )
+    return _run(transaction, config, named[-1], note)
 
 
 def is_run_id(text: str) -> bool:
@@ -82,8 +86,6 @@ def is_run_id(text: str) -> bool:
 
 def _run(transaction: Transaction, config: Config, run: PastRun, note: str | None = None) -> Side:
     trials = list(read_backwards(transaction, run.setup, run.start, Mark(run.id + 1, 0)))
-    if not run.is_whole:
-        note = f"Run {run.id} is unfinished: only its stored trials are compared."
     settings = config.settings.audits.get(run.audit)
     return Side(run.audit, settings, run.fingerprint, trials, run, note)
 

@@ -1,0 +1,42 @@
+"""How often `explain`'s tests find a change in a target that has none."""
+
+import random
+
+from auditor.audit.changes.contrast import shifts
+from auditor.audit.changes.onset import LEAST_EVIDENCE
+from auditor.model import Mark, Outcome, Query, Verdict
+from auditor.stats.differences import likeliest_rise
+from auditor.store.spans import Seen
+
+QUERIES = [Query(n, None, f"question {n}", ("fact",), True, {}) for n in range(200)]
+RUNS, HISTORIES = 6, 1000
+
+
+def tells_a_story(wrong):
+    """At the last run, or at a step that was searched for."""
+
+    def trials(run):
+        verdicts = (Verdict.WRONG if w else Verdict.CORRECT for w in wrong[run * len(QUERIES) :])
+        return [
+            Seen(Mark(run, query.key), query, Outcome(verdict, query.expects, None))
+            for query, verdict in zip(QUERIES, verdicts, strict=False)
+        ]
+
+    step = likeliest_rise(wrong, range(len(QUERIES), len(wrong), len(QUERIES)))
+    splits = {RUNS - 1}
+    if step and step.evidence >= LEAST_EVIDENCE:
+        splits.add(step.place // len(QUERIES))
+    return any(
+        shift.is_significant
+        for split in splits
+        for shift in shifts(trials(split - 1), trials(RUNS - 1), []).values()
+    )
+
+
+def test_an_unchanged_noisy_target_seldom_gets_a_story():
+    draw = random.Random(1).random
+    histories = ([draw() < 0.1 for _ in range(RUNS * len(QUERIES))] for _ in range(HISTORIES))
+    stories = sum(map(tells_a_story, histories))
+    print(f"{stories} false stories in {HISTORIES} histories")
+    assert stories <= 0.01 * HISTORIES
+    assert tells_a_story([draw() < (0.1 if n < 600 else 0.3) for n in range(1200)])
