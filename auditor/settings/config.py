@@ -50,7 +50,7 @@ _MESSAGES = {
 
 class PagesSettings(Section):
     enabled: bool = True
-    token: Name | None = Field(None, repr=False)
+    token: Name | None = Field(default=None, repr=False)
 
 
 def _switch(value: Any) -> Any:

@@ -152,9 +152,9 @@ trend = Table(
     Column("kind", Text, primary_key=True),
     Column("began_at", Double, nullable=False),  # When its first run started.
     *(
-        Column(f"{point}_{field}", kind, nullable=False)
+        Column(f"{point}_{field}", Double if field == "at" else Integer, nullable=False)
         for point in ("low", "high", "last")
-        for field, kind in {"at": Double(), "k": Integer(), "n": Integer()}.items()
+        for field in ("at", "k", "n")
     ),
     sqlite_with_rowid=False,
 )

@@ -13,11 +13,11 @@ from auditor.store.database import Transaction
 from auditor.store.runs import Run
 from auditor.store.schema import changes, runs, trend
 
-MOST_BUCKETS = 120
+MOST_BUCKETS = 100
 _BRIEF_WIDTHS_S = (2, 10, 60)
 """Only their latest buckets are kept: most schedules would put a single run in each."""
 _BRIEF_BUCKETS_KEPT = 1000
-_WIDTHS_S = (*_BRIEF_WIDTHS_S, 300, 1200, 3600, 7200, 28_800, 86_400, 604_800)
+_WIDTHS_S = (*_BRIEF_WIDTHS_S, 300, 1200, 3600, 7200, 14_400, 43_200, 172_800, 604_800)
 
 
 class Point(NamedTuple):
@@ -106,7 +106,8 @@ def save_trend(transaction: Transaction, run: Run, counts: Mapping[Scope, Count]
 
 def first_run_at(transaction: Transaction, audit_id: int) -> float | None:
     first = sa.select(sa.func.min(changes.c.at)).filter_by(audit_id=audit_id, subject="setup")
-    return transaction.scalars(first).one()
+    at: float | None = transaction.scalar(first)
+    return at
 
 
 def read_trend(

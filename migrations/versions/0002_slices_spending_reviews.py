@@ -1,5 +1,7 @@
 """Incidents of a slice, spending against limits, people's reviews, and what the pages read."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -75,7 +77,7 @@ def _add_trend() -> None:
         "high": "excluded.high_k * trend.high_n > trend.high_k * excluded.high_n",
         "last": "excluded.last_at >= trend.last_at",
     }
-    fields = {"at": sa.Double(), "k": sa.Integer(), "n": sa.Integer()}
+    fields: dict[str, Any] = {"at": sa.Double, "k": sa.Integer, "n": sa.Integer}
     op.create_table(
         "trend",
         sa.Column("audit_id", sa.Integer, sa.ForeignKey("audits.id"), primary_key=True),
@@ -93,7 +95,7 @@ def _add_trend() -> None:
         for p, better in wins.items()
         for f in fields
     )
-    for width in (2, 10, 60, 300, 1200, 3600, 7200, 28_800, 86_400, 604_800):
+    for width in (2, 10, 60, 300, 1200, 3600, 7200, 14_400, 43_200, 172_800, 604_800):
         since = f"(SELECT max(ended_at) FROM runs) - {width * 1000}" if width < 300 else "0"
         op.execute(f"""
             INSERT INTO trend

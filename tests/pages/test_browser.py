@@ -126,7 +126,7 @@ def test_a_notices_link_leads_to_the_failing_answers_even_once_the_audit_is_gone
     page.goto(notice["link"])
     assert text(page, ".headline") == "bot: Wrong answers over 5% Paging"
     assert "30.0% 12 of 40" in text(page, ".tiles")
-    assert "auditor explain bot" in text(page)
+    assert f"auditor explain bot --incident {notice['key']}" in text(page)
     assert page.get_by_role("link", name="Open the runbook").get_attribute("href") == receiver.url
     page.keyboard.press("Tab")
     assert text(page, ":focus") == "Skip to the failing answers"
@@ -181,7 +181,8 @@ def test_the_front_page_leads_worst_first_to_the_figures_that_status_gives(page,
     rate = site.daemon.standing()["rates"]["falsification_rate"]
     assert f"{rate['rate']:.1%} {rate['k']} of {rate['n']}" in text(page, ".figures")
     assert sorted(ids(page)) == ["q0", "q1", "q2"]
-    assert {"paged", "blind"} <= set(page.locator(".plot .label").all_text_contents())
+    for kind in ("breached", "blind"):
+        assert page.locator(".plot").first.locator(f".spell.{kind}").count() == 1
     follow(page, "7d")
     follow(page, "even")
     assert (sorted(ids(page)), text(page, "[aria-current]")) == (["q0", "q2"], "7d")

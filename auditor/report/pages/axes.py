@@ -1,6 +1,7 @@
 """Scales with round ticks. Places are percentages, so a plot stretches and its text does not."""
 
 import math
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -27,6 +28,11 @@ class Scale(NamedTuple):
 
     def __call__(self, value: float) -> float:
         return round(100 * (value - self.low) / (self.high - self.low), 2)
+
+    def spelt(self, values: Iterable[float]) -> list[str]:
+        """Many places at once, as a path takes them."""
+        low, stretch = self.low, 100 / (self.high - self.low)
+        return [f"{(value - low) * stretch:.2f}" for value in values]
 
     def within(self, value: float) -> float:
         return min(100, max(0, self(value)))

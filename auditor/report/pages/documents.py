@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from http import HTTPStatus
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from auditor.audit.browse import ALL, AuditView, Choice, IncidentView, Timeline
 from auditor.audit.coverage import Coverage
@@ -149,7 +149,7 @@ def _as_it_was(opening: Notice, current: Contract | None) -> Contract | None:
     if not (opening.rate and opening.threshold):
         return None
     part = Slice(opening.by, opening.slice) if opening.by and opening.slice else None
-    bound = "max" if opening.bound == "max" else "min"
+    bound: Literal["max", "min"] = "max" if opening.bound == "max" else "min"
     then = Contract(Rate(opening.rate), bound, opening.threshold, opening.level or DEFAULT_LEVEL)
     return replace(then, slice=part, prior=(current or then).prior)
 

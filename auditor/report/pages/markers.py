@@ -68,4 +68,5 @@ def _labelled(markers: Iterable[Marker]) -> Iterator[Marker]:
                 crowded.append(f"not-{layout}")
                 left = marker.start
             free[layout] = min(free[layout], left)
-        yield marker._replace(leftward=leftward, crowded=" ".join(crowded))
+        text = marker.text if len(crowded) < len(widths) else ""
+        yield marker._replace(text=text, leftward=leftward, crowded=" ".join(crowded))

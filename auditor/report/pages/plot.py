@@ -62,10 +62,10 @@ def plot(timeline: Timeline, scope: Scope, contract: Contract | None) -> Plot | 
     y, shares = _rate_axis(values, contract)
     line = band = ""
     for stretch in stretches:
-        places = [x(value.at) for value in stretch]
+        moments, *columns = zip(*stretch, strict=True)
+        places = x.spelt(moments)
         rates, lows, highs = (
-            [f"{place} {y(value[column])}" for place, value in zip(places, stretch, strict=True)]
-            for column in (1, 2, 3)
+            list(map(" ".join, zip(places, y.spelt(column), strict=True))) for column in columns
         )
         line += f"M{' '.join(rates)}"
         band += f"M{' '.join(highs + lows[::-1])}Z"

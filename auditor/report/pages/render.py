@@ -31,7 +31,8 @@ def _moment(at: float, *, date: bool = True) -> str:
 
 def _duration(seconds: float) -> str:
     """In its largest unit, and the next while that matters."""
-    left, parts = max(0, round(seconds)), []
+    left = max(0, round(seconds))
+    parts: list[tuple[int, str]] = []
     for unit, size in _UNITS_S.items():
         count, left = divmod(left, size)
         if count or parts:
