@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 
 from auditor.audit import notices
+from auditor.audit.evidence import keep_evidence
 from auditor.audit.prepare import Audit
 from auditor.audit.window import Window
 from auditor.contracts.blindness import why_blind
@@ -147,8 +148,11 @@ class Assessment:
     def _record(self, changes: list[Notice]) -> list[Notice]:
         transaction, audit_id = self._transaction, self._stored.id
         for notice in changes:
-            record = open_incident if notice.status == "firing" else close_incident
-            record(transaction, audit_id, notice, self._now)
+            if notice.status == "firing":
+                open_incident(transaction, audit_id, notice, self._now)
+                keep_evidence(transaction, self._window, self._run, notice)
+            else:
+                close_incident(transaction, audit_id, notice, self._now)
         # All that are open, so that a notifier which was added since hears of them too.
         for _, notice in open_incidents(transaction, audit_id):
             notify = self._audit.config.settings.notify

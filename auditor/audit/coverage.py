@@ -15,13 +15,14 @@ from auditor.audit.replay import replay
 from auditor.audit.run_log import RunLog
 from auditor.contracts.blindness import Latest
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Rate, count
+from auditor.contracts.rates import Count, Rate, count
 from auditor.contracts.standing import Standing, stand
 from auditor.errors import StoreError
 from auditor.model import RunStatus, RunSummary, Scope
 from auditor.store.audits import ensure_setup
 from auditor.store.database import Database, Transaction
 from auditor.store.runs import Run, end_run, interrupt_dead_runs, start_run
+from auditor.store.trend import save_trend
 
 _STORE_PATIENCE_S = 90
 
@@ -60,19 +61,26 @@ class Coverage:
             "Stopping on the evidence makes the rates read further from their thresholds."
         )
 
-    @cached_property
-    def standing(self) -> Standing:
-        tallies: Latest = dict([(None, self.log.tally), *self.log.slices.items()])
-        counts = {Scope(rate): count(rate, self.log.tally) for rate in Rate} | {
+    @property
+    def tallies(self) -> Latest:
+        return dict([(None, self.log.tally), *self.log.slices.items()])
+
+    @property
+    def counts(self) -> dict[Scope, Count]:
+        tallies = self.tallies
+        return {Scope(rate): count(rate, self.log.tally) for rate in Rate} | {
             each.scope: count(each.rate, tallies.get(each.slice, {})) for each in self.contracts
         }
+
+    @cached_property
+    def standing(self) -> Standing:
         tests = self.referee.tests if self.referee else []
         return stand(
             self.name,
             self.contracts,
-            counts,
+            self.counts,
             self.summary,
-            tallies,
+            self.tallies,
             max_errors=self.max_errors,
             decisions={test.contract.scope: test.decision() for test in tests},
         )
@@ -113,6 +121,10 @@ async def cover(
         interrupt_dead_runs(transaction, setup.audit_id, started_at)
         return start_run(transaction, setup, seed=seed, now=started_at)
 
+    def end(transaction: Transaction) -> None:
+        end_run(transaction, run, summary)
+        save_trend(transaction, run, found(summary).counts)
+
     run, status = await write(database, start), RunStatus.INTERRUPTED
     try:
         async with (
@@ -121,7 +133,7 @@ async def cover(
         ):
             status = await ask_all(on_trial=record)
         summary = log.summary(status, time.time())
-        await write(database, partial(end_run, run=run, summary=summary), _STORE_PATIENCE_S)
+        await write(database, end, _STORE_PATIENCE_S)
     except StoreError as error:
         stop.set()
         return found(log.summary(status, time.time()), run.id, error)
