@@ -26,10 +26,11 @@ lint: $(VENV)/.installed-dev ## Check style, types and the layers of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 
-bench: $(VENV)/.installed ## Measure speed, memory, paging and the judges (about 20 minutes)
+bench: $(VENV)/.installed ## Measure speed, memory, paging, pages and judges (about 25 minutes)
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.paging
+	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.judges
 	$(BIN)/python -m benchmarks.correction
 

@@ -3,20 +3,11 @@
 import json
 import shlex
 from dataclasses import asdict, dataclass, field
-from ipaddress import ip_address
 from typing import Literal, Self
 
 from auditor.model import Scope
 
 _MOST_LINE_CHARS = 600
-
-
-def is_loopback(host: str) -> bool:
-    """Whether a link to this host leads to the reader's own machine. No name is looked up."""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host.lower().removesuffix(".") == "localhost"
 
 
 @dataclass(frozen=True, kw_only=True)

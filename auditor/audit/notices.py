@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 from uuid import uuid4
 
 from auditor.audit.prepare import Audit
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import Count
 from auditor.contracts.standing import measure
-from auditor.notice import Notice, is_loopback
+from auditor.notice import Notice
 from auditor.printable import one_line, timestamp
 from auditor.stats.percent import percent, setting_percent
 
@@ -24,10 +24,7 @@ def status_link(base_url: str, audit: str | None = None) -> str:
 
 
 def _link(audit: Audit, base_url: str, key: str) -> str:
-    """The incident's page, unless it would turn away whoever follows the link."""
-    settings = audit.config.settings
-    local = not settings.external_url and is_loopback(urlsplit(base_url).hostname or "")
-    if settings.pages.enabled and (settings.pages.token or local):
+    if audit.config.settings.pages.enabled:
         return f"{base_url.rstrip('/')}/incidents/{key}"
     return status_link(base_url, audit.name)
 

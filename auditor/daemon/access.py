@@ -8,8 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from auditor.errors import InputError
-from auditor.notice import is_loopback
-from auditor.settings.address import Address
+from auditor.settings.address import Address, is_loopback
 from auditor.settings.config import Config
 from auditor.settings.secrets import Secrets
 

@@ -18,9 +18,8 @@ from auditor.daemon.routes import routes
 from auditor.daemon.schedule import Scheduler
 from auditor.daemon.snapshot import Snapshot
 from auditor.errors import AuditorError
-from auditor.notice import is_loopback
 from auditor.report.metrics import Health
-from auditor.settings.address import Address
+from auditor.settings.address import Address, is_loopback
 from auditor.settings.config import Config
 from auditor.store.database import Database
 

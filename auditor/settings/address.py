@@ -1,6 +1,7 @@
 """Where the daemon listens."""
 
 import re
+from ipaddress import ip_address
 from typing import NamedTuple
 
 
@@ -23,3 +24,11 @@ def parse_address(value: object) -> Address:
             f"or 0.0.0.0:{DEFAULT_ADDRESS.port} for every network"
         )
     return Address(match[1] or match[2], int(match[3]))
+
+
+def is_loopback(host: str) -> bool:
+    """No name is looked up."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower().removesuffix(".") == "localhost"

@@ -127,7 +127,7 @@ watches = Table(
     Column("state", Text, nullable=False),  # JSON.
 )
 
-# The window after each scheduled run, which would be costly to work out again from the trials.
+# The window after each scheduled run. `trend` can be rebuilt from it, as it can't from the trials.
 history = Table(
     "history",
     metadata,

@@ -49,7 +49,7 @@ groups:
             {{- else -}}
               No daemon reports this audit now. The incident was open when one last did.
             {{- end }}
-            Look with `auditor probe '{{ $labels.audit }}'` and `auditor export '{{ $labels.audit }}'`.
+            Look with `auditor explain '{{ $labels.audit }}'` and `auditor probe '{{ $labels.audit }}'`.
           runbook_url: &runbook |-
             {{- $info := printf "auditor_audit_info{audit=%q}" $labels.audit -}}
             {{ with printf "%s or on () last_over_time(%s[1d])" $info $info | query }}{{ first . | label "runbook" }}{{ end }}

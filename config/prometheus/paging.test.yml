@@ -32,7 +32,7 @@ tests:
               summary: "bot: falsification_rate is 20%, against a threshold of 5%"
               description: |-
                 40 of 200 queries in the window. The credible interval is 15% to 26%.
-                Look with `auditor probe 'bot'` and `auditor export 'bot'`.
+                Look with `auditor explain 'bot'` and `auditor probe 'bot'`.
               runbook_url: https://wiki.example/bot
       - {eval_time: 1m, alertname: AuditorBlind}
       - {eval_time: 3m, alertname: AuditorContractBreached}
@@ -55,7 +55,7 @@ tests:
               summary: 'bot: error_rate (a "b") is 20%'
               description: |-
                 8 of 40 queries in the window.
-                Look with `auditor probe 'bot'` and `auditor export 'bot'`.
+                Look with `auditor explain 'bot'` and `auditor probe 'bot'`.
               runbook_url: ""
 
   - name: blindness pages once, with the verdicts, and needs no runbook
@@ -100,7 +100,7 @@ tests:
               summary: "bot: error_rate has an open incident, and no current figure"
               description: |-
                 No daemon reports this audit now. The incident was open when one last did.
-                Look with `auditor probe 'bot'` and `auditor export 'bot'`.
+                Look with `auditor explain 'bot'` and `auditor probe 'bot'`.
               runbook_url: https://wiki.example/bot
     promql_expr_test:
       - expr: count_over_time(ALERTS{alertstate="firing"}[2d])

@@ -82,13 +82,12 @@ def test_with_no_token_a_proxy_is_refused(config):
     ("top", "base", "to_page"),
     [
         ({}, "http://127.0.0.1:1", True),
-        ({}, "http://box.example:1", False),
         ({"pages": False}, "http://127.0.0.1:1", False),
-        ({"external_url": "http://localhost:8080"}, "http://localhost:8080", False),
+        ({"external_url": "https://box.example"}, "https://box.example", True),
         ({"pages": {"token": TOKEN}}, "https://box.example/prefix", True),
     ],
 )
-def test_a_notice_links_to_its_page_if_that_can_be_opened(config, top, base, to_page):
+def test_a_notice_links_to_its_page_unless_the_pages_are_turned_off(config, top, base, to_page):
     notice = firing(prepare(config(**top), "bot"), base, 1, since=None, reason="r")
     path = f"/incidents/{notice.key}" if to_page else "/api/v1/status?audit=bot"
     assert notice.link == base + path
