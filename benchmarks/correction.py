@@ -15,7 +15,7 @@ from auditor.judges.declining import Refusals
 from auditor.judges.verdict import TextJudge
 from auditor.model import Verdict
 from auditor.stats.correction import Share
-from benchmarks.labelled import evouna
+from benchmarks.labelled import Labelled, evouna
 
 
 class Result(NamedTuple):
@@ -25,7 +25,7 @@ class Result(NamedTuple):
     width: float
 
 
-def judged_and_true(path: Path) -> list[tuple[Verdict, Verdict]]:
+def judged_and_true(labelled: list[Labelled]) -> list[tuple[Verdict, Verdict]]:
     """The annotators didn't tell a refusal from a wrong answer, so here a refusal is wrong too."""
     judge = TextJudge(match.matching, Refusals())
 
@@ -34,7 +34,7 @@ def judged_and_true(path: Path) -> list[tuple[Verdict, Verdict]]:
 
     return [
         (verdict(judge.decide(query, answer).verdict is Verdict.CORRECT), verdict(accepted))
-        for query, answer, accepted in evouna(path)
+        for query, answer, accepted in labelled
     ]
 
 
@@ -53,7 +53,7 @@ def coverage(answers: list[tuple[Verdict, Verdict]], *, reviews: int, draws: int
 
 
 def main(folder: str = "../shared/data") -> None:
-    answers = judged_and_true(Path(folder, "EVOUNA_NQ.json"))
+    answers = judged_and_true(evouna(Path(folder, "EVOUNA_NQ.json")))
     print(f"{len(answers):,} answers; 5,000 seeded draws for each row")
     print("reviews  raw rate  people's  interval holds it  mean width")
     for reviews in (50, 100, 200, 400):

@@ -71,10 +71,10 @@ def test_a_notice_says_what_broke_by_how_much_since_when_and_where_to_look(bot):
     assert len(notice.failing_ids) == 5
     for part in (
         "from 1.0 to 2.0",
-        "?audit=bot",
+        f"/incidents/{notice.key}",
         "wiki.example/b",
         "team=help",
-        "auditor export bot",
+        "auditor explain bot",
     ):
         assert part in notice.description()
     standing = bot.project.standing("status")

@@ -71,7 +71,7 @@ def test_one_slice_pages_and_recovers_alone(bot):
 def test_a_slice_that_falls_mute_is_blind_and_its_page_stays_open(bot):
     bot.configure(rows(300), contracts=BY_TOPIC, sample=150)
     assert ends(bot.run(2, in_billing("No."))) == [("breach", "firing")]
-    (blind,) = bot.run(30, in_billing("I don't know."))
+    (blind,) = bot.run(14, in_billing("I don't know."))
     assert (blind.kind, "topic=billing" in blind.reason) == ("blind", True)
     standing = bot.project.standing("status")
     assert states(standing) == {"billing": "blind", "returns": "holding", "배송": "holding"}

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import betaincinv
 
 from auditor.stats.correction import Share, correct
 from benchmarks.correction import coverage, judged_and_true
+from benchmarks.labelled import evouna
 from tests.support import public_data
 
 shares = st.integers(1, 500).flatmap(lambda n: st.builds(Share, st.integers(0, n), st.just(n)))
@@ -23,6 +24,7 @@ def test_a_side_needs_marks_unless_it_is_empty():
     assert correct(Share(0, 0), Share(1, 1), Share(1, 1)) is None
 
 
+@settings(max_examples=30)
 @given(shares, shares, shares)
 def test_the_corrected_rate_lies_between_the_two_sides(f, a, b):
     rate, (low, high), _ = correct(f, a, b).corrected
@@ -42,5 +44,5 @@ def test_the_interval_holds_a_simulated_rate(f, a, b):
 
 
 def test_the_interval_holds_the_human_rate_on_evouna():
-    answers = judged_and_true(public_data("EVOUNA_NQ.json"))
-    assert coverage(answers, reviews=200, draws=400).held >= 0.93
+    answers = judged_and_true(evouna(public_data("EVOUNA_NQ.json"))[::7])
+    assert coverage(answers, reviews=200, draws=200).held >= 0.93

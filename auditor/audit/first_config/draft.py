@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +20,7 @@ from auditor.settings.schema import schema_text
 _PREFIX = ".auditor-init-"
 _PLACE = re.compile(rf"^.*?{re.escape(_PREFIX)}\w+\.yaml:\d+: (?:audits(?:\.[^:]*)?: )?", re.M)
 # There is no config to edit yet, so a remedy names the flag in place of the setting.
-_FLAGS = (
+_FLAGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"`holdout\.fields\.(\w+)`", r"`--column \1=NAME`"),
     (r"`holdout\.(records|separator|encoding|sheet)`", r"`--\1`"),
     (r"`records: (\".*?\")`", lambda found: f"`--records '{json.loads(found[1])}'`"),
@@ -33,7 +33,7 @@ _FLAGS = (
 
 def in_flags(message: str) -> str:
     for pattern, flag in _FLAGS:
-        message = re.sub(pattern, flag, message)  # type: ignore[call-overload]
+        message = re.sub(pattern, flag, message)
     return _PLACE.sub("", message)
 
 
