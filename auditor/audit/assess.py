@@ -7,8 +7,8 @@ from auditor.audit import notices
 from auditor.audit.evidence import keep_evidence
 from auditor.audit.prepare import Audit
 from auditor.audit.window import Window
-from auditor.contracts.blindness import why_blind
-from auditor.contracts.contract import Contract
+from auditor.contracts.blindness import SEES_AGAIN, why_blind
+from auditor.contracts.contract import Contract, State
 from auditor.contracts.paging import Change, Rule, Watch, advance, advance_blindness
 from auditor.contracts.rates import Rate, Unseen, has_failed, observe
 from auditor.errors import ends_run
@@ -108,9 +108,7 @@ class Assessment:
         if not changed:
             return None
         if opening:
-            return notices.resolved(
-                opening, "The target's answers can be checked again.", self._now
-            )
+            return notices.resolved(opening, SEES_AGAIN, self._now)
         starts = [started_at for started_at, _, kind in self._recent if kind == SCHEDULED]
         failed = self._window.entries(Mark(self._run.id, 0))
         return self._firing(
@@ -124,16 +122,19 @@ class Assessment:
 
     def _breach_notice(self, contract: Contract, change: Change, cut: Mark | None) -> Notice:
         rate, part = contract.rate, contract.slice
-        facts = notices.figures(self._audit, contract, self._window.count(rate, part, cut))
+        count = self._window.count(rate, part, cut)
+        facts = notices.figures(self._audit, contract, count)
         facts["version_change"] = self._version_change()
         if opening := self._open.get(contract.scope):
             return notices.resolved(opening, change.reason, self._now, **facts)
+        # Under `page_when: unproven` the figures may look healthy, and give no cause.
+        state, why = contract.decide(count)
         bad = contract.bound == "max"
         entries = self._window.entries(cut, part)
         failing = (query.id for _, query, seen in entries if observe(rate, seen) is bad)
         return self._firing(
             since=asked_at(self._transaction, change.since) if change.since else None,
-            reason=change.reason,
+            reason=f"{change.reason} {why}" if state is State.UNDECIDED else change.reason,
             failing_ids=notices.some_ids(failing),
             **facts,
         )
@@ -150,7 +151,7 @@ class Assessment:
         for notice in changes:
             if notice.status == "firing":
                 open_incident(transaction, audit_id, notice, self._now)
-                keep_evidence(transaction, self._window, self._run, notice)
+                keep_evidence(transaction, self._window, self._run, self._audit.contracts, notice)
             else:
                 close_incident(transaction, audit_id, notice, self._now)
         # All that are open, so that a notifier which was added since hears of them too.

@@ -1,16 +1,19 @@
 """Gathers what the pages show of an audit or an incident. It never reads the whole history."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from auditor.audit.evidence import Trouble, troubles
 from auditor.audit.listing import Filters, Listing, NotFoundError, list_answers
 from auditor.audit.prepare import Audit
 from auditor.audit.status import Reading
 from auditor.audit.window import Window
 from auditor.contracts.paging import Watch
-from auditor.contracts.rates import Rate
-from auditor.model import Mark, Scope, Slice, Verdict
+from auditor.contracts.rates import Rate, Tally
+from auditor.contracts.standing import Standing
+from auditor.model import Mark, Outcome, Scope, Slice, Verdict
 from auditor.store import browse
 from auditor.store.audits import find_setup
 from auditor.store.browse import Record, Spell
@@ -50,9 +53,12 @@ class Choice(NamedTuple):
     slice: Slice | None
     filters: Filters
     incident_page: int = 1
+    picks_verdict: bool = False
+    """They named none, so the page picks the one that fails."""
 
 
 class AuditView(NamedTuple):
+    standing: Standing
     range: str
     timeline: Timeline | None
     """None before the first run."""
@@ -83,10 +89,15 @@ def view_audit(transaction: Transaction, reading: Reading, choice: Choice, now: 
     )
     if skip and not found:
         raise NotFoundError("This audit doesn't have that many pages of incidents.")
-    trials = _window_trials(transaction, reading, choice.slice, now)
-    listing = list_answers(transaction, audit_id, trials, choice.filters)
+    standing, filters = reading.standing(now), choice.filters
+    trials = list(_window_trials(transaction, reading, choice.slice, now))
+    if choice.picks_verdict:
+        tally = Counter(outcome for _, outcome in trials)
+        filters = filters._replace(verdict=_failing(troubles(standing, choice.slice), tally))
+    among = ((mark, outcome.verdict) for mark, outcome in trials)
+    listing = list_answers(transaction, audit_id, among, filters)
     more = len(found) > INCIDENTS_PER_PAGE
-    return AuditView(name, timeline, found[:INCIDENTS_PER_PAGE], more, listing)
+    return AuditView(standing, name, timeline, found[:INCIDENTS_PER_PAGE], more, listing)
 
 
 def find_incident(transaction: Transaction, key: str) -> Record:
@@ -108,6 +119,19 @@ def view_incident(
     trials = browse.read_evidence(transaction, opening.key)
     listing = list_answers(transaction, record.audit_id, trials, filters)
     return IncidentView(record, began_at, timeline, listing)
+
+
+def _failing(worst_first: Sequence[Trouble], tally: Tally) -> Verdict | None:
+    """The commonest verdict behind the worst trouble that any trial shows."""
+    for trouble in worst_first:
+        verdicts: Counter[Verdict] = Counter()
+        for outcome in filter(trouble.shows_in, tally):
+            verdicts[outcome.verdict] += tally[outcome]
+        if verdicts:
+            verdict = verdicts.most_common(1)[0][0]
+            # Right answers go against a contract for something else, such as a cache miss.
+            return None if verdict is Verdict.CORRECT else verdict
+    return Verdict.WRONG
 
 
 def _usual_range(reading: Reading, age_s: float, now: float) -> str:
@@ -144,7 +168,7 @@ def _timeline(
 
 def _window_trials(
     transaction: Transaction, reading: Reading, part: Slice | None, now: float
-) -> Iterator[tuple[Mark, Verdict]]:
+) -> Iterator[tuple[Mark, Outcome]]:
     """Each verdict from its own rate's change point on, so that the list agrees with that rate."""
     audit = reading.audit
     if not (setup := find_setup(transaction, reading.stored.id, audit.fingerprint)):
@@ -158,4 +182,4 @@ def _window_trials(
     }
     for mark, _, outcome in window.entries(None, part):
         if not (cut := cuts[_RATE_OF[outcome.verdict]]) or mark >= cut:
-            yield Mark(*mark), outcome.verdict
+            yield Mark(*mark), outcome

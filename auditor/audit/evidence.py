@@ -1,8 +1,14 @@
-"""Notes which trials an incident opened on, since the window soon moves past them."""
+"""Which trials speak against an audit. An incident keeps its own, as the window soon moves on."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from auditor.audit.window import Window
+from auditor.contracts.blindness import is_mute
+from auditor.contracts.contract import Contract, State
 from auditor.contracts.paging import Watch
-from auditor.contracts.rates import Rate, count_declines, has_failed, observe
+from auditor.contracts.rates import Unseen, count_declines, has_failed, observe
+from auditor.contracts.standing import Standing
 from auditor.model import Mark, Outcome, Slice
 from auditor.notice import Notice
 from auditor.store.database import Transaction
@@ -11,22 +17,48 @@ from auditor.store.runs import Run
 from auditor.store.watches import read_watches
 
 
-def keep_evidence(transaction: Transaction, window: Window, run: Run, opening: Notice) -> None:
+class Trouble(NamedTuple):
+    """A contract that doesn't hold, or an audit that is blind."""
+
+    contract: Contract | None
+    state: State
+    reason: str
+
+    def shows_in(self, outcome: Outcome) -> bool:
+        if self.state is State.BLIND or not self.contract:
+            declined = bool(count_declines({outcome: 1}).k)
+            return has_failed(outcome) or (declined and is_mute(self.reason))
+        seen = observe(self.contract.rate, outcome)
+        # Failed trials keep a contract from holding, but are no part of a breach.
+        if seen is Unseen.FAILED:
+            return self.state is State.UNDECIDED
+        return seen is (self.contract.bound == "max")
+
+
+def troubles(standing: Standing, part: Slice | None = None) -> list[Trouble]:
+    """Worst first: of one slice, or of the audit with all its slices."""
+    found = [
+        Trouble(each.contract, each.state, each.reason)
+        for each in standing.contracts
+        if part in (None, each.contract.slice)
+    ] or [Trouble(None, standing.state, standing.reason)]
+    return sorted((t for t in found if t.state is not State.HOLDING), key=lambda t: t.state.rank)
+
+
+def keep_evidence(
+    transaction: Transaction,
+    window: Window,
+    run: Run,
+    contracts: Sequence[Contract],
+    opening: Notice,
+) -> None:
     """Once the run's watches are saved. For a breach, these are the trials behind its figures."""
-    part = Slice(opening.by, opening.slice) if opening.by and opening.slice else None
     cut: Mark | None = Mark(run.id, 0)
-    if opening.rate:
+    part, state = None, State.BLIND
+    if contract := next((each for each in contracts if each.scope == opening.scope), None):
         cut = read_watches(transaction, run.setup).get(opening.scope, Watch()).cut
-    marks = [Mark(*mark) for mark, _, seen in window.entries(cut, part) if _is_bad(seen, opening)]
+        part = contract.slice
+        state, _ = contract.decide(window.count(contract.rate, part, cut))
+    trouble = Trouble(contract, state, opening.reason)
+    marks = [Mark(*mark) for mark, _, seen in window.entries(cut, part) if trouble.shows_in(seen)]
     save_evidence(transaction, opening.key, marks)
-
-
-def is_mute(opening: Notice) -> bool:
-    """Whether the audit went blind because the target declines nearly everything."""
-    return opening.reason.startswith("The target declined")
-
-
-def _is_bad(outcome: Outcome, opening: Notice) -> bool:
-    if opening.rate:
-        return observe(Rate(opening.rate), outcome) is (opening.bound == "max")
-    return has_failed(outcome) or (is_mute(opening) and bool(count_declines({outcome: 1}).k))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from auditor.contracts.rates import count_declines, has_failed
 from auditor.errors import JUDGE, ends_run, without_quote
-from auditor.model import Outcome, RunStatus, RunSummary, Slice, Trial, Verdict
+from auditor.model import Expectation, Outcome, RunStatus, RunSummary, Slice, Trial, Verdict
 
 WRONG_ANSWERS_SHOWN = 3
 _JUDGE_DOWN_AFTER = 3
@@ -27,6 +27,8 @@ class RunLog:
         self.first_reasons: dict[str, str] = {}
         self.wrong: list[Trial] = []
         """The first to be drawn, which makes them a random sample."""
+        self.declined: list[Trial] = []
+        """Likewise, among the answerable queries."""
         self.absent_flags: tuple[str, ...] | None = None
         """Those that no reply has carried, which suggests a misspelt path."""
         self.notes: list[str] = []
@@ -48,14 +50,19 @@ class RunLog:
             absent = trial.reply.absent_flags
             self.absent_flags = tuple(f for f in self.absent_flags or absent if f in absent)
         if trial.verdict is Verdict.WRONG:
-            insort(self.wrong, trial, key=lambda wrong: wrong.position)
-            del self.wrong[self._wrong_kept :]
+            self._keep(self.wrong, trial)
+        elif trial.verdict is Verdict.ABSTAINED and outcome.expects is not Expectation.DECLINE:
+            self._keep(self.declined, trial)
         elif has_failed(outcome):
             cause = trial.reason.partition(":")[0]
             self.causes[cause] += 1
             self.first_reasons.setdefault(cause, trial.reason)
             if ends_run(trial.reason):
                 self.halt = self.halt or trial.reason
+
+    def _keep(self, kept: list[Trial], trial: Trial) -> None:
+        insort(kept, trial, key=lambda each: each.position)
+        del kept[self._wrong_kept :]
 
     @property
     def examples(self) -> list[Trial]:

@@ -15,6 +15,7 @@ from auditor.store.database import Database, Transaction
 from auditor.store.incidents import open_incidents
 from auditor.store.runs import last_run
 from auditor.store.spending import Spending, read_spending
+from auditor.store.trials import asked_at
 from auditor.store.watches import read_watches
 
 
@@ -30,6 +31,7 @@ class Reading:
     last_run: RunSummary | None = None
     latest: Latest = field(default_factory=dict)
     reviewed: Reviewed | None = None
+    cut_at: Mapping[Scope, float | None] = field(default_factory=dict)
 
     def standing(self, now: float) -> Standing:
         audit, stored = self.audit, self.stored
@@ -45,6 +47,7 @@ class Reading:
             self.latest,
             max_errors=audit.settings.max_errors,
             overdue=overdue,
+            cut_at=self.cut_at,
         )
         paused_until = stored.paused_until if now < (stored.paused_until or 0) else None
         return replace(
@@ -60,10 +63,19 @@ def read_standing(transaction: Transaction, audit: Audit, now: float) -> Reading
     if setup is None:
         return Reading(audit, stored, incidents, spent)
     window = Window(transaction, audit, stored, setup, now)
-    counts = window.counts(read_watches(transaction, setup))
+    watches = read_watches(transaction, setup)
+    counts = window.counts(watches)
+    cut_at = {
+        each.scope: asked_at(transaction, watch.cut)
+        for each in audit.contracts
+        if (watch := watches.get(each.scope))
+        and watch.cut
+        and counts[each.scope].n < window.count(each.rate, each.slice, None).n
+    }
     run = last_run(transaction, setup, since=stored.reset_at or 0)
     reviewed = weigh(window.reviews(), counts[Scope(Rate.FALSIFICATION)])
-    return Reading(audit, stored, incidents, spent, counts, run, window.latest(run), reviewed)
+    latest = window.latest(run)
+    return Reading(audit, stored, incidents, spent, counts, run, latest, reviewed, cut_at)
 
 
 def stored_standing(audit: Audit, database: Database | None, now: float) -> Standing:

@@ -12,11 +12,15 @@ from auditor.contracts.rates import (
     count_declines,
     has_failed,
 )
-from auditor.errors import ends_run
+from auditor.errors import JUDGE, ends_run
 from auditor.model import RunStatus, RunSummary, Slice
 
 _MUTE_SHARE = 0.9
 MUTE_MIN_QUERIES = 30
+SEES_AGAIN = "The target's answers can be checked again."
+# Stored notices are told apart by these words, and by those above.
+_NO_START = "The run could not start"
+_DECLINED = "The target declined"
 _MUTE = ", and one that says nothing is never wrong."
 
 Latest = Mapping[Slice | None, Tally]
@@ -36,7 +40,7 @@ def why_blind(
     failures = f"{failed:,} of {trials:,} queries failed" + (f": {run.failure}" if run else ".")
     if run and run.status is RunStatus.STOPPED:
         if not trials:
-            return f"The run could not start: {run.failure}"
+            return f"{_NO_START}: {run.failure}"
         if ends_run(run.failure or ""):
             return f"The run stopped early: {run.failure}"
         return f"The run stopped early, as {failures}"
@@ -50,10 +54,24 @@ def why_blind(
         if run and run.answerable >= MUTE_MIN_QUERIES:
             declines = Count(run.declined, run.answerable)
         if _nearly_all(declines.k, declines.n):
-            return f"The target declined {declines.k:,} of {declines.n:,} answerable queries{_MUTE}"
+            return f"{_DECLINED} {declines.k:,} of {declines.n:,} answerable queries{_MUTE}"
     if contract and contract.slice and rate is not Rate.ERROR:
         return _why_slice_is_blind(contract, contract.slice, latest.get(contract.slice, {}))
     return None
+
+
+def is_mute(why: str) -> bool:
+    """Whether `why_blind` found that the target declines nearly everything."""
+    return why.startswith(_DECLINED)
+
+
+def telling_rate(why: str) -> Rate | None:
+    """The rate that shows what `why_blind` found. None shows a judge's failure or a spent limit."""
+    if is_mute(why):
+        return Rate.I_DONT_KNOW
+    failure = why.partition(": ")[2]
+    unseen = why.startswith(_NO_START) or failure.startswith(JUDGE) or ends_run(failure)
+    return None if unseen else Rate.ERROR
 
 
 def _why_slice_is_blind(contract: Contract, part: Slice, latest: Tally) -> str | None:
@@ -64,7 +82,7 @@ def _why_slice_is_blind(contract: Contract, part: Slice, latest: Tally) -> str |
         return f"{failed:,} of {trials:,} queries {where} failed. `auditor export` has the reasons."
     declined, replies, errors = count_declines(latest)
     if contract.rate is Rate.FALSIFICATION and _nearly_all(declined + errors, replies + errors):
-        return f"The target declined {declined:,} of {replies:,} answerable queries {where}{_MUTE}"
+        return f"{_DECLINED} {declined:,} of {replies:,} answerable queries {where}{_MUTE}"
     return None
 
 

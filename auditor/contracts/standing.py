@@ -25,6 +25,8 @@ class ContractStanding:
     reason: str
     breach_probability: float | None
     measured: RateStanding
+    since: float | None = None
+    """When its rate last changed, if that leaves older trials of the window out of its count."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ def stand(
     max_errors: float,
     overdue: bool = False,
     decisions: Mapping[Scope, tuple[State, str]] | None = None,
+    cut_at: Mapping[Scope, float | None] | None = None,
 ) -> Standing:
     """`counts` is for each rate, and for each contract's slice; one that is absent is 0 of 0.
 
@@ -73,7 +76,8 @@ def stand(
         if not proved and (blind := blindness(contract)):
             state, reason = State.BLIND, blind
         chance = contract.breach_probability(counted)
-        return ContractStanding(contract, state, reason, chance, measure(counted, contract))
+        since = cut_at.get(contract.scope) if cut_at else None
+        return ContractStanding(contract, state, reason, chance, measure(counted, contract), since)
 
     standings = [decide(contract) for contract in contracts]
     # A rate takes the level and the prior of its contract on the whole, else of its slices.

@@ -115,10 +115,10 @@ class Pages:
         choice = read_choice(request.query, reading.audit)
         with self._database.reading() as transaction:
             view = browse.view_audit(transaction, reading, choice, now)
-        return pages.audit_page(reading.audit, reading.standing(now), choice, view, now)
+        return pages.audit_page(reading.audit, choice, view, now)
 
     def _incident(self, request: web.Request, now: float) -> str:
-        filters = read_filters(request.query, browse.ALL)
+        filters = read_filters(request.query)
         with self._database.reading() as transaction:
             record = browse.find_incident(transaction, request.match_info["key"])
             found = self._snapshot.audits.get(record.opening.audit)

@@ -18,13 +18,14 @@ def read_choice(given: Mapping[str, str], audit: Audit) -> Choice:
     return Choice(
         _one_of(given, "range", [*RANGES_S, ALL]),
         slices.get(name),
-        read_filters(given, Verdict.WRONG),
+        read_filters(given),
         _page(given, "incidents"),
+        picks_verdict=not given.get("verdict"),
     )
 
 
-def read_filters(given: Mapping[str, str], usual: str) -> Filters:
-    verdict = _one_of(given, "verdict", [*Verdict, ALL]) or usual
+def read_filters(given: Mapping[str, str]) -> Filters:
+    verdict = _one_of(given, "verdict", [*Verdict, ALL]) or ALL
     if len(text := given.get("q", "").strip()) > MOST_SEARCH_CHARS:
         raise InputError(f"Search for {MOST_SEARCH_CHARS} characters at most.")
     return Filters(None if verdict == ALL else Verdict(verdict), text, _page(given, "page"))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from auditor.contracts.blindness import SEES_AGAIN
 from auditor.model import Mark, Scope, Verdict
 from auditor.notice import Notice
 from auditor.store.database import Transaction
@@ -23,6 +24,12 @@ class Record(NamedTuple):
     closed_at: float | None
     opening: Notice
     closing: Notice | None
+
+    @property
+    def recovered(self) -> bool:
+        """Whether runs closed it, and not a reset or an edit of the config."""
+        closing = self.closing
+        return closing is not None and (closing.n is not None or closing.reason == SEES_AGAIN)
 
 
 class Spell(NamedTuple):
@@ -43,6 +50,7 @@ class Answer(NamedTuple):
     reason: str
     asked_at: float
     version: str | None
+    cache_hit: bool | None
 
 
 def read_incident(transaction: Transaction, key: str) -> Record | None:
@@ -114,4 +122,4 @@ def read_answers(
         for row in transaction.execute(_ANSWERS, wanted):
             query = row.file_id, row.text, tuple(json.loads(row.expected)), row.answerable
             trial = row.answer, Verdict(row.verdict), row.reason, row.asked_at, row.version
-            yield Mark(run, row.position), Answer(*query, *trial)
+            yield Mark(run, row.position), Answer(*query, *trial, row.cache_hit)

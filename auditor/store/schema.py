@@ -159,7 +159,8 @@ trend = Table(
     sqlite_with_rowid=False,
 )
 
-# The runs whose target's version, or whose setup, wasn't that of the run before.
+# The runs whose target's version, or whose setup, wasn't that of the run before. Once an audit
+# has scheduled runs, only those count.
 changes = Table(
     "changes",
     metadata,

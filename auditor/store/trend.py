@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert
@@ -10,8 +10,8 @@ from sqlalchemy.dialects.sqlite import insert
 from auditor.contracts.rates import Count
 from auditor.model import Scope
 from auditor.store.database import Transaction
-from auditor.store.runs import Run
-from auditor.store.schema import changes, runs, trend
+from auditor.store.runs import SCHEDULED, Run
+from auditor.store.schema import changes, history, runs, trend
 
 MOST_BUCKETS = 100
 _BRIEF_WIDTHS_S = (2, 10, 60)
@@ -76,9 +76,66 @@ def stored_scope(rate: str, stored_slice: str) -> Scope:
 
 
 def save_trend(transaction: Transaction, run: Run, counts: Mapping[Scope, Count]) -> None:
-    """For a run that has ended."""
-    audit_id = run.setup.audit_id
+    """For a run that has ended.
+
+    Once an audit has scheduled runs, they alone say what it is: a `coverage` run under the same
+    name may have been aimed at a staging system.
+    """
     ended = transaction.execute(sa.select(runs).filter_by(id=run.id)).one()
+    scheduled_setup = _last_scheduled_setup(transaction, run)
+    if ended.kind == SCHEDULED and scheduled_setup is None:
+        _forget_other_setups(transaction, run, ended.started_at)
+    if ended.kind == SCHEDULED or scheduled_setup is None:
+        _save_changes(transaction, run, ended.started_at, ended.version)
+    if ended.kind == SCHEDULED or scheduled_setup in (None, run.setup.id):
+        _save_points(transaction, ended, counts)
+
+
+def _last_scheduled_setup(transaction: Transaction, before: Run) -> int | None:
+    assessed = sa.exists().where(history.c.run_id == runs.c.id)
+    setup_id: int | None = transaction.scalar(
+        sa.select(runs.c.setup_id)
+        .filter_by(audit_id=before.setup.audit_id)
+        .where(runs.c.slot.is_not(None), runs.c.id != before.id, assessed)
+        .order_by(runs.c.slot.desc())
+        .limit(1)
+    )
+    return setup_id
+
+
+def _forget_other_setups(transaction: Transaction, first: Run, started_at: float) -> None:
+    """Of the `coverage` runs before the first scheduled one, the last stretch may be its own."""
+    own = {"audit_id": first.setup.audit_id}
+    last = _last_change(transaction, first, "setup")
+    since = last.at if last and last.after == str(first.setup.id) else started_at
+    transaction.execute(trend.delete().filter_by(**own).where(trend.c.began_at < since))
+    transaction.execute(changes.delete().filter_by(**own))
+    _save_changes(transaction, first, since, None)
+
+
+def _last_change(transaction: Transaction, run: Run, subject: str) -> Change | None:
+    newest = _changes(run.setup.audit_id, subject).limit(1)
+    return next((Change(*row) for row in transaction.execute(newest)), None)
+
+
+def _changes(audit_id: int, subject: str) -> sa.Select[Any]:
+    found = sa.select(*(changes.c[name] for name in Change._fields))
+    return found.filter_by(audit_id=audit_id, subject=subject).order_by(changes.c.at.desc())
+
+
+def _save_changes(transaction: Transaction, run: Run, at: float, version: str | None) -> None:
+    for subject, value in (("version", version), ("setup", str(run.setup.id))):
+        last = _last_change(transaction, run, subject)
+        if value and value != (before := last and last.after):
+            which = {"audit_id": run.setup.audit_id, "subject": subject}
+            change = {"at": at, "before": before, "after": value}
+            transaction.execute(insert(changes).on_conflict_do_nothing(), which | change)
+
+
+def _save_points(
+    transaction: Transaction, ended: sa.Row[Any], counts: Mapping[Scope, Count]
+) -> None:
+    audit_id = ended.audit_id
     shared = {"audit_id": audit_id, "kind": ended.kind, "began_at": ended.started_at}
     points = [
         {"rate": scope.rate, "slice": slice_key(scope)}
@@ -96,12 +153,6 @@ def save_trend(transaction: Transaction, run: Run, counts: Mapping[Scope, Count]
     for width in _BRIEF_WIDTHS_S:
         old = trend.c.bucket < int(ended.ended_at // width) - _BRIEF_BUCKETS_KEPT
         transaction.execute(trend.delete().filter_by(audit_id=audit_id, width_s=width).where(old))
-    for subject, value in (("version", ended.version), ("setup", str(run.setup.id))):
-        which = {"audit_id": audit_id, "subject": subject}
-        newest = sa.select(changes.c.after).filter_by(**which).order_by(changes.c.at.desc())
-        if value and value != (before := transaction.scalar(newest.limit(1))):
-            change = {"at": ended.started_at, "before": before, "after": value}
-            transaction.execute(insert(changes).on_conflict_do_nothing(), which | change)
 
 
 def first_run_at(transaction: Transaction, audit_id: int) -> float | None:
@@ -144,10 +195,8 @@ def read_changes(
         Change(*row)
         for subject in ("version", "setup")
         for row in transaction.execute(
-            sa.select(*(changes.c[name] for name in Change._fields))
-            .filter_by(audit_id=audit_id, subject=subject)
+            _changes(audit_id, subject)
             .where(changes.c.at.between(since, until), changes.c.before.is_not(None))
-            .order_by(changes.c.at.desc())
             .limit(most)
         )
     ]

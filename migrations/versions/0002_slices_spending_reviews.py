@@ -59,6 +59,8 @@ def _add_changes() -> None:
         sa.Column("after", sa.Text, nullable=False),
         sqlite_with_rowid=False,
     )
+    # An audit's coverage runs count only while it has had no scheduled one.
+    scheduled = "id IN (SELECT run_id FROM history)"
     for subject, value in (("version", "version"), ("setup", "CAST(setup_id AS TEXT)")):
         op.execute(f"""
             INSERT INTO changes
@@ -66,6 +68,10 @@ def _add_changes() -> None:
                 SELECT audit_id, started_at, {value} AS became,
                     lag({value}) OVER (PARTITION BY audit_id ORDER BY id) AS was
                 FROM runs WHERE {value} IS NOT NULL AND ended_at IS NOT NULL
+                    AND (
+                        {scheduled}
+                        OR audit_id NOT IN (SELECT audit_id FROM runs WHERE {scheduled})
+                    )
             ) AS seen WHERE was IS NULL OR was != became
             ON CONFLICT DO NOTHING
         """)

@@ -18,7 +18,7 @@ from auditor.store.audits import ensure_setup
 from auditor.store.browse import Spell
 from auditor.store.database import open_database
 from auditor.store.runs import end_run, start_run
-from auditor.store.trend import MOST_BUCKETS, read_changes, read_trend
+from auditor.store.trend import MOST_BUCKETS, read_changes, read_trend, save_trend
 from auditor.store.upgrade import upgrade
 from auditor.store.watches import save_assessment
 
@@ -40,6 +40,13 @@ def store(database, counts):
                 )
                 end_run(transaction, run, summary)
                 save_assessment(transaction, run, {}, {WRONG: count})
+
+
+def cover(database, fingerprint, at, count):
+    with database.writing() as transaction:
+        run = start_run(transaction, ensure_setup(transaction, "bot", fingerprint), seed=0, now=at)
+        end_run(transaction, run, RunSummary(RunStatus.FINISHED, at + 5, 1, 0, 0, 0, None, "pr"))
+        save_trend(transaction, run, {WRONG: count})
 
 
 def timeline(database, runs, spells=()):
@@ -72,8 +79,22 @@ def test_the_line_breaks_where_nothing_was_measured(bot, lacking):
     assert [path.count("M") for path in (drawn.line, drawn.band, drawn.dots)] == [2, 2, 1]
 
 
+def test_once_there_are_scheduled_runs_a_staging_run_leaves_no_mark(bot):
+    cover(bot.database, "staging", START + 10, Count(60, 100))
+    cover(bot.database, "setup", START + 100, Count(3, 100))
+    before = plot(timeline(bot.database, 5), WRONG, CONTRACT)
+    assert (before.highest.rate, len(before.changes)) == (0.6, 1)
+    store(bot.database, [None, USUAL, USUAL])
+    cover(bot.database, "staging", START + 700, Count(60, 100))
+    cover(bot.database, "setup", START + 800, Count(4, 100))
+    store(bot.database, [None, None, None, USUAL])
+    drawn = plot(timeline(bot.database, 5), WRONG, CONTRACT)
+    assert (drawn.highest.rate, drawn.dots.count("M"), drawn.changes) == (0.04, 2, [])
+
+
 def test_an_upgrade_plots_the_old_history_as_if_it_had_been_kept_all_along(bot, tmp_path):
     store(bot.database, [Count(n * 7 % 11, 90 + n % 5) for n in range(250)])
+    cover(bot.database, "staging", START + 700, Count(60, 100))
     upgrade(old := tmp_path / "old.db", "0001")
     with closing(sqlite3.connect(old)) as connection, connection:
         connection.execute("ATTACH ? AS new", [str(bot.database.path)])

@@ -10,11 +10,12 @@ from typing import Literal, NamedTuple
 
 from auditor.audit.browse import ALL, AuditView, Choice, IncidentView, Timeline
 from auditor.audit.coverage import Coverage
-from auditor.audit.evidence import is_mute
+from auditor.audit.evidence import troubles
 from auditor.audit.listing import Filters
 from auditor.audit.prepare import Audit
+from auditor.contracts.blindness import telling_rate
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import Rate, count_declines
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.model import Scope, Slice, Trial, Verdict
 from auditor.notice import Notice
@@ -44,14 +45,15 @@ def front_page(
     )
 
 
-def audit_page(
-    audit: Audit, standing: Standing, choice: Choice, view: AuditView, now: float
-) -> str:
+def audit_page(audit: Audit, choice: Choice, view: AuditView, now: float) -> str:
+    standing = view.standing
     chosen: dict[str, object] = {
         "range": choice.range,
         "slice": choice.slice and slice_name(choice.slice),
         **_filter_parameters(choice.filters),
     }
+    if choice.picks_verdict:
+        del chosen["verdict"]
     return render(
         "audit",
         root="../",
@@ -74,7 +76,10 @@ def incident_page(view: IncidentView, standing: Standing | None, now: float) -> 
     contracts = standing.contracts if standing else []
     held = next((each for each in contracts if each.contract.scope == opening.scope), None)
     contract = _as_it_was(opening, held.contract if held else None)
-    rate = opening.rate or (Rate.I_DONT_KNOW if is_mute(opening) else Rate.ERROR)
+    rate = opening.rate or telling_rate(opening.reason)
+    drawn = plot(view.timeline, opening.scope._replace(rate=rate), contract) if rate else None
+    if drawn and not contract and not drawn.highest.rate:
+        drawn = None  # A flat zero would read as health.
     change = opening.version_change
     return render(
         "incident",
@@ -87,7 +92,7 @@ def incident_page(view: IncidentView, standing: Standing | None, now: float) -> 
         held=held,
         contract=contract,
         rate=rate,
-        plot=plot(view.timeline, opening.scope._replace(rate=rate), contract),
+        plot=drawn,
         changed_at=change and datetime.fromisoformat(change["at"]).timestamp(),
     )
 
@@ -104,12 +109,22 @@ def coverage_html(coverages: Sequence[Coverage]) -> str:
             "coverage": each,
             "panels": _panels(each.standing, None, None),
             "sliced": _sliced(each.standing),
-            "answers": [_answer(trial) for trial in each.log.wrong],
-            "wrong": sum(n for seen, n in each.log.tally.items() if seen.verdict is Verdict.WRONG),
+            "lists": _answer_lists(each),
         }
         for each in sorted(coverages, key=lambda each: each.standing.state.rank)
     ]
     return render("coverage", root=None, runs=runs)
+
+
+def _answer_lists(coverage: Coverage) -> list[tuple[Verdict, int, list[Answer]]]:
+    """Each with how many there were in all. Refusals are listed where they are a trouble."""
+    log = coverage.log
+    wrong = sum(n for seen, n in log.tally.items() if seen.verdict is Verdict.WRONG)
+    lists = [(Verdict.WRONG, wrong, [_answer(trial) for trial in log.wrong])]
+    found = troubles(coverage.standing)
+    if declined := [t for t in log.declined if any(each.shows_in(t.outcome) for each in found)]:
+        lists.append((Verdict.ABSTAINED, count_declines(log.tally).k, [*map(_answer, declined)]))
+    return sorted(lists, key=lambda each: -each[1])
 
 
 def _by_contract(standing: Standing) -> list[list[ContractStanding]]:
@@ -161,4 +176,5 @@ def _filter_parameters(filters: Filters) -> dict[str, object]:
 def _answer(trial: Trial) -> Answer:
     query, reply = trial.query, trial.reply
     asked = query.id, query.text, query.references, query.answerable
-    return Answer(*asked, reply.answer, trial.verdict, trial.reason, trial.asked_at, reply.version)
+    judged = reply.answer, trial.verdict, trial.reason
+    return Answer(*asked, *judged, trial.asked_at, reply.version, reply.cache_hit)

@@ -3,30 +3,18 @@
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode
 
-from auditor.audit.browse import ALL
-from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Rate
-from auditor.model import Slice, Verdict
+from auditor.model import Slice
 
 MOST_SEARCH_CHARS = 200
-_TELLING = {Rate.I_DONT_KNOW: Verdict.ABSTAINED, Rate.ERROR: Verdict.ERROR, Rate.CACHE_HIT: ALL}
 
 
 def slice_name(part: Slice) -> str:
     return f"{part.column}={part.value}"
 
 
-def telling_verdict(contract: Contract | None) -> str | None:
-    """The filter that shows what goes against a contract, or with None, what makes an audit blind.
-
-    None stands for the usual one, `wrong`.
-    """
-    return _TELLING.get(contract.rate if contract else Rate.ERROR)
-
-
-def audit_path(name: str, part: Slice | None = None, **parameters: str) -> str:
+def audit_path(name: str, part: Slice | None = None) -> str:
     link = Here(f"audits/{quote(name, safe='')}")
-    return link(slice=part and slice_name(part), **parameters)
+    return link(slice=part and slice_name(part))
 
 
 @dataclass(frozen=True)
