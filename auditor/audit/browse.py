@@ -131,7 +131,8 @@ def _failing(worst_first: Sequence[Trouble], tally: Tally) -> Verdict | None:
             verdict = verdicts.most_common(1)[0][0]
             # Right answers go against a contract for something else, such as a cache miss.
             return None if verdict is Verdict.CORRECT else verdict
-    return Verdict.WRONG
+    any_wrong = any(outcome.verdict is Verdict.WRONG for outcome in tally)
+    return Verdict.WRONG if any_wrong or not worst_first else None
 
 
 def _usual_range(reading: Reading, age_s: float, now: float) -> str:

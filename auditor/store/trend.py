@@ -115,7 +115,7 @@ def _forget_other_setups(transaction: Transaction, first: Run, started_at: float
 
 def _last_change(transaction: Transaction, run: Run, subject: str) -> Change | None:
     newest = _changes(run.setup.audit_id, subject).limit(1)
-    return next((Change(*row) for row in transaction.execute(newest)), None)
+    return next((Change._make(row) for row in transaction.execute(newest)), None)
 
 
 def _changes(audit_id: int, subject: str) -> sa.Select[Any]:
@@ -192,7 +192,7 @@ def read_changes(
 ) -> list[Change]:
     """Newest first, and up to `most` of each subject: a canary release makes one at every run."""
     found = [
-        Change(*row)
+        Change._make(row)
         for subject in ("version", "setup")
         for row in transaction.execute(
             _changes(audit_id, subject)

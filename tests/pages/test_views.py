@@ -78,6 +78,7 @@ def test_a_spent_caps_incident_has_no_plot(bot):
     bot.configure(10, blind_after=1, daily_cap={"requests": 15})
     (notice,) = bot.run(2, lambda seen: down(seen) if seen.number == 0 else right(seen))
     assert "daily cap" in notice.reason and 'class="frame"' not in incident(bot, notice)[1]
+    assert audit(bot)[0].answers
 
 
 def test_a_breach_by_refusals_opens_on_them_and_gives_its_lowest_rate(bot):
