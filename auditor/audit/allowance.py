@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, Literal
 
-from auditor.audit.prepare import reports_tokens
 from auditor.audit.recorder import write
 from auditor.errors import CAP, CapError, StoreError
 from auditor.settings.audits import CapSettings
@@ -82,7 +81,7 @@ class _Meter:
     def __init__(self, allowance: Allowance, endpoint: LiveTarget, clock: Clock) -> None:
         self._allowance = allowance
         self._gap_s = 1 / endpoint.rate_limit if endpoint.rate_limit else 0
-        self._reports_tokens = reports_tokens(endpoint)
+        self._reports_tokens = endpoint.reports_tokens
         self._clock = clock
         self._queue = asyncio.Lock()
 

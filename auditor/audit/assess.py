@@ -1,6 +1,6 @@
 """The decision at the end of a scheduled run: which incidents open, and which close."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 
 from auditor.audit import notices
@@ -12,7 +12,7 @@ from auditor.contracts.contract import Contract, State
 from auditor.contracts.paging import Change, Rule, Watch, advance, advance_blindness
 from auditor.contracts.rates import Rate, Unseen, has_failed, observe
 from auditor.errors import ends_run
-from auditor.model import BLINDNESS, Mark, Outcome, RunSummary
+from auditor.model import BLINDNESS, Mark, Outcome, RunSummary, Scope
 from auditor.notice import Notice
 from auditor.settings.audits import AuditSettings
 from auditor.store.audits import read_audit, update_audit
@@ -76,7 +76,7 @@ class Assessment:
             )
             changes.append(change and self._breach_notice(contract, change, watches[scope].cut))
         save_assessment(self._transaction, self._run, watches, self._window.counts(watches))
-        return self._record([notice for notice in changes if notice])
+        return self._record([notice for notice in changes if notice], watches)
 
     def _seen(self, contract: Contract, drawn: Sequence[Drawn]) -> list[bool | Unseen]:
         """Empty for a slice that the run didn't touch: that is no run in its streak."""
@@ -146,12 +146,14 @@ class Assessment:
     def _version_change(self) -> dict[str, str] | None:
         return notices.version_change((at, version) for at, version, _ in self._recent)
 
-    def _record(self, changes: list[Notice]) -> list[Notice]:
+    def _record(self, changes: list[Notice], watches: Mapping[Scope, Watch]) -> list[Notice]:
         transaction, audit_id = self._transaction, self._stored.id
         for notice in changes:
             if notice.status == "firing":
                 open_incident(transaction, audit_id, notice, self._now)
-                keep_evidence(transaction, self._window, self._run, self._audit.contracts, notice)
+                keep_evidence(
+                    transaction, self._window, self._run, self._audit.contracts, watches, notice
+                )
             else:
                 close_incident(transaction, audit_id, notice, self._now)
         # All that are open, so that a notifier which was added since hears of them too.

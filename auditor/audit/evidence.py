@@ -1,6 +1,6 @@
 """Which trials speak against an audit. An incident keeps its own, as the window soon moves on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.audit.window import Window
@@ -9,12 +9,11 @@ from auditor.contracts.contract import Contract, State
 from auditor.contracts.paging import Watch
 from auditor.contracts.rates import Unseen, count_declines, has_failed, observe
 from auditor.contracts.standing import Standing
-from auditor.model import Mark, Outcome, Slice
+from auditor.model import Mark, Outcome, Scope, Slice
 from auditor.notice import Notice
 from auditor.store.database import Transaction
 from auditor.store.incidents import save_evidence
 from auditor.store.runs import Run
-from auditor.store.watches import read_watches
 
 
 class Trouble(NamedTuple):
@@ -50,13 +49,14 @@ def keep_evidence(
     window: Window,
     run: Run,
     contracts: Sequence[Contract],
+    watches: Mapping[Scope, Watch],
     opening: Notice,
 ) -> None:
-    """Once the run's watches are saved. For a breach, these are the trials behind its figures."""
+    """For a breach, these are the trials behind its figures."""
     cut: Mark | None = Mark(run.id, 0)
     part, state = None, State.BLIND
     if contract := next((each for each in contracts if each.scope == opening.scope), None):
-        cut = read_watches(transaction, run.setup).get(opening.scope, Watch()).cut
+        cut = watches.get(opening.scope, Watch()).cut
         part = contract.slice
         state, _ = contract.decide(window.count(contract.rate, part, cut))
     trouble = Trouble(contract, state, opening.reason)

@@ -16,7 +16,6 @@ from auditor.settings.audits import AuditSettings
 from auditor.settings.config import Config
 from auditor.settings.judges import JudgeSettings
 from auditor.settings.secrets import Secrets
-from auditor.settings.target_base import BaseTarget
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,6 @@ class Audit:
         return min(self.settings.sample, len(self.holdout.queries))
 
 
-def reports_tokens(endpoint: BaseTarget) -> bool:
-    return bool(endpoint.tokens) or endpoint.type in ("openai", "anthropic")
-
-
 def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
     """`holdout` saves reading one that is known not to have changed."""
     settings = config.settings.audits[name]
@@ -51,7 +46,7 @@ def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
             "says which replies are hits. Set the target's `cache_hit`."
         )
     paid = filter(None, (target, settings.judge.paid_endpoint()))
-    if settings.daily_cap and settings.daily_cap.tokens and not any(map(reports_tokens, paid)):
+    if settings.daily_cap and settings.daily_cap.tokens and not any(e.reports_tokens for e in paid):
         raise InputError(
             f"{config.document.place(('audits', name, 'daily_cap', 'tokens'))}: nothing says how "
             "many tokens a reply used. Set the target's `tokens`."
@@ -72,7 +67,7 @@ def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
     with config.document.blame("audits", name, "holdout"):
         holdout = holdout or load_holdout(settings.holdout, needs)
         judge = settings.judge.with_references(
-            list(dict.fromkeys(each for query in holdout.queries for each in query.references))
+            each for query in holdout.queries for each in query.references
         )
         _require_usable_references(judge, holdout, settings.holdout.path)
     slices = sorted({part for query in holdout.queries for part in query.slices})

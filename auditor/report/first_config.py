@@ -5,7 +5,8 @@ from typing import Any
 from auditor.audit.first_config.interview import FirstConfig
 from auditor.model import Verdict
 from auditor.printable import one_line, printable
-from auditor.report.printer import EXAMPLE_CHARS, Printer
+from auditor.report.printer import Printer
+from auditor.report.words import EXAMPLE_CHARS
 from auditor.stats.percent import setting_percent
 
 _FACTS = ("abstained", "cache_hit", "error", "version", "confidence", "tokens")

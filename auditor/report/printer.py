@@ -5,7 +5,6 @@ from rich.text import Text
 
 from auditor.model import Query
 from auditor.printable import printable
-from auditor.report.words import EXAMPLE_CHARS as EXAMPLE_CHARS
 from auditor.report.words import query_fields
 
 _WIDEST = 100

@@ -39,6 +39,10 @@ class ChatSettings(WebTarget):
             raise ValueError("move `stream: true` out of the body, to beside `model`")
         return body
 
+    @property
+    def reports_tokens(self) -> bool:
+        return True
+
     def templates(self) -> list[Any]:
         return [self.url, self.headers, self.body, self.system, self.prompt]
 

@@ -1,7 +1,7 @@
 """The settings of each kind of judge."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -47,7 +47,7 @@ class BaseJudge(Section):
         """The model that it asks, whose requests count toward the daily cap."""
         return None
 
-    def with_references(self, distinct: Sequence[str]) -> Self:
+    def with_references(self, references: Iterable[str]) -> Self:
         """These settings, knowing the hold-out's references. Those are no part of the setup."""
         return self
 
@@ -114,9 +114,9 @@ class ChoiceSettings(BaseJudge):
     def columns(self) -> set[str]:
         return set(self.column)
 
-    def with_references(self, distinct: Sequence[str]) -> Self:
+    def with_references(self, references: Iterable[str]) -> Self:
         knowing = self.model_copy()
-        knowing._references = tuple(distinct)
+        knowing._references = tuple(dict.fromkeys(references))
         return knowing
 
 

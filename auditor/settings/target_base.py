@@ -81,6 +81,10 @@ class BaseTarget(Section):
             raise ValueError("this kind of target has no headers. Use `path`")
         return flag
 
+    @property
+    def reports_tokens(self) -> bool:
+        return bool(self.tokens)
+
     def paths(self) -> set[str]:
         return {self.answer, *self.fact_paths()}
 
