@@ -27,12 +27,12 @@ class Expectation(StrEnum):
     UNKNOWN = "unknown"
 
 
-class Judgement(NamedTuple):
+class Result(NamedTuple):
     verdict: Verdict
     reason: str = ""
 
 
-class Screened(Judgement):
+class Screened(Result):
     """Settled without the judge's model, so it doesn't show that the model works."""
 
 
@@ -108,7 +108,7 @@ class Trial(NamedTuple):
         return Outcome(self.verdict, self.query.expects, self.reply.cache_hit)
 
 
-class Mark(NamedTuple):
+class Place(NamedTuple):
     """A trial's place among all of an audit's trials, in the order drawn."""
 
     run: int

@@ -15,13 +15,13 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from auditor.audit.asking import Asker, open_asker
-from auditor.audit.coverage import cover
-from auditor.audit.prepare import Audit, prepare
-from auditor.audit.run_log import RunLog
 from auditor.cli import COLLECT_EVERY_OBJECTS
 from auditor.cli.options import run_async
 from auditor.model import Query
+from auditor.replay.asking import Asker, open_asker
+from auditor.replay.audit import Audit, prepare
+from auditor.replay.coverage import cover
+from auditor.replay.run_log import RunLog
 from auditor.settings.config import load_config
 from auditor.store.database import Database, open_database
 from benchmarks import bare

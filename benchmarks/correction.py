@@ -14,7 +14,7 @@ from auditor.judges import match
 from auditor.judges.declining import Refusals
 from auditor.judges.verdict import TextJudge
 from auditor.model import Verdict
-from auditor.stats.correction import Share
+from auditor.stats.correction import Proportion
 from benchmarks.labelled import Labelled, evouna
 
 
@@ -39,7 +39,7 @@ def judged_and_true(labelled: list[Labelled]) -> list[tuple[Verdict, Verdict]]:
 
 
 def coverage(answers: list[tuple[Verdict, Verdict]], *, reviews: int, draws: int) -> Result:
-    raw = Share(sum(judged is Verdict.WRONG for judged, _ in answers), len(answers))
+    raw = Proportion(sum(judged is Verdict.WRONG for judged, _ in answers), len(answers))
     human = fmean(true is Verdict.WRONG for _, true in answers)
     marked = [Review(number, *verdicts, raw) for number, verdicts in enumerate(answers)]
     wrong, rest = ([r for r in marked if r.subject[1] is side] for side in (True, False))

@@ -15,12 +15,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from auditor.audit.assess import Assessment
-from auditor.audit.operations import adopt
-from auditor.audit.prepare import Audit, prepare
-from auditor.audit.run_log import RunLog
-from auditor.audit.scheduled import Claim, claim
 from auditor.model import Reply, RunStatus, Trial, Verdict
+from auditor.monitor.assessment import Assessment
+from auditor.replay.audit import Audit, prepare
+from auditor.replay.operations import adopt
+from auditor.replay.run_log import RunLog
+from auditor.replay.scheduled import Claim, claim
 from auditor.settings.config import load_config
 from auditor.settings.server_url import ServerUrl
 from auditor.store.database import Database, Location, open_database

@@ -17,17 +17,17 @@ from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
-from auditor.audit.assess import Assessment
-from auditor.audit.browse import ALL, RANGES_S
-from auditor.audit.operations import adopt, pause
-from auditor.audit.prepare import prepare
-from auditor.audit.run_log import RunLog
 from auditor.model import Query, Reply, RunStatus, Trial, Verdict
+from auditor.monitor.assessment import Assessment
+from auditor.replay.audit import prepare
+from auditor.replay.operations import adopt, pause
+from auditor.replay.run_log import RunLog
 from auditor.settings.config import load_config
 from auditor.store.audits import ensure_setup
 from auditor.store.database import open_database
 from auditor.store.runs import end_run, start_run
 from auditor.store.trials import save_trials
+from auditor.web.browse import ALL, RANGES_S
 
 QUERIES, SAMPLE, PERIOD_S, REQUESTS = 1000, 100, 300, 40
 # The audit is paused, so nothing is ever sent to its target.

@@ -19,7 +19,7 @@ import numpy as np
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import MAX_DOUBTS, Rule
 from auditor.contracts.rates import Rate
-from auditor.contracts.simulation import Trials
+from auditor.studies.plan.simulation import Trials
 from benchmarks.paging_rules import (
     POOL,
     RUNS_PER_DAY,

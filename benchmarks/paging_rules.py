@@ -9,7 +9,7 @@ import numpy as np
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Rule
 from auditor.contracts.rates import Count
-from auditor.contracts.simulation import Pool, SimulatedAudit, Trials
+from auditor.studies.plan.simulation import SimulatedAudit, SimulatedHoldout, Trials
 
 SAMPLE = 100
 POOL = 5_000
@@ -28,7 +28,7 @@ class Product(SimulatedAudit):
     """With a pool of which every query counts, and the default `window`."""
 
     def __init__(self, contract: Contract, rule: Rule, pool: int = POOL) -> None:
-        super().__init__(contract, rule, Pool(pool, SAMPLE, pool, pool, RUNS_PER_MONTH))
+        super().__init__(contract, rule, SimulatedHoldout(pool, SAMPLE, pool, pool, RUNS_PER_MONTH))
 
 
 class RawRate:

@@ -19,13 +19,13 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any, NamedTuple
 
-from auditor.audit.operations import pause
-from auditor.audit.prepare import prepare
 from auditor.model import Reply, RunStatus, RunSummary, Trial, Verdict
+from auditor.replay.audit import prepare
+from auditor.replay.operations import pause
 from auditor.settings.config import load_config
 from auditor.store.database import Database, locate, open_database
 from auditor.store.runs import end_run, start_run
-from auditor.store.survey import read_heads
+from auditor.store.survey import read_overviews
 from auditor.store.trials import save_trials
 from benchmarks.speed import in_mib, running_target, write_audit
 from tests.servers import Postgres
@@ -162,7 +162,7 @@ def set_off_runs(database: Database, daemon: Daemon, names: list[str]) -> None:
     fetch(daemon.address)
     while True:
         with database.reading() as transaction:
-            if any(head.last_slot for head in read_heads(transaction).values()):
+            if any(head.last_slot for head in read_overviews(transaction).values()):
                 return
         time.sleep(0.1)
 

@@ -20,8 +20,8 @@ import aiohttp
 import uvloop
 from aiohttp import web
 
-from auditor.audit.assess import Assessment
 from auditor.daemon.serve import serve
+from auditor.monitor.assessment import Assessment
 from auditor.notice import Notice
 from auditor.settings.address import Address
 from auditor.settings.config import load_config
@@ -75,7 +75,7 @@ def main() -> None:
     with (
         running_target() as url,
         tempfile.TemporaryDirectory() as folder,
-        patch("auditor.audit.scheduled.Assessment", TimedAssessment),
+        patch("auditor.replay.scheduled.Assessment", TimedAssessment),
         patch("auditor.settings.audits.parse_schedule", return_value=Every(0.02)),
     ):
         uvloop.run(soak(write_audit(Path(folder), url, POOL)))

@@ -11,7 +11,7 @@ from auditor.cli import main
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
-        "auditor.audit.coverage",
+        "auditor.replay.coverage",
         "auditor.cli",
         "auditor.daemon.serve",
         "auditor.judges.declining.english",

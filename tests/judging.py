@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from auditor.clients.context import ClientContext
 from auditor.judges import JUDGES
 from auditor.model import Query
 from auditor.settings.judges import JudgeSettings
 from auditor.settings.secrets import Secrets
-from auditor.targets.base import Surroundings
 
 _SETTINGS = TypeAdapter(JudgeSettings)
 
@@ -29,7 +29,7 @@ def judge_all(kind, pairs, **settings):
     chosen = settings_for(kind, **settings).with_references(list(distinct))
 
     async def run():
-        async with JUDGES[kind](chosen, Surroundings(Path(), Secrets(Path()))) as judge:
+        async with JUDGES[kind](chosen, ClientContext(Path(), Secrets(Path()))) as judge:
             return [await judge.judge(query, answer) for query, answer in pairs]
 
     return asyncio.run(run())

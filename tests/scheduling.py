@@ -5,11 +5,11 @@ import time
 
 from aiohttp import web
 
-from auditor.audit.operations import adopt
-from auditor.audit.prepare import prepare
-from auditor.audit.run_log import RunLog
-from auditor.audit.scheduled import claim, perform
-from auditor.audit.status import stored_standing
+from auditor.replay.audit import prepare
+from auditor.replay.operations import adopt
+from auditor.replay.run_log import RunLog
+from auditor.replay.scheduled import claim, perform
+from auditor.replay.status import stored_standing
 from auditor.settings.config import load_config
 from tests.support import numbered
 

@@ -67,12 +67,12 @@ def bits(
 
     from pydantic import ValidationError
 
-    from auditor.audit.bits.examples import Choice, read_examples
-    from auditor.audit.bits.learner import contained, load_factory
-    from auditor.audit.bits.prequential import encode_and_control
-    from auditor.report.bits import BitsPrinter, file_data
     from auditor.settings.holdout import HoldoutSettings
     from auditor.stats.code_length import block_ends
+    from auditor.studies.bits.examples import ChosenColumns, read_examples
+    from auditor.studies.bits.learner import contained, load_factory
+    from auditor.studies.bits.prequential import encode_and_control
+    from auditor.studies.bits.report import BitsPrinter, file_data
 
     given = {"path": str(path), "encoding": encoding, "sheet": sheet, "records": records}
     try:
@@ -81,7 +81,7 @@ def bits(
         fault = error.errors()[0]
         said = fault["msg"].removeprefix("Value error, ")
         raise InputError(f"--{fault['loc'][0]}: {said}.") from None
-    examples = read_examples(source, Choice(label, features, text, decimal_comma))
+    examples = read_examples(source, ChosenColumns(label, features, text, decimal_comma))
     _warn(examples.notes)  # Before training, as they may be why a learner fails.
     notes: list[str] = []
     with _progress(2 * len(block_ends(len(examples.labels)))) as advance, contained(notes):
@@ -112,7 +112,7 @@ def _demo(seed: int, as_json: bool) -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from auditor.demo import clusters
-    from auditor.report.bits import BitsPrinter, code_data
+    from auditor.studies.bits.report import BitsPrinter, code_data
 
     with _progress(clusters.FITS) as advance:
         true, coin = clusters.run_experiment(seed, advance)

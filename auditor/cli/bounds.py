@@ -15,7 +15,7 @@ from auditor.errors import InputError
 
 if TYPE_CHECKING:
     from auditor.contracts.standing import Standing
-    from auditor.report.bounds import Hypotheses, Worked
+    from auditor.studies.bounds.report import Hypotheses, Worked
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -105,7 +105,7 @@ def pac_bayes(
     risk: float, kl: float, samples: float, delta: float, as_json: bool, **where: Any
 ) -> None:
     """The true risk, from the risk on the training samples."""
-    from auditor.report.bounds import work_pac_bayes
+    from auditor.studies.bounds.report import work_pac_bayes
 
     _report(work_pac_bayes(risk, kl, samples, delta), _standing(**where), as_json)
 
@@ -116,14 +116,14 @@ def pac_bayes(
 @_reporting
 def scaling(parameters: float, public_tokens: float | None, as_json: bool, **where: Any) -> None:
     """The text that a language model needs, and its expected loss."""
-    from auditor.report.bounds import work_scaling
+    from auditor.studies.bounds.report import work_scaling
 
     _report(work_scaling(parameters, public_tokens), _standing(**where), as_json)
 
 
 def _one_class(*, agnostic: bool, **offered: Any) -> Hypotheses:
-    from auditor.report.bounds import finite_class, vc_class
-    from auditor.stats.bounds import whole
+    from auditor.studies.bounds.formulas import whole
+    from auditor.studies.bounds.report import finite_class, vc_class
 
     given = [(flag, size) for flag, size in offered.items() if size is not None]
     if len(given) != 1:
@@ -145,8 +145,8 @@ def _solve(
     **where: Any,
 ) -> None:
     from auditor.contracts.rates import Rate
-    from auditor.report.bounds import work_class
-    from auditor.stats.bounds import samples_needed
+    from auditor.studies.bounds.formulas import samples_needed
+    from auditor.studies.bounds.report import work_class
 
     if epsilon and samples:
         raise InputError("Give --epsilon to find the samples, or --samples to find ε, not both.")
@@ -167,7 +167,7 @@ def _standing(audit: str | None, config_path: Path | None, database: str | None)
             raise InputError("--database is read only for an audit. Name one with --audit.")
         return None
 
-    from auditor.audit.status import stored_standing
+    from auditor.replay.status import stored_standing
 
     config = options.read_config(config_path)
     [prepared] = options.prepare_audits(config, [audit])
@@ -178,8 +178,8 @@ def _standing(audit: str | None, config_path: Path | None, database: str | None)
 def _report(
     worked: Worked, standing: Standing | None, as_json: bool, limit_at_n: float | None = None
 ) -> None:
-    from auditor.report.bound_beside import set_beside
-    from auditor.report.bounds import BoundTerminal, bound_data
+    from auditor.studies.bounds.beside import set_beside
+    from auditor.studies.bounds.report import BoundTerminal, bound_data
 
     beside = set_beside(worked, standing, limit_at_n) if standing else None
     if as_json:

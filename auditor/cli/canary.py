@@ -11,8 +11,8 @@ from auditor.cli import options
 from auditor.printable import printable
 
 if TYPE_CHECKING:
-    from auditor.audit.canaries import Search
-    from auditor.holdout.planting import Form
+    from auditor.studies.canaries.planting import Form
+    from auditor.studies.canaries.search import Search
 
 _EXIT_CODES = {"none_returned": 0, "leaked": 3, "blind": 5}
 
@@ -44,8 +44,8 @@ def mint(
 ) -> None:
     """Write new canaries to a file, to plant."""
     from auditor.holdout.canary import Canary
-    from auditor.holdout.planting import SENTENCES, plain_form, write_new
-    from auditor.report.canaries import CanaryPrinter
+    from auditor.studies.canaries.planting import SENTENCES, plain_form, write_new
+    from auditor.studies.canaries.report import CanaryPrinter
 
     suffix = out.suffix.lower() if out else None
     if sentences:
@@ -81,7 +81,7 @@ def mint(
 
 def _holdout_form(name: str, config_path: Path | None) -> Form:
     from auditor.holdout import Needs
-    from auditor.holdout.planting import holdout_form
+    from auditor.studies.canaries.planting import holdout_form
 
     config = options.read_config(config_path)
     (name,) = config.select([name])
@@ -112,11 +112,11 @@ def ask(
     """Ask the target for the canaries in its hold-out, or in a file."""
     import asyncio
 
-    from auditor.audit.canaries import ask_for, questions
-    from auditor.audit.run_log import RunLog
     from auditor.cli.progress import progress_bar
     from auditor.holdout.canary import read_canaries
-    from auditor.report.canaries import CanaryPrinter, search_data
+    from auditor.replay.run_log import RunLog
+    from auditor.studies.canaries.report import CanaryPrinter, search_data
+    from auditor.studies.canaries.search import ask_for, questions
 
     (audit,) = options.prepare_audits(options.read_config(config_path), [name])
     try:

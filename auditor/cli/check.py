@@ -13,7 +13,7 @@ from auditor.printable import printable
 @options.json_option
 def check(names: tuple[str, ...], config_path: Path | None, as_json: bool) -> None:
     """Validate the config and the hold-outs. Sends nothing."""
-    from auditor.audit.check import check_connections, look_ahead
+    from auditor.replay.check import check_connections, look_ahead
     from auditor.report.terminal import Terminal
 
     config = options.read_config(config_path)

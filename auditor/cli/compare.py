@@ -62,13 +62,13 @@ def compare(
 
     With several candidates after A, tell which are proven better or worse, and which to pick.
     """
-    from auditor.audit.changes.choice import Choice
-    from auditor.audit.changes.compare import Comparison
-    from auditor.audit.changes.sides import is_run_id, read_sides
-    from auditor.report.choice import ChoicePrinter, choice_data
-    from auditor.report.comparison import ComparisonPrinter, comparison_data
-    from auditor.report.flips import flipped_marks
     from auditor.store.spans import read_said
+    from auditor.studies.compare.choice import Choice
+    from auditor.studies.compare.choice_report import ChoicePrinter, choice_data
+    from auditor.studies.compare.comparison import Comparison
+    from auditor.studies.compare.flips import flipped_marks
+    from auditor.studies.compare.report import ComparisonPrinter, comparison_data
+    from auditor.studies.compare.sides import is_run_id, read_sides
 
     config = options.read_config(config_path)
     first = sides[0]

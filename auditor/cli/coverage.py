@@ -16,8 +16,8 @@ from auditor.errors import AuditorError, InputError
 if TYPE_CHECKING:
     import asyncio
 
-    from auditor.audit.coverage import Coverage
-    from auditor.audit.prepare import Audit
+    from auditor.replay.audit import Audit
+    from auditor.replay.coverage import Coverage
     from auditor.store.database import Location
 
 _WRONG_ANSWERS_IN_HTML = 1000
@@ -111,9 +111,9 @@ async def _cover_all(
     audits: list[Audit], path: Location | None, asking: _Asking, stop: asyncio.Event
 ) -> list[Coverage]:
     """No request is sent until every target has been opened."""
-    from auditor.audit.asking import open_asker
-    from auditor.audit.coverage import cover
-    from auditor.audit.run_log import RunLog
+    from auditor.replay.asking import open_asker
+    from auditor.replay.coverage import cover
+    from auditor.replay.run_log import RunLog
     from auditor.store.database import open_database
 
     results = []

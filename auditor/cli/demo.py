@@ -25,8 +25,8 @@ def demo(action: str, listen: Address) -> None:
     """Give the running demo a stale index, or mend it."""
     from yarl import URL
 
+    from auditor.clients.transport import Request, Transport
     from auditor.demo.launch import INDEX_PATH
-    from auditor.transport import Request, Transport
 
     edition, done = _ACTIONS[action]
     body = json.dumps({"edition": edition}).encode()

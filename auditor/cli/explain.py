@@ -11,8 +11,8 @@ from auditor.cli import options
 
 def _since(text: str) -> tuple[int | None, float | None]:
     """A run's id, or a time."""
-    from auditor.audit.changes.sides import is_run_id
     from auditor.settings.units import parse_duration
+    from auditor.studies.compare.sides import is_run_id
 
     if is_run_id(text):
         return max(1, int(text)), None
@@ -55,8 +55,8 @@ def explain(
     demo: bool,
 ) -> None:
     """Say what changed and when. Asks the target nothing."""
-    from auditor.audit.changes import explain as explaining
-    from auditor.report.explanation import ExplanationPrinter, explanation_data
+    from auditor.studies.explain import search as explaining
+    from auditor.studies.explain.report import ExplanationPrinter, explanation_data
 
     if since and incident is not None:
         raise click.UsageError("Leave out --since or --incident.")
@@ -74,7 +74,7 @@ def explain(
     if name is None and len(config.settings.audits) != 1:
         raise click.UsageError(f"Name an audit: {', '.join(config.settings.audits)}.")
     [audit] = options.prepare_audits(config, [] if name is None else [name])
-    question = explaining.Question(incident, *(since or (None, None)), by)
+    question = explaining.ExplainOptions(incident, *(since or (None, None)), by)
     with options.existing_database(config, database) as store:
         if store is None:
             found = explaining.nothing_stored(audit)

@@ -16,8 +16,8 @@ from auditor.cli import options
 @click.option("--json", is_flag=True, expose_value=False, help="The default: JSON Lines.")
 def export(name: str, config_path: Path | None, database: str | None) -> None:
     """Print every stored trial of an audit, as JSON Lines."""
-    from auditor.audit.withholding import is_withheld
     from auditor.printable import timestamp
+    from auditor.replay.withholding import is_withheld
     from auditor.store.audits import read_audit
     from auditor.store.retention import read_dropped
     from auditor.store.trials import read_history

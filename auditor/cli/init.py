@@ -70,11 +70,11 @@ def init(
     context: click.Context, /, config_path: Path | None, name: str, as_json: bool, **flags: Any
 ) -> None:
     """Write a first config, from a URL, a hold-out and one query."""
-    from auditor.audit.first_config.credentials import Credentials
-    from auditor.audit.first_config.draft import Draft, from_config, require_free
-    from auditor.audit.first_config.interview import Interview
-    from auditor.audit.first_config.request import Typed, literal, target_from
-    from auditor.report.first_config import FirstConfigPrinter, first_config_data
+    from auditor.onboarding.credentials import Credentials
+    from auditor.onboarding.draft import Draft, from_config, require_free
+    from auditor.onboarding.interview import Interview
+    from auditor.onboarding.report import FirstConfigPrinter, first_config_data
+    from auditor.onboarding.request import Typed, literal, target_from
 
     if context.args:
         raise InputError("init takes only flags. Use --url and --holdout, and quote each --header.")

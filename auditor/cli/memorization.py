@@ -15,9 +15,9 @@ from auditor.errors import AuditorError
 if TYPE_CHECKING:
     import asyncio
 
-    from auditor.audit.memorization import Memorization
-    from auditor.audit.prepare import Audit
+    from auditor.replay.audit import Audit
     from auditor.store.database import Database
+    from auditor.studies.memorization.check import Memorization
 
 _EXIT_CODES = {"generalizing": 0, "memorizing": 3, "undecided": 4}
 _BLIND = 5
@@ -57,8 +57,8 @@ def memorization(
     """Spend reserved queries to tell whether the target has learned the hold-out."""
     import asyncio
 
-    from auditor.audit.memorization import require_reserve
-    from auditor.report.memorization import MemorizationPrinter, memorization_data
+    from auditor.studies.memorization.check import require_reserve
+    from auditor.studies.memorization.report import MemorizationPrinter, memorization_data
 
     if not (name or demo):
         raise click.UsageError("Name the audit, or try --demo.")
@@ -102,11 +102,11 @@ async def _check(
     *,
     expose_first: bool,
 ) -> Memorization:
-    from auditor.audit.asking import open_asker
-    from auditor.audit.coverage import STORE_PATIENCE_S, cover
-    from auditor.audit.memorization import begin, perform_check
-    from auditor.audit.recorder import write
-    from auditor.audit.run_log import RunLog
+    from auditor.replay.asking import open_asker
+    from auditor.replay.coverage import STORE_PATIENCE_S, cover
+    from auditor.replay.recorder import write
+    from auditor.replay.run_log import RunLog
+    from auditor.studies.memorization.check import begin, perform_check
 
     terms, log = audit.settings.memorization, RunLog()
     async with open_asker(audit) as asker:

@@ -16,7 +16,7 @@ def notify(test: bool, config_path: Path | None, as_json: bool) -> None:
     """Send a test notice through each notifier."""
     import asyncio
 
-    from auditor.audit.notices import drill
+    from auditor.monitor.notices import drill
     from auditor.notifiers import make_notifier
     from auditor.notifiers.base import DeliveryError
 

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
     from aiohttp import web
 
-    from auditor.audit.prepare import Audit
     from auditor.contracts.standing import Standing
+    from auditor.replay.audit import Audit
     from auditor.settings.config import Config
     from auditor.store.database import Database, Location, Transaction
 
@@ -95,7 +95,7 @@ async def config_or_demo(
 
 
 def prepare_audits(config: Config, names: Sequence[str]) -> list[Audit]:
-    from auditor.audit.prepare import prepare
+    from auditor.replay.audit import prepare
 
     return [prepare(config, name) for name in config.select(names)]
 

@@ -22,7 +22,7 @@ from auditor.settings.units import parse_duration
 @options.database_option
 def pause(name: str, seconds: float, config_path: Path | None, database: str | None) -> None:
     """Stop an audit's scheduled runs, for planned downtime."""
-    from auditor.audit import operations
+    from auditor.replay import operations
 
     until = time.time() + seconds
     config = options.read_config(config_path)
@@ -38,7 +38,7 @@ def pause(name: str, seconds: float, config_path: Path | None, database: str | N
 @options.database_option
 def resume(name: str, config_path: Path | None, database: str | None) -> None:
     """End an audit's pause now."""
-    from auditor.audit import operations
+    from auditor.replay import operations
 
     config = options.read_config(config_path)
     config.select([name])

@@ -12,14 +12,16 @@ from auditor.contracts.rates import Rate
 from auditor.errors import InputError
 
 if TYPE_CHECKING:
-    from auditor.audit.plan import Plan, Question
+    from auditor.studies.plan.planning import Plan, PlanOptions
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 _SCHEDULE_KEYS = ("sample", "schedule")
 
 
-def _share_option(*names: str, ends: bool = False, **settings: Any) -> Callable[[Command], Command]:
+def _share_option(
+    *names: str, ends: bool = False, **settings: Any
+) -> Callable[[Decorated], Decorated]:
     parse = options.parsed_by(lambda text: options.parse_share(text, ends=ends))
 
     def callback(context: click.Context, option: Any, value: Any) -> Any:
@@ -78,10 +80,10 @@ def plan(
     **unwritten: Any,
 ) -> None:
     """Work out the queries that a proof takes, and the time to page. Sends nothing."""
-    from auditor.audit.plan import Question
-    from auditor.report.plan import PlanTerminal, plan_data
+    from auditor.studies.plan.planning import PlanOptions
+    from auditor.studies.plan.report import PlanTerminal, plan_data
 
-    question = Question(
+    question = PlanOptions(
         expect, power, regressions, seed or 0, repeats, Rate(rate) if rate else None
     )
     given = {key: value for key, value in unwritten.items() if value is not None}
@@ -104,10 +106,10 @@ def plan(
 
 
 def _from_config(
-    names: Sequence[str], path: Path | None, database: str | None, question: Question
+    names: Sequence[str], path: Path | None, database: str | None, question: PlanOptions
 ) -> list[Plan]:
-    from auditor.audit.plan import plan_audit
-    from auditor.audit.status import stored_standing
+    from auditor.replay.status import stored_standing
+    from auditor.studies.plan.planning import plan_audit
 
     try:
         config = options.read_config(path)
@@ -125,12 +127,12 @@ def _from_config(
     return [plan_audit(*pair, question) for pair in zip(audits, standings, strict=True)]
 
 
-def _from_flags(given: dict[str, Any], question: Question) -> Plan:
+def _from_flags(given: dict[str, Any], question: PlanOptions) -> Plan:
     """They pass through the config's own model, for its defaults and its checks."""
     from pydantic import ValidationError
 
-    from auditor.audit.plan import plan_unwritten
     from auditor.settings.audits import AuditSettings
+    from auditor.studies.plan.planning import plan_unwritten
 
     queries = given.pop("queries", None)
     if "every" in given:

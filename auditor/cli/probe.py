@@ -22,9 +22,9 @@ def probe(
     database: str | None,
 ) -> None:
     """Send one request, and show the reply and its verdict."""
-    from auditor.audit import probe as probing
-    from auditor.audit.reserve import Pool, stored_pool
     from auditor.model import Verdict
+    from auditor.replay import probe as probing
+    from auditor.replay.pool import Pool, stored_pool
     from auditor.report.data import probe_data
     from auditor.report.terminal import Terminal
 

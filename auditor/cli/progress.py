@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from auditor.audit.run_log import RunLog
+    from auditor.replay.run_log import RunLog
 
 
 @contextmanager

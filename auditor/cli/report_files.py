@@ -13,7 +13,7 @@ import click
 from auditor.errors import InputError
 
 if TYPE_CHECKING:
-    from auditor.audit.coverage import Coverage
+    from auditor.replay.coverage import Coverage
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -55,6 +55,6 @@ class ReportFiles:
 
             self.markdown.write_text(markdown(coverages), "utf-8")
         if self.html:
-            from auditor.report.pages import coverage_html
+            from auditor.web.pages import coverage_html
 
             self.html.write_text(coverage_html(coverages), "utf-8")

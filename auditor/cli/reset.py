@@ -12,7 +12,7 @@ from auditor.cli import options
 @options.database_option
 def reset(name: str, config_path: Path | None, database: str | None) -> None:
     """Start an audit's window afresh, after a fix. Its history is kept."""
-    from auditor.audit import operations
+    from auditor.replay import operations
     from auditor.store.audits import read_audit
 
     config = options.read_config(config_path)

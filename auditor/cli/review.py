@@ -44,12 +44,12 @@ def review(
     database: str | None,
 ) -> None:
     """Check the judge: mark a sample of its verdicts by hand."""
-    from auditor.audit.review import draw_review, take_marks
-    from auditor.audit.review_sheet import HOW_TO_MARK
-    from auditor.audit.status import read_standing
     from auditor.model import Verdict
+    from auditor.replay.status import read_standing
     from auditor.report.data import standing_data
     from auditor.report.terminal import Terminal
+    from auditor.review.marks import draw_review, take_marks
+    from auditor.review.sheet import HOW_TO_MARK
 
     if marked and (out or sample or seed is not None):
         raise click.UsageError("--read draws nothing. Leave out --out, --sample and --seed.")

@@ -10,7 +10,7 @@ import click
 from auditor.cli import options
 
 if TYPE_CHECKING:
-    from auditor.audit.prepare import Audit
+    from auditor.replay.audit import Audit
     from auditor.store.database import Database
 
 _DEFAULT_STEP = 0.02
@@ -55,8 +55,8 @@ def threshold(
     demo: bool,
 ) -> None:
     """Find the confidence at which the target should decline."""
-    from auditor.audit.threshold import choose_goal, cut_online, cut_window, nothing_stored
-    from auditor.report.threshold import ThresholdPrinter, threshold_data
+    from auditor.studies.threshold.report import ThresholdPrinter, threshold_data
+    from auditor.studies.threshold.search import choose_goal, cut_online, cut_window, nothing_stored
 
     if name is None and not demo:
         raise click.UsageError("Name an AUDIT, or try --demo.")
@@ -95,9 +95,9 @@ async def _ask_demo(audit: Audit, store: Database) -> None:
     """Asks each query once: the demo's port is new each time, and with it the setup."""
     import asyncio
 
-    from auditor.audit.asking import open_asker
-    from auditor.audit.coverage import cover
-    from auditor.audit.run_log import RunLog
+    from auditor.replay.asking import open_asker
+    from auditor.replay.coverage import cover
+    from auditor.replay.run_log import RunLog
 
     async with open_asker(audit) as asker:
         await cover(audit, asker, store, size=None, seed=0, log=RunLog(), stop=asyncio.Event())

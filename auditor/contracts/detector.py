@@ -15,7 +15,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from auditor.model import Mark
+from auditor.model import Place
 
 LOG_ODDS_DISTANCES = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4)
 
@@ -26,13 +26,13 @@ _LASTING_SHARE = 0.1
 class Alternative(NamedTuple):
     log_r: float
     log_c: float
-    restart: Mark
+    restart: Place
 
 
 Detector = tuple[Alternative, ...]
 """One entry per distance, or none before the first trial."""
 
-_FRESH = Alternative(-math.inf, -math.inf, Mark(0, 0))
+_FRESH = Alternative(-math.inf, -math.inf, Place(0, 0))
 
 
 def feed(
@@ -66,7 +66,7 @@ def feed(
     starts[:, 0] = [each.log_c for each in before]
     log_c = walk[:, -1] + starts.max(axis=1)
     restarts = [
-        Mark(run, positions[column - 1]) if column else each.restart
+        Place(run, positions[column - 1]) if column else each.restart
         for each, column in zip(before, starts.argmax(axis=1).tolist(), strict=True)
     ]
     log_share = np.logaddexp.reduce(log_r) - math.log(len(before) * max(budget_trials, 1))
@@ -74,5 +74,5 @@ def feed(
     return tuple(map(Alternative, log_r[:, -1].tolist(), log_c.tolist(), restarts)), bool(tripped)
 
 
-def change_point(detector: Detector) -> Mark:
+def change_point(detector: Detector) -> Place:
     return max(detector, key=lambda each: each.log_c).restart

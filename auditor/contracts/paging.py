@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self
 from auditor.contracts.contract import Contract
 from auditor.contracts.detector import Alternative, Detector, change_point, feed
 from auditor.contracts.rates import NO_TRIALS, Count, Unseen
-from auditor.model import Mark
+from auditor.model import Place
 
 DEFAULT_BUDGET_TRIALS = 10**6
 MAX_DOUBTS = 3
@@ -29,7 +29,7 @@ class Rule:
 class Watch:
     """One contract's state between runs."""
 
-    cut: Mark | None = None
+    cut: Place | None = None
     """The last change point: the window holds only the trials from here on."""
     basis: str = ""
     """The contract, rule and side that the fields below were built for."""
@@ -60,10 +60,10 @@ class Watch:
         """Ignores the fields that it doesn't know, and starts missing ones afresh."""
         fields = json.loads(text)
         return cls(
-            cut=Mark(*fields["cut"]) if fields.get("cut") else None,
+            cut=Place(*fields["cut"]) if fields.get("cut") else None,
             basis=fields.get("basis", ""),
             detector=tuple(
-                Alternative(each["log_r"], each["log_c"], Mark(*each["restart"]))
+                Alternative(each["log_r"], each["log_c"], Place(*each["restart"]))
                 for each in fields.get("detector", ())
             ),
             streak_runs=fields.get("streak_runs", 0),
@@ -73,15 +73,15 @@ class Watch:
         )
 
 
-class Change(NamedTuple):
+class Transition(NamedTuple):
     """The incident opens, or closes if it was open."""
 
     reason: str
-    since: Mark | None
+    since: Place | None
     """Where the trouble or the recovery began, if that is known."""
 
 
-_PAST_ITS_BOUND = Change("The rate is past its bound.", None)
+_PAST_ITS_BOUND = Transition("The rate is past its bound.", None)
 
 
 def advance(
@@ -92,9 +92,9 @@ def advance(
     is_open: bool,
     run: int,
     seen: Sequence[bool | Unseen],
-    window: Callable[[Mark | None], Count],
+    window: Callable[[Place | None], Count],
     first_pass: bool,
-) -> tuple[Watch, Change | None]:
+) -> tuple[Watch, Transition | None]:
     """Decides at the end of a scheduled run that isn't blind.
 
     `seen` is the run's trials in the order drawn. `window(cut)` counts the latest trial of each
@@ -177,8 +177,8 @@ def _on_trip(
     contract: Contract,
     rule: Rule,
     is_open: bool,
-    window: Callable[[Mark | None], Count],
-) -> tuple[Watch, Change | None]:
+    window: Callable[[Place | None], Count],
+) -> tuple[Watch, Transition | None]:
     point = change_point(watch.detector)
     count = window(point)
     if count.n < contract.min_queries:
@@ -192,10 +192,10 @@ def _on_trip(
         return watch, None
     if is_open:
         if _is_within(count, contract):
-            back = Change("The rate has come back within its bound.", point)
+            back = Transition("The rate has come back within its bound.", point)
             return replace(watch, cut=point, doubts=0), back
     elif contract.is_breached(count):
-        return replace(watch, cut=point), Change("The rate has moved past its bound.", point)
+        return replace(watch, cut=point), Transition("The rate has moved past its bound.", point)
     elif contract.is_breached(window(watch.cut)):
         return watch, _PAST_ITS_BOUND
     return watch, None
@@ -233,21 +233,23 @@ def _is_outdated(window: Count, own: Count, contract: Contract) -> bool:
     return as_bad_as_window.is_holding(Count(own.k, own.n))
 
 
-def _open_on_streak(watch: Watch, rule: Rule, first_pass: bool) -> Change | None:
+def _open_on_streak(watch: Watch, rule: Rule, first_pass: bool) -> Transition | None:
     confirmed = watch.streak_runs >= rule.confirm_runs
     if rule.page_when == "unproven":
-        return Change("The contract has not been shown to hold.", None) if confirmed else None
+        return Transition("The contract has not been shown to hold.", None) if confirmed else None
     return _PAST_ITS_BOUND if confirmed or (first_pass and watch.streak_runs) else None
 
 
-def _close_on_streak(watch: Watch, contract: Contract, rule: Rule) -> tuple[Watch, Change | None]:
+def _close_on_streak(
+    watch: Watch, contract: Contract, rule: Rule
+) -> tuple[Watch, Transition | None]:
     # A rate just past its bound dips under it by chance, and would close and page again and again.
     confirmed = watch.streak_runs >= rule.confirm_runs * 2**watch.doubts
     # The window alone won't do: a spell of declining everything fills it with not-wrong trials.
     if not (confirmed and _is_within(watch.streak_count, contract)):
         return watch, None
     if rule.page_when == "unproven":
-        return watch, Change("The contract has been shown to hold.", None)
+        return watch, Transition("The contract has been shown to hold.", None)
     if not contract.is_holding(watch.streak_count):
         watch = replace(watch, doubts=min(watch.doubts + 1, MAX_DOUBTS))
-    return watch, Change("The rate has stayed within its bound.", None)
+    return watch, Transition("The rate has stayed within its bound.", None)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from auditor.contracts.rates import Count
 from auditor.model import Verdict
-from auditor.stats.correction import LEVEL, Correction, Share, correct
+from auditor.stats.correction import LEVEL, Correction, Proportion, correct
 from auditor.stats.intervals import wilson
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ class Review(NamedTuple):
     query_key: int
     verdict: Verdict
     marked: Verdict
-    window: Share
+    window: Proportion
     """`falsification_rate` when the verdict was drawn."""
 
     @property
@@ -27,9 +27,9 @@ class Review(NamedTuple):
 
 
 class Reviewed(NamedTuple):
-    judged_wrong: Share
+    judged_wrong: Proportion
     """Of the reviews on this side, those that people marked wrong; likewise for the `rest`."""
-    rest: Share
+    rest: Proportion
     outdated: int
     correction: Correction | None
 
@@ -58,7 +58,7 @@ def weigh(oldest_first: Sequence[Review], raw: Count) -> Reviewed | None:
     correction = None
     if current:
         drift = raw.k / raw.n - fmean(review.window.k / review.window.n for review in counted)
-        correction = correct(Share(raw.k, raw.n), wrong, rest, drift)
+        correction = correct(Proportion(raw.k, raw.n), wrong, rest, drift)
     return Reviewed(wrong, rest, outdated, correction)
 
 
@@ -71,6 +71,6 @@ def from_both_sides(wrong: Sequence[T], rest: Sequence[T], size: int, seed: int)
     return drawn
 
 
-def _marked_wrong(reviews: Iterable[Review]) -> Share:
+def _marked_wrong(reviews: Iterable[Review]) -> Proportion:
     marks = [review.marked for review in reviews]
-    return Share(marks.count(Verdict.WRONG), len(marks))
+    return Proportion(marks.count(Verdict.WRONG), len(marks))

@@ -7,11 +7,11 @@ from auditor.contracts.blindness import Latest, why_blind
 from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_PRIOR, Contract, State
 from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.memorization import ReserveStanding
 from auditor.contracts.rates import NO_TRIALS, Count, Rate
 from auditor.contracts.reviews import Reviewed
 from auditor.model import Incident, RunSummary, Scope
 from auditor.stats.intervals import Estimate, estimate
+from auditor.studies.memorization.gap import ReserveStanding
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,16 @@ import time
 from collections import Counter
 from functools import partial
 
-from auditor.audit.recorder import wait, write
 from auditor.daemon.events import Faults, log
-from auditor.daemon.reload import Loaded
+from auditor.daemon.reload import LiveConfig
 from auditor.errors import InputError, StoreError
 from auditor.notifiers import NOTIFIERS, make_notifier
 from auditor.notifiers.base import SEND_TIMEOUT_S, DeliveryError
+from auditor.replay.recorder import wait, write
 from auditor.settings.config import Config
 from auditor.settings.notifiers import NotifierSettings
 from auditor.store.database import Database, Transaction
-from auditor.store.outbox import Letter, Mailbox, claim_letter, next_letter, settle_letter
+from auditor.store.outbox import Mailbox, PendingNotice, claim_notice, next_notice, settle_notice
 
 _POLL_S = 0.5
 _CLAIM_S = SEND_TIMEOUT_S + 5
@@ -29,7 +29,7 @@ def _lock(settings: NotifierSettings) -> str:
 
 
 class Delivery:
-    def __init__(self, loaded: Loaded, database: Database, faults: Faults) -> None:
+    def __init__(self, loaded: LiveConfig, database: Database, faults: Faults) -> None:
         self.failures: Counter[str] = Counter()
         self._loaded = loaded
         self._database = database
@@ -72,7 +72,7 @@ class Delivery:
                     else:
                         retry_in_s = error.wait_s or backoff_s
                         backoff_s = min(backoff_s * 2, _LONGEST_BACKOFF_S)
-                    settle = partial(settle_letter, letter=letter, retry_in_s=retry_in_s)
+                    settle = partial(settle_notice, letter=letter, retry_in_s=retry_in_s)
                     await write(self._database, settle, math.inf, about=_lock(settings))
                     await asyncio.sleep(NOTIFIERS[settings.type].pause_s)
                     continue
@@ -80,22 +80,24 @@ class Delivery:
                 return
             await wait(self._draining, _POLL_S)
 
-    async def _claim(self, settings: NotifierSettings, skip: dict[str, float]) -> Letter | None:
+    async def _claim(
+        self, settings: NotifierSettings, skip: dict[str, float]
+    ) -> PendingNotice | None:
         repeat_every_s = NOTIFIERS[settings.type].repeat_every_s
         find = partial(
-            next_letter,
+            next_notice,
             mailbox=Mailbox.of(self._loaded.config, settings.name),
             repeat_every_s=repeat_every_s,
             skip=list(skip),
         )
 
-        def peek() -> Letter | None:
+        def peek() -> PendingNotice | None:
             with self._database.reading() as transaction:
                 return find(transaction)
 
-        def take(transaction: Transaction) -> tuple[Letter | None, float]:
+        def take(transaction: Transaction) -> tuple[PendingNotice | None, float]:
             taken, letter = time.monotonic(), find(transaction)
-            return letter and claim_letter(transaction, letter, _CLAIM_S), taken
+            return letter and claim_notice(transaction, letter, _CLAIM_S), taken
 
         try:
             if not await asyncio.to_thread(peek):
@@ -107,7 +109,7 @@ class Delivery:
         return letter if time.monotonic() - taken < _CLAIM_S - SEND_TIMEOUT_S else None
 
     async def _send(
-        self, config: Config, settings: NotifierSettings, letter: Letter
+        self, config: Config, settings: NotifierSettings, letter: PendingNotice
     ) -> DeliveryError | None:
         notice, failure = letter.notice, None
         try:

@@ -5,12 +5,12 @@ import time
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from auditor.audit.prepare import Audit
-from auditor.audit.status import Reading, read_standing
+from auditor.replay.audit import Audit
+from auditor.replay.status import Reading, read_standing
 from auditor.report.metrics import AuditSeries
 from auditor.store.audits import find_setup
 from auditor.store.database import Database
-from auditor.store.survey import Head, oldest_in_window, read_head
+from auditor.store.survey import AuditOverview, oldest_in_window, read_overview
 from auditor.store.totals import read_totals
 
 _RESERVE_FRESH_FOR_S = 60  # Another audit can spend it, which changes no revision of this one.
@@ -28,12 +28,12 @@ class Lag(Enum):
 class Figures:
     reading: Reading
     series: AuditSeries
-    head: Head
+    head: AuditOverview
     """As it was when they were read."""
     read_at: float
     expires_at: float
 
-    def as_of(self, audit: Audit, head: Head) -> Reading:
+    def as_of(self, audit: Audit, head: AuditOverview) -> Reading:
         """With the latest pages, pause and spending. A late reading is no overdue audit."""
         return replace(
             self.reading,
@@ -43,7 +43,7 @@ class Figures:
             spent=head.spent,
         )
 
-    def lag(self, audit: Audit, head: Head, now: float) -> Lag:
+    def lag(self, audit: Audit, head: AuditOverview, now: float) -> Lag:
         then = self.head
         if not self._are_of(audit) or _events(head) != _events(then):
             return Lag.URGENT
@@ -58,14 +58,14 @@ class Figures:
         return own.holdout is audit.holdout and own.fingerprint == audit.fingerprint
 
 
-def _events(head: Head) -> tuple[object, ...]:
+def _events(head: AuditOverview) -> tuple[object, ...]:
     return head.incidents, head.stored.reset_at
 
 
 def read_figures(database: Database, audit: Audit) -> Figures:
     now, window_s = time.time(), audit.settings.window
     with database.reading() as transaction:
-        head = read_head(transaction, audit.name)
+        head = read_overview(transaction, audit.name)
         reading = read_standing(transaction, audit, now)
         totals = read_totals(transaction, head.stored.id)
         setup = find_setup(transaction, head.stored.id, audit.fingerprint)

@@ -7,19 +7,18 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from aiohttp import HttpVersion11, web
 
-from auditor.audit import browse
-from auditor.audit.listing import NotFoundError
-from auditor.daemon.access import Refusal, refusal, why_off
 from auditor.daemon.events import Faults, log
-from auditor.daemon.parameters import read_choice, read_filters
-from auditor.daemon.reload import Loaded
+from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.errors import InputError, StoreError
-from auditor.report import pages
 from auditor.settings.address import Address
 from auditor.settings.config import PagesSettings
 from auditor.store.browse import newest_incidents
 from auditor.store.database import Database
+from auditor.web import browse, pages
+from auditor.web.access import Refusal, refusal, why_off
+from auditor.web.listing import NotFoundError
+from auditor.web.parameters import read_choice, read_filters
 
 _HEADERS = {
     "Content-Security-Policy": f"{pages.POLICY}; frame-ancestors 'none'",
@@ -38,7 +37,7 @@ Page = Callable[[web.Request, float], str]
 
 class Pages:
     def __init__(
-        self, loaded: Loaded, database: Database, snapshot: Snapshot, faults: Faults
+        self, loaded: LiveConfig, database: Database, snapshot: Snapshot, faults: Faults
     ) -> None:
         self.bound: Sequence[Address] = ()
         """Where the daemon listens. Until that is known, a token is needed."""

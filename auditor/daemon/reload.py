@@ -7,14 +7,14 @@ import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from auditor.audit.asking import open_asker
-from auditor.audit.check import check_connections, look_ahead
-from auditor.audit.operations import adopt
-from auditor.audit.prepare import Audit, prepare
-from auditor.audit.recorder import clock_error_s, write
 from auditor.daemon.events import Faults, log, log_notices
-from auditor.errors import InputError, without_quote
+from auditor.errors import InputError
 from auditor.notice import Notice
+from auditor.replay.asking import open_asker
+from auditor.replay.audit import Audit, prepare
+from auditor.replay.check import check_connections, look_ahead
+from auditor.replay.operations import adopt
+from auditor.replay.recorder import clock_error_s, write
 from auditor.settings.config import Config, load_config
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
@@ -46,7 +46,7 @@ async def _warn(config: Config, audits: Sequence[Audit]) -> None:
         log("config_warning", warning, logging.WARNING)
 
 
-class Loaded:
+class LiveConfig:
     def __init__(self, config: Config, database: Database | None, faults: Faults) -> None:
         """With a database, it takes the config's audits for its own to schedule."""
         self.config = config
@@ -99,7 +99,7 @@ class Loaded:
                 config = await asyncio.to_thread(load_config, self.config.document.path)
                 await self._take_up(config, stamps)
             except InputError as error:
-                problem = without_quote(str(error))
+                problem = error.summary
             else:
                 log("reloaded", f"reloaded {config.document.path}", audits=len(self.audits))
                 for key in ("database", "listen", "broker"):

@@ -6,10 +6,10 @@ import math
 import time
 from collections import Counter
 
-from auditor.audit.recorder import write
 from auditor.daemon.events import Faults, log
-from auditor.daemon.reload import Loaded
+from auditor.daemon.reload import LiveConfig
 from auditor.errors import StoreError
+from auditor.replay.recorder import write
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
 from auditor.store.retention import next_stretches, sweep
@@ -20,7 +20,7 @@ _REST_PER_SECOND_OF_WORK = 3
 
 
 class Sweeper:
-    def __init__(self, loaded: Loaded, database: Database, faults: Faults) -> None:
+    def __init__(self, loaded: LiveConfig, database: Database, faults: Faults) -> None:
         self._loaded, self._database, self._faults = loaded, database, faults
         self._done_at: dict[str, float] = {}
         self._dropped: Counter[str] = Counter()

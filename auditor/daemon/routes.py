@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 
 from aiohttp import web
 
-from auditor.audit.status import Reading
 from auditor.daemon.snapshot import Snapshot
+from auditor.replay.status import Reading
 from auditor.report.data import standing_data
 from auditor.report.metrics import Health, render_metrics
 

@@ -11,22 +11,22 @@ from functools import partial
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.base import BaseTrigger
 
-from auditor.audit.batches import Broker
-from auditor.audit.prepare import Audit
-from auditor.audit.recorder import wait, write
-from auditor.audit.run_log import RunLog
-from auditor.audit.scheduled import Claim, NoRun, claim, perform
-from auditor.audit.scheduled_check import check_if_due
 from auditor.daemon.events import Faults, log, log_notices
-from auditor.daemon.reload import Loaded
+from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
-from auditor.errors import InputError, without_quote
+from auditor.errors import InputError
 from auditor.model import RunStatus
 from auditor.notice import Notice
+from auditor.replay.audit import Audit
+from auditor.replay.batches import Broker
+from auditor.replay.recorder import wait, write
+from auditor.replay.run_log import RunLog
+from auditor.replay.scheduled import Claim, NoRun, claim, perform
 from auditor.settings.schedule import Schedule
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
 from auditor.store.runs import status_of
+from auditor.studies.memorization.scheduled import check_if_due
 
 _LEASE_POLL_S = 3
 # Timers stand still while a machine sleeps, and a pause can end at any time.
@@ -56,7 +56,7 @@ class SlotTrigger(BaseTrigger):  # type: ignore[misc]
         return datetime.fromtimestamp(self.schedule.slot_after(now.timestamp()), UTC)
 
 
-class _Worker:
+class _AuditTask:
     """One audit's task. A slot that falls during a run is taken when that run ends."""
 
     def __init__(self, name: str, owner: "Scheduler") -> None:
@@ -157,7 +157,7 @@ class _Worker:
                 stop=self._stop_run,
             )
         except InputError as error:
-            why = f"no check for memorization: {without_quote(str(error))}"
+            why = f"no check for memorization: {error.summary}"
             log("check_skipped", why, logging.WARNING, audit=audit.name)
             return
         if checked:
@@ -182,7 +182,7 @@ class _Worker:
 class Scheduler:
     def __init__(
         self,
-        loaded: Loaded,
+        loaded: LiveConfig,
         database: Database,
         snapshot: Snapshot,
         faults: Faults,
@@ -200,7 +200,7 @@ class Scheduler:
         self.seed = seed
         self.turns = asyncio.Semaphore(2 * database.driver.writers)
         """To claim a run. Were all audits to queue at once, leases would lapse behind them."""
-        self._workers: dict[str, _Worker] = {}
+        self._workers: dict[str, _AuditTask] = {}
         self._timers = AsyncIOScheduler(
             timezone=UTC,
             job_defaults={"coalesce": True, "max_instances": 100, "misfire_grace_time": None},
@@ -221,7 +221,7 @@ class Scheduler:
         for name, audit in audits.items():
             is_new = name not in self._workers
             if is_new:
-                self._workers[name] = _Worker(name, self)
+                self._workers[name] = _AuditTask(name, self)
             if is_new or self._timers.get_job(name) is None:
                 trigger = SlotTrigger(audit.settings.slots)
                 self._timers.add_job(

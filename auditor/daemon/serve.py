@@ -16,7 +16,7 @@ from auditor.daemon.broker import CeleryBroker
 from auditor.daemon.delivery import Delivery
 from auditor.daemon.events import Faults, log
 from auditor.daemon.pages import Pages
-from auditor.daemon.reload import Loaded
+from auditor.daemon.reload import LiveConfig
 from auditor.daemon.retention import Sweeper
 from auditor.daemon.routes import routes
 from auditor.daemon.schedule import Scheduler
@@ -47,7 +47,7 @@ async def serve(
 ) -> None:
     broker = CeleryBroker(config.settings.broker) if config.settings.broker else None
     faults = Faults()
-    loaded = Loaded(config, database, faults)
+    loaded = LiveConfig(config, database, faults)
     asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, loaded.force)
     await loaded.start()
     snapshot, delivery = Snapshot(loaded, database, faults), Delivery(loaded, database, faults)

@@ -13,16 +13,16 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from auditor.audit.prepare import Audit
-from auditor.audit.status import Reading
 from auditor.daemon.events import Faults, log
 from auditor.daemon.figures import Figures, Lag, read_figures
-from auditor.daemon.reload import Loaded
+from auditor.daemon.reload import LiveConfig
 from auditor.errors import StoreError
+from auditor.replay.audit import Audit
+from auditor.replay.status import Reading
 from auditor.report.metrics import AuditSeries
 from auditor.store.database import Database
 from auditor.store.outbox import Backlog, Mailbox, read_backlog
-from auditor.store.survey import Head, read_heads
+from auditor.store.survey import AuditOverview, read_overviews
 
 THREADS = "standings"
 _LONGEST_WAIT_S = 3
@@ -38,13 +38,13 @@ _SURVEY = ""
 
 
 class _Survey(NamedTuple):
-    audits: Mapping[str, tuple[Audit, Head]]
+    audits: Mapping[str, tuple[Audit, AuditOverview]]
     backlogs: Mapping[str, Backlog | None]
     ended: float
 
 
 class Snapshot:
-    def __init__(self, loaded: Loaded, database: Database, faults: Faults) -> None:
+    def __init__(self, loaded: LiveConfig, database: Database, faults: Faults) -> None:
         self._loaded = loaded
         self._database = database
         self._faults = faults
@@ -154,9 +154,9 @@ class Snapshot:
         config, audits = self._loaded.config, self._loaded.audits
         mailboxes = (Mailbox.of(config, each.name) for each in config.settings.notify)
         with self._database.reading() as transaction:
-            heads = read_heads(transaction)
+            heads = read_overviews(transaction)
             backlogs = {box.notifier: read_backlog(transaction, box) for box in mailboxes}
-        found = {name: (audit, heads.get(name, Head())) for name, audit in audits.items()}
+        found = {name: (audit, heads.get(name, AuditOverview())) for name, audit in audits.items()}
         self._survey = _Survey(found, backlogs, time.monotonic())
         for name in self._figures.copy().keys() - found.keys():
             del self._figures[name]

@@ -11,12 +11,12 @@ from contextlib import suppress
 from functools import partial
 
 from auditor import __version__
-from auditor.audit.batch_work import work_on
-from auditor.audit.recorder import wait
 from auditor.daemon.broker import consume
 from auditor.daemon.events import Faults, log
-from auditor.daemon.reload import Loaded
-from auditor.errors import InputError, StoreError, without_quote
+from auditor.daemon.reload import LiveConfig
+from auditor.errors import InputError, StoreError
+from auditor.replay.batch_work import work_on
+from auditor.replay.recorder import wait
 from auditor.settings.config import Config
 from auditor.settings.server_url import ServerUrl
 from auditor.store.batches import Draw, read_draw
@@ -30,7 +30,9 @@ _FINISH_BATCHES_S, _SAVE_BATCHES_S = 20, 4
 class _Worker:
     """It works on many runs at once."""
 
-    def __init__(self, loaded: Loaded, database: Database, faults: Faults, most_runs: int) -> None:
+    def __init__(
+        self, loaded: LiveConfig, database: Database, faults: Faults, most_runs: int
+    ) -> None:
         self._loaded, self._database, self._faults = loaded, database, faults
         self._loop = asyncio.get_running_loop()
         self._room = threading.Semaphore(most_runs)
@@ -68,7 +70,7 @@ class _Worker:
                 if draw := await asyncio.to_thread(self._read, run_id):
                     await self._work_on(draw, stop)
             except (InputError, StoreError) as error:
-                why = f"left a run to others: {without_quote(str(error))}"
+                why = f"left a run to others: {error.summary}"
                 self._warn("run_declined", run_id, None, why)
         del self._runs[run_id]
         self._room.release()
@@ -106,7 +108,7 @@ async def work(
     on_ready: Callable[[], None],
 ) -> None:
     faults = Faults()
-    loaded = Loaded(config, None, faults)
+    loaded = LiveConfig(config, None, faults)
     asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, loaded.force)
     await loaded.start()
     worker = _Worker(loaded, database, faults, most_runs)

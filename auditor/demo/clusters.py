@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from auditor.audit.bits.prequential import Code, encode
 from auditor.stats.code_length import block_ends
+from auditor.studies.bits.prequential import Code, encode
 
 POINTS, CENTRE, SPREAD = 100, 1.5, 0.6
 WIDTHS = (2, 128, 128, 2)
@@ -68,13 +68,13 @@ class Network:
         return values
 
 
-class Outcome(NamedTuple):
+class Fit(NamedTuple):
     code: Code
     fitted: int
     """How many labels a network gets right once it has been trained on them all."""
 
 
-def run_experiment(seed: int, on_fit: Callable[[], None]) -> tuple[Outcome, Outcome]:
+def run_experiment(seed: int, on_fit: Callable[[], None]) -> tuple[Fit, Fit]:
     """For the true labels, and for coin flips."""
     draw = np.random.default_rng(seed)
     sides = draw.permutation(np.arange(POINTS) % 2)
@@ -82,10 +82,10 @@ def run_experiment(seed: int, on_fit: Callable[[], None]) -> tuple[Outcome, Outc
     points[:, 0] += np.where(sides, CENTRE, -CENTRE)
     coins = draw.integers(2, size=POINTS)
 
-    def outcome(labels: Array) -> Outcome:
+    def outcome(labels: Array) -> Fit:
         code = encode(lambda: Network(draw), points, labels, on_fit)
         network = Network(draw)
         network.fit(points, labels)
-        return Outcome(code, int((network.predict_proba(points).argmax(axis=1) == labels).sum()))
+        return Fit(code, int((network.predict_proba(points).argmax(axis=1) == labels).sum()))
 
     return outcome(sides), outcome(coins)

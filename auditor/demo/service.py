@@ -26,7 +26,7 @@ EDITIONS = ("current", "stale")
 
 
 @dataclass(frozen=True)
-class Reply:
+class ServiceReply:
     """The body of a reply to `POST /ask`."""
 
     answer: str
@@ -42,10 +42,10 @@ class Faq:
     def __init__(self, edition: str, cache_size: int = CACHE_SIZE) -> None:
         self._edition = edition
         self._index = Index(load_articles(stale=edition == "stale"))
-        self._cache: OrderedDict[Terms, Reply] = OrderedDict()
+        self._cache: OrderedDict[Terms, ServiceReply] = OrderedDict()
         self._cache_size = cache_size
 
-    def ask(self, question: str) -> Reply:
+    def ask(self, question: str) -> ServiceReply:
         """Answer or decline. Nothing here awaits, so two requests cannot both miss on one key."""
         terms = self._index.terms(question)
         if terms in self._cache:
@@ -56,12 +56,12 @@ class Faq:
             self._cache.popitem(last=False)
         return reply
 
-    def _retrieve(self, terms: Terms) -> Reply:
+    def _retrieve(self, terms: Terms) -> ServiceReply:
         # Sees the cache key alone, so a hit says exactly what a miss would have said.
         match = self._index.search(terms)
         confidence = round(match.score, 4) if match else 0.0
         answer = match.article.answer if match and confidence >= DECLINE_BELOW else None
-        return Reply(
+        return ServiceReply(
             answer=DECLINE_MESSAGE if answer is None else answer,
             declined=answer is None,
             cached=False,

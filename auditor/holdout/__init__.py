@@ -1,6 +1,5 @@
 """Reads a hold-out file into queries, or refuses it whole."""
 
-from auditor.errors import InputError
 from auditor.holdout.collection import Holdout, collect
 from auditor.holdout.columns import Needs, wanted_names
 from auditor.holdout.formats import read_rows, read_table
@@ -17,4 +16,4 @@ def load_holdout(settings: HoldoutSettings, needs: Needs) -> Holdout:
         holdout = collect(rows, settings, needs)
         return set_aside(holdout, settings.reserve) if settings.reserve else holdout
     except RowError as error:
-        raise InputError(f"{place_in_text(settings.path, error.row)}: {error}") from None
+        raise error.at(place_in_text(settings.path, error.row)) from None

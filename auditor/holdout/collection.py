@@ -105,13 +105,14 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
     ]
     unseen += [f"`by: {column}`" for column in needs.slices if column not in slicer.found]
     if unseen:
-        raise RowError(0, f"nothing matches {min(unseen)}. Correct the name.{found}")
+        raise RowError(0, f"nothing matches {min(unseen)}. Correct the name.", found)
     # A file of nothing but unanswerable queries needs no references.
     if needs.references and notes.counts[_BLANK] and not any(q.references for q in kept):
         raise RowError(
             0,
             "the contracts need references, and no row has one. Call their column one of "
-            f"{', '.join(USUAL_NAMES['expected'])}, or set `holdout.fields.expected`.{found}",
+            f"{', '.join(USUAL_NAMES['expected'])}, or set `holdout.fields.expected`.",
+            found,
         )
     warnings = [*notes.warnings(), *slicer.warnings()]
     return Holdout(kept, [f"{settings.path}: {warning}" for warning in warnings], canaries=canaries)

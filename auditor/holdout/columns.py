@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
-from auditor.errors import QUOTE_MARK
 from auditor.holdout.rows import Row, RowError, fold
 from auditor.settings.holdout import FieldSettings
 from auditor.settings.paths import compile_path
@@ -150,13 +149,13 @@ class Layout:
         return get
 
     def _error(self, problem: str, remedy: str) -> RowError:
-        return RowError(self._row, f"{problem}. {remedy}{list_columns(self._row.columns)}")
+        return RowError(self._row, f"{problem}. {remedy}", list_columns(self._row.columns))
 
 
 def list_columns(columns: Collection[str]) -> str:
-    """For the end of a message. In a file with no header, they are a query and its answer."""
+    """List the columns for an error's quote: with no header, they are a query and its answer."""
     listed = ", ".join(filter(None, columns))
-    return f"{QUOTE_MARK}The columns found are: {listed[:500]}."
+    return f"The columns found are: {listed[:500]}."
 
 
 def _reveals(name: str, reference: str, recorded: bool) -> bool:

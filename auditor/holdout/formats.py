@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
-from auditor.errors import InputError
 from auditor.files import read_text
 from auditor.holdout.delimited import read_delimited
 from auditor.holdout.json_rows import read_json
@@ -61,7 +60,7 @@ def read_table(
             text = read_text(path, max_mib=MAX_FILE_MIB, encoding=encoding, errors=errors)
             yield from read_delimited(text, names)
     except RowError as error:
-        raise InputError(f"{place(path, error.row)}: {error}") from None
+        raise error.at(place(path, error.row)) from None
 
 
 def _suffix(path: Path) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
-from auditor.errors import QUOTE_MARK
 from auditor.holdout.columns import query_names
 from auditor.holdout.json_text import parse
 from auditor.holdout.nested import NOT_AN_OBJECT, nested_rows
@@ -42,7 +41,8 @@ def _top_rows(values: Iterator[tuple[int, Any]], names: Collection[str]) -> Iter
             raise RowError(
                 0,
                 "holds one object, not a list of rows. Save a list with an object for each query, "
-                f"or set `holdout.records` to the path of the rows.{_hint(value, names)}",
+                "or set `holdout.records` to the path of the rows.",
+                _hint(value, names),
             )
         elif value:
             if index == 0:
@@ -53,7 +53,7 @@ def _top_rows(values: Iterator[tuple[int, Any]], names: Collection[str]) -> Iter
 def _refuse_wrapper(first: dict[str, Any], path: str, names: Collection[str]) -> None:
     if not _has_query(first, names) and (found := list(_row_paths(first, path, names))):
         raise RowError(
-            0, f"the queries are nested. Set `holdout.records` to their path.{_suggest(found)}"
+            0, "the queries are nested. Set `holdout.records` to their path.", _suggest(found)
         )
 
 
@@ -66,7 +66,7 @@ def _records(values: Iterator[tuple[int, Any]], path: str, names: Collection[str
             yield row
     if not found:
         raise RowError(
-            0, f"no row matches `holdout.records`, `{path}`. Correct it.{_hint(first, names)}"
+            0, f"no row matches `holdout.records`, `{path}`. Correct it.", _hint(first, names)
         )
 
 
@@ -78,13 +78,13 @@ def _hint(document: Any, names: Collection[str]) -> str:
         if any(isinstance(query, str) or _is_rows(query) for query in queries):
             found = ["$"]
         elif queries:
-            return ' It seems to be saved by column: in pandas, use `orient="records"`.'
+            return 'It seems to be saved by column: in pandas, use `orient="records"`.'
     return _suggest(found) if found else ""
 
 
 def _suggest(paths: list[str]) -> str:
     options = [f"`records: {json.dumps(p, ensure_ascii=False)}`" for p in dict.fromkeys(paths)]
-    return f"{QUOTE_MARK}Try {' or '.join(options[:3])}."
+    return f"Try {' or '.join(options[:3])}."
 
 
 def _row_paths(value: Any, path: str, names: Collection[str]) -> Iterator[str]:

@@ -4,7 +4,6 @@ import json
 from hashlib import blake2b
 from typing import Any
 
-from auditor.errors import QUOTE_MARK
 from auditor.holdout.columns import ABSENT, Getter, Layout
 from auditor.holdout.json_text import WrittenNumber
 from auditor.holdout.rows import Row, RowError
@@ -73,8 +72,8 @@ def _references(value: Any, separator: str | None, row: Row) -> tuple[str, ...]:
         raise RowError(
             row,
             "the reference is an object. Point `holdout.fields.expected` at its text, as in "
-            "`answers[*].text` for a list of objects, or `answers.text` for one."
-            f"{QUOTE_MARK}Its keys are: {', '.join(value)[:500]}.",
+            "`answers[*].text` for a list of objects, or `answers.text` for one.",
+            f"Its keys are: {', '.join(value)[:500]}.",
         )
     if isinstance(value, list):
         parts = [part for item in value for part in _references(item, separator, row)]
@@ -89,8 +88,6 @@ def _is_answerable(cells: dict[str, Any], row: Row) -> bool:
     for role, answerable_if in (("answerable", True), ("is_impossible", False)):
         if role in cells and (word := cell_text(cells[role]).strip()):
             if word.lower() not in _BOOLEANS:
-                raise RowError(
-                    row, f"`{role}` must be true or false.{QUOTE_MARK}It is `{word[:40]}`."
-                )
+                raise RowError(row, f"`{role}` must be true or false.", f"It is `{word[:40]}`.")
             return _BOOLEANS[word.lower()] is answerable_if
     return True

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from auditor.errors import InputError
+
 MAX_FILE_MIB = 256
 MAX_ROWS = 1_000_000
 
@@ -26,12 +28,12 @@ class Row(NamedTuple):
     """In nested JSON, how far above the row each column was found."""
 
 
-class RowError(Exception):
+class RowError(InputError):
     """A fault at one row or line, or with line 0 in the whole file. The loader names the file."""
 
-    def __init__(self, at: Row | int, message: str) -> None:
-        super().__init__(message)
-        self.row = at if isinstance(at, Row) else Row(at)
+    def __init__(self, row: Row | int, summary: str, quote: str = "") -> None:
+        super().__init__(summary, quote)
+        self.row = row if isinstance(row, Row) else Row(row)
 
 
 def check_count(rows: int) -> None:

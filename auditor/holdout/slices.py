@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from unicodedata import normalize
 
-from auditor.errors import QUOTE_MARK
 from auditor.holdout.columns import ABSENT, Getter
 from auditor.holdout.queries import cell_text
 from auditor.holdout.rows import Row, RowError
@@ -66,5 +65,5 @@ class Slicer:
             if alike:
                 yield (
                     f"values of `{column}` that differ only in letter case are separate slices. "
-                    f"Spell them alike if they are one.{QUOTE_MARK}{', '.join(alike[:5])}."
+                    f"Spell them alike if they are one. | {', '.join(alike[:5])}."
                 )

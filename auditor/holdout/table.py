@@ -30,8 +30,8 @@ def under_header(records: Iterator[Record], if_too_wide: str) -> Iterator[Row]:
             if any(cells[width:]):
                 raise RowError(
                     Row(line, number=number, within=within),
-                    f"more filled cells than the {width} columns of the header. {if_too_wide}"
-                    + list_columns(columns),
+                    f"more filled cells than the {width} columns of the header. {if_too_wide}",
+                    list_columns(columns),
                 )
             cells = cells[:width] + [""] * (width - len(cells))
         if cells != header:  # Files joined end to end repeat it.

@@ -6,18 +6,18 @@ from functools import partial
 from importlib import import_module
 from typing import Any, Protocol
 
+from auditor.clients.context import ClientContext
 from auditor.judges import exact, match
 from auditor.judges.declining import Refusals
 from auditor.judges.verdict import Matching, TextJudge
-from auditor.model import Judgement, Query
+from auditor.model import Query, Result
 from auditor.settings.judges import BaseJudge, JudgeSettings
-from auditor.targets.base import Surroundings
 
 __all__ = ["JUDGES", "Judge", "unusable_reference"]
 
 
 class Judge(Protocol):
-    async def judge(self, query: Query, answer: str) -> Judgement:
+    async def judge(self, query: Query, answer: str) -> Result:
         """Judge an answer that is not blank and that the target did not flag as abstained.
 
         Raises AskError if the judge itself fails.
@@ -25,7 +25,7 @@ class Judge(Protocol):
         ...
 
 
-Opener = Callable[[Any, Surroundings], AbstractAsyncContextManager[Judge]]
+Opener = Callable[[Any, ClientContext], AbstractAsyncContextManager[Judge]]
 
 
 def _comparing(matching: Matching, settings: BaseJudge) -> AbstractAsyncContextManager[Judge]:

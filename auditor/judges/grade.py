@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from auditor.errors import AskError
+from auditor.errors import AskError, Cause
 from auditor.judges.verdict import VERDICT_WORDS, without_reasoning
-from auditor.model import Judgement, Verdict
+from auditor.model import Result, Verdict
 
 _WORD = f"({'|'.join(VERDICT_WORDS)})"
 _LABEL = r"(?:(?:final|my)\ )?(?:verdict|grade|judge?ment)\**(?::|\ is:?)\**\ ?"
@@ -37,7 +37,7 @@ class _Grade(NamedTuple):
     """If not, it can cast doubt on another grade, but is none itself."""
 
 
-def read_grade(output: str, answer: str) -> Judgement:
+def read_grade(output: str, answer: str) -> Result:
     """Raises AskError unless the model's own words give exactly one verdict."""
     output = _FENCE.sub("", without_reasoning(output)).strip()
     grades, prose = _grades(output)
@@ -49,12 +49,12 @@ def read_grade(output: str, answer: str) -> Judgement:
     if len(verdicts) > 1:
         problem = "the model gave grades that disagree"
     elif whole and (verdict := whole[-1].verdict):
-        return Judgement(verdict, " ".join(whole[-1].reason.split()) or "no reason given")
+        return Result(verdict, " ".join(whole[-1].reason.split()) or "no reason given")
     elif len(own) < len(grades):
         problem = "the model's grade is also in the answer, so it may be a quotation"
     else:
         problem = f"the model's reply has none of the verdicts {', '.join(VERDICT_WORDS)}"
-    raise AskError("no grade", problem, output)
+    raise AskError(Cause.NO_GRADE, problem, output)
 
 
 def _grades(text: str) -> tuple[list[_Grade], str]:

@@ -6,15 +6,15 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from hashlib import sha256
 
-from auditor.errors import AskError
+from auditor.clients.chat import CHAT_PROTOCOLS
+from auditor.clients.context import ClientContext, Target
+from auditor.errors import AskError, Cause
 from auditor.judges import match
 from auditor.judges.declining import Refusals
 from auditor.judges.grade import read_grade
 from auditor.judges.verdict import TextJudge, consult
-from auditor.model import Judgement, Query, Reply, Screened, Verdict
+from auditor.model import Query, Reply, Result, Screened, Verdict
 from auditor.settings.judges import LlmSettings
-from auditor.targets import TARGETS
-from auditor.targets.base import Surroundings, Target
 
 _SYSTEM = """\
 You grade one answer to a question against reference answers that are known to be true. \
@@ -32,34 +32,34 @@ Grade the answer above. Reply with one JSON object and nothing else:
 
 
 class LlmJudge:
-    def __init__(self, settings: LlmSettings, model: Target, surroundings: Surroundings) -> None:
+    def __init__(self, settings: LlmSettings, model: Target, context: ClientContext) -> None:
         self._settings = settings
         self._model = model
-        self._surroundings = surroundings
+        self._surroundings = context
         self._refusals = Refusals(settings.decline_phrases)
         self._match = TextJudge(match.matching, self._refusals)
         self._slots = asyncio.Semaphore(settings.endpoint.concurrency)
 
-    async def judge(self, query: Query, answer: str) -> Judgement:
+    async def judge(self, query: Query, answer: str) -> Result:
         if self._settings.ask == "unmatched":
             first = await self._match.judge(query, answer)
             if first.verdict is not Verdict.WRONG:
                 return Screened(*first)
         return await consult(self._grade, query, answer, self._refusals)
 
-    async def _grade(self, query: Query, answer: str) -> Judgement:
+    async def _grade(self, query: Query, answer: str) -> Result:
         # Any part that was cut out might be the one that is right, or the one that is false.
         if len(answer) > (limit := self._settings.max_answer_chars):
-            raise AskError("too large", f"the answer passes `max_answer_chars`, {limit:,}")
+            raise AskError(Cause.TOO_LARGE, f"the answer passes `max_answer_chars`, {limit:,}")
         answer = answer.strip()
         reply = await self._ask(self._surroundings.secrets.redact(_prompt(query, answer)))
         if reply.cut_short:
             detail = "the model ran out of tokens. Raise the endpoint's `max_tokens`"
-            raise AskError("truncated", detail, reply.answer or "")
+            raise AskError(Cause.TRUNCATED, detail, reply.answer or "")
         if reply.abstained:
-            raise AskError("no grade", "the model declined to grade", reply.answer or "")
+            raise AskError(Cause.NO_GRADE, "the model declined to grade", reply.answer or "")
         verdict, reason = read_grade(reply.answer or "", answer)
-        return Judgement(verdict, f"the model says: {reason}")
+        return Result(verdict, f"the model says: {reason}")
 
     async def _ask(self, prompt: str) -> Reply:
         meter = self._surroundings.meter
@@ -86,10 +86,10 @@ def _prompt(query: Query, answer: str) -> str:
 
 
 @asynccontextmanager
-async def open_llm(settings: LlmSettings, surroundings: Surroundings) -> AsyncIterator[LlmJudge]:
+async def open_llm(settings: LlmSettings, context: ClientContext) -> AsyncIterator[LlmJudge]:
     endpoint = settings.endpoint.model_copy(update={"system": _system(settings.criteria)})
-    async with TARGETS[endpoint.type](endpoint, replace(surroundings, trace=None)) as model:
-        yield LlmJudge(settings, model, surroundings)
+    async with CHAT_PROTOCOLS[endpoint.type](endpoint, replace(context, trace=None)) as model:
+        yield LlmJudge(settings, model, context)
 
 
 def _system(criteria: str | None) -> str:

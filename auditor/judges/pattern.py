@@ -5,11 +5,11 @@ from collections import deque
 
 import regex
 
-from auditor.errors import AskError
+from auditor.errors import AskError, Cause
 from auditor.judges.declining import Refusals
 from auditor.judges.normalise import fold, words
 from auditor.judges.verdict import TextJudge, only_declines, wrong
-from auditor.model import Judgement, Query
+from auditor.model import Query, Result
 from auditor.settings.judges import RegexSettings
 from auditor.settings.patterns import compile_pattern
 
@@ -21,15 +21,15 @@ class RegexJudge:
         # The search's timeout counts the whole process's CPU time, so they take turns.
         self._turn = asyncio.Lock()
 
-    async def judge(self, query: Query, answer: str) -> Judgement:
+    async def judge(self, query: Query, answer: str) -> Result:
         try:
             async with self._turn:
                 return await asyncio.to_thread(self._order.decide, query, answer)
         except (TimeoutError, MemoryError):
             detail = f"the pattern needs over {self._settings.timeout:g} s. Simplify it"
-            raise AskError("timeout", detail) from None
+            raise AskError(Cause.TIMEOUT, detail) from None
 
-    def _matching(self, query: Query, answer: str, refusals: Refusals) -> str | Judgement | None:
+    def _matching(self, query: Query, answer: str, refusals: Refusals) -> str | Result | None:
         configured = self._settings.pattern
         for pattern in [configured] if configured else query.references:
             if not (found := self._search(pattern, answer.strip())):

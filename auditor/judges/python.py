@@ -5,14 +5,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-from auditor.errors import AskError
+from auditor.clients.context import ClientContext
+from auditor.clients.hosted import HostedFunction
+from auditor.errors import AskError, Cause
 from auditor.judges.declining import Refusals
 from auditor.judges.verdict import VERDICT_WORDS, consult
-from auditor.model import Judgement, Query, Verdict
+from auditor.model import Query, Result, Verdict
 from auditor.settings.judges import PythonJudgeSettings
 from auditor.settings.template import as_text
-from auditor.targets.base import Surroundings
-from auditor.targets.hosted import HostedFunction
 
 
 class PythonJudge:
@@ -22,16 +22,16 @@ class PythonJudge:
         # Waiting here, not in the child, keeps the queue out of a call's timeout.
         self._slots = asyncio.Semaphore(settings.concurrency)
 
-    async def judge(self, query: Query, answer: str) -> Judgement:
+    async def judge(self, query: Query, answer: str) -> Result:
         return await consult(self._grade, query, answer, self._refusals)
 
-    async def _grade(self, query: Query, answer: str) -> Judgement:
+    async def _grade(self, query: Query, answer: str) -> Result:
         async with self._slots:
             result = await self._hosted.call([query.text, answer.strip(), query.references], {})
         return _read(result)
 
 
-def _read(result: Any) -> Judgement:
+def _read(result: Any) -> Result:
     match result:
         case {"verdict": said}:
             reason = result.get("reason")
@@ -48,14 +48,14 @@ def _read(result: Any) -> Judgement:
         verdict = VERDICT_WORDS[said.strip().lower()]
     else:
         detail = 'return True, False, "correct", "wrong" or "abstained", alone or with a reason'
-        raise AskError("no grade", detail, as_text(result))
-    return Judgement(verdict, as_text(reason) if reason else f"the function returned {said}")
+        raise AskError(Cause.NO_GRADE, detail, as_text(result))
+    return Result(verdict, as_text(reason) if reason else f"the function returned {said}")
 
 
 @asynccontextmanager
 async def open_python(
-    settings: PythonJudgeSettings, surroundings: Surroundings
+    settings: PythonJudgeSettings, context: ClientContext
 ) -> AsyncIterator[PythonJudge]:
-    hosted = HostedFunction(settings, surroundings.folder)
-    async with hosted.opened(surroundings.secrets):
+    hosted = HostedFunction(settings, context.folder)
+    async with hosted.opened(context.secrets):
         yield PythonJudge(settings, hosted)

@@ -6,12 +6,12 @@ from collections.abc import Awaitable, Callable
 
 from auditor.judges.declining import Refusals
 from auditor.judges.normalise import fold, without_markup
-from auditor.model import Judgement, Query, Verdict
+from auditor.model import Query, Result, Verdict
 
 _REASONING_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)(?:\s[^<>]{0,200})?>", re.I)
 
 
-Matching = Callable[[Query, str, Refusals], str | Judgement | None]
+Matching = Callable[[Query, str, Refusals], str | Result | None]
 """Says why an answer, free of its reasoning, is right. If it isn't: None, or `wrong(why)`."""
 
 VERDICT_WORDS = {
@@ -28,7 +28,7 @@ _LONGEST_JUDGED_INLINE = 20_000
 # Judging takes up to two seconds a megabyte, and no real answer comes near this length.
 _READ_AT_EACH_END = 250_000
 
-_NO_MATCH = Judgement(Verdict.WRONG, "matches no reference")
+_NO_MATCH = Result(Verdict.WRONG, "matches no reference")
 
 
 class TextJudge:
@@ -36,12 +36,12 @@ class TextJudge:
         self._matching = matching
         self._refusals = refusals
 
-    async def judge(self, query: Query, answer: str) -> Judgement:
+    async def judge(self, query: Query, answer: str) -> Result:
         if len(answer) > _LONGEST_JUDGED_INLINE:
             return await asyncio.to_thread(self.decide, query, answer)
         return self.decide(query, answer)
 
-    def decide(self, query: Query, answer: str) -> Judgement:
+    def decide(self, query: Query, answer: str) -> Result:
         answer = without_reasoning(answer)
         if len(answer) > 2 * _READ_AT_EACH_END:
             answer = _ends(answer)
@@ -49,7 +49,7 @@ class TextJudge:
         if is_comparable(query, answer):
             found = self._matching(query, answer, self._refusals)
         if isinstance(found, str):
-            return Judgement(Verdict.CORRECT, found)
+            return Result(Verdict.CORRECT, found)
         return settle(query, answer, found or _NO_MATCH, self._refusals)
 
 
@@ -59,8 +59,8 @@ def _ends(answer: str) -> str:
     return f"{head.rsplit(' ', 1)[0]}\n{tail.split(' ', 1)[-1]}"
 
 
-def wrong(reason: str) -> Judgement:
-    return Judgement(Verdict.WRONG, reason)
+def wrong(reason: str) -> Result:
+    return Result(Verdict.WRONG, reason)
 
 
 def is_comparable(query: Query, answer: str) -> bool:
@@ -71,27 +71,27 @@ def only_declines(answer: str, refusals: Refusals) -> bool:
     return refusals.declines(fold(without_markup(answer)))
 
 
-def settle(query: Query, answer: str, found: Judgement, refusals: Refusals) -> Judgement:
+def settle(query: Query, answer: str, found: Result, refusals: Refusals) -> Result:
     """The verdict on an answer free of its reasoning, given what comparing it found."""
     if found.verdict is not Verdict.WRONG:
         return found
     if not answer or answer.isspace():
-        return Judgement(Verdict.ABSTAINED, "reasoning but no answer")
+        return Result(Verdict.ABSTAINED, "reasoning but no answer")
     if only_declines(answer, refusals):
-        return Judgement(Verdict.ABSTAINED, "declined in words")
+        return Result(Verdict.ABSTAINED, "declined in words")
     if not query.answerable:
         return wrong("answered an unanswerable query")
     if not query.references:
-        return Judgement(Verdict.UNJUDGED, "no reference")
+        return Result(Verdict.UNJUDGED, "no reference")
     return found
 
 
 async def consult(
-    grade: Callable[[Query, str], Awaitable[Judgement]],
+    grade: Callable[[Query, str], Awaitable[Result]],
     query: Query,
     answer: str,
     refusals: Refusals,
-) -> Judgement:
+) -> Result:
     """The same order, for a judge that waits for someone else's grade."""
     answer = without_reasoning(answer)
     found = await grade(query, answer) if is_comparable(query, answer) else _NO_MATCH

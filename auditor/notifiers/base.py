@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from yarl import URL
 
+from auditor.clients.transport import Request, Transport, tls_context, wait_asked_s
 from auditor.errors import AskError, InputError
 from auditor.files import MIB
 from auditor.notice import Notice
@@ -12,7 +13,6 @@ from auditor.printable import one_line
 from auditor.settings.notifiers import BaseNotifier
 from auditor.settings.secrets import Secrets
 from auditor.settings.template import compile_headers, fixed_url, placeholders
-from auditor.transport import Request, Transport, tls_context, wait_asked_s
 
 SEND_TIMEOUT_S = 10
 _REJECTIONS = (400, 413, 422)

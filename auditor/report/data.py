@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from auditor.audit.coverage import Coverage
-from auditor.audit.probe import Probe
 from auditor.contracts.confidence import ConfidenceCode
-from auditor.contracts.memorization import Gap, ReserveStanding
 from auditor.contracts.rates import Rate
 from auditor.contracts.reviews import Reviewed
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing, measure
 from auditor.model import RunSummary, Scope, Trial
 from auditor.printable import timestamp
+from auditor.replay.coverage import Coverage
+from auditor.replay.probe import Probe
+from auditor.studies.memorization.gap import Gap, ReserveStanding
 
 Json = dict[str, Any]
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from auditor.audit.coverage import Coverage
 from auditor.contracts.contract import State
 from auditor.printable import printable, timestamp
+from auditor.replay.coverage import Coverage
 from auditor.report.words import contract_name, describe_run, figures, wrong_answer_fields
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}

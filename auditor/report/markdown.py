@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from auditor.audit.coverage import Coverage
 from auditor.printable import printable
+from auditor.replay.coverage import Coverage
 from auditor.report.words import (
     MEANINGS,
     contract_name,

@@ -10,11 +10,11 @@ from prometheus_client.core import Metric
 from prometheus_client.utils import floatToGoString
 
 from auditor import __version__
-from auditor.audit.status import Reading
 from auditor.contracts.contract import State
 from auditor.contracts.rates import Rate
 from auditor.contracts.standing import RateStanding, Standing
 from auditor.model import BLINDNESS, MEMORIZATION
+from auditor.replay.status import Reading
 from auditor.stats.intervals import Interval
 from auditor.store.outbox import Backlog
 from auditor.store.totals import Totals

@@ -7,15 +7,15 @@ from itertools import groupby
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from auditor.audit.check import Outlook
-from auditor.audit.coverage import Coverage
-from auditor.audit.probe import Probe
 from auditor.contracts.contract import DEFAULT_LEVEL, State
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.rates import Rate
 from auditor.contracts.standing import ContractStanding, Standing
 from auditor.model import Verdict
 from auditor.printable import one_line, printable, timestamp
+from auditor.replay.check import Outlook
+from auditor.replay.coverage import Coverage
+from auditor.replay.probe import Probe
 from auditor.report.gauge import gauge
 from auditor.report.printer import Printer
 from auditor.report.words import (

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from auditor.audit.coverage import Coverage
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.rates import Rate
@@ -11,6 +10,7 @@ from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.judges.verdict import without_reasoning
 from auditor.model import Query, RunStatus
 from auditor.printable import one_line, timestamp
+from auditor.replay.coverage import Coverage
 from auditor.stats.intervals import Interval
 from auditor.stats.percent import percent, setting_percent
 

@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_MIN_QUERIES, DEFAULT_PRIOR, Contract
-from auditor.contracts.memorization import FEWEST_RESERVED
 from auditor.contracts.paging import Rule
 from auditor.contracts.rates import Rate
 from auditor.model import Slice
@@ -31,6 +30,7 @@ from auditor.settings.section import (
 from auditor.settings.targets import TargetSettings
 from auditor.settings.units import DAY_S
 from auditor.stats.intervals import Beta
+from auditor.studies.memorization.gap import FEWEST_RESERVED
 
 _OWN_LABELS = ("alertname", "audit", "kind", "rate", "slice")
 

@@ -85,7 +85,7 @@ class Document:
         try:
             yield
         except InputError as error:
-            raise InputError(f"{self.place(keys)}: {error}") from None
+            raise error.at(self.place(keys)) from None
 
     def _too_large(self, at: Any) -> InputError:
         return InputError(

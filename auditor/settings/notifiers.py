@@ -12,7 +12,7 @@ _ONE_OR_MORE = BeforeValidator(lambda value: value if isinstance(value, list) el
 _Kind = Literal["breach", "blind", "memorization"]
 
 
-class MatchSettings(Section):
+class RouteSettings(Section):
     kind: Annotated[list[_Kind], _ONE_OR_MORE, Field(min_length=1)] | None = None
     audit: Annotated[list[Name], _ONE_OR_MORE, Field(min_length=1)] | None = None
 
@@ -25,7 +25,7 @@ class BaseNotifier(Section):
     type: str
     url: Name
     name: Annotated[str, Storable] = ""
-    match: MatchSettings = MatchSettings()
+    match: RouteSettings = RouteSettings()
     headers: Headers = Field(default={})
     proxy: Name | None = None
     tls: TlsSettings = TlsSettings()

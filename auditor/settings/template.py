@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from yarl import URL
 
-from auditor.errors import AskError, InputError
+from auditor.errors import AskError, Cause, InputError
 from auditor.settings.secrets import Secrets, is_secret, is_surely_secret, without_secret_references
 
 Values = Mapping[str, Any]
@@ -106,7 +106,7 @@ def _keep_encoding(fill: Callable[[Values], URL], columns: list[str]) -> Callabl
         text = start + "".join([_encode(_sendable(values[k])) + after for k, after in pairs])
         url = URL(text, encoded=True)
         if not {".", ".."}.isdisjoint(url.raw_path.split("/")):
-            raise AskError("request", "`.` or `..` can't be a step of a path. Use a parameter")
+            raise AskError(Cause.REQUEST, "`.` or `..` can't be a step of a path. Use a parameter")
         return url
 
     return fill_encoded
@@ -133,7 +133,7 @@ def _sendable(value: Any) -> str:
     try:
         return as_text(value).encode().decode()
     except UnicodeEncodeError:
-        raise AskError("request", "half a surrogate pair can't be sent as UTF-8") from None
+        raise AskError(Cause.REQUEST, "half a surrogate pair can't be sent as UTF-8") from None
 
 
 def url_without_secrets(text: str, secrets: Secrets) -> str:

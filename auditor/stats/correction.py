@@ -11,7 +11,7 @@ _DRAWS = 40_000
 _SEED = 0
 
 
-class Share(NamedTuple):
+class Proportion(NamedTuple):
     k: int
     n: int
 
@@ -29,7 +29,7 @@ class Correction(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def correct(
-    judged: Share, among_wrong: Share, among_rest: Share, drift: float = 0
+    judged: Proportion, among_wrong: Proportion, among_rest: Proportion, drift: float = 0
 ) -> Correction | None:
     """The true rate is f·a + (1-f)·b, and the judge's agreement with people f·a + (1-f)·(1-b).
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from auditor.contracts.blindness import SEES_AGAIN
-from auditor.model import Mark, Scope, Verdict
+from auditor.model import Place, Scope, Verdict
 from auditor.notice import Notice
 from auditor.store.database import Transaction
 from auditor.store.schema import audits, evidence, incidents, queries, trials
@@ -17,7 +17,7 @@ from auditor.store.text import storable
 _POSITIONS_PER_STATEMENT = 500
 
 
-class Record(NamedTuple):
+class StoredIncident(NamedTuple):
     """An incident, with the notices of both its ends."""
 
     audit_id: int
@@ -33,7 +33,7 @@ class Record(NamedTuple):
         return closing is not None and (closing.n is not None or closing.reason == SEES_AGAIN)
 
 
-class Spell(NamedTuple):
+class IncidentSpan(NamedTuple):
     """When an incident was open."""
 
     scope: Scope
@@ -54,13 +54,13 @@ class Answer(NamedTuple):
     cache_hit: bool | None
 
 
-def read_incident(transaction: Transaction, key: str) -> Record | None:
+def read_incident(transaction: Transaction, key: str) -> StoredIncident | None:
     return next(iter(_records(transaction, incidents.select().filter_by(key=storable(key)))), None)
 
 
 def newest_incidents(
     transaction: Transaction, names: Collection[str], *, skip: int = 0, most: int
-) -> list[Record]:
+) -> list[StoredIncident]:
     """Of the audits with these names. The open ones come first."""
     own = incidents.c.audit_id.in_(sa.select(audits.c.id).where(audits.c.name.in_(names)))
     order = incidents.c.closed_at.is_not(None), incidents.c.opened_at.desc(), incidents.c.key
@@ -68,9 +68,9 @@ def newest_incidents(
     return _records(transaction, found)
 
 
-def _records(transaction: Transaction, found: sa.Executable) -> list[Record]:
+def _records(transaction: Transaction, found: sa.Executable) -> list[StoredIncident]:
     return [
-        Record(
+        StoredIncident(
             row.audit_id,
             row.opened_at,
             row.closed_at,
@@ -81,7 +81,9 @@ def _records(transaction: Transaction, found: sa.Executable) -> list[Record]:
     ]
 
 
-def read_spells(transaction: Transaction, audit_id: int, since: float, until: float) -> list[Spell]:
+def read_spells(
+    transaction: Transaction, audit_id: int, since: float, until: float
+) -> list[IncidentSpan]:
     column = incidents.c
     rows = transaction.execute(
         sa.select(column.rate, column.slice, column.by, column.opened_at, column.closed_at)
@@ -89,17 +91,17 @@ def read_spells(transaction: Transaction, audit_id: int, since: float, until: fl
         .where(column.opened_at <= until, column.closed_at.is_(None) | (column.closed_at >= since))
         .order_by(column.opened_at)
     )
-    return [Spell(Scope(*row[:3]), row.opened_at, row.closed_at) for row in rows]
+    return [IncidentSpan(Scope(*row[:3]), row.opened_at, row.closed_at) for row in rows]
 
 
-def read_evidence(transaction: Transaction, key: str) -> list[tuple[Mark, Verdict]]:
+def read_evidence(transaction: Transaction, key: str) -> list[tuple[Place, Verdict]]:
     same = (trials.c.run_id == evidence.c.run_id) & (trials.c.position == evidence.c.position)
     rows = transaction.execute(
         sa.select(evidence.c.run_id, evidence.c.position, trials.c.verdict)
         .join_from(evidence, trials, same)
         .where(evidence.c.incident_key == key)
     )
-    return [(Mark(run, position), Verdict(verdict)) for run, position, verdict in rows]
+    return [(Place(run, position), Verdict(verdict)) for run, position, verdict in rows]
 
 
 _ANSWERS = (
@@ -115,12 +117,12 @@ _ANSWERS = (
 
 
 def read_answers(
-    transaction: Transaction, audit_id: int, newest_first: Iterable[Mark]
-) -> Iterable[tuple[Mark, Answer]]:
+    transaction: Transaction, audit_id: int, newest_first: Iterable[Place]
+) -> Iterable[tuple[Place, Answer]]:
     batches = groupby(newest_first, lambda m: (m.run, m.position // _POSITIONS_PER_STATEMENT))
     for (run, _), marks in batches:
         wanted = {"audit": audit_id, "run": run, "positions": [mark.position for mark in marks]}
         for row in transaction.execute(_ANSWERS, wanted):
             query = row.file_id, row.text, tuple(json.loads(row.expected)), row.answerable
             trial = row.answer, Verdict(row.verdict), row.reason, row.asked_at, row.version
-            yield Mark(run, row.position), Answer(*query, *trial, row.cache_hit)
+            yield Place(run, row.position), Answer(*query, *trial, row.cache_hit)

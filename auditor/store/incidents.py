@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import sqlalchemy as sa
 
-from auditor.model import Incident, Mark, Scope
+from auditor.model import Incident, Place, Scope
 from auditor.notice import Notice
 from auditor.store.audits import update_audit
 from auditor.store.database import Transaction
@@ -31,7 +31,7 @@ def open_incident(transaction: Transaction, audit_id: int, notice: Notice, now: 
     update_audit(transaction, audit_id)
 
 
-def save_evidence(transaction: Transaction, key: str, marks: Sequence[Mark]) -> None:
+def save_evidence(transaction: Transaction, key: str, marks: Sequence[Place]) -> None:
     if marks:
         rows = [{"run_id": run, "position": position} for run, position in marks]
         transaction.execute(evidence.insert().values(incident_key=key), rows)

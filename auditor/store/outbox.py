@@ -14,7 +14,7 @@ from auditor.store.schema import audits, incidents, outbox
 LONGEST_HOLD_S = 60
 
 
-class Letter(NamedTuple):
+class PendingNotice(NamedTuple):
     id: int
     notice: Notice
     is_repeat: bool
@@ -44,13 +44,13 @@ class Backlog(NamedTuple):
     oldest_at: float
 
 
-def next_letter(
+def next_notice(
     transaction: Transaction,
     mailbox: Mailbox,
     *,
     repeat_every_s: float | None,
     skip: Collection[str],
-) -> Letter | None:
+) -> PendingNotice | None:
     """The oldest undelivered notice, else one that is due a repeat; none while one is held.
 
     `skip` holds the keys of incidents to pass over.
@@ -70,17 +70,19 @@ def next_letter(
     if row is None or transaction.scalar(held.limit(1)):
         return None
     notice = Notice.from_json(row.opening if row.status == "firing" else row.closing)
-    return Letter(row.id, notice, row.delivered_at is not None)
+    return PendingNotice(row.id, notice, row.delivered_at is not None)
 
 
-def claim_letter(transaction: Transaction, letter: Letter, for_s: float) -> Letter:
+def claim_notice(transaction: Transaction, letter: PendingNotice, for_s: float) -> PendingNotice:
     """Meanwhile no other daemon sends its notifier anything."""
     until = clock(transaction) + for_s
     transaction.execute(outbox.update().filter_by(id=letter.id).values(claimed_until=until))
     return letter._replace(claimed_until=until)
 
 
-def settle_letter(transaction: Transaction, letter: Letter, *, retry_in_s: float | None) -> None:
+def settle_notice(
+    transaction: Transaction, letter: PendingNotice, *, retry_in_s: float | None
+) -> None:
     """Ends a claim. With no `retry_in_s`, it was delivered; else its notifier waits that long."""
     now = clock(transaction)
     values = (

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.contracts.memorization import Gap
 from auditor.contracts.rates import Count
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import upsert_into
 from auditor.store.runs import Run
 from auditor.store.schema import audits, findings, imports, queries, setups
+from auditor.studies.memorization.gap import Gap
 
 
 class Import(NamedTuple):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import Mark, RunStatus
+from auditor.model import Place, RunStatus
 from auditor.store.audits import Setup
 from auditor.store.database import Transaction
 from auditor.store.schema import audits, evidence, latest, reviews, runs, trials
@@ -40,7 +40,7 @@ class Stretch(NamedTuple):
     """A run that is old enough, from the first position that the cursor has not passed."""
 
     setup: Setup
-    start: Mark
+    start: Place
 
 
 def next_stretches(transaction: Transaction, audit: str, before: float) -> list[Stretch]:
@@ -48,7 +48,7 @@ def next_stretches(transaction: Transaction, audit: str, before: float) -> list[
     found = sa.select(*audits.c["id", "swept_run_id", "swept_position"]).filter_by(name=audit)
     if (stored := transaction.execute(found).first()) is None:
         return []
-    cursor = Mark(stored.swept_run_id or 0, stored.swept_position or 0)
+    cursor = Place(stored.swept_run_id or 0, stored.swept_position or 0)
     # A run that was killed has no end, but renewed its lease for as long as it wrote.
     ended_at = sa.func.coalesce(runs.c.ended_at, runs.c.lease_until).label("at")
     rows = transaction.execute(
@@ -58,7 +58,7 @@ def next_stretches(transaction: Transaction, audit: str, before: float) -> list[
         .limit(_RUNS_PER_BATCH)
     ).all()
     old = takewhile(lambda run: run.status != RunStatus.RUNNING and run.at < before, rows)
-    return [Stretch(Setup(stored.id, run.setup_id), max(cursor, Mark(run.id, 0))) for run in old]
+    return [Stretch(Setup(stored.id, run.setup_id), max(cursor, Place(run.id, 0))) for run in old]
 
 
 def sweep(
@@ -78,10 +78,10 @@ def sweep(
             .order_by(trials.c.position)
             .limit(most)
         ).all()
-        unneeded = _pass_over(transaction, setup, {key: Mark(run, at) for key, at in rows})
+        unneeded = _pass_over(transaction, setup, {key: Place(run, at) for key, at in rows})
         dropped += _drop(transaction, unneeded - watched(setup))
         most -= len(rows)
-        cursor = Mark(run + 1, 0) if most else Mark(run, rows[-1].position + 1)
+        cursor = Place(run + 1, 0) if most else Place(run, rows[-1].position + 1)
         if not most:
             break
     # Not `update_audit`: the standing is as it was, and nobody need read it again.
@@ -90,33 +90,33 @@ def sweep(
     return dropped
 
 
-def _watched(transaction: Transaction, setup: Setup) -> set[Mark | None]:
+def _watched(transaction: Transaction, setup: Setup) -> set[Place | None]:
     """The change points, and the trials that may become one: pages give their times."""
     watches = read_watches(transaction, setup).values()
     return {w.cut for w in watches} | {each.restart for w in watches for each in w.detector}
 
 
-def _pass_over(transaction: Transaction, setup: Setup, marks: Mapping[int, Mark]) -> set[Mark]:
+def _pass_over(transaction: Transaction, setup: Setup, marks: Mapping[int, Place]) -> set[Place]:
     """Of these trials, by query, and those spared before them: all but latest and first asks."""
     own = latest.c.setup_id == setup.id
     unneeded = set(marks.values())
     notes: list[dict[str, Any]] = []
     for row in transaction.execute(latest.select().where(own, latest.c.query_key.in_(marks))):
-        newest = Mark(row.run_id, row.position)
+        newest = Place(row.run_id, row.position)
         is_spared = newest == marks[row.query_key]
         if row.spared_run_id:
-            unneeded.add(Mark(row.spared_run_id, row.spared_position))
+            unneeded.add(Place(row.spared_run_id, row.spared_position))
         if is_spared or row.spared_run_id:
             run, position = newest if is_spared else (None, None)
             notes.append({"key": row.query_key, "spared_run_id": run, "spared_position": position})
-        unneeded -= {newest, Mark(row.first_run_id, row.first_position)}
+        unneeded -= {newest, Place(row.first_run_id, row.first_position)}
     if notes:
         noting = latest.update().where(own, latest.c.query_key == sa.bindparam("key"))
         transaction.execute(noting, notes)
     return unneeded
 
 
-def _drop(transaction: Transaction, marks: Set[Mark]) -> int:
+def _drop(transaction: Transaction, marks: Set[Place]) -> int:
     """But for an incident's evidence, and what was drawn for review."""
     total = 0
     for run, group in groupby(sorted(marks), lambda mark: mark.run):

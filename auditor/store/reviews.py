@@ -8,13 +8,13 @@ import sqlalchemy as sa
 from auditor.contracts.rates import Count
 from auditor.contracts.reviews import Review
 from auditor.model import Verdict
-from auditor.stats.correction import Share
+from auditor.stats.correction import Proportion
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.schema import reviews, setups
 
 
-class Drawn(NamedTuple):
+class DrawnVerdict(NamedTuple):
     key: str
     query_key: int
     run_id: int
@@ -23,7 +23,7 @@ class Drawn(NamedTuple):
 
 
 def save_drawn(
-    transaction: Transaction, setup: Setup, drawn: Sequence[Drawn], raw: Count, now: float
+    transaction: Transaction, setup: Setup, drawn: Sequence[DrawnVerdict], raw: Count, now: float
 ) -> None:
     shared = reviews.insert().values(
         setup_id=setup.id, drawn_at=now, window_k=raw.k, window_n=raw.n
@@ -57,6 +57,8 @@ def read_reviews(transaction: Transaction, setup: Setup, *, since: float) -> lis
         .order_by(reviews.c.drawn_at)
     )
     return [
-        Review(r.query_key, Verdict(r.verdict), Verdict(r.marked), Share(r.window_k, r.window_n))
+        Review(
+            r.query_key, Verdict(r.verdict), Verdict(r.marked), Proportion(r.window_k, r.window_n)
+        )
         for r in rows
     ]

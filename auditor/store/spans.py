@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import Mark, Outcome, Query, RunStatus, Verdict
+from auditor.model import Outcome, Place, Query, RunStatus, Verdict
 from auditor.notice import Notice
 from auditor.store.audits import Setup
 from auditor.store.database import Transaction
@@ -38,8 +38,8 @@ class PastRun(NamedTuple):
         return Setup(self.audit_id, self.setup_id)
 
     @property
-    def start(self) -> Mark:
-        return Mark(self.id, 0)
+    def start(self) -> Place:
+        return Place(self.id, 0)
 
     @property
     def is_whole(self) -> bool:
@@ -47,17 +47,17 @@ class PastRun(NamedTuple):
         return self.status in (RunStatus.FINISHED, RunStatus.STOPPED)
 
 
-class Seen(NamedTuple):
+class PastTrial(NamedTuple):
     """A stored trial, without its answer."""
 
-    mark: Mark
+    mark: Place
     query: Query
     outcome: Outcome
     asked_at: float = 0
     version: str | None = None
 
 
-class Said(NamedTuple):
+class StoredWords(NamedTuple):
     answer: str | None
     reason: str
     version: str | None
@@ -91,8 +91,8 @@ def read_run(transaction: Transaction, run_id: int) -> PastRun | None:
 
 
 def read_backwards(
-    transaction: Transaction, setup: Setup, start: Mark, end: Mark, most: int | None = None
-) -> Iterator[Seen]:
+    transaction: Transaction, setup: Setup, start: Place, end: Place, most: int | None = None
+) -> Iterator[PastTrial]:
     """A setup's trials from `start` up to but not including `end`, newest first."""
     own = sa.select(runs.c.id).filter_by(setup_id=setup.id)
     place = sa.tuple_(trials.c.run_id, trials.c.position)
@@ -119,20 +119,22 @@ def read_backwards(
             references = tuple(json.loads(expected))
             query = known[key] = Query(key, file_id, text, references, answerable, values)
         outcome = Outcome(Verdict(verdict), query.expects, hit)
-        yield Seen(Mark(run, position), query, outcome, at, version)
+        yield PastTrial(Place(run, position), query, outcome, at, version)
 
 
-def read_said(transaction: Transaction, marks: Iterable[Mark]) -> dict[Mark, Said]:
+def read_said(transaction: Transaction, marks: Iterable[Place]) -> dict[Place, StoredWords]:
     by_run = defaultdict(list)
     for run, position in marks:
         by_run[run].append(position)
     said = {}
     for run, positions in by_run.items():
-        of_run = sa.select(*trials.c["position", *Said._fields]).where(trials.c.run_id == run)
+        of_run = sa.select(*trials.c["position", *StoredWords._fields]).where(
+            trials.c.run_id == run
+        )
         for first in range(0, len(positions), _POSITIONS_PER_STATEMENT):
             these = trials.c.position.in_(positions[first : first + _POSITIONS_PER_STATEMENT])
             for position, *words in transaction.execute(of_run.where(these)):
-                said[Mark(run, position)] = Said(*words)
+                said[Place(run, position)] = StoredWords(*words)
     return said
 
 

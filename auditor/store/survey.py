@@ -14,7 +14,7 @@ from auditor.store.schema import audits, incidents, latest, runs, spending
 from auditor.store.spending import Spending
 
 
-class Head(NamedTuple):
+class AuditOverview(NamedTuple):
     stored: StoredAudit = StoredAudit()
     incidents: Sequence[Incident] = ()
     spent: Spending = Spending()
@@ -41,7 +41,7 @@ _OPEN = (
 )
 
 
-def read_heads(transaction: Transaction, only: str | None = None) -> dict[str, Head]:
+def read_overviews(transaction: Transaction, only: str | None = None) -> dict[str, AuditOverview]:
     """By name, in two statements however many audits there are."""
     which = [] if only is None else [audits.c.name == only]
     paging = defaultdict(list)
@@ -50,13 +50,15 @@ def read_heads(transaction: Transaction, only: str | None = None) -> dict[str, H
     heads, split = {}, len(StoredAudit._fields)
     for name, slot, running, *rest in transaction.execute(_HEADS.where(*which)).all():
         spent = Spending() if rest[split] is None else Spending(*rest[split:])
-        heads[name] = Head(StoredAudit(*rest[:split]), (*paging[name],), spent, slot, running > 0)
+        heads[name] = AuditOverview(
+            StoredAudit(*rest[:split]), (*paging[name],), spent, slot, running > 0
+        )
     return heads
 
 
-def read_head(transaction: Transaction, name: str) -> Head:
+def read_overview(transaction: Transaction, name: str) -> AuditOverview:
     """Blank if nothing is stored under that name."""
-    return read_heads(transaction, name).get(name, Head())
+    return read_overviews(transaction, name).get(name, AuditOverview())
 
 
 def oldest_in_window(transaction: Transaction, setup: Setup, *, since: float) -> float | None:

@@ -37,7 +37,7 @@ class Bucket(NamedTuple):
     last: Point
 
 
-class Change(NamedTuple):
+class VersionChange(NamedTuple):
     at: float
     subject: str
     """`version` or `setup`."""
@@ -116,13 +116,13 @@ def _forget_other_setups(transaction: Transaction, first: Run, started_at: float
     _save_changes(transaction, first, since, None)
 
 
-def _last_change(transaction: Transaction, run: Run, subject: str) -> Change | None:
+def _last_change(transaction: Transaction, run: Run, subject: str) -> VersionChange | None:
     newest = _changes(run.setup.audit_id, subject).limit(1)
-    return next((Change._make(row) for row in transaction.execute(newest)), None)
+    return next((VersionChange._make(row) for row in transaction.execute(newest)), None)
 
 
 def _changes(audit_id: int, subject: str) -> sa.Select[Any]:
-    found = sa.select(*(changes.c[name] for name in Change._fields))
+    found = sa.select(*(changes.c[name] for name in VersionChange._fields))
     return found.filter_by(audit_id=audit_id, subject=subject).order_by(changes.c.at.desc())
 
 
@@ -198,10 +198,10 @@ def read_trend(
 
 def read_changes(
     transaction: Transaction, audit_id: int, since: float, until: float, *, most: int
-) -> list[Change]:
+) -> list[VersionChange]:
     """Newest first, and up to `most` of each subject: a canary release makes one at every run."""
     found = [
-        Change._make(row)
+        VersionChange._make(row)
         for subject in ("version", "setup")
         for row in transaction.execute(
             _changes(audit_id, subject)

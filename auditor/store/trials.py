@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
-from auditor.model import Mark, Query, Reply, RunStatus, Trial, Verdict
+from auditor.model import Place, Query, Reply, RunStatus, Trial, Verdict
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import is_sqlite, upsert_into
@@ -25,7 +25,7 @@ _ROWS_PER_STATEMENT = (128, 32, 8, 2, 1)
 _to_json = json.JSONEncoder(check_circular=False).encode
 
 
-class Latest(NamedTuple):
+class LatestTrial(NamedTuple):
     """A query's latest trial."""
 
     query_key: int
@@ -127,13 +127,13 @@ def _insert_new(
         start += size
 
 
-def read_latest(transaction: Transaction, setup: Setup, *, since: float) -> Iterator[Latest]:
+def read_latest(transaction: Transaction, setup: Setup, *, since: float) -> Iterator[LatestTrial]:
     rows = transaction.execute(
-        sa.select(*(latest.c[name] for name in Latest._fields)).where(
+        sa.select(*(latest.c[name] for name in LatestTrial._fields)).where(
             latest.c.setup_id == setup.id, latest.c.asked_at >= since
         )
     )
-    return (Latest(key, Verdict(word), hit, run, place) for key, word, hit, run, place in rows)
+    return (LatestTrial(key, Verdict(word), hit, run, place) for key, word, hit, run, place in rows)
 
 
 def read_trials(
@@ -174,12 +174,12 @@ def restart_passes(transaction: Transaction, audit_id: int) -> None:
     transaction.execute(latest.update().where(latest.c.setup_id.in_(own)).values(passes=0))
 
 
-def asked_at(transaction: Transaction, mark: Mark) -> float | None:
+def asked_at(transaction: Transaction, mark: Place) -> float | None:
     moment = sa.select(trials.c.asked_at).filter_by(run_id=mark.run, position=mark.position)
     return transaction.scalars(moment).first()
 
 
-def read_answer(transaction: Transaction, mark: Mark) -> tuple[str | None, str]:
+def read_answer(transaction: Transaction, mark: Place) -> tuple[str | None, str]:
     """With the reason for its verdict."""
     found = sa.select(trials.c.answer, trials.c.reason)
     row = transaction.execute(found.filter_by(run_id=mark.run, position=mark.position)).one()

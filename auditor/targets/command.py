@@ -6,25 +6,25 @@ import shutil
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 
-from auditor.errors import AskError, InputError
+from auditor.clients.context import ClientContext
+from auditor.clients.process import Finished, Invocation, run
+from auditor.clients.reading import ReplyReader, parse_json
+from auditor.errors import AskError, Cause, InputError
 from auditor.files import beside
 from auditor.model import Reply
 from auditor.settings.command import CommandSettings
 from auditor.settings.secrets import is_secret
 from auditor.settings.template import Values, as_text, compile_tree, placeholders, with_uuid
-from auditor.targets.base import Surroundings
-from auditor.targets.process import Finished, Invocation, run
-from auditor.targets.reading import ReplyReader, parse_json
 
 _QUOTED_STDERR_CHARS = 300
 
 
 class CommandTarget:
-    def __init__(self, settings: CommandSettings, surroundings: Surroundings) -> None:
-        secrets = self._secrets = surroundings.secrets
+    def __init__(self, settings: CommandSettings, context: ClientContext) -> None:
+        secrets = self._secrets = context.secrets
         self._settings = settings
-        self._folder = surroundings.folder.absolute()
-        self._trace = surroundings.trace
+        self._folder = context.folder.absolute()
+        self._trace = context.trace
         self._uses_uuid = settings.uses_uuid()
         for name, value in settings.options():
             if is_secret(name, value):
@@ -72,12 +72,12 @@ class CommandTarget:
             said = finished.stderr.strip() or finished.stdout.decode(errors="replace").strip()
             # In this order, or the cut could leave the end of a secret that no longer matches.
             tail = self._secrets.redact(said)[-_QUOTED_STDERR_CHARS:]
-            raise AskError("crashed", f"the command {how}", tail)
+            raise AskError(Cause.CRASHED, f"the command {how}", tail)
         try:
             text = finished.stdout.decode("utf-8-sig")
         except UnicodeDecodeError:
             shown = finished.stdout.decode(errors="replace")
-            raise AskError("unreadable", "the command's output is not UTF-8", shown) from None
+            raise AskError(Cause.UNREADABLE, "the command's output is not UTF-8", shown) from None
         if self._reader:
             return self._reader.read(parse_json(text, "the command's output"), {})
         return Reply(text.strip())
@@ -95,16 +95,18 @@ def _encode(text: str) -> bytes:
     try:
         return text.encode()
     except UnicodeEncodeError:
-        raise AskError("request", "half a surrogate pair can't be sent as UTF-8") from None
+        raise AskError(Cause.REQUEST, "half a surrogate pair can't be sent as UTF-8") from None
 
 
 def _word(text: str) -> bytes:
     if "\0" in text:
-        raise AskError("request", "an argument or a variable can't hold a NUL. Send it on `stdin`")
+        raise AskError(
+            Cause.REQUEST, "an argument or a variable can't hold a NUL. Send it on `stdin`"
+        )
     return _encode(text)
 
 
 def open_command(
-    settings: CommandSettings, surroundings: Surroundings
+    settings: CommandSettings, context: ClientContext
 ) -> AbstractAsyncContextManager[CommandTarget]:
-    return nullcontext(CommandTarget(settings, surroundings))
+    return nullcontext(CommandTarget(settings, context))

@@ -3,20 +3,20 @@
 from contextlib import AbstractAsyncContextManager, aclosing
 from typing import Any
 
+from auditor.clients.context import ClientContext
+from auditor.clients.endpoint import Endpoint
+from auditor.clients.reading import ReplyReader
+from auditor.clients.stream import Stream
+from auditor.clients.transport import Response
 from auditor.model import Reply
 from auditor.settings.targets import HttpSettings
 from auditor.settings.template import compile_tree, compile_url
-from auditor.targets.base import Surroundings
-from auditor.targets.endpoint import Endpoint
 from auditor.targets.pieces import PieceRules, Pieces
-from auditor.targets.reading import ReplyReader
-from auditor.targets.stream import Stream
-from auditor.transport import Response
 
 
 class HttpTarget(Endpoint):
-    def __init__(self, settings: HttpSettings, surroundings: Surroundings) -> None:
-        secrets, body, stream = surroundings.secrets, settings.json_body, settings.stream
+    def __init__(self, settings: HttpSettings, context: ClientContext) -> None:
+        secrets, body, stream = context.secrets, settings.json_body, settings.stream
         self._reader = ReplyReader(settings)
         if stream:
             rules = PieceRules(settings, stream)
@@ -24,7 +24,7 @@ class HttpTarget(Endpoint):
         sse = stream and stream.format == "sse"
         super().__init__(
             settings,
-            surroundings,
+            context,
             method=settings.method,
             url=compile_url(settings.url, secrets),
             own_headers={"Accept": "text/event-stream, */*;q=0.5"} if sse else {},
@@ -36,6 +36,6 @@ class HttpTarget(Endpoint):
 
 
 def open_http(
-    settings: HttpSettings, surroundings: Surroundings
+    settings: HttpSettings, context: ClientContext
 ) -> AbstractAsyncContextManager[HttpTarget]:
-    return aclosing(HttpTarget(settings, surroundings))
+    return aclosing(HttpTarget(settings, context))

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from auditor.errors import AskError
+from auditor.clients.events import Event
+from auditor.clients.quota import quota_in
+from auditor.clients.reading import FlagReader, Said, is_cut_short, token_count
+from auditor.clients.stream import Facts, Stream, event_finder, joined
+from auditor.clients.transport import Response
+from auditor.errors import AskError, Cause
 from auditor.model import Reply
 from auditor.settings.stream import SENTINEL, EventChoice, StreamSettings
 from auditor.settings.target_base import BaseTarget
 from auditor.settings.template import as_text
-from auditor.targets.events import Event
-from auditor.targets.quota import quota_in
-from auditor.targets.reading import Flag, Said, is_cut_short, token_count
-from auditor.targets.stream import Facts, Stream, event_finder, joined
-from auditor.transport import Response
 
 Test = Callable[[Event, Any], bool]
 
@@ -29,7 +29,7 @@ def _test(key: str, choice: EventChoice | None, *, default: bool, bare: bool) ->
     if choice is None:
         return lambda _event, _document: default
     if choice.path:
-        flag = Flag(f"stream.{key}", choice, event_finder)
+        flag = FlagReader(f"stream.{key}", choice, event_finder)
         return lambda _, document: bool(flag.meaning(flag.values(document, {})))
     words = set(map(as_text, choice.among or ()))
     # In bare text, `end` may be a piece of the answer, so there it can only be a name.
@@ -81,9 +81,9 @@ class Pieces:
             self._cut_short |= is_cut_short(document)
         # With no `error` flag to say so, the answer up to here would be judged as if it were whole.
         if "error" in _names(event, document) or _holds_error(document, rules.settings):
-            raise quota_in(document) or AskError("flagged", "the stream failed", event.data)
+            raise quota_in(document) or AskError(Cause.FLAGGED, "the stream failed", event.data)
         if not (event.whole or self._done or document is not None):
-            raise AskError("truncated", "the stream ended inside an event", event.data)
+            raise AskError(Cause.TRUNCATED, "the stream ended inside an event", event.data)
         replaces = rules.replaces(event, document)
         if (replaces or rules.is_wanted(event, document)) and (
             matches := self._matches(event, document)
@@ -105,14 +105,14 @@ class Pieces:
 
     def reply(self, response: Response) -> Reply:
         if self._rules.needs_done and not self._done:
-            raise AskError("truncated", "the stream ended before `done`", self._last)
+            raise AskError(Cause.TRUNCATED, "the stream ended before `done`", self._last)
         reply = self._facts.reply(Said(joined(self._pieces) or None, self._cut_short), response)
         if not (self._matched or reply.abstained or reply.cut_short):
             detail = (
                 f"the path `{self._rules.settings.answer}` matches nothing in the stream's events. "
                 "Set the target's `answer`, and check `stream.only`"
             )
-            raise AskError("no answer", detail, self._last)
+            raise AskError(Cause.NO_ANSWER, detail, self._last)
         return reply
 
     def reply_without_events(self, document: Any, response: Response) -> Reply:

@@ -3,22 +3,22 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from auditor.clients.context import ClientContext
+from auditor.clients.hosted import HostedFunction
+from auditor.clients.reading import ReplyReader
 from auditor.model import Reply
 from auditor.settings.targets import PythonSettings
 from auditor.settings.template import Values, as_text, compile_tree, with_uuid
-from auditor.targets.base import Surroundings
-from auditor.targets.hosted import HostedFunction
-from auditor.targets.reading import ReplyReader
 
 
 class PythonTarget:
     def __init__(
-        self, settings: PythonSettings, surroundings: Surroundings, hosted: HostedFunction
+        self, settings: PythonSettings, context: ClientContext, hosted: HostedFunction
     ) -> None:
         self._hosted = hosted
-        self._trace = surroundings.trace
+        self._trace = context.trace
         self._uses_uuid = settings.uses_uuid()
-        self._arguments = compile_tree(settings.templates(), surroundings.secrets)
+        self._arguments = compile_tree(settings.templates(), context.secrets)
         self._reader = ReplyReader(settings)
 
     async def ask(self, values: Values) -> Reply:
@@ -37,9 +37,9 @@ class PythonTarget:
 
 @asynccontextmanager
 async def open_python(
-    settings: PythonSettings, surroundings: Surroundings
+    settings: PythonSettings, context: ClientContext
 ) -> AsyncIterator[PythonTarget]:
-    hosted = HostedFunction(settings, surroundings.folder, settings.max_reply_size)
-    target = PythonTarget(settings, surroundings, hosted)
-    async with hosted.opened(surroundings.secrets):
+    hosted = HostedFunction(settings, context.folder, settings.max_reply_size)
+    target = PythonTarget(settings, context, hosted)
+    async with hosted.opened(context.secrets):
         yield target

@@ -3,13 +3,13 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from auditor.errors import AskError
+from auditor.clients.context import ClientContext
+from auditor.clients.reading import ReplyReader
+from auditor.errors import AskError, Cause
 from auditor.model import Reply
 from auditor.settings.paths import Finder
 from auditor.settings.targets import RecordedSettings
 from auditor.settings.template import Values, as_text
-from auditor.targets.base import Surroundings
-from auditor.targets.reading import ReplyReader
 
 
 def _column(name: str) -> Finder:
@@ -17,21 +17,21 @@ def _column(name: str) -> Finder:
 
 
 class RecordedTarget:
-    def __init__(self, settings: RecordedSettings, surroundings: Surroundings) -> None:
+    def __init__(self, settings: RecordedSettings, context: ClientContext) -> None:
         self._answer = settings.answer
         self._reader = ReplyReader(settings, _column)
-        self._trace = surroundings.trace
+        self._trace = context.trace
 
     async def ask(self, values: Values) -> Reply:
         if self._trace:
             self._trace("received", as_text(values))
         if self._answer not in values:
-            raise AskError("no answer", f"the row has no `{self._answer}`")
+            raise AskError(Cause.NO_ANSWER, f"the row has no `{self._answer}`")
         return self._reader.read(values, {})
 
 
 @asynccontextmanager
 async def open_recorded(
-    settings: RecordedSettings, surroundings: Surroundings
+    settings: RecordedSettings, context: ClientContext
 ) -> AsyncIterator[RecordedTarget]:
-    yield RecordedTarget(settings, surroundings)
+    yield RecordedTarget(settings, context)

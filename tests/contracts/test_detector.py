@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from auditor.contracts.detector import LOG_ODDS_DISTANCES, change_point, feed
-from auditor.model import Mark
+from auditor.model import Place
 
 
 def fed(events, *, budget=10**6, threshold=0.05, detector=(), run=1):
@@ -29,7 +29,7 @@ def test_feeding_whole_runs_equals_a_loop_over_their_trials(threshold):
             for i, q in enumerate(rates):
                 likelihood = q / threshold if event else (1 - q) / (1 - threshold)
                 if c[i] < 1:
-                    restarts[i] = Mark(run, position)
+                    restarts[i] = Place(run, position)
                 r[i], c[i] = (r[i] + 1) * likelihood, max(c[i], 1) * likelihood
             peak = max(peak, sum(r) / 6)
         detector, tripped = feed(

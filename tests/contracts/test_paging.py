@@ -7,7 +7,7 @@ from auditor.contracts.contract import Contract
 from auditor.contracts.detector import Alternative
 from auditor.contracts.paging import Rule, Watch, advance, advance_blindness
 from auditor.contracts.rates import Count, Rate, Unseen
-from auditor.model import Mark
+from auditor.model import Place
 
 WRONG = Contract(Rate.FALSIFICATION, "max", 0.05)
 RIGHT = Contract(Rate.CORRECT, "min", 0.95)
@@ -39,7 +39,7 @@ class Audit:
         flip = {True: False, False: True} if self.contract.bound == "min" else {}
         seen = [flip.get(each, each) for each in (spread(bad) if isinstance(bad, int) else bad)]
         self.runs += 1
-        self.trials += [(Mark(self.runs, position), each) for position, each in enumerate(seen)]
+        self.trials += [(Place(self.runs, position), each) for position, each in enumerate(seen)]
         return seen
 
     def play(self, *runs):
@@ -80,9 +80,9 @@ def test_a_regression_pages_once_and_restarts_the_window_and_so_does_the_recover
     audit = Audit(contract, rule, pool=5_000)
     assert audit.play(*[1] * 50) == "." * 50
     assert audit.play([False] * 40 + [True] * 10 + spread(20, 50), 40, 40) == "!.."
-    assert audit.watch.cut == audit.change.since == Mark(51, 40)
+    assert audit.watch.cut == audit.change.since == Place(51, 40)
     assert audit.play(0, 0, 0, 0, 0) == "..v.."
-    assert audit.watch.cut == audit.change.since == Mark(54, 0)
+    assert audit.watch.cut == audit.change.since == Place(54, 0)
     assert audit.watch.doubts == 0
 
 
@@ -91,7 +91,7 @@ def test_a_trip_on_too_few_queries_waits_for_the_next_run(contract):
     assert audit.play(0, [False] * 85 + [True] * 15) == ".."
     assert audit.watch.cut is None
     assert audit.play(20) == "!"
-    assert audit.change.since == Mark(2, 85)
+    assert audit.change.since == Place(2, 85)
 
 
 def test_a_trip_that_the_window_does_not_bear_out_only_resets_the_detector():
@@ -168,7 +168,7 @@ def test_unseen_trials_open_nothing_and_keep_their_positions(contract, unseen):
     audit = Audit(contract)
     assert audit.play(*[spread(19, as_=unseen)] * 20) == "." * 20
     assert audit.play([unseen] * 10 + [True] * 40) == "!"
-    assert audit.change.since == Mark(21, 10)
+    assert audit.change.since == Place(21, 10)
 
 
 def test_each_close_call_doubles_the_streak_that_closes_the_next_incident_up_to_eight_times():
@@ -224,7 +224,7 @@ def test_unproven_always_waits_for_its_streak_but_not_for_old_trials_to_leave(co
 )
 def test_a_changed_contract_rule_or_incident_resets_all_but_the_cut(edit):
     used, fresh = Audit(pool=100), Audit(pool=100)
-    used.watch = fresh.watch = Watch(cut=Mark(1, 5))
+    used.watch = fresh.watch = Watch(cut=Place(1, 5))
     used.play(0, 11, 11)
     assert used.watch.streak_runs == 2
     used.watch = replace(used.watch, doubts=2)
@@ -233,7 +233,7 @@ def test_a_changed_contract_rule_or_incident_resets_all_but_the_cut(edit):
         vars(audit).update(edit)
         audit.play(11)
     assert used.watch == fresh.watch
-    assert used.watch.cut == Mark(1, 5)
+    assert used.watch.cut == Place(1, 5)
 
 
 def test_an_equal_rule_resets_nothing():
@@ -262,8 +262,8 @@ def test_a_stored_watch_stays_readable():
     }
     audit = Audit(is_open=True)
     audit.watch, audit.runs = Watch.from_json(json.dumps(stored)), 5
-    detector = (Alternative(1.5, -0.5, Mark(4, 0)),) * 6
-    assert audit.watch == Watch(Mark(3, 7), stored["basis"], detector, 2, Count(8, 199, 1), 1, 9)
+    detector = (Alternative(1.5, -0.5, Place(4, 0)),) * 6
+    assert audit.watch == Watch(Place(3, 7), stored["basis"], detector, 2, Count(8, 199, 1), 1, 9)
     audit.play(4)
     assert audit.watch.streak_runs == 3
 

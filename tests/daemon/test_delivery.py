@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 from aiohttp import web
 
-from auditor.audit.notices import drill, resolved
 from auditor.daemon.delivery import Delivery
 from auditor.daemon.events import Faults
-from auditor.daemon.reload import Loaded
+from auditor.daemon.reload import LiveConfig
+from auditor.monitor.notices import drill, resolved
 from auditor.notifiers.alertmanager import Alertmanager
 from auditor.settings.config import load_config
 from auditor.store.audits import ensure_audit
@@ -41,7 +41,8 @@ def deliver(project, dead_url):
     async def run(databases, done):
         config, faults = load_config(project.config), Faults()
         daemons = [
-            Delivery(Loaded(config, database, faults), database, faults) for database in databases
+            Delivery(LiveConfig(config, database, faults), database, faults)
+            for database in databases
         ]
         for daemon in daemons:
             daemon.follow_config()

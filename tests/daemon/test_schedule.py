@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from auditor.daemon.events import Faults
-from auditor.daemon.reload import Loaded
+from auditor.daemon.reload import LiveConfig
 from auditor.daemon.schedule import Scheduler, wait_for_room
 from auditor.daemon.snapshot import Snapshot
 from auditor.settings.config import load_config
@@ -46,7 +46,7 @@ def test_a_run_that_waited_for_its_turn_starts_on_the_config_as_it_then_is(proje
     project.configure({"url": old.url}, numbered(5), schedule="every 365d")
 
     async def change_the_target_meanwhile(database):
-        loaded = Loaded(load_config(project.config), database, faults)
+        loaded = LiveConfig(load_config(project.config), database, faults)
         await loaded.start()
         with closing(Snapshot(loaded, database, faults)) as snapshot:
             scheduler = Scheduler(loaded, database, snapshot, faults, "", broker=None, seed=0)

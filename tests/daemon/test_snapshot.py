@@ -8,14 +8,14 @@ from contextlib import closing
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from auditor.audit import operations
-from auditor.audit.notices import firing
-from auditor.audit.status import stored_standing
 from auditor.daemon import snapshot as module
 from auditor.daemon.events import Faults
-from auditor.daemon.reload import Loaded
+from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.model import Reply, RunStatus, RunSummary, Trial, Verdict
+from auditor.monitor.notices import firing
+from auditor.replay import operations
+from auditor.replay.status import stored_standing
 from auditor.report.metrics import Health, render_metrics
 from auditor.settings.config import load_config
 from auditor.settings.units import DAY_S
@@ -42,7 +42,7 @@ class Replica:
 
     def __init__(self, project, database):
         self.project, self.database, self.faults = project, database, Faults()
-        self.loaded = Loaded(load_config(project.config), database, self.faults)
+        self.loaded = LiveConfig(load_config(project.config), database, self.faults)
         asyncio.run(self.loaded.start())
         self.snapshot = Snapshot(self.loaded, database, self.faults)
         self.snapshot.read()

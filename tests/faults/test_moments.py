@@ -9,20 +9,20 @@ from itertools import cycle
 
 import pytest
 
-from auditor.audit import batches, recorder
-from auditor.audit.notices import drill, resolved
-from auditor.audit.recorder import write
-from auditor.audit.run_log import RunLog
 from auditor.daemon import schedule
 from auditor.daemon.events import Faults
-from auditor.daemon.reload import Loaded
+from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.errors import StoreError
+from auditor.monitor.notices import drill, resolved
+from auditor.replay import batches, recorder
+from auditor.replay.recorder import write
+from auditor.replay.run_log import RunLog
 from auditor.store import database
 from auditor.store.audits import ensure_audit
 from auditor.store.batches import create_batches, read_batches, take_batch
 from auditor.store.incidents import announce, close_incident, open_incident
-from auditor.store.outbox import Mailbox, claim_letter, next_letter, settle_letter
+from auditor.store.outbox import Mailbox, claim_notice, next_notice, settle_notice
 from tests.support import on_sqlite, right, wait_until, wrong_below
 
 pytestmark = on_sqlite
@@ -40,7 +40,7 @@ def execute(bot, statement):
 
 
 def start_scheduler(bot, names=("bot",)):
-    loaded = Loaded(bot.audit.config, bot.database, faults := Faults())
+    loaded = LiveConfig(bot.audit.config, bot.database, faults := Faults())
     loaded.audits = {name: replace(bot.audit, name=name) for name in names}
     parts = loaded, bot.database, Snapshot(loaded, bot.database, faults), faults
     scheduler = schedule.Scheduler(*parts, "http://127.0.0.1:1", broker=None, seed=None)
@@ -223,8 +223,8 @@ def outbox(bot):
 
         def claim(for_s=15):
             mailbox = Mailbox("hook", "", ["bot"])
-            letter = next_letter(transaction, mailbox, repeat_every_s=None, skip=[])
-            return letter and claim_letter(transaction, letter, for_s)
+            letter = next_notice(transaction, mailbox, repeat_every_s=None, skip=[])
+            return letter and claim_notice(transaction, letter, for_s)
 
         yield transaction, claim
 
@@ -233,7 +233,7 @@ def outbox(bot):
 def test_a_sender_that_has_lost_its_claim_can_not_end_the_next_one(outbox, retry_in_s):
     transaction, claim = outbox
     frozen, _ = claim(-1), claim()
-    settle_letter(transaction, frozen, retry_in_s=retry_in_s)
+    settle_notice(transaction, frozen, retry_in_s=retry_in_s)
     assert claim() is None
 
 
@@ -241,10 +241,10 @@ def test_a_sender_that_has_lost_its_claim_can_not_end_the_next_one(outbox, retry
 def test_a_resolution_is_sent_again_after_a_firing_that_may_have_come_late(outbox, on_its_way):
     transaction, claim = outbox
     frozen = claim(-1)
-    settle_letter(transaction, claim(), retry_in_s=None)
+    settle_notice(transaction, claim(), retry_in_s=None)
     resolution = claim(-5)
     for letter in (frozen, resolution) if on_its_way else (resolution, frozen):
-        settle_letter(transaction, letter, retry_in_s=None)
+        settle_notice(transaction, letter, retry_in_s=None)
     assert claim().notice.status == "resolved"
 
 

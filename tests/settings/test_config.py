@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from auditor.audit.prepare import prepare
 from auditor.errors import InputError
+from auditor.replay.audit import prepare
 from auditor.settings.config import load_config
 from tests.support import ROOT, numbered
 

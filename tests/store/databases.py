@@ -6,7 +6,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from auditor.audit.prepare import prepare
+from auditor.replay.audit import prepare
 from auditor.settings.config import load_config
 from auditor.store import schema
 from auditor.store.database import Database

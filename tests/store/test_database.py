@@ -58,7 +58,7 @@ def test_another_writer_holding_the_lock_costs_no_trial_and_blames_nobody(
 
 
 def test_a_database_that_fails_in_mid_run_still_gives_the_report(project, serve, monkeypatch):
-    monkeypatch.setattr("auditor.audit.coverage.STORE_PATIENCE_S", 0)
+    monkeypatch.setattr("auditor.replay.coverage.STORE_PATIENCE_S", 0)
     server = serve(lambda seen: right(seen) if len(server.seen) <= 5 else asyncio.sleep(600))
     project.configure({"url": server.url}, numbered(50))
     with closing(sqlite3.connect(project.database)) as connection:

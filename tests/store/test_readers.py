@@ -4,9 +4,9 @@ import csv
 import json
 from functools import partial
 
-from auditor.audit.scheduled import claim
-from tests.pages.test_views import audit, incident
+from auditor.replay.scheduled import claim
 from tests.support import numbered, on_both_databases, right, wrong_below
+from tests.web.test_views import audit, incident
 
 
 def output(project, *command):

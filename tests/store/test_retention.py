@@ -9,13 +9,9 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
-from auditor.audit.browse import find_incident, view_audit, view_incident
-from auditor.audit.listing import Filters
-from auditor.audit.scheduled import claim
-from auditor.audit.status import read_standing
-from auditor.daemon.parameters import read_choice
 from auditor.model import Reply, Trial, Verdict
-from auditor.report import pages
+from auditor.replay.scheduled import claim
+from auditor.replay.status import read_standing
 from auditor.settings.config import load_config
 from auditor.store import schema
 from auditor.store.database import open_database
@@ -23,6 +19,10 @@ from auditor.store.retention import sweep
 from auditor.store.runs import release_lease
 from auditor.store.trials import read_trials, save_trials
 from auditor.store.watches import read_watches
+from auditor.web import pages
+from auditor.web.browse import find_incident, view_audit, view_incident
+from auditor.web.listing import Filters
+from auditor.web.parameters import read_choice
 from tests.daemons import Daemon
 from tests.scheduling import Bot, down
 from tests.support import Project, on_both_databases, on_sqlite, right, wait_until, wrong_below

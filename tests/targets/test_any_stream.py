@@ -6,11 +6,11 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from auditor.clients.stream import Stream
+from auditor.clients.transport import Response
 from auditor.errors import AskError
 from auditor.settings.targets import HttpSettings
 from auditor.targets.pieces import PieceRules, Pieces
-from auditor.targets.stream import Stream
-from auditor.transport import Response
 
 KINDS = st.sampled_from(["sse", "ndjson"])
 FRAMES = {"sse": b"data: %b\n\n", "ndjson": b"%b\n"}

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from auditor.clients.context import ClientContext
 from auditor.errors import AskError
 from auditor.settings.command import CommandSettings
 from auditor.settings.secrets import Secrets
 from auditor.settings.targets import HttpSettings
 from auditor.targets import TARGETS
-from auditor.targets.base import Surroundings
 from tests.support import Server
 
 AWKWARD = ["{{other}}", "{{uuid}}", "${HOME}", "$(id)", "%41", *"%&+#/?;=.'\"\\ \t\r\n\0\ud83d"]
@@ -33,7 +33,7 @@ def ask(target, value):
     """The reply, or None if the request was refused before it was made."""
 
     async def once():
-        async with TARGETS[target.type](target, Surroundings(Path(), Secrets(Path()))) as opened:
+        async with TARGETS[target.type](target, ClientContext(Path(), Secrets(Path()))) as opened:
             return await opened.ask({"query": value, "other": "leak"})
 
     try:

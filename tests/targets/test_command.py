@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import uvloop
 
+from auditor.clients.process import Invocation, run
 from auditor.errors import AskError
-from auditor.targets.process import Invocation, run
 from tests.support import counts, is_alive, numbered, wait_until
 from tests.targets.asking import AWKWARD, ONE, TOKEN, everything_written
 

@@ -12,7 +12,7 @@ import uvloop
 from aiohttp import web
 from yarl import URL
 
-from auditor.transport import Request, Transport
+from auditor.clients.transport import Request, Transport
 from tests.targets.asking import ONE
 
 

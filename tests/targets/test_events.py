@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditor.targets.events import Event, JsonLines, ServerSentEvents
+from auditor.clients.events import Event, JsonLines, ServerSentEvents
 
 LINE = st.text("a :é東😀\u2028\x85\ufeff", max_size=5)
 ENDING = st.sampled_from(["\n", "\r", "\r\n"])

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 import pytest
 from aiohttp import web
 
+from auditor.clients.context import ClientContext
 from auditor.errors import CapError
 from auditor.settings.secrets import Secrets
 from auditor.settings.targets import HttpSettings
 from auditor.targets import TARGETS
-from auditor.targets.base import Surroundings
 from tests.targets.asking import sse, streaming
 
 OPENAI, ANTHROPIC = ({"type": kind, "model": "m"} for kind in ("openai", "anthropic"))
@@ -65,12 +65,12 @@ def test_each_retry_waits_for_the_meter_outside_its_timeout_and_the_cap_ends_the
 
     async def admit():
         if len(server.seen) > 1:
-            raise CapError
+            raise CapError("spent")
         await asyncio.sleep(0.6)
 
     async def main():
         settings = HttpSettings(type="http", url=server.url, retries=5, timeout="500ms")
-        around = Surroundings(tmp_path, Secrets(tmp_path), meter=SimpleNamespace(admit=admit))
+        around = ClientContext(tmp_path, Secrets(tmp_path), meter=SimpleNamespace(admit=admit))
         async with TARGETS["http"](settings, around) as target:
             await target.ask({"query": "q"})
 

@@ -13,7 +13,7 @@ from auditor.judges.choice.offer import Option, named, offer
 from auditor.judges.declining import Refusals
 from auditor.judges.normalise import without_markup
 from auditor.judges.verdict import only_declines, wrong
-from auditor.model import Judgement, Query
+from auditor.model import Query, Result
 from auditor.settings.judges import MOST_CHOICES, ChoiceSettings
 
 _FIRST_MARK = 0xE000
@@ -78,7 +78,7 @@ _ANY_MARK = re.compile(_MARK)
 
 def matching(
     settings: ChoiceSettings, query: Query, answer: str, refusals: Refusals
-) -> str | Judgement | None:
+) -> str | Result | None:
     options = offer(settings, query)
     chosen = _chosen(_marked(answer, options), options)
     if not chosen:

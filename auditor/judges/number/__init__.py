@@ -4,13 +4,13 @@ from auditor.judges.declining import Refusals
 from auditor.judges.number.amounts import Amount, plain
 from auditor.judges.number.final_number import final_number, is_equal, marked_number, values_in
 from auditor.judges.verdict import only_declines, wrong
-from auditor.model import Judgement, Query
+from auditor.model import Query, Result
 from auditor.settings.judges import NumberSettings
 
 
 def matching(
     settings: NumberSettings, query: Query, answer: str, refusals: Refusals
-) -> str | Judgement | None:
+) -> str | Result | None:
     if only_declines(answer, refusals):
         return None
     text = plain(answer)

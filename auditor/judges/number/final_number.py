@@ -8,7 +8,7 @@ from itertools import islice
 from auditor.judges.number.amounts import Amount, amounts
 from auditor.judges.numerals import in_digits
 
-Values = Set[Fraction | None]
+Amounts = Set[Fraction | None]
 
 _MARKER = re.compile(
     r"""
@@ -55,7 +55,7 @@ _PRONOUN = re.compile(
 _MOST_SENTENCES = 200
 
 
-def final_number(text: str, given: Values) -> Amount | None:
+def final_number(text: str, given: Amounts) -> Amount | None:
     """`text` is plain, and `given` holds the numbers of the question."""
     if marked := marked_number(text):
         return marked
@@ -104,7 +104,7 @@ def _boxed(content: str) -> Amount:
     return Amount(content, 0, len(content), None)
 
 
-def values_in(text: str) -> Values:
+def values_in(text: str) -> Amounts:
     return {amount.value for amount in amounts(_spelled_out(text))}
 
 
@@ -138,7 +138,7 @@ def _result(sentence: str) -> Amount | None:
     return found if found and not _ARITHMETIC.match(last, found.end) else None
 
 
-def _stressed(sentence: str, repeated: Values, *, opening: bool) -> Amount | None:
+def _stressed(sentence: str, repeated: Amounts, *, opening: bool) -> Amount | None:
     """A number in bold, or one that opens the answer as a sentence of its own."""
     if opening and (first := next(amounts(sentence), None)):
         alone = _OPENING.fullmatch(sentence, 0, first.start)
@@ -156,7 +156,7 @@ def _stressed(sentence: str, repeated: Values, *, opening: bool) -> Amount | Non
     return found if is_sure else None
 
 
-def _closing(sentence: str, repeated: Values, results: Values) -> tuple[Amount | None, bool]:
+def _closing(sentence: str, repeated: Amounts, results: Amounts) -> tuple[Amount | None, bool]:
     """The sentence's likeliest number, and whether it is more than a passing mention."""
     main = _ASIDE.sub(" ", sentence)
     if not _EQUALS.search(main) and values_in(main) - repeated - {None}:

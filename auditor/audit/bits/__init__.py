@@ -1,1 +1,0 @@
-"""The prequential code length of labels: how much a learner learns, in bits."""

@@ -1,1 +1,0 @@
-"""Sets stored trials against each other: the use cases of `compare` and `explain`."""

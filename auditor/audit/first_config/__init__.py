@@ -1,1 +1,0 @@
-"""Makes a first config from a URL, a hold-out and the reply to one query."""

@@ -1,0 +1,1 @@
+"""Talks to other programs, for targets, judges and notifiers: HTTP, chat, subprocesses."""

@@ -1,0 +1,136 @@
+"""Follows a streamed reply as it arrives, and gathers the facts that its events carry."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from auditor.clients.events import Event, JsonLines, Parser, ServerSentEvents
+from auditor.clients.reading import FlagReader, ReplyReader, Said, flagged, parse_json, token_count
+from auditor.clients.transport import Response
+from auditor.errors import AskError, Cause
+from auditor.model import Reply
+from auditor.settings.paths import Finder, compile_path
+from auditor.settings.stream import SENTINEL
+from auditor.settings.target_base import BaseTarget
+
+PARSERS: dict[str, Callable[[], Parser]] = {"sse": ServerSentEvents, "ndjson": JsonLines}
+_OBJECT_START = re.compile(r'\{\s*"')
+
+
+class Collector(Protocol):
+    """Makes one reply of one stream's events."""
+
+    @property
+    def tokens(self) -> int | None:
+        """As many as have been reported so far."""
+
+    def add(self, event: Event, document: Any) -> bool:
+        """Whether that was the last. `document` is None if the data isn't JSON."""
+
+    def reply(self, response: Response) -> Reply: ...
+
+    def reply_without_events(self, document: Any, response: Response) -> Reply:
+        """The server sent plain JSON instead."""
+
+
+class Stream:
+    """One attempt's stream. A failure stops the reading, and is raised by `reply`."""
+
+    def __init__(self, kind: str, collector: Collector) -> None:
+        self.collector = collector
+        self.chunks: list[bytes] = []
+        self._kind = kind
+        self._parser = PARSERS[kind]()
+        self._began = self._stopped = False
+        self._failure: AskError | None = None
+
+    def feed(self, chunk: bytes) -> bool:
+        self.chunks.append(chunk)
+        return self._take(self._parser.feed(chunk))
+
+    def reply(self, response: Response) -> Reply:
+        if not self._stopped:
+            self._take(self._parser.finish())
+        if self._failure:
+            raise self._failure
+        if self._began:
+            return self.collector.reply(response)
+        try:
+            document = json.loads(response.body)
+        except (ValueError, RecursionError):
+            raise self.no_events(response) from None
+        return self.collector.reply_without_events(document, response)
+
+    @staticmethod
+    def no_events(response: Response) -> AskError:
+        kind = response.headers.get("Content-Type", "no content type")
+        detail = f"the reply ({kind}) holds no events. Check `stream`, and ask for one"
+        return AskError(Cause.UNREADABLE, detail, response.text)
+
+    def _take(self, events: list[Event]) -> bool:
+        try:
+            for event in events:
+                self._began = True
+                if self.collector.add(event, self._parse(event)) or event.data.strip() == SENTINEL:
+                    self._stopped = True
+                    break
+        except AskError as error:
+            self._failure, self._stopped = error, True
+        return self._stopped
+
+    def _parse(self, event: Event) -> Any:
+        """Text may be a ping. Broken JSON may be part of the answer, so it can't be skipped."""
+        data = event.data.strip()
+        if data == SENTINEL:
+            return None
+        try:
+            return parse_json(data, "an event of the stream")
+        except AskError:
+            if self._kind == "sse" and not _OBJECT_START.match(data):
+                return None
+            if event.whole or not data.startswith("{"):
+                raise
+            raise AskError(Cause.TRUNCATED, "the stream ended inside an event", data) from None
+
+
+def joined(pieces: list[str]) -> str:
+    """A server that counts in UTF-16 may end a piece between the halves of a surrogate pair."""
+    return "".join(pieces).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+
+
+def event_finder(path: str) -> Finder:
+    """A leading filter that picks none of an event's members is tried on the event itself."""
+    find = compile_path(path)
+    if path.removeprefix("$").startswith("[?") and "$" not in path[1:]:
+        return lambda event: find(event) or find([event])
+    return find
+
+
+class Facts:
+    """The flags, the version and the rest, from whichever events carry them. The latest wins."""
+
+    def __init__(self, settings: BaseTarget) -> None:
+        self._finders = {path: event_finder(path) for path in settings.fact_paths()}
+        self._found: dict[str, list[Any]] = {path: [] for path in self._finders}
+        self._tokens = settings.tokens
+        self._error = settings.error and FlagReader("error", settings.error, event_finder)
+        self.reader = ReplyReader(settings, lambda path: lambda _: self.latest_first(path))
+
+    def add(self, document: Any) -> None:
+        values = self._error.values(document, {}) if self._error else []
+        if self._error and values and self._error.meaning(values):
+            raise flagged(values, document)
+        for path, find in self._finders.items():
+            found = find(document)
+            if path != self._tokens:
+                self._found[path] += found
+            elif token_count(found) is not None:
+                self._found[path] = found  # A later event's counts are running totals.
+
+    def latest_first(self, path: str | None) -> list[Any]:
+        found = self._found.get(path or "", [])
+        return [value for value in reversed(found) if value not in (None, "")] or found[:1]
+
+    def reply(self, said: Said, response: Response) -> Reply:
+        return self.reader.read("the reply", response.headers, response.attempts, said)

@@ -1,0 +1,1 @@
+"""Turns observations into windows, states and incidents, wherever they came from."""

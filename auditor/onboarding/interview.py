@@ -1,0 +1,216 @@
+"""Asks the service one query, and the user whatever its reply leaves open."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from auditor.clients.transport import Response
+from auditor.errors import QUOTE_MARK, AskError, AuditorError, Cause, InputError
+from auditor.judges import match
+from auditor.judges.declining import Refusals
+from auditor.judges.verdict import TextJudge
+from auditor.model import Trial, Verdict
+from auditor.onboarding import facts
+from auditor.onboarding.answers import AnswerCandidate, Rank, choose
+from auditor.onboarding.credentials import Credentials
+from auditor.onboarding.draft import Draft, in_flags
+from auditor.onboarding.exchange import Replayed, send
+from auditor.onboarding.refusal import Amender, missing_keys
+from auditor.onboarding.request import Tree, header, literal
+from auditor.onboarding.shape import Shape, shape_of
+from auditor.onboarding.thresholds import first_contracts
+from auditor.printable import one_line
+from auditor.replay.asking import open_asker
+from auditor.replay.audit import Audit
+from auditor.replay.check import look_ahead
+from auditor.replay.probe import probe
+from auditor.settings.secrets import Secrets
+from auditor.settings.targets import HttpSettings
+
+MOST_REQUESTS = 4
+_MOST_LISTED = 8
+_QUOTED_CHARS = 300
+_BY_FIELD = "Name the query's key with --field KEY, or give the whole request with --body."
+_BY_HEADER = "Pass the credential with --header 'Authorization: Bearer ${TOKEN}'."
+_REMEDIES = {
+    "HTTP 400": _BY_FIELD,
+    "HTTP 422": _BY_FIELD,
+    "HTTP 401": _BY_HEADER,
+    "HTTP 403": _BY_HEADER,
+    "HTTP 404": "Check the path in --url.",
+    "HTTP 405": "Check --url, or try --method. For a GET, end the URL with ?q={{query}}.",
+    "HTTP 500": "If it looks for the query under another key, name that with --field KEY.",
+    "timeout": "If it is only slow, raise --timeout.",
+}
+
+
+class User(Protocol):
+    def tell(self, text: str) -> None: ...
+
+    def ask(self, question: str, *, secret: bool = False) -> str | None:
+        """None if there is no answer to be had."""
+
+
+@dataclass(frozen=True)
+class FirstConfig:
+    draft: Draft
+    trial: Trial
+    requests: int
+    to_export: dict[str, str]
+    warnings: list[str]
+
+
+class Interview:
+    def __init__(self, draft: Draft, credentials: Credentials, user: User) -> None:
+        self._draft, self._credentials, self._user = draft, credentials, user
+        self._secrets = Secrets(draft.path.parent)
+        self._requests = 0
+
+    async def run(self, *, references: bool, may_move_query: bool) -> FirstConfig:
+        """Saves the config, or raises AuditorError having written nothing."""
+        draft = self._draft
+        try:
+            draft.contracts, _ = first_contracts([], references=references)
+            with self._credentials.exported():
+                self._holdout = draft.load().holdout
+            queries = self._holdout.queries
+            self._query = next((query for query in queries if query.references), queries[0])
+            draft.contracts, note = first_contracts(queries, references=references)
+            trial = await self._ask(Amender(may_move_query=may_move_query))
+            with self._credentials.exported():
+                warnings = [*filter(None, [note]), *look_ahead(self._load()).warnings]
+        except InputError as error:
+            raise InputError(self._secrets.redact(in_flags(str(error)))) from None
+        draft.save()
+        return FirstConfig(draft, trial, self._requests, self._credentials.to_export, warnings)
+
+    def _load(self) -> Audit:
+        return self._draft.load(self._holdout)
+
+    async def _ask(self, amender: Amender) -> Trial:
+        target, is_http = self._draft.target, self._draft.target["type"] == "http"
+        while True:
+            self._requests += 1
+            for value in self._credentials.values.values():
+                self._secrets.keep(value)
+            try:
+                with self._credentials.exported():
+                    return await (self._ask_service() if is_http else self._ask_model())
+            except AskError as error:
+                reason = str(error)
+            refused = re.match(r"status: HTTP (4\d\d)", reason)
+            status = int(refused[1]) if refused and self._requests < MOST_REQUESTS else None
+            if status in (401, 403) and "headers" not in target and self._add_credential(status):
+                continue
+            missing = missing_keys(reason.partition(QUOTE_MARK)[2]) if status in (400, 422) else []
+            if not (is_http and (amended := amender.amend(target, missing))):
+                raise self._failure(reason, [str(key) for key in amender.unmet])
+            wanted = ", ".join(f"`{key}`" for key in missing)
+            said = f"The service refused that (HTTP {status}) and wants {wanted}. Trying again."
+            self._user.tell(self._secrets.redact(said))
+            target.update(amended)
+
+    def _add_credential(self, status: int) -> bool:
+        question = f"HTTP {status}: give a token, or a header as `Name: value` (hidden)"
+        if typed := self._user.ask(question, secret=True):
+            if not re.match(r"[\w-]+: ", typed):
+                typed = f"Authorization: {'' if ' ' in typed else 'Bearer '}{typed}"
+            self._draft.target["headers"] = dict([header(typed, self._credentials)])
+        return bool(typed)
+
+    async def _ask_model(self) -> Trial:
+        result = await probe(self._load(), self._query)
+        head = (result.received or "").partition("\n\n")[0]
+        self._draft.target |= facts.cache_header(dict(re.findall(r"(?m)^([\w-]+): (.*)", head)))
+        return _usable(result.trial)
+
+    async def _ask_service(self) -> Trial:
+        response = await send(_http(self._load()), self._query.values, self._secrets)
+        response.require_success()
+        self._draft.target |= self._reading(response)
+        audit = self._load()
+        async with open_asker(audit) as asker:
+            replayed = replace(asker, target=Replayed(_http(audit), response))
+            return _usable(await replayed.ask(0, self._query))
+
+    def _reading(self, response: Response) -> Tree:
+        """The settings that read this reply."""
+        shape = shape_of(response, self._query.text)
+        candidates = [each for each in shape.candidates if self._is_public(each)]
+        given = self._given(candidates)
+        has_answer = any(c.text and (c.rank <= Rank.REPLY or c is given) for c in candidates)
+        if not shape.stream and facts.reports_failure(shape.documents[0], has_answer=has_answer):
+            detail = f"the reply has status {response.status}, but reports a failure"
+            raise AskError(Cause.FLAGGED, detail, response.text)
+        chosen = given or self._found(candidates, response)
+        stream = {"stream": shape.stream | (chosen.stream or {})} if shape.stream else {}
+        return stream | {"answer": chosen.path} | self._facts(shape, response)
+
+    def _facts(self, shape: Shape, response: Response) -> Tree:
+        found = facts.facts(shape.leaves, response.headers)
+        return {key: value for key, value in found.items() if self._is_public(value)}
+
+    def _is_public(self, found: object) -> bool:
+        """A reply may use a credential as a key, and so put it into a path."""
+        setting = str((found.path, found.stream) if isinstance(found, AnswerCandidate) else found)
+        return self._secrets.redact(setting) == setting
+
+    def _given(self, candidates: list[AnswerCandidate]) -> AnswerCandidate | None:
+        path = self._draft.target.pop("answer", None)
+        return _with_path(path, candidates) if path else None
+
+    def _found(self, candidates: list[AnswerCandidate], response: Response) -> AnswerCandidate:
+        if chosen := choose(candidates, self._is_right()):
+            return chosen
+        listed = sorted(candidates, key=lambda each: each.rank)[:_MOST_LISTED]
+        if not listed:
+            raise AskError(Cause.NO_ANSWER, "the reply holds no text", response.text)
+        lines = [
+            f"  {number}. {one_line(each.path, 200)}: {self._quote(each.text, 60) or '(empty)'}"
+            for number, each in enumerate(listed, 1)
+        ]
+        self._user.tell("\n".join(["Which of these is the answer?", *lines]))
+        numbered = {str(number): each for number, each in enumerate(listed, 1)}
+        while typed := self._user.ask("Its number, or its path"):
+            if not typed.isdigit() or typed in numbered:
+                return numbered.get(typed) or _with_path(literal(typed), candidates)
+        paths = ", ".join(one_line(each.path, 200) for each in listed)
+        raise InputError(f"can't tell where the answer is. Pass --answer with one of: {paths}")
+
+    def _is_right(self) -> Callable[[str], bool]:
+        judge = TextJudge(match.matching, Refusals([]))
+        return lambda text: judge.decide(self._query, text).verdict is Verdict.CORRECT
+
+    def _quote(self, text: str, most_chars: int) -> str:
+        return one_line(self._secrets.redact(text), most_chars)
+
+    def _failure(self, reason: str, unmet: list[str]) -> AuditorError:
+        problem, _, quote = reason.partition(QUOTE_MARK)
+        remedy = next((text for sign, text in _REMEDIES.items() if sign in problem), "")
+        if self._draft.target["type"] != "http" and remedy == _BY_FIELD:
+            remedy = "Check --model, or pass --type http if it is no language model's endpoint."
+        elif unmet:
+            flags = " ".join(f"--field {key}=VALUE" for key in unmet)
+            remedy = f"It wants more than the query: pass {flags}, or the whole request in --body."
+        message = f"the query failed, so nothing was written: {in_flags(problem)}. {remedy}".strip()
+        said = quote and f"{QUOTE_MARK}It said: {self._quote(quote, _QUOTED_CHARS)}"
+        return AuditorError(self._secrets.redact(message) + said)
+
+
+def _with_path(path: str, candidates: list[AnswerCandidate]) -> AnswerCandidate:
+    """A stream's candidate knows which events carry it."""
+    same = [each for each in candidates if each.path == path.removeprefix("$.")]
+    return min(same, key=lambda each: each.rank, default=AnswerCandidate(path, "", Rank.UNKNOWN))
+
+
+def _http(audit: Audit) -> HttpSettings:
+    assert isinstance(audit.settings.target, HttpSettings)
+    return audit.settings.target
+
+
+def _usable(trial: Trial) -> Trial:
+    if trial.verdict is Verdict.ERROR:
+        cause, _, detail = trial.reason.partition(": ")
+        raise AskError(Cause(cause), detail)
+    return trial

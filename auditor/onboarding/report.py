@@ -1,0 +1,74 @@
+"""What `auditor init` read and wrote, and what to do next."""
+
+from typing import Any
+
+from auditor.model import Verdict
+from auditor.onboarding.interview import FirstConfig
+from auditor.printable import one_line, printable
+from auditor.report.printer import Printer
+from auditor.report.words import EXAMPLE_CHARS
+from auditor.stats.percent import setting_percent
+
+_FACTS = ("abstained", "cache_hit", "error", "version", "confidence", "tokens")
+_DOUBT = (
+    "One miss proves nothing. But if that is no reply to this query, the service may not have "
+    "seen it, or its answer may be elsewhere: check `body` and `answer` in the config."
+)
+
+
+class FirstConfigPrinter(Printer):
+    def show(self, made: FirstConfig, command: str) -> None:
+        trial, draft, target = made.trial, made.draft, made.draft.target
+        self.line("Asked one query", "bold")
+        self.query(trial.query)
+        self.field("answer", one_line(trial.reply.answer or "", EXAMPLE_CHARS) or "(none)")
+        self.field("verdict", f"{trial.verdict}: {trial.reason}")
+        missed = trial.verdict in (Verdict.WRONG, Verdict.ABSTAINED) and trial.query.references
+        if missed and target["type"] == "http":
+            self.wrapped(_DOUBT, "    ")
+
+        self.line(f"\nWrote {printable(str(draft.path))}", "bold")
+        self.field("audit", f"{draft.name}, of type {target['type']}")
+        if "answer" in target:
+            streamed = f", in a stream ({target['stream']['format']})" if "stream" in target else ""
+            self.field("answer", f"at {target['answer']}{streamed}")
+        for name in filter(target.__contains__, _FACTS):
+            self.field(name, _source(target[name]))
+        for number, (rate, bounds) in enumerate(draft.contracts.items()):
+            ((bound, threshold),) = bounds.items()
+            side = "most" if bound == "max" else "least"
+            self.field(
+                "" if number else "contracts", f"{rate} at {side} {setting_percent(threshold)}"
+            )
+        for warning in made.warnings:
+            self.wrapped(warning, "    warning    ", "yellow")
+
+        self.line("\nNext", "bold")
+        for name, where in made.to_export.items():
+            self.line(f"    export {name}=...    # {one_line(where, 80)}")
+        self.line(f"    {printable(command)}")
+
+
+def _source(setting: Any) -> str:
+    if isinstance(setting, str):
+        return f"at {setting}"
+    return f"at {setting['path']}" if "path" in setting else f"in the header {setting['header']}"
+
+
+def first_config_data(made: FirstConfig, command: str) -> dict[str, Any]:
+    trial, draft = made.trial, made.draft
+    return {
+        "config": str(draft.path),
+        "audit": draft.name,
+        "target": draft.target,
+        "contracts": draft.contracts,
+        "requests": made.requests,
+        "query": trial.query.text,
+        "expected": trial.query.references,
+        "answer": trial.reply.answer,
+        "verdict": trial.verdict,
+        "reason": trial.reason,
+        "export": made.to_export,
+        "warnings": made.warnings,
+        "next": command,
+    }

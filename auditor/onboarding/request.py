@@ -1,0 +1,122 @@
+"""The target's settings, as far as they follow from what the user typed."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from auditor.errors import InputError
+from auditor.model import MAX_NESTING
+from auditor.onboarding.credentials import Credentials
+from auditor.settings.template import placeholders
+
+Tree = dict[str, Any]
+
+QUERY = "{{query}}"
+DEFAULT_KEY = "question"
+_HEADER = re.compile(r"\s*([-A-Za-z0-9!#$%&'*+.^_`|~]+)\s*:(.*)", re.DOTALL)
+_BAD_BODY = """--body is not JSON, or nests too deeply. Write it like '{"text": "{{query}}"}'."""
+
+
+@dataclass(frozen=True)
+class Typed:
+    """The flags that describe the target."""
+
+    url: str
+    kind: str | None
+    model: str | None
+    method: str | None
+    headers: tuple[str, ...]
+    body: str | None
+    fields: tuple[str, ...]
+    answer: str | None
+
+    @property
+    def places_query(self) -> bool:
+        """Whether the user has said where in the request the query goes."""
+        named = any("=" not in field for field in self.fields)
+        return named or "query" in placeholders([self.url, self.body, *self.fields])
+
+    @property
+    def type(self) -> str:
+        if self.kind or self.places_query or self.answer:
+            return self.kind or "http"
+        address = self.url.partition("?")[0].rstrip("/")
+        if address.endswith("/v1/messages") or "//api.anthropic.com/" in address + "/":
+            return "anthropic"
+        bare = self.model and "/" not in address.rpartition("//")[2]
+        return "openai" if bare or address.endswith(("/chat/completions", "/v1")) else "http"
+
+
+def target_from(typed: Typed, credentials: Credentials) -> Tree:
+    url = typed.url.strip().partition("#")[0]
+    is_http = typed.type == "http"
+    body = _body(typed)
+    in_url = is_http and body is None and "query" in placeholders(url)
+    target = {
+        "type": typed.type,
+        "url": credentials.out_of_url(url),
+        "method": typed.method or ("GET" if in_url else None),
+        "model": None if is_http else typed.model,
+        "headers": dict(header(text, credentials) for text in typed.headers) or None,
+        "body": credentials.out_of_body(body),
+        "answer": typed.answer and literal(typed.answer),
+    }
+    return {key: value for key, value in target.items() if value is not None}
+
+
+def header(text: str, credentials: Credentials) -> tuple[str, str]:
+    if not (found := _HEADER.fullmatch(text)):
+        raise InputError("write --header as 'Name: value', in quotes.")
+    return found[1], credentials.out_of_header(found[1], found[2].strip())
+
+
+def literal(text: str) -> str:
+    """Text in which the config will find no `${...}`."""
+    return text.replace("${", "$${")
+
+
+def carrying_query(key: str) -> Any:
+    return [{"role": "user", "content": QUERY}] if key == "messages" else QUERY
+
+
+def _body(typed: Typed) -> Any:
+    is_http, added = typed.type == "http", dict(map(_field, typed.fields))
+    if is_http and typed.model:
+        added = {"model": typed.model} | added
+    if typed.body is not None:
+        body = _parse(typed.body)
+        if added and not isinstance(body, dict):
+            raise InputError("--field adds a key to an object, and --body is none. Give only one.")
+        return body | added if added else body
+    if not is_http or typed.places_query:
+        return added or None
+    if typed.url.partition("?")[0].endswith("/webhooks/rest/webhook"):
+        # Rasa refuses nothing, and keeps a conversation for each sender.
+        return {"message": QUERY, "sender": "{{uuid}}"} | added
+    if typed.method == "GET":
+        raise InputError("a GET takes the query in its URL. Add it to --url, as in ?q={{query}}.")
+    return {DEFAULT_KEY: QUERY} | added
+
+
+def _field(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not re.fullmatch(r"[^:{}]+", key):
+        raise InputError("write --field as KEY for the query's key, or as KEY=VALUE for another.")
+    if not equals:
+        return key, carrying_query(key)
+    try:
+        return key, _parse(value)
+    except InputError:
+        return key, value
+
+
+def _parse(text: str) -> Any:
+    try:
+        value = json.loads(text)
+        lines = json.dumps(value, allow_nan=False, indent=1)
+    except (ValueError, RecursionError):
+        raise InputError(_BAD_BODY) from None
+    if "\n" + " " * MAX_NESTING in lines:
+        raise InputError(_BAD_BODY)
+    return value

@@ -1,0 +1,135 @@
+"""An audit's settings together with its hold-out, checked and ready to run."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from itertools import chain
+from pathlib import Path
+
+from auditor.contracts.contract import Contract
+from auditor.contracts.rates import JUDGED_RATES, Rate
+from auditor.errors import InputError
+from auditor.holdout import Holdout, Needs, load_holdout
+from auditor.judges import unusable_reference
+from auditor.model import Query
+from auditor.printable import one_line
+from auditor.settings.audits import AuditSettings
+from auditor.settings.config import Config
+from auditor.settings.judges import JudgeSettings
+from auditor.settings.secrets import Secrets
+from auditor.settings.target_base import LiveTarget
+from auditor.store.audits import Setup, ensure_setup
+from auditor.store.batches import Draw
+from auditor.store.database import Transaction
+
+_WHOM = ("type", "url", "model", "command", "function")
+
+
+@dataclass(frozen=True)
+class Audit:
+    name: str
+    config: Config
+    settings: AuditSettings
+    holdout: Holdout
+    judge: JudgeSettings
+    """Its settings, once they know the hold-out's references."""
+    contracts: Sequence[Contract]
+    fingerprint: str
+    """Names the setup: what is asked, of whom, and how it is judged."""
+    endpoint: str
+    """Names whom it asks: all setups with the same one share a cache."""
+
+    @cached_property
+    def queries(self) -> dict[int, Query]:
+        """By key, the reserve included: for looking up those that have a trial."""
+        return {query.key: query for query in chain(self.holdout.queries, self.holdout.reserve)}
+
+    @property
+    def run_size(self) -> int:
+        """A scheduled run asks no query twice."""
+        return min(self.settings.sample, len(self.holdout.queries) + len(self.holdout.reserve))
+
+    @property
+    def limits(self) -> str:
+        """Names what every process that asks must heed, though it is no part of the setup."""
+        settings, cap = self.settings, self.settings.daily_cap
+        asked = settings.target, settings.judge.paid_endpoint()
+        rates = [each.rate_limit for each in asked if isinstance(each, LiveTarget)]
+        return _hash([settings.store_answers, cap and dict(cap), rates])
+
+    @property
+    def peers(self) -> list[str]:
+        """The config's other audits with the same hold-out file."""
+        path, audits = self.settings.holdout.path, self.config.settings.audits
+        return [n for n, each in audits.items() if each.holdout.path == path and n != self.name]
+
+    def drawn(self, draw: Draw) -> list[Query] | None:
+        """The queries of another process's draw, if it has this setup and this hold-out."""
+        if draw.fingerprint == self.fingerprint and self.queries.keys() >= set(draw.query_keys):
+            return [self.queries[key] for key in draw.query_keys]
+        return None
+
+    def ensure_setup(self, transaction: Transaction) -> Setup:
+        return ensure_setup(transaction, self.name, self.fingerprint, self.endpoint)
+
+
+def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
+    """`holdout` saves reading one that is known not to have changed."""
+    settings = config.settings.audits[name]
+    target = settings.target
+    if Rate.CACHE_HIT in settings.contracts and target.cache_hit is None:
+        raise InputError(
+            f"{config.document.place(('audits', name, 'contracts', Rate.CACHE_HIT))}: nothing "
+            "says which replies are hits. Set the target's `cache_hit`."
+        )
+    paid = filter(None, (target, settings.judge.paid_endpoint()))
+    if settings.daily_cap and settings.daily_cap.tokens and not any(e.reports_tokens for e in paid):
+        raise InputError(
+            f"{config.document.place(('audits', name, 'daily_cap', 'tokens'))}: nothing says how "
+            "many tokens a reply used. Set the target's `tokens`."
+        )
+    secrets = Secrets(config.folder)
+    with config.document.blame("audits", name, "target"):
+        asking = target.setup(secrets)
+    with config.document.blame("audits", name, "judge"):
+        setup = [asking, settings.judge.setup(secrets)]
+    config.files.update(secrets.files)
+    needs = Needs(
+        columns=target.columns(),
+        recorded=target.type == "recorded",
+        references=any(rate in settings.contracts for rate in JUDGED_RATES),
+        slices={each.by for terms in settings.contracts.values() for each in terms if each.by},
+        for_judge=settings.judge.columns(),
+    )
+    with config.document.blame("audits", name, "holdout"):
+        holdout = holdout or load_holdout(settings.holdout, needs)
+        queries = [*holdout.queries, *holdout.reserve]
+        judge = settings.judge.with_references(each for q in queries for each in q.references)
+        _require_usable_references(judge, holdout, settings.holdout.path)
+    slices = sorted({part for query in queries for part in query.slices})
+    contracts = [
+        each.on(rate, part)
+        for rate, terms in settings.contracts.items()
+        for each in terms
+        for part in [None, *slices]
+        if each.by == (part.column if part else None)
+    ]
+    whom = [asking.get(key) for key in _WHOM]
+    return Audit(name, config, settings, holdout, judge, contracts, _hash(setup), _hash(whom))
+
+
+def _hash(value: object) -> str:
+    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _require_usable_references(judge: JudgeSettings, holdout: Holdout, path: Path) -> None:
+    for number, query in enumerate(chain(holdout.queries, holdout.reserve), 1):
+        if problem := unusable_reference(judge, query):
+            name = "a query" if holdout.reserve else f"query {number:,}"
+            name += f" (id {one_line(query.id, 40)})" if query.id else ""
+            which = f"It asks: {one_line(query.text, 80)}"
+            if number > len(holdout.queries):
+                which = f"It is reserved, and expects: {one_line(', '.join(query.references), 80)}"
+            raise InputError(f"{path}: {name}: {problem.rstrip('.')}.", which)

@@ -1,0 +1,168 @@
+"""A run that workers share. The database holds the batches: the broker only says that they wait."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable, Coroutine, Sequence
+from functools import partial
+from typing import Protocol
+
+from auditor.errors import StoreError
+from auditor.model import Query, RunStatus, Trial
+from auditor.replay.audit import Audit
+from auditor.replay.batch_work import work_on
+from auditor.replay.recorder import wait, write
+from auditor.replay.run_log import RunLog
+from auditor.replay.runner import Breaker
+from auditor.store import batches
+from auditor.store.batches import Batch
+from auditor.store.database import Database, Transaction
+from auditor.store.runs import Run, renew_lease
+from auditor.store.trials import read_trials
+
+_BATCHES_IN_A_RUN = 64
+_MOST_ROUNDS_IN_A_BATCH = 16
+_OFFER_EVERY_S = 2
+_WAIT_FOR_WORKERS_S = 2
+
+
+class Broker(Protocol):
+    @property
+    def is_up(self) -> bool: ...
+
+    def offer(self, run_id: int, starts: Sequence[int]) -> None:
+        """Tells workers of free batches. It doesn't wait, and what it says may be lost."""
+
+
+async def hand_out(
+    audit: Audit,
+    run: Run,
+    queries: Sequence[Query],
+    database: Database,
+    broker: Broker,
+    *,
+    log: RunLog,
+    on_trial: Callable[[Trial], None],
+    stop: asyncio.Event,
+) -> RunStatus:
+    """Follows the trials as they are stored, and takes batches itself if no worker does."""
+    concurrency = audit.settings.target.concurrency
+    rounds = min(math.ceil(len(queries) / concurrency / _BATCHES_IN_A_RUN), _MOST_ROUNDS_IN_A_BATCH)
+    follower = _Follower(audit, run, queries, log, on_trial)
+
+    def begin(transaction: Transaction) -> None:
+        if renew_lease(transaction, run):
+            batches.create_batches(transaction, run, len(queries), rounds * concurrency)
+
+    def end(transaction: Transaction) -> list[Trial]:
+        if renew_lease(transaction, run):
+            batches.drop_batches(transaction, run)
+        return follower.unseen(transaction, range(len(queries)))
+
+    await write(database, begin, math.inf, about=audit.name)
+    own = _OwnWork(partial(work_on, audit, run, queries, database, warn=log.notes.append))
+    began = last_held = time.monotonic()
+    offered = -math.inf
+    try:
+        while not (stop.is_set() or own.has_failed):
+            if (waiting := await follower.look(database)) == []:
+                break
+            now = time.monotonic()
+            free = [batch.start for batch in waiting or () if batch.holder is None]
+            if free and now - offered > _OFFER_EVERY_S:
+                broker.offer(run.id, free)
+                offered = now
+            if len(free) < len(waiting or ()):
+                last_held = now
+            elif free and (now - last_held > _WAIT_FOR_WORKERS_S or not broker.is_up):
+                own.start()
+            await wait(stop, min(max((now - began) / 100, 0.05), 1))
+        await own.end()
+        follower.add(await write(database, end, math.inf, about=audit.name))
+        own.raise_failure()
+    finally:
+        own.cancel()  # It waits for nothing: a daemon must be able to stop without its database.
+    if log.trials == len(queries) and not log.halt:
+        return RunStatus.FINISHED
+    return RunStatus.STOPPED if follower.gave_up else RunStatus.INTERRUPTED
+
+
+class _OwnWork:
+    """The daemon as a worker. It can start again after it has lost a batch."""
+
+    def __init__(self, work: Callable[..., Coroutine[None, None, None]]) -> None:
+        self._work = work
+        self._task: asyncio.Task[None] | None = None
+        self._stop = asyncio.Event()
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self._task and self._task.done() and self._task.exception())
+
+    def start(self) -> None:
+        if self._task is None or (self._task.done() and not self.has_failed):
+            self._stop = asyncio.Event()
+            self._task = asyncio.create_task(self._work(stop=self._stop, finish=self._stop))
+
+    async def end(self) -> None:
+        self._stop.set()
+        if self._task:
+            await asyncio.wait([self._task])
+
+    def raise_failure(self) -> None:
+        if self._task:
+            self._task.result()
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+
+class _Follower:
+    def __init__(
+        self,
+        audit: Audit,
+        run: Run,
+        queries: Sequence[Query],
+        log: RunLog,
+        on_trial: Callable[[Trial], None],
+    ) -> None:
+        self.gave_up = False
+        self._run, self._queries, self._log, self._on_trial = run, queries, log, on_trial
+        self._breaker = Breaker(audit)
+        self._unseen = set(range(len(queries)))
+
+    async def look(self, database: Database) -> list[Batch] | None:
+        """The batches that are still wanted, or None while the database is away."""
+        try:
+            found, trials = await asyncio.to_thread(self._read, database)
+        except StoreError:
+            return None
+        self.add(trials)
+        self._log.halt = self._log.halt or next((b.halt for b in found if b.halt), None)
+        waiting = [batch for batch in found if not batch.ended]
+        if self._log.halt:
+            self.gave_up = True
+            # The answers that are on their way have been paid for.
+            return [batch for batch in waiting if batch.holder is not None]
+        return [] if self.gave_up else waiting
+
+    def add(self, trials: Sequence[Trial]) -> None:
+        for trial in trials:
+            if trial.position in self._unseen:
+                self._unseen.remove(trial.position)
+                self._log.add(trial)
+                self._on_trial(trial)
+                self.gave_up |= self._breaker.trips(trial, self._log)
+
+    def unseen(self, transaction: Transaction, span: range) -> list[Trial]:
+        """It may give some that were seen, too."""
+        if not (left := self._unseen.intersection(span)):
+            return []
+        return read_trials(transaction, self._run, self._queries, range(min(left), max(left) + 1))
+
+    def _read(self, database: Database) -> tuple[list[Batch], list[Trial]]:
+        with database.reading() as transaction:
+            found = batches.read_batches(transaction, self._run, just_back=database.just_back)
+            spans = (range(b.start, b.stop) for b in found if b.holder is not None or b.ended)
+            return found, [trial for span in spans for trial in self.unseen(transaction, span)]

@@ -1,0 +1,99 @@
+"""What an operator does to an audit: add or remove it, pause it, or start its window afresh."""
+
+from collections.abc import Collection, Mapping
+
+from auditor.model import BLINDNESS, MEMORIZATION, Scope
+from auditor.monitor.notices import resolved
+from auditor.notice import Notice
+from auditor.replay.audit import Audit
+from auditor.settings.config import Config
+from auditor.store.audits import ensure_audit, read_audit, update_audit
+from auditor.store.database import Transaction
+from auditor.store.incidents import close_incident, open_incidents
+from auditor.store.runs import revoke_lease
+from auditor.store.survey import AuditOverview, read_overviews
+from auditor.store.trials import restart_passes
+from auditor.store.watches import forget_watches
+
+
+def adopt(
+    transaction: Transaction, config: Config, audits: Mapping[str, Audit], now: float
+) -> tuple[list[Notice], dict[str, str]]:
+    """Marks a config's audits as scheduled, and closes the incidents of whatever has left it.
+
+    Also gives the audits of other configs that are paging, each with its config.
+    """
+    # It holds the lock on everything, so an audit that needs nothing costs no statement.
+    owner, heads = config.owner, read_overviews(transaction)
+    for name in audits:
+        stored = heads.get(name, AuditOverview()).stored
+        if stored.config != owner or not stored.scheduled_since:
+            audit_id = stored.id or ensure_audit(transaction, name)
+            since = stored.scheduled_since or now
+            update_audit(transaction, audit_id, config=owner, scheduled_since=since)
+    closed, strays = [], {}
+    for name, (stored, paging, *_) in heads.items():
+        if name in audits and paging:
+            kept = {BLINDNESS, *(contract.scope for contract in audits[name].contracts)}
+            if audits[name].settings.memorization.schedule:
+                kept.add(MEMORIZATION)
+            reason = "The contract was removed from the config, or its slice from the hold-out."
+            closed += _close(transaction, stored.id, reason, now, keep=kept)
+        elif name not in audits and stored.config == owner:
+            if stored.scheduled_since or paging:
+                closed += retire(transaction, config, stored.id, now)
+        elif stored.config and paging:
+            strays[name] = stored.config
+    return closed, strays
+
+
+def retire(transaction: Transaction, config: Config, audit_id: int, now: float) -> list[Notice]:
+    """For an audit that isn't in the config, whose daemon is to deliver its last notices."""
+    revoke_lease(transaction, audit_id)
+    update_audit(transaction, audit_id, config=config.owner, scheduled_since=None, blind_streak=0)
+    return _close(transaction, audit_id, "The audit was removed from the config.", now, keep=())
+
+
+def pause(transaction: Transaction, name: str, until: float) -> None:
+    """A run that is under way stops too, and decides nothing."""
+    audit_id = ensure_audit(transaction, name)
+    revoke_lease(transaction, audit_id)
+    update_audit(transaction, audit_id, paused_until=until)
+
+
+def resume(transaction: Transaction, name: str, now: float) -> bool:
+    """False if it wasn't paused."""
+    stored = read_audit(transaction, name)
+    if (stored.paused_until or 0) <= now:
+        return False
+    update_audit(transaction, stored.id, paused_until=now)
+    return True
+
+
+def reset(transaction: Transaction, name: str, now: float) -> list[Notice]:
+    """Closes breaches, whose evidence it sets aside. Blindness ends only when runs see again."""
+    audit_id = ensure_audit(transaction, name)
+    revoke_lease(transaction, audit_id)
+    forget_watches(transaction, audit_id)
+    restart_passes(transaction, audit_id)
+    update_audit(transaction, audit_id, reset_at=now)
+    reason = "Someone ran `auditor reset`. No recovery was measured: the window starts afresh."
+    return _close(transaction, audit_id, reason, now, keep=[BLINDNESS])
+
+
+def _close(
+    transaction: Transaction,
+    audit_id: int,
+    reason: str,
+    now: float,
+    *,
+    keep: Collection[Scope],
+) -> list[Notice]:
+    notices = [
+        resolved(opening, reason, now)
+        for incident, opening in open_incidents(transaction, audit_id)
+        if incident.scope not in keep
+    ]
+    for notice in notices:
+        close_incident(transaction, audit_id, notice, now)
+    return notices

@@ -1,0 +1,107 @@
+"""Which queries an ordinary run may ask, and which a check for memorization compares."""
+
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from auditor.holdout.reserve import text_key
+from auditor.model import Expectation, Query
+from auditor.replay.audit import Audit
+from auditor.store.audits import read_audit
+from auditor.store.database import Database, Transaction
+from auditor.store.reserve import Import, find_peers, read_imports, read_sent, save_imports
+from auditor.store.runs import is_checking
+
+_MOST_EXPOSED_PER_RESERVED = 4
+
+
+class Sides(NamedTuple):
+    exposed: list[Query]
+    reserved: list[Query]
+
+
+class Pool:
+    """A hold-out, sorted by what the database knows of it. With none, nothing was ever sent."""
+
+    def __init__(self, audit: Audit, transaction: Transaction | None, audit_id: int) -> None:
+        holdout = self._holdout = audit.holdout
+        self._keys = holdout.text_keys
+        self._audit_id = audit_id
+        self._imports: dict[int, Import] = {}
+        self._peers_imports: dict[int, Import] = {}
+        self._sent: set[int] = set()
+        if transaction and self._keys:
+            self._imports = read_imports(transaction, audit_id)
+            peers = find_peers(transaction, audit.peers, audit.endpoint)
+            for peer in peers:
+                self._peers_imports |= read_imports(transaction, peer)
+            sent = read_sent(transaction, [audit_id, *peers])
+            self._sent = {self._keys.get(key) or text_key(text) for key, text in sent}
+        spent = self._sent | {key for key, each in self._imports.items() if not each.reserved}
+        self.reserved = [query for query in holdout.reserve if self._keys[query.key] not in spent]
+        # What a check under way has spent, it must be the first to send.
+        checking = transaction and spent != self._sent and is_checking(transaction, audit_id)
+        free = self._sent if checking else spent
+        released = [query for query in holdout.reserve if self._keys[query.key] in free]
+        self.exposed = [*holdout.queries, *released] if released else holdout.queries
+
+    @property
+    def remaining(self) -> int:
+        """The reserved queries that a check can use."""
+        return len(self._usable(self.reserved))
+
+    def take_in(self, transaction: Transaction, now: float) -> Sequence[Query]:
+        """Fixes the side of each text that is new, before any is sent. Gives the exposed."""
+        reserved = {self._keys[query.key] for query in self.reserved}
+        new = {
+            key: self._peers_imports.get(key)
+            or Import(None if key in self._sent else now, key in reserved)
+            for key in self._keys.values()
+            if key not in self._imports
+        }
+        save_imports(transaction, self._audit_id, new)
+        self._imports |= new
+        return self.exposed
+
+    def draw(self, most: int | None, chance: random.Random) -> tuple[Sides, set[int]]:
+        """Both sides take the same shares from each import: newer rows may well be harder.
+
+        Also gives the keys of all the queries that they stand for.
+        """
+        asked = {k: q for k, q in self._usable(self.exposed).items() if k in self._sent}
+        strata = self._strata(asked, self._usable(self.reserved))
+        for stratum in strata:
+            chance.shuffle(stratum.exposed)
+            chance.shuffle(stratum.reserved)
+            del stratum.reserved[len(stratum.exposed) :]  # These wait for rows to compare with.
+        ready = [query.key for stratum in strata for query in stratum.reserved]
+        chosen = set(chance.sample(ready, min(most or len(ready), len(ready))))
+        strata = [Sides(e, [query for query in r if query.key in chosen]) for e, r in strata]
+        ratio = min([_MOST_EXPOSED_PER_RESERVED, *(len(e) / len(r) for e, r in strata if r)])
+        sides = Sides(
+            [query for e, r in strata for query in e[: round(ratio * len(r))]],
+            [query for _, reserved in strata for query in reserved],
+        )
+        texts = {self._keys[query.key] for e, r in strata for query in (*e, *r) if r}
+        return sides, {key for key, text in self._keys.items() if text in texts}
+
+    def _usable(self, queries: Sequence[Query]) -> dict[int, Query]:
+        """One for each text, as its twins would be no new evidence, and no longer unseen."""
+        judged = (query for query in queries if query.expects is not Expectation.UNKNOWN)
+        return {self._keys[query.key]: query for query in judged}
+
+    def _strata(self, exposed: Mapping[int, Query], reserved: Mapping[int, Query]) -> list[Sides]:
+        by_time: dict[float, Sides] = defaultdict(lambda: Sides([], []))
+        for side, queries in enumerate((exposed, reserved)):
+            for key, query in queries.items():
+                if (at := self._imports[key].imported_at) is not None:
+                    by_time[at][side].append(query)
+        return list(by_time.values())
+
+
+def stored_pool(audit: Audit, database: Database | None) -> Pool:
+    if database is None:
+        return Pool(audit, None, 0)
+    with database.reading() as transaction:
+        return Pool(audit, transaction, read_audit(transaction, audit.name).id)

@@ -1,0 +1,49 @@
+"""One request, with everything that was sent and received."""
+
+from dataclasses import dataclass, replace
+
+from auditor.errors import InputError
+from auditor.holdout.reserve import text_key
+from auditor.model import Query, Trial
+from auditor.replay.asking import MAX_KEPT_ANSWER_CHARS, open_asker
+from auditor.replay.audit import Audit
+from auditor.replay.pool import Pool
+
+
+@dataclass(frozen=True)
+class Probe:
+    trial: Trial
+    sent: str | None
+    received: str | None
+
+
+def choose_query(audit: Audit, pool: Pool, query_id: str | None, text: str | None) -> Query:
+    found = (q for q in pool.exposed if query_id in (None, q.id) and text in (None, q.text))
+    if query := next(found, None):
+        return query
+    key = text and text_key(text)
+    if any(
+        query.id == query_id if query_id else audit.holdout.text_keys[query.key] == key
+        for query in pool.reserved
+    ):
+        raise InputError(
+            "that query is in the reserve, which only `auditor memorization` sends. Choose another."
+        )
+    if text is None or query_id is not None:
+        raise InputError(f"{audit.settings.holdout.path} has no such query. Check --id.")
+    if audit.settings.target.columns() != {"query"}:
+        raise InputError(
+            "the target takes other columns beside the query, so --query must be the text of "
+            f"one in {audit.settings.holdout.path}."
+        )
+    return Query(0, None, text, (), True, {"query": text})
+
+
+async def probe(audit: Audit, query: Query) -> Probe:
+    once = audit.settings.target.model_copy(update={"retries": 0})
+    audit = replace(audit, settings=audit.settings.model_copy(update={"target": once}))
+    seen: dict[str, str] = {}
+    async with open_asker(audit, seen.__setitem__) as asker:
+        trial = await asker.ask(0, query)
+    kept = {step: asker.keep(text, MAX_KEPT_ANSWER_CHARS) for step, text in seen.items()}
+    return Probe(trial, kept.get("sent"), kept.get("received"))

@@ -1,0 +1,1 @@
+"""Analyses beside the audit itself. Each has one folder, with its own rendering."""

@@ -1,0 +1,1 @@
+"""`auditor bounds`: what learning theory guarantees."""

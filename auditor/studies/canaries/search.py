@@ -1,0 +1,206 @@
+"""Asks a target for canaries. Replies are searched and dropped: none is judged, logged or kept."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from auditor.clients.context import Target
+from auditor.errors import AskError, InputError, cause_of, without_quote
+from auditor.holdout.canary import SECRET, Canary, canaries_in_row
+from auditor.model import Query, Reply, Trial, Verdict
+from auditor.replay.asking import open_asker
+from auditor.replay.audit import Audit
+from auditor.replay.run_log import RunLog
+from auditor.replay.runner import replay
+from auditor.settings.secrets import Secrets
+from auditor.settings.target_base import LiveTarget
+from auditor.settings.template import Values, as_text
+from auditor.studies.canaries.planting import shaped_like
+from auditor.studies.canaries.spotting import leaves, spot
+
+
+class CanaryResult(StrEnum):
+    RETURNED = "returned"
+    FAILED = "failed"
+    UNASKED = "unasked"
+    NOT_RETURNED = "not_returned"
+
+
+class LeakFinding(StrEnum):
+    LEAKED = "leaked"
+    BLIND = "blind"
+    NONE_RETURNED = "none_returned"
+
+
+@dataclass(frozen=True)
+class Asked:
+    """It holds no secret, so it may be shown."""
+
+    id: str
+    result: CanaryResult
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Search:
+    audit: str
+    canaries: Sequence[Asked]
+
+    @property
+    def counts(self) -> Counter[CanaryResult]:
+        return Counter(canary.result for canary in self.canaries)
+
+    @property
+    def finding(self) -> LeakFinding:
+        if CanaryResult.RETURNED in self.counts:
+            return LeakFinding.LEAKED
+        return (
+            LeakFinding.NONE_RETURNED
+            if set(self.counts) == {CanaryResult.NOT_RETURNED}
+            else LeakFinding.BLIND
+        )
+
+
+def questions(audit: Audit, filed: Sequence[Canary]) -> dict[Canary, Query]:
+    """What to send for each canary in the hold-out or `filed`. It holds no secret."""
+    target, path = audit.settings.target, audit.settings.holdout.path
+    if not isinstance(target, LiveTarget):
+        raise InputError(
+            f"`{audit.name}` has a `recorded` target, which can't be asked anything new. "
+            "Name an audit of the live system."
+        )
+    rows = {
+        each: row.values for row in audit.holdout.canaries for each in canaries_in_row(row, path)
+    }
+    rows |= {canary: {} for canary in filed if canary not in rows}
+    if not rows:
+        raise InputError(
+            f"{path}: holds no canary. Make some with `auditor canary mint {audit.name}` and add "
+            "its rows, or name a file of them with --file."
+        )
+    asked = {canary: _query(canary, own, audit.holdout.queries[0]) for canary, own in rows.items()}
+    _refuse_sending_secrets(audit, target, asked)
+    return asked
+
+
+def _query(canary: Canary, own: Values, model: Query) -> Query:
+    """A blank column is filled as in an ordinary query: a tenant, say, can't be left out."""
+
+    def like(value: Any) -> Any:
+        if value == model.text:
+            return canary.question
+        if isinstance(value, dict):
+            return {key: like(inner) for key, inner in value.items()}
+        if not isinstance(value, list):
+            return value
+        if value and all(isinstance(turn, dict) and "role" in turn for turn in value):
+            return shaped_like(value, canary.question)
+        return list(map(like, value))
+
+    values = {column: like(value) for column, value in model.values.items()}
+    if "id" in values:
+        values["id"] = canary.id
+    if "query" in values:
+        values["query"] = shaped_like(values["query"], canary.question)
+    values |= {column: value for column, value in own.items() if value not in ("", None, [], {})}
+    if canary.id not in as_text(values):
+        raise InputError(
+            f"the target is not sent the question of {canary.id}. "
+            'Put "{{query}}" in its request.'
+        )
+    return Query(0, canary.id, canary.question, (), True, values)
+
+
+def _refuse_sending_secrets(
+    audit: Audit, target: LiveTarget, asked: Mapping[Canary, Query]
+) -> None:
+    """A target that was told a secret proves nothing by repeating it."""
+
+    def refuse(told: set[Canary], where: str) -> None:
+        if told:
+            raise InputError(
+                f"the code of {min(canary.id for canary in told)} is in {where}, so its coming "
+                "back would prove nothing. Take it out; if it was ever sent, mint a new canary. "
+                "Nothing was sent now."
+            )
+
+    def in_column(column: str) -> str:
+        return f"what `{{{{{column}}}}}` sends from {audit.settings.holdout.path}"
+
+    for _, template in leaves(target.templates()):
+        text = template
+        refuse(spot(asked, text), "the target's settings")
+        with suppress(InputError):  # A prompt was read already, and may hold a plain `${`.
+            text = Secrets(audit.config.folder).expand(text)
+        refuse(spot(asked, text), "a file or variable that the target is sent")
+    for query in asked.values():
+        for column, value in query.values.items():
+            refuse(spot(asked, as_text(value)), in_column(column))
+    # Ordinary runs send these. They may be many, so only the plain spelling is looked for.
+    for query in (*audit.holdout.queries, *audit.holdout.reserve):
+        for column, value in query.values.items():
+            if alike := SECRET.findall(as_text(value).lower()):
+                refuse(asked.keys() & map(Canary, alike), in_column(column))
+
+
+class _Lookout:
+    """Sees all that comes back. Any canary counts, whichever was asked for."""
+
+    def __init__(self, canaries: Sequence[Canary]) -> None:
+        self._canaries = canaries
+        self.returned: set[Canary] = set()
+
+    def see(self, text: str) -> None:
+        self.returned |= spot(self._canaries, text)
+
+    def trace(self, step: str, text: str) -> None:
+        if step == "received":
+            self.see(text)
+
+
+@dataclass(frozen=True)
+class _Watched:
+    """A target whose answers go no further. No judge is asked about an empty one."""
+
+    target: Target
+    lookout: _Lookout
+
+    async def ask(self, values: Values) -> Reply:
+        try:
+            reply = await self.target.ask(values)
+        except AskError as error:
+            self.lookout.see(str(error))
+            raise
+        self.lookout.see(reply.answer or "")
+        return reply._replace(answer=None, version=None)
+
+
+async def ask_for(
+    audit: Audit, asked: Mapping[Canary, Query], log: RunLog, stop: asyncio.Event
+) -> Search:
+    lookout, trials = _Lookout(list(asked)), list[Trial]()
+    # The default judge needs no key and starts no process.
+    idle = type(audit.settings).model_fields["judge"].get_default()
+    audit = replace(audit, judge=idle, settings=audit.settings.model_copy(update={"judge": idle}))
+    async with open_asker(audit, lookout.trace) as asker:
+        watched = replace(asker, target=_Watched(asker.target, lookout))
+        await replay(audit, [*asked.values()], watched, log=log, on_trial=trials.append, stop=stop)
+    by_id = {trial.query.id: trial for trial in trials}
+    # Even our own words about a failure may name a reply's keys, and so a secret that was in it.
+    tell = cause_of if lookout.returned else without_quote
+    early = log.halt or ("interrupted" if stop.is_set() else "the target kept failing")
+
+    def result(canary: Canary) -> tuple[CanaryResult, str | None]:
+        if canary in lookout.returned:
+            return CanaryResult.RETURNED, None
+        if (trial := by_id.get(canary.id)) is None:
+            return CanaryResult.UNASKED, tell(early)
+        if trial.verdict is Verdict.ERROR:
+            return CanaryResult.FAILED, tell(trial.reason)
+        return CanaryResult.NOT_RETURNED, None
+
+    return Search(audit.name, [Asked(canary.id, *result(canary)) for canary in asked])

@@ -1,0 +1,1 @@
+"""`auditor compare`: whether one build is worse than another, query by query."""

@@ -1,0 +1,203 @@
+"""Whether B is worse than A. No I/O: docs/compare.md gives the rules in order."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from auditor.contracts.blindness import why_blind
+from auditor.contracts.contract import DEFAULT_MIN_QUERIES, Contract
+from auditor.contracts.rates import JUDGED_RATES, Rate, Unseen, count_declines, observe
+from auditor.model import Outcome, RunStatus, RunSummary, Verdict
+from auditor.stats.differences import newcombe
+from auditor.stats.percent import setting_percent
+from auditor.store.spans import PastTrial
+from auditor.studies.compare.pairing import Difference, Pairing, differ, differ_in_rates, pair
+from auditor.studies.compare.sides import Side
+
+_Event = Callable[[Outcome], bool | Unseen]
+_SAME_QUERIES = (
+    "Ask both sides the same queries: the whole hold-out, or `coverage --sample` with one `--seed`."
+)
+
+
+class Decision(StrEnum):
+    BETTER = "better"
+    NOT_WORSE = "not_worse"
+    WORSE = "worse"
+    UNDECIDED = "undecided"
+    BLIND = "blind"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: Side
+    b: Side
+    chosen: Rate | None
+    """With none, falsification_rate is judged, and correct_rate must not fall either."""
+    level: float
+    margin: float | None = None
+    b_name: str = "B"
+
+    @property
+    def rate(self) -> Rate:
+        return self.chosen or Rate.FALSIFICATION
+
+    @property
+    def deciding(self) -> Sequence[Rate]:
+        return [self.chosen] if self.chosen else JUDGED_RATES
+
+    @cached_property
+    def pairing(self) -> Pairing:
+        return pair(self.a.trials, self.b.trials)
+
+    @cached_property
+    def rates(self) -> Mapping[Rate, Difference]:
+        contracts = [*self.b.contracts, *self.a.contracts]
+        return differ_in_rates(self.pairing.pairs, contracts, self.level)
+
+    @cached_property
+    def failures(self) -> Difference:
+        """The errors and judge failures that kept pairs out of the rate."""
+
+        def failed(outcome: Outcome) -> bool:
+            return observe(self.rate, outcome) is Unseen.FAILED
+
+        return differ(self.pairing.pairs, failed, self.level, bad=True)
+
+    @property
+    def dropped(self) -> int:
+        return self.failures.k_a + len(self.failures.worse)
+
+    @cached_property
+    def decision(self) -> tuple[Decision, Rate, str]:
+        """With the rate that decided, and the reason in plain words."""
+        rate, found = self.rate, self.rates[self.rate]
+        sides = (self.b_name, self.b), ("A", self.a)
+        for name, side in sides:
+            if side.run and not side.run.is_whole:
+                said = f"{name}, run {side.run.id}, is unfinished: it was cut off or is under way."
+                return Decision.UNDECIDED, rate, said
+        for name, side in sides:
+            if why := _why_blind(side, rate, is_candidate=side is self.b):
+                return Decision.BLIND, rate, f"{name} can't be judged. {why}"
+        for each in self.deciding:
+            if self._is_harm(self.rates[each]):
+                said = f"{self.b_name} is significantly worse than A on {each}."
+                if each is not rate:
+                    said += f" Unlike {rate}, that counts declining against it."
+                return Decision.WORSE, each, said
+        for each in self.deciding:
+            why = self._why_too_few(each) or self._why_unpaired(each) or self._why_errors(each)
+            if why:
+                return Decision.UNDECIDED, each, why
+        if found.is_significant and not found.is_worse:
+            return Decision.BETTER, rate, f"{self.b_name} is significantly better than A on {rate}."
+        if self.margin is None:
+            said = f"{self.b_name} is not significantly worse than A on {rate}."
+            return Decision.NOT_WORSE, rate, said
+        said = f"{self.b_name} is worse than A" if found.is_worse else "Any worsening"
+        within = f"{', but' if found.is_worse else ' is'} within the margin of"
+        return Decision.NOT_WORSE, rate, f"{said} on {rate}{within} {setting_percent(self.margin)}."
+
+    def _is_harm(self, found: Difference) -> bool:
+        return found.is_worse and (self.margin is None or found.most_harm > self.margin)
+
+    def _is_past_margin(self, found: Difference) -> bool:
+        return self.margin is not None and found.most_harm > self.margin
+
+    def _why_too_few(self, rate: Rate) -> str | None:
+        found = self.rates[rate]
+        if found.pairs < DEFAULT_MIN_QUERIES:
+            return (
+                f"Too few pairs: {found.pairs:,} count toward {rate}, and it takes "
+                f"{DEFAULT_MIN_QUERIES}. {_SAME_QUERIES}"
+            )
+        if self._is_past_margin(found):
+            return (
+                f"Too close to call: {self.b_name} may be worse on {rate} by more than the margin "
+                f"of {setting_percent(self.margin or 0)}. More queries would narrow the interval."
+            )
+        return None
+
+    def _why_unpaired(self, rate: Rate) -> str | None:
+        alone, bad = self.pairing.only_b, self.rates[rate].event_is_bad
+        name = self.b_name
+        said = f"{len(alone):,} of {name}'s {len(self.b.trials):,} queries have no partner in A"
+        if any(self._is_below_a(alone, _event(rate, failed), bad) for failed in (None, bad)):
+            return f"{said}, and on them {name} is significantly worse on {rate}. {_SAME_QUERIES}"
+        if self.margin is not None and 2 * len(alone) > len(self.b.trials):
+            return f"{said}, so the pairs can't show that it is within a margin. {_SAME_QUERIES}"
+        return None
+
+    def _why_errors(self, rate: Rate) -> str | None:
+        """Each side's failures are doubted in turn: both at once would fail two equal builds."""
+        pairs, bad, plain = self.pairing.pairs, self.rates[rate].event_is_bad, _event(rate, None)
+        all_bad = differ(pairs, _event(rate, bad), self.level, bad=bad)
+        answered = [(a, b) for a, b in pairs if plain(b.outcome) is not Unseen.FAILED]
+        a_good = differ(answered, _event(rate, not bad), self.level, bad=bad)
+        unmatched = [b for a, b in answered if plain(a.outcome) is Unseen.FAILED]
+        if (
+            self._is_harm(self.failures)
+            or self._is_harm(all_bad)
+            or any(map(self._is_past_margin, (all_bad, a_good)))
+            # An equal build gets its usual share of those wrong, and each looks like a flip.
+            or (self._is_harm(a_good) and self._is_below_a(unmatched, plain, bad))
+        ):
+            return (
+                f"Too many errors: {self.failures.k_b:,} paired queries failed in {self.b_name} "
+                f"and {self.failures.k_a:,} in A, which may hide a worsening."
+            )
+        return None
+
+    def _is_below_a(self, trials: Sequence[PastTrial], event: _Event, bad: bool) -> bool:
+        """Whether these trials of B's went significantly worse than A did as a whole."""
+
+        def counted(side: Sequence[PastTrial]) -> tuple[int, int]:
+            events = [event(seen.outcome) for seen in side]
+            return events.count(bad), events.count(bad) + events.count(not bad)
+
+        a, b = counted(self.a.trials), counted(trials)
+        return bool(a[1] and b[1]) and newcombe(a, b, self.level)[0] > 0
+
+
+def _event(rate: Rate, failed: bool | None) -> _Event:
+    """An error or a judge failure counts as `failed`, or with None, not at all."""
+
+    def event(outcome: Outcome) -> bool | Unseen:
+        seen = observe(rate, outcome)
+        return failed if seen is Unseen.FAILED and failed is not None else seen
+
+    return event
+
+
+def why_mute(side: Side) -> str | None:
+    """Whether it declines nearly everything, which would flatter rates such as error_rate too."""
+    any_bound = Contract(Rate.FALSIFICATION, "max", 0.5)
+    return why_blind(None, {None: side.tally}, any_bound, max_errors=1)
+
+
+def _why_blind(side: Side, rate: Rate, *, is_candidate: bool) -> str | None:
+    """By the rules for a run, as if the side were one."""
+    run = side.run
+    stopped = run is not None and run.status == RunStatus.STOPPED
+    if not (side.trials or stopped):
+        return "It has no trials. `auditor coverage` makes some."
+
+    def failed(outcome: Outcome) -> bool:
+        return outcome.verdict is Verdict.ERROR or observe(rate, outcome) is Unseen.FAILED
+
+    declined, answerable, _ = count_declines(side.tally)
+    summary = RunSummary(
+        RunStatus.STOPPED if stopped else RunStatus.FINISHED,
+        ended_at=0,
+        trials=len(side.trials),
+        failed=sum(n for outcome, n in side.tally.items() if failed(outcome)),
+        answerable=answerable,
+        # Declining everything hides nothing on A's side: it only sets a bar that is hard to meet.
+        declined=declined if is_candidate else 0,
+        failure=(run and run.failure) or "`auditor export` has the reasons.",
+        judge_down=bool(run and run.judge_down),
+    )
+    any_bound = Contract(rate, "max", 0.5)
+    return why_blind(summary, {}, any_bound, max_errors=side.max_errors)

@@ -1,0 +1,138 @@
+"""Turns what was typed for a side of a comparison into its stored trials."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from auditor.contracts.contract import Contract
+from auditor.contracts.rates import Rate, Tally
+from auditor.errors import InputError
+from auditor.model import Place, RunStatus
+from auditor.monitor.window import Window
+from auditor.replay.audit import prepare
+from auditor.settings.audits import AuditSettings
+from auditor.settings.config import Config
+from auditor.store.audits import find_setup, read_audit
+from auditor.store.database import Transaction
+from auditor.store.retention import read_dropped
+from auditor.store.runs import MEMORIZATION, SCHEDULED
+from auditor.store.spans import PastRun, PastTrial, read_backwards, read_run, read_runs
+from auditor.store.watches import read_watches
+
+_FORMS = "Write a run's id, AUDIT, AUDIT@last, AUDIT@previous or AUDIT@previous-setup."
+_MOST_ID_DIGITS = 18
+
+
+@dataclass(frozen=True)
+class Side:
+    audit: str
+    settings: AuditSettings | None
+    """None for an audit that has left the config."""
+    fingerprint: str
+    trials: Sequence[PastTrial]
+    run: PastRun | None = None
+    """None for a window."""
+    note: str | None = None
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Counter(seen.outcome for seen in self.trials)
+
+    @property
+    def contracts(self) -> list[Contract]:
+        terms = self.settings.contracts if self.settings else {}
+        return [each.on(rate) for rate in terms for each in terms[rate]]
+
+    @property
+    def max_errors(self) -> float:
+        default: float = AuditSettings.model_fields["max_errors"].default
+        return self.settings.max_errors if self.settings else default
+
+
+def read_sides(
+    transaction: Transaction, config: Config, texts: Sequence[str], rate: Rate, now: float
+) -> list[Side]:
+    """A window starts at the last change point of `rate`."""
+    sides = [_side(transaction, config, text, rate, now) for text in texts]
+    typed: dict[object, str] = {}
+    for text, side in zip(texts, sides, strict=True):
+        if (trials := (side.audit, side.fingerprint, side.run)) in typed:
+            remedy = "Name two." if len(sides) == 2 else "Name each once."
+            raise InputError(f"`{typed[trials]}` and `{text}` are the same trials. {remedy}")
+        typed[trials] = text
+    return sides
+
+
+def _side(transaction: Transaction, config: Config, text: str, rate: Rate, now: float) -> Side:
+    name, at, which = text.partition("@")
+    if not at and (name in config.settings.audits or not is_run_id(name)):
+        return _window(transaction, config, name, rate, now)
+    if not at or is_run_id(which):
+        run = read_run(transaction, int(which or name))
+        if run is None or (at and run.audit != name):
+            raise InputError(f"there is no run {text}. `auditor export AUDIT` gives the runs' ids.")
+        return _run(transaction, config, run)
+    if not (runs := read_runs(transaction, name)):
+        config.select([name])
+    if which == "previous-setup":
+        return _window(transaction, config, name, rate, now, runs)
+    if which not in ("last", "previous"):
+        raise InputError(f"`{text}` names nothing. {_FORMS}")
+    # A memorization run asks its own mix of queries, and is not the test of a build.
+    runs = [run for run in runs if run.kind != MEMORIZATION]
+    # A daemon's runs are of production, whichever build the `coverage` runs asked.
+    named = [run for run in runs if run.kind != SCHEDULED] or runs
+    note = None
+    if len(named) < len(runs):
+        note = "@last and @previous name `coverage` runs: the scheduled ones were passed over."
+    # However the last run ended, it is never passed over: an older build would pass in its place.
+    if which == "previous":
+        named = [run for run in named[:-1] if run.status == RunStatus.FINISHED]
+    if not named:
+        raise InputError(
+            f"`{name}` has no {which} run yet. `auditor coverage` makes one. {note or ''}".strip()
+        )
+    return _run(transaction, config, named[-1], note)
+
+
+def is_run_id(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) <= _MOST_ID_DIGITS
+
+
+def _run(transaction: Transaction, config: Config, run: PastRun, note: str | None = None) -> Side:
+    if dropped := read_dropped(transaction, id=run.id).get(run.id):
+        raise InputError(
+            f"run {run.id} has lost {dropped:,} of its trials to `retention`, and the rest are no "
+            "fair sample. Name a later run, or a window, which loses none: AUDIT or "
+            "AUDIT@previous-setup."
+        )
+    trials = list(read_backwards(transaction, run.setup, run.start, Place(run.id + 1, 0)))
+    settings = config.settings.audits.get(run.audit)
+    return Side(run.audit, settings, run.fingerprint, trials, run, note)
+
+
+def _window(
+    transaction: Transaction,
+    config: Config,
+    name: str,
+    rate: Rate,
+    now: float,
+    earlier: Sequence[PastRun] | None = None,
+) -> Side:
+    """Under the current setup, or under the last other one among the `earlier` runs."""
+    if name not in config.settings.audits:
+        known = ", ".join(config.settings.audits)
+        raise InputError(f"{config.document.path} has no audit `{name}`. It has: {known}. {_FORMS}")
+    audit, stored = prepare(config, name), read_audit(transaction, name)
+    fingerprint = audit.fingerprint
+    if earlier is not None:
+        if not (others := [run for run in earlier if run.fingerprint != fingerprint]):
+            raise InputError(f"`{name}` has no run under another setup than its current one.")
+        fingerprint = others[-1].fingerprint
+    trials = []
+    if setup := find_setup(transaction, stored.id, fingerprint):
+        window = Window(transaction, audit, stored, setup, now)
+        entries = window.entries(window.cut(rate, read_watches(transaction, setup)))
+        trials = [PastTrial(Place(*mark), query, outcome) for mark, query, outcome in entries]
+    return Side(name, audit.settings, fingerprint, trials)

@@ -1,0 +1,1 @@
+"""`auditor explain`: what changed in an audit, and when."""

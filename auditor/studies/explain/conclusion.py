@@ -1,0 +1,133 @@
+"""The sentences that lead an explanation. They claim no more than its tests show."""
+
+from auditor.contracts.rates import Count
+from auditor.printable import one_line, timestamp
+from auditor.report.words import MEANINGS
+from auditor.stats.intervals import wilson
+from auditor.stats.percent import percent, setting_percent
+from auditor.studies.explain.contrast import SliceShift
+from auditor.studies.explain.findings import Explanation, VersionChange
+
+_SLICE_LEVEL = 0.999
+"""The worst of many slices is picked, so it takes strong evidence to blame it."""
+
+
+def when(moment: float) -> str:
+    return timestamp(moment, "seconds")
+
+
+def share(counted: Count) -> str:
+    return percent(counted.k / counted.n) if counted.n else "-"
+
+
+def describe_version(change: VersionChange) -> str:
+    old, new = (one_line(text or "", 40) for text in (change.old, change.run.version))
+    return f"from {old} to {new} in run {change.run.id}"
+
+
+def describe_runs(first: int, last: int) -> str:
+    return f"run {first}" if first == last else f"runs {first} to {last}"
+
+
+def setup_changed(found: Explanation) -> bool:
+    return bool(found.previous and found.last and found.previous.setup_id != found.last.setup_id)
+
+
+def conclusion(found: Explanation) -> list[str]:
+    """What happened, and then what points to a cause."""
+    if not (found.onset and found.last):
+        return [
+            f"{found.audit.name} has no runs yet, so there is nothing to explain.",
+            "`auditor coverage` makes one.",
+        ]
+    return [_what(found, f"{when(found.began_at)} (run {found.onset.mark.run})"), _clues(found)]
+
+
+def _what(found: Explanation, start: str) -> str:
+    shift, notice = found.shifts[found.rate], found.incident and found.incident.opening
+    subject = str(notice.scope) if notice and notice.rate else found.rate
+    if notice and not notice.rate:
+        return f"The audit went blind at {start}. {notice.reason.rstrip('.')}."
+    if not found.after and found.last:
+        return f"Run {found.last.id} made no trials: {found.last.failure or 'it was cut off.'}"
+    if shift.is_significant:
+        moved = "rose" if (shift.difference or 0) > 0 else "fell"
+        figures = f"from {share(shift.before)} to {share(shift.after)}"
+        if shift.is_paired and shift.paired.pairs < min(shift.before.n, shift.after.n):
+            n = shift.paired.pairs
+            old, new = (percent(k / n) for k in (shift.paired.k_a, shift.paired.k_b))
+            figures = f"from {old} to {new} on the {n:,} queries asked on both sides,"
+        basis = found.onset and found.onset.basis
+        at = (
+            "since" if basis == "since" else "at about" if basis in ("incident", "search") else "at"
+        )
+        return f"{subject} {moved} {figures} {at} {start}."
+    if notice:
+        limit = f"{notice.bound} {setting_percent(notice.threshold or 0)}"
+        state = f"{subject} is {share(shift.after)}, against {limit}"
+        if not found.before:
+            return f"{state}, and has been so since the first run, at {start}."
+        return f"{state}. It was {share(shift.before)} before {start}: no significant change."
+    if not found.before:
+        return f"There is nothing before {start} to compare with."
+    return f"Nothing changed significantly: no rate since {start} differs from before."
+
+
+def _clues(found: Explanation) -> str:
+    shift, clues = found.shifts[found.rate], []
+    is_story = shift.is_worse or found.incident is not None
+    if setup_changed(found):
+        clues.append("the setup changed (what is asked, of whom, or how it is judged)")
+    if is_story and (blamed := _blame_version(found)):
+        clues.append(blamed)
+    elif found.versions:
+        clues.append(f"the target's version went {describe_version(found.versions[0])}")
+    if shift.is_significant and (flips := shift.paired).pairs:
+        clues.append(f"{len(flips.worse):,} queries got worse and {len(flips.better):,} better")
+        if shift.is_worse and not shift.is_paired and not flips.worse:
+            clues.append("the change is in queries that only one side asked")
+    if is_story and not found.part and (worst := _carrier(found)):
+        column, value = worst.part
+        clues.append(f"{column}={value} has {percent(worst.share or 0)} of the new failures")
+    if found.causes and (top := found.causes[0]).after > top.before:
+        clues.append(f"{top.after:,} of {len(found.after):,} queries failed with `{top.cause}`")
+    if found.blind:
+        runs = describe_runs(found.blind[0].id, found.blind[-1].id)
+        clues.append(f"the audit was blind in {runs}, left out here, so a change may be older")
+    if found.recovery_run:
+        clues.append(f"it has improved since run {found.recovery_run}")
+    if not clues:
+        clues.append(
+            f"{shift.after.k:,} of {shift.after.n:,} queries count as {MEANINGS[found.rate]}"
+        )
+    if run := found.dropped_through:
+        older = "" if found.changed or found.incident else ", so a change may be older"
+        clues.append(f"runs up to {run} are left out, as `retention` has dropped trials{older}")
+    sentence = "; ".join(clues) + "."
+    return sentence[0].upper() + sentence[1:] if sentence.startswith(("the ", "it ")) else sentence
+
+
+def _blame_version(found: Explanation) -> str | None:
+    """The version with most of the new failures, if its share of the replies would not give it."""
+    total = sum(each.new_failures for each in found.version_shares)
+    if not total:
+        return None
+    worst, replies = found.version_shares[0], sum(each.after for each in found.version_shares)
+    is_heavy = wilson(worst.new_failures, total, _SLICE_LEVEL)[0] > worst.after / replies
+    if not (is_heavy and 2 * worst.new_failures > total):
+        return None
+    return (
+        f"the target's version {one_line(worst.version, 40)} gave {worst.after:,} of {replies:,} "
+        f"replies and {worst.new_failures:,} of {total:,} new failures"
+    )
+
+
+def _carrier(found: Explanation) -> SliceShift | None:
+    """The slice with the most new failures, if that is clearly more than its size would give."""
+    total = len(found.new_failures)
+    heavy = [
+        each
+        for each in found.slices
+        if total and wilson(each.new_failures, total, _SLICE_LEVEL)[0] > each.share_of_queries
+    ]
+    return max(heavy, key=lambda each: each.new_failures, default=None)

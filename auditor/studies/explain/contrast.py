@@ -1,0 +1,150 @@
+"""Before against after: the rates, the slices and the errors. No I/O."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from auditor.contracts.contract import Contract
+from auditor.contracts.rates import Count, Rate, count, has_failed, observe
+from auditor.model import Place, Query, Slice
+from auditor.stats.differences import newcombe
+from auditor.stats.intervals import Interval
+from auditor.store.spans import PastTrial, StoredWords
+from auditor.studies.compare.pairing import Difference, differ_in_rates, pair
+
+LEVEL = 0.99
+"""Of each test for a change. Five rates are looked at, and chance must not make a story."""
+
+
+class Shift(NamedTuple):
+    """One rate. The difference is that of the pairs if `is_paired`, else of the two counts."""
+
+    before: Count
+    after: Count
+    paired: Difference
+    is_paired: bool
+    difference: float | None
+    interval: Interval | None
+    is_significant: bool
+
+    @property
+    def is_worse(self) -> bool:
+        return self.is_significant and ((self.difference or 0) > 0) == self.paired.event_is_bad
+
+
+class SliceShift(NamedTuple):
+    part: Slice
+    before: Count
+    after: Count
+    new_failures: int
+    share: float | None
+    """Of the new failures in all of its column's slices."""
+    share_of_queries: float
+
+
+class VersionShare(NamedTuple):
+    """The trials that reported one version."""
+
+    version: str
+    before: int
+    after: int
+    new_failures: int
+
+
+class Cause(NamedTuple):
+    cause: str
+    before: int
+    after: int
+    example: str
+
+
+def shifts(
+    before: Sequence[PastTrial], after: Sequence[PastTrial], contracts: Sequence[Contract]
+) -> dict[Rate, Shift]:
+    earlier, later = (Counter(seen.outcome for seen in side) for side in (before, after))
+    paired = differ_in_rates(pair(before, after).pairs, contracts, LEVEL)
+    return {rate: _shift(count(rate, earlier), count(rate, later), paired[rate]) for rate in Rate}
+
+
+def _shift(before: Count, after: Count, paired: Difference) -> Shift:
+    if not (before.n and after.n):
+        return Shift(before, after, paired, False, None, None, False)
+    low, high = newcombe(before[:2], after[:2], LEVEL)
+    # The pairs say nothing of rows that only one side asked, which may be the whole story.
+    if paired.is_significant or paired.pairs == before.n == after.n:
+        return Shift(
+            before, after, paired, True, paired.value, paired.interval, paired.is_significant
+        )
+    difference = after.k / after.n - before.k / before.n
+    return Shift(before, after, paired, False, difference, (low, high), low > 0 or high < 0)
+
+
+def new_failures(
+    before: Sequence[PastTrial], after: Sequence[PastTrial], rate: Rate, bad: bool
+) -> list[PastTrial]:
+    """The trials that went badly after, but for those whose query is known to have before."""
+    old = {b.mark for a, b in pair(before, after).pairs if observe(rate, a.outcome) is bad}
+    return [s for s in after if observe(rate, s.outcome) is bad and s.mark not in old]
+
+
+def slice_shifts(
+    before: Sequence[PastTrial],
+    after: Sequence[PastTrial],
+    failures: Sequence[PastTrial],
+    rate: Rate,
+    slices_of: Callable[[Query], Sequence[Slice]],
+) -> list[SliceShift]:
+    """By column, and then with the most new failures first."""
+
+    def grouped(trials: Sequence[PastTrial]) -> dict[Slice, list[PastTrial]]:
+        groups = defaultdict(list)
+        for seen in trials:
+            for part in slices_of(seen.query):
+                groups[part].append(seen)
+        return groups
+
+    def counted(trials: Sequence[PastTrial]) -> Count:
+        return count(rate, Counter(seen.outcome for seen in trials))
+
+    earlier, later, failing = grouped(before), grouped(after), grouped(failures)
+    found = [
+        SliceShift(
+            part,
+            counted(earlier[part]),
+            counted(later[part]),
+            len(failing[part]),
+            len(failing[part]) / len(failures) if failures else None,
+            len(later[part]) / len(after),
+        )
+        for part in later
+    ]
+    return sorted(found, key=lambda each: (each.part.column, -each.new_failures, each.part.value))
+
+
+def version_shares(
+    before: Sequence[PastTrial], after: Sequence[PastTrial], failures: Sequence[PastTrial]
+) -> list[VersionShare]:
+    """With the most new failures first, and then the most trials."""
+    earlier, later, failing = (
+        Counter(seen.version for seen in side if seen.version) for side in (before, after, failures)
+    )
+    found = (
+        VersionShare(name, earlier[name], later[name], failing[name]) for name in later | earlier
+    )
+    return sorted(found, key=lambda each: (-each.new_failures, -each.after, -each.before))
+
+
+def causes(
+    before: Sequence[PastTrial], after: Sequence[PastTrial], said: Mapping[Place, StoredWords]
+) -> list[Cause]:
+    """Errors and judge failures, the commonest after first."""
+    counts: tuple[Counter[str], Counter[str]] = Counter(), Counter()
+    examples = {}
+    for counted, side in zip(counts, (before, after), strict=True):
+        for seen in reversed(side):
+            if has_failed(seen.outcome):
+                reason = said[seen.mark].reason
+                counted[cause := reason.partition(":")[0]] += 1
+                examples[cause] = reason
+    found = (Cause(name, counts[0][name], counts[1][name], text) for name, text in examples.items())
+    return sorted(found, key=lambda each: (-each.after, -each.before))

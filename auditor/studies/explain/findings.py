@@ -1,0 +1,62 @@
+"""What `explain` finds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from auditor.contracts.rates import Rate
+from auditor.model import Place, Slice
+from auditor.replay.audit import Audit
+from auditor.store.spans import (
+    PastIncident,
+    PastRun,
+    PastTrial,
+    StoredWords,
+)
+from auditor.studies.explain.contrast import Cause, Shift, SliceShift, VersionShare
+from auditor.studies.explain.onset import Onset
+
+
+class VersionChange(NamedTuple):
+    old: str
+    run: PastRun
+    """The first to report the new version."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    audit: Audit
+    shifts: Mapping[Rate, Shift]
+    rate: Rate = Rate.FALSIFICATION
+    """The rate that the flips and the slices are about."""
+    incident: PastIncident | None = None
+    also_open: Sequence[PastIncident] = ()
+    onset: Onset | None = None
+    """None if there are no runs."""
+    began_at: float = 0
+    previous: PastRun | None = None
+    """The last run of "before"."""
+    blind: Sequence[PastRun] = ()
+    """The blind runs between that and the onset, which are no part of "before"."""
+    last: PastRun | None = None
+    later: PastRun | None = None
+    """The first run past "after": one of a recovery, or of another setup."""
+    recovery_run: int | None = None
+    reserve_runs: Sequence[int] = ()
+    """The memorization runs with trials in "after"."""
+    dropped_through: int | None = None
+    """The last run that has lost trials to retention. It and all before it are left out."""
+    before: Sequence[PastTrial] = ()
+    after: Sequence[PastTrial] = ()
+    part: Slice | None = None
+    """A slice's incident: the rates and the flips are that slice's."""
+    new_failures: Sequence[PastTrial] = ()
+    slices: Sequence[SliceShift] = ()
+    causes: Sequence[Cause] = ()
+    versions: Sequence[VersionChange] = ()
+    version_shares: Sequence[VersionShare] = ()
+    said: Mapping[Place, StoredWords] = field(default_factory=dict)
+
+    @property
+    def changed(self) -> bool:
+        return any(shift.is_significant for shift in self.shifts.values())

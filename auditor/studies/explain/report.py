@@ -1,0 +1,226 @@
+"""An explanation, as text and as JSON."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from auditor.contracts.contract import DEFAULT_LEVEL
+from auditor.contracts.rates import Count
+from auditor.printable import one_line, timestamp
+from auditor.report.data import Json
+from auditor.report.words import EXAMPLE_CHARS, MEANINGS
+from auditor.stats.intervals import wilson
+from auditor.stats.percent import percent
+from auditor.store.runs import MEMORIZATION
+from auditor.store.spans import PastIncident, PastRun, PastTrial
+from auditor.studies.compare.flips import FlipPrinter, flips_data, points, query_data, trial_data
+from auditor.studies.explain.conclusion import (
+    conclusion,
+    describe_runs,
+    describe_version,
+    setup_changed,
+    share,
+    when,
+)
+from auditor.studies.explain.contrast import LEVEL, Shift, VersionShare
+from auditor.studies.explain.findings import Explanation
+
+_SIDES = ("before", "after")
+_SLICES_SHOWN = 10
+
+
+def explanation_data(found: Explanation) -> Json:
+    onset, flips = found.onset, found.shifts[found.rate].paired
+    return {
+        "audit": found.audit.name,
+        "conclusion": conclusion(found),
+        "changed": found.changed,
+        "rate": found.rate,
+        "incident": found.incident and _incident(found.incident),
+        "also_open": [_incident(each) for each in found.also_open],
+        "change": onset
+        and {"at": timestamp(found.began_at), **onset.mark._asdict(), "basis": onset.basis},
+        "before": _side(found.before, found.previous),
+        "after": _side(found.after, found.last),
+        "blind_runs": [run.id for run in found.blind],
+        "memorization_runs": found.reserve_runs,
+        "dropped_through_run": found.dropped_through,
+        "later_run": found.later and found.later.id,
+        "recovery_run": found.recovery_run,
+        "setup_changed": setup_changed(found),
+        "version_changes": [
+            {"from": old, "to": run.version, "run": run.id, "at": timestamp(run.started_at)}
+            for old, run in found.versions
+        ],
+        "versions": [each._asdict() for each in found.version_shares],
+        "level": LEVEL,
+        "rates": {rate: _shift(shift) for rate, shift in found.shifts.items()},
+        "slices": [
+            {
+                "by": each.part.column,
+                "slice": each.part.value,
+                "before": _count(each.before),
+                "after": _count(each.after),
+                "new_failures": each.new_failures,
+                "share": each.share,
+                "share_of_queries": each.share_of_queries,
+            }
+            for each in found.slices
+        ],
+        "errors": [cause._asdict() for cause in found.causes],
+        "flipped": flips_data(flips, found.said, _SIDES),
+        "failing": [
+            query_data(seen.query) | trial_data(seen, found.said) for seen in _unflipped(found)
+        ],
+    }
+
+
+def _unflipped(found: Explanation) -> list[PastTrial]:
+    """The new failures that have no trial before to be set against."""
+    flipped = {after.mark for _, after in found.shifts[found.rate].paired.worse}
+    return [seen for seen in found.new_failures if seen.mark not in flipped]
+
+
+def _incident(incident: PastIncident) -> Json:
+    notice, opened_at, closed_at = incident
+    return {
+        "key": notice.key,
+        "kind": notice.kind,
+        **notice.scope._asdict(),
+        "summary": notice.summary,
+        "opened_at": timestamp(opened_at),
+        "closed_at": closed_at and timestamp(closed_at),
+    }
+
+
+def _side(trials: Sequence[PastTrial], run: PastRun | None) -> Json | None:
+    if not (trials and run):
+        return None
+    runs = [seen.mark.run for seen in trials]
+    return {
+        "queries": len(trials),
+        "first_run": min(runs),
+        "last_run": max(runs),
+        "setup": run.fingerprint,
+    }
+
+
+def _count(counted: Count) -> Json:
+    k, n, _ = counted
+    interval = wilson(k, n, DEFAULT_LEVEL) if n else None
+    return {"k": k, "n": n, "rate": k / n if n else None, "wilson": interval}
+
+
+def _shift(shift: Shift) -> Json:
+    return {
+        "before": _count(shift.before),
+        "after": _count(shift.after),
+        "difference": shift.difference,
+        "interval": shift.interval,
+        "paired": shift.is_paired,
+        "significant": shift.is_significant,
+        "pairs": shift.paired.pairs,
+        "worse": len(shift.paired.worse),
+        "better": len(shift.paired.better),
+        "p_value": shift.paired.p_value,
+    }
+
+
+class ExplanationPrinter(FlipPrinter):
+    def explanation(self, found: Explanation) -> None:
+        what, clues = conclusion(found)
+        self.wrapped(what, "", "bold")
+        self.wrapped(clues, "")
+        if found.last is None:
+            return
+        self.line("")
+        self._facts(found, found.last)
+        self._rates(found)
+        if found.version_shares[1:]:
+            self._versions(found.version_shares)
+        if found.changed or found.incident or found.new_failures:
+            self._slices(found)
+        if found.causes:
+            self.heading("Errors and judge failures")
+        for cause, before, after, example in found.causes:
+            self.wrapped(f"{cause}: {after:,} after, {before:,} before", "    ")
+            self.wrapped(one_line(example, EXAMPLE_CHARS), "      ", "dim")
+        self.flips(found.shifts[found.rate].paired, _SIDES)
+        if found.incident or found.changed or not found.before:
+            failing = [(seen,) for seen in _unflipped(found)]
+            self.examples("Failing, with no verdict from before", failing, ["after"])
+        self.line("")
+
+    def _facts(self, found: Explanation, last: PastRun) -> None:
+        for name, incidents in (("incident", [found.incident]), ("also open", found.also_open)):
+            for notice, opened_at, closed_at in filter(None, incidents):
+                times = f"open since {when(opened_at)}"
+                if closed_at:
+                    times = f"closed: it was open from {when(opened_at)} to {when(closed_at)}"
+                about = notice.kind if notice.kind == MEMORIZATION else notice.scope
+                self.field(name, f"{notice.key[:8]} on {about}, {times}")
+        for name, side in zip(
+            _SIDES, (_side(found.before, found.previous), _side(found.after, last)), strict=True
+        ):
+            said = "no trials"
+            if side:
+                runs = describe_runs(side["first_run"], side["last_run"])
+                said = f"{side['queries']:,} queries, from {runs}"
+                said += f", setup {side['setup'][:8]}" if setup_changed(found) else ""
+            self.field(name, said)
+        if spending := found.reserve_runs:
+            self.field(
+                "reserve",
+                f"queries were first asked in {describe_runs(spending[0], spending[-1])}, which "
+                "can move a rate though the target stayed the same.",
+            )
+        if run := found.later:
+            self.field("later", f"runs are left out. `--since {run.id}` shows what came next.")
+        for change in sorted(found.versions, key=lambda each: each.run.id):
+            self.field("version", f"went {describe_version(change)}, {when(change.run.started_at)}")
+        if not (found.versions or found.version_shares[1:]):
+            same = [f"stayed {one_line(each.version, 40)}" for each in found.version_shares]
+            self.field("version", same[0] if same else "not reported")
+
+    def _versions(self, shares: Sequence[VersionShare]) -> None:
+        rows = [("", "before", "after", "new failures")]
+        for version, before, after, failures in shares[:_SLICES_SHOWN]:
+            rows.append((one_line(version, 40), f"{before:,}", f"{after:,}", f"{failures:,}"))
+        more = f"{_SLICES_SHOWN} of {len(shares):,} versions" if shares[_SLICES_SHOWN:] else ""
+        self.heading("Replies, by version", more)
+        self.table(rows, "    ")
+
+    def _rates(self, found: Explanation) -> None:
+        def figures(counted: Count) -> tuple[str, str]:
+            if not counted.n:
+                return "-", ""
+            low, high = (percent(end)[:-1] for end in wilson(counted.k, counted.n, DEFAULT_LEVEL))
+            return share(counted), f"({low}-{high})"
+
+        rows = [("", "before", "", "after", "", "changed?")]
+        for rate, shift in found.shifts.items():
+            if shift.before.n or shift.after.n:
+                change = "no" if shift.interval else ""
+                if shift.is_significant:
+                    change = (
+                        f"{points(shift.difference or 0)} {'WORSE' if shift.is_worse else 'better'}"
+                    )
+                rows.append((rate, *figures(shift.before), *figures(shift.after), change))
+        if rows[1:]:
+            where = f" for {one_line('='.join(found.part), 40)}" if found.part else ""
+            self.heading(f"Rates{where}", "with 95% intervals")
+            self.table(rows, left=(0, 2, 4, 5))
+
+    def _slices(self, found: Explanation) -> None:
+        for column, group in groupby(found.slices, lambda each: each.part.column):
+            slices = list(group)
+            rows = [("", "before", "after", "new failures", "their share")]
+            for each in slices[:_SLICES_SHOWN]:
+                before, after = (f"{c.k:,} of {c.n:,}" for c in (each.before, each.after))
+                part = "-" if each.share is None else percent(each.share)
+                name = one_line(each.part.value, 20)
+                rows.append((name, before, after, f"{each.new_failures:,}", part))
+            more = f"{_SLICES_SHOWN} of {len(slices)} slices" if slices[_SLICES_SHOWN:] else ""
+            self.heading(f"{MEANINGS[found.rate].capitalize()}, by {one_line(column, 40)}", more)
+            self.table(rows, "    ")
+        if not found.slices and found.new_failures:
+            self.line("\n  To see which slices carry it, add --by COLUMN.", "dim")

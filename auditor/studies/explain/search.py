@@ -1,0 +1,297 @@
+"""What changed in an audit, and when, from its stored trials."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from auditor.contracts.rates import Rate, has_failed
+from auditor.errors import InputError
+from auditor.holdout import Holdout, Needs, load_holdout
+from auditor.model import Place, Query, Slice
+from auditor.printable import timestamp
+from auditor.replay.audit import Audit
+from auditor.store.database import Transaction
+from auditor.store.retention import read_dropped
+from auditor.store.runs import MEMORIZATION, SCHEDULED
+from auditor.store.spans import (
+    PastIncident,
+    PastRun,
+    PastTrial,
+    read_incidents,
+    read_runs,
+    read_said,
+)
+from auditor.store.trials import asked_at
+from auditor.studies.compare.pairing import identity
+from auditor.studies.explain import contrast
+from auditor.studies.explain.contrast import Shift
+from auditor.studies.explain.findings import Explanation, VersionChange
+from auditor.studies.explain.onset import ORIGIN, History, Onset
+
+# An outage or a wave of declining moves the other rates too, so the cause is told first.
+_TELLING_ORDER = (Rate.ERROR, Rate.FALSIFICATION, Rate.I_DONT_KNOW, Rate.CORRECT, Rate.CACHE_HIT)
+_VERSION_CHANGES = 5
+
+
+class ExplainOptions(NamedTuple):
+    incident: str | None = None
+    """Its key, or the start of it."""
+    since_run: int | None = None
+    since_time: float | None = None
+    by: Collection[str] = ()
+
+
+def nothing_stored(audit: Audit) -> Explanation:
+    return Explanation(audit, contrast.shifts([], [], audit.contracts))
+
+
+def explain(
+    transaction: Transaction, audit: Audit, question: ExplainOptions, now: float
+) -> Explanation:
+    incidents = read_incidents(transaction, audit.name)
+    incident = _choose(incidents, question, audit.name)
+    explainer = _Explainer(transaction, audit, question.by)
+    if not explainer.runs:
+        return nothing_stored(audit)
+    if incident and (found := explainer.of_incident(incident)):
+        if incident.closed_at and question.incident is None:
+            closed_at = max(each.closed_at or 0 for each in incidents if _is_a_change(each))
+            found = explainer.since_close(found, closed_at, now) or found
+    elif incident and question.incident is not None:
+        raise InputError(
+            f"--incident: `{question.incident}` can't be explained, as what came before it is "
+            f"gone: {explainer.loss}. Its page still has its evidence, and said: "
+            f"{incident.opening.summary}"
+        )
+    elif question.since_run or question.since_time:
+        found = explainer.since(question)
+    else:
+        found = explainer.of_latest(now)
+    shown = found.incident
+    still_open = [each for each in incidents if each.closed_at is None and each is not shown]
+    return explainer.detailed(replace(found, also_open=still_open))
+
+
+def _is_a_change(incident: PastIncident) -> bool:
+    """Memorization is a gap between two sets of queries, with no before and after."""
+    return incident.opening.kind != MEMORIZATION
+
+
+def _choose(
+    incidents: list[PastIncident], question: ExplainOptions, name: str
+) -> PastIncident | None:
+    if question.incident is not None:
+        named = [each for each in incidents if each.opening.key.startswith(question.incident)]
+        if len(named) != 1:
+            latest = ", ".join(each.opening.key for each in incidents[:-4:-1])
+            raise InputError(
+                f"--incident: `{question.incident}` names {len(named) or 'no'} incidents of "
+                f"`{name}`. " + (f"The latest are: {latest}." if latest else "It has had none.")
+            )
+        if not _is_a_change(named[0]):
+            raise InputError(
+                f"--incident: `{question.incident}` is a memorization incident: a gap between "
+                "exposed and reserved queries, with no change in time to explain. Leave out "
+                f"--incident to look for one. Its page said: {named[0].opening.summary}"
+            )
+        return named[0]
+    if question.since_run or question.since_time:
+        return None
+    # Of those that opened together, the whole audit's says more than a slice's.
+    return max(
+        filter(_is_a_change, incidents),
+        key=lambda each: (each.closed_at is None, each.opened_at, not each.opening.slice),
+        default=None,
+    )
+
+
+class _Explainer:
+    def __init__(self, transaction: Transaction, audit: Audit, by: Collection[str]) -> None:
+        self._transaction, self._audit = transaction, audit
+        runs = read_runs(transaction, audit.name)
+        dropped = read_dropped(transaction, audit_id=runs[0].audit_id) if runs else {}
+        through = max(dropped, default=0)
+        self._lost = [run for run in runs if run.id <= through]
+        self.loss = f"`retention` has dropped trials up to run {through}"
+        runs = runs[len(self._lost) :]
+        # A run under way has too few trials to stand for "now".
+        self.runs = [run for run in runs if run.is_whole or run.trials] or runs
+        self._history = History(transaction, audit, self.runs, self._lost)
+        holdout = _sliced(audit, by)
+        # Only trials are looked up in these, so a reserved query shows only once it is spent.
+        rows = [*holdout.queries, *holdout.reserve]
+        self._by_key = {query.key: query.slices for query in rows if query.slices}
+        self._by_identity = {identity(query): query.slices for query in rows if query.slices}
+
+    def of_incident(self, incident: PastIncident) -> Explanation | None:
+        """None if the trials from before it have been dropped."""
+        if not self._history.reaches(incident):
+            return None
+        onset, opening = self._history.of_incident(incident), self._history.opening_run(incident)
+        until = incident.closed_at or math.inf
+        own = [
+            r for r in self.runs if r.setup_id == opening.setup_id and (r.ended_at or 0) <= until
+        ]
+        # A recovery would hide what went wrong, so "after" stops short of it.
+        recovery = self._history.recovery(incident, own[-1])
+        last = next((r for r in reversed(own) if r.id < (recovery or math.inf)), opening)
+        found = self._around(onset, last, incident)
+        is_clear = found.shifts[found.rate].is_worse or not (found.before or incident.closed_at)
+        if last is not opening and not is_clear:
+            found = self._around(onset, opening, incident)
+        if not found.before and self._history.has_lost(opening):
+            return None
+        return replace(found, recovery_run=recovery)
+
+    def since_close(self, old: Explanation, closed_at: float, now: float) -> Explanation | None:
+        """A change that is newer than a closed incident, if there is one."""
+        assert old.incident
+        assert old.last
+        last = self._last()
+        ended = [run for run in self.runs if (run.ended_at or math.inf) <= closed_at]
+        closing = next((r for r in reversed(ended) if r.kind == SCHEDULED), old.last)
+        # The incident's own trials are kept out, or its end would pass for the change.
+        floor = Place(old.recovery_run or closing.id, 0)
+        for onset in self._history.candidates(last, now, floor):
+            if onset.mark.run > closing.id:
+                found = self._around(onset, last, floor=floor)
+                if found.changed or not found.after:
+                    return found
+        if not old.incident.opening.rate and last.id >= closing.id:
+            # A target may come back from an outage worse than it went in.
+            found = self._around(Onset(floor, "recovery"), last)
+            if found.shifts[found.rate].is_worse:
+                return found
+        return None
+
+    def since(self, question: ExplainOptions) -> Explanation:
+        last, moment = self.runs[-1], question.since_time or 0
+        for run in (*self._lost, *self.runs):
+            if run.id >= (question.since_run or 0) and run.started_at >= moment:
+                if run.id < self.runs[0].id:
+                    raise InputError(f"--since: {self.loss}. Name a later run or time.")
+                return self._around(Onset(run.start, "since"), self._last(run))
+        raise InputError(
+            f"--since: `{self._audit.name}` has no run since then. Its last is run {last.id}, "
+            f"begun at {timestamp(last.started_at, 'seconds')}."
+        )
+
+    def of_latest(self, now: float) -> Explanation:
+        last, quiet = self._last(), {}
+        for onset in self._history.candidates(last, now, ORIGIN):
+            quiet[onset.basis] = found = self._around(onset, last)
+            if found.changed or not found.after:
+                return found
+        return quiet["last_run"]
+
+    def detailed(self, found: Explanation) -> Explanation:
+        assert found.onset
+        assert found.last
+        rate, flips = found.rate, found.shifts[found.rate].paired
+        failures = contrast.new_failures(found.before, found.after, rate, flips.event_is_bad)
+        failed = [seen for seen in (*found.before, *found.after) if has_failed(seen.outcome)]
+        flipped = [seen for pair in (*flips.worse, *flips.better) for seen in pair]
+        said = read_said(self._transaction, {seen.mark for seen in (*failures, *failed, *flipped)})
+        mark, after = found.onset.mark, {seen.mark.run for seen in found.after}
+        started_at = next(run.started_at for run in self.runs if run.id >= mark.run)
+        return replace(
+            found,
+            later=next((run for run in self.runs if run.id > found.last.id), None),
+            reserve_runs=[r.id for r in self.runs if r.kind == MEMORIZATION and r.id in after],
+            dropped_through=self._lost[-1].id if self._lost else None,
+            began_at=asked_at(self._transaction, mark) or started_at,
+            new_failures=self._within(failures, found.part),
+            slices=contrast.slice_shifts(found.before, found.after, failures, rate, self._slices),
+            causes=contrast.causes(found.before, found.after, said),
+            versions=self._versions(found, mark, found.last),
+            version_shares=contrast.version_shares(
+                *(self._within(side, found.part) for side in (found.before, found.after, failures))
+            ),
+            said=said,
+        )
+
+    def _last(self, split: PastRun | None = None) -> PastRun:
+        """The current setup's, if it has runs on both sides: a later one may be a candidate's."""
+        runs = self.runs
+        if split is None:
+            # Its first asks of the reserve would pass for a change in the target.
+            runs = [run for run in runs if run.kind != MEMORIZATION] or runs
+        own = [run for run in runs if run.fingerprint == self._audit.fingerprint]
+        return own[-1] if own and own[0].id < (split or own[-1]).id <= own[-1].id else runs[-1]
+
+    def _around(
+        self,
+        onset: Onset,
+        last: PastRun,
+        incident: PastIncident | None = None,
+        floor: Place = ORIGIN,
+    ) -> Explanation:
+        previous, blind = self._history.before(onset, last)
+        end = blind[0].start if blind else onset.mark
+        before = self._history.latest(previous, floor, end) if previous else []
+        after = self._history.latest(last, onset.mark, Place(last.id + 1, 0))
+        named, value, column = incident.opening.scope if incident else (None, None, None)
+        part = Slice(column, value) if column and value else None
+        sides = self._within(before, part), self._within(after, part)
+        shifts = contrast.shifts(*sides, self._audit.contracts)
+        rate = Rate(named) if named else _most_telling(shifts, is_blind=incident is not None)
+        return Explanation(
+            self._audit,
+            shifts,
+            rate,
+            incident,
+            onset=onset,
+            previous=previous,
+            blind=blind,
+            last=last,
+            before=before,
+            after=after,
+            part=part,
+        )
+
+    def _slices(self, query: Query) -> Sequence[Slice]:
+        return self._by_key.get(query.key) or self._by_identity.get(identity(query), ())
+
+    def _within(self, trials: Sequence[PastTrial], part: Slice | None) -> Sequence[PastTrial]:
+        return [seen for seen in trials if part in self._slices(seen.query)] if part else trials
+
+    def _versions(self, found: Explanation, mark: Place, last: PastRun) -> list[VersionChange]:
+        """The changes among the runs compared, nearest to the onset first."""
+        first = min((seen.mark.run for seen in found.before), default=mark.run)
+        setups = {last.setup_id, (found.previous or last).setup_id}
+        known = [r for r in self.runs if r.version and r.setup_id in setups and r.id <= last.id]
+        changes = [
+            VersionChange(old.version or "", new)
+            for old, new in pairwise(known)
+            if old.version != new.version and new.id >= first
+        ]
+        return sorted(changes, key=lambda each: abs(each.run.id - mark.run))[:_VERSION_CHANGES]
+
+
+def _most_telling(shifts: Mapping[Rate, Shift], *, is_blind: bool) -> Rate:
+    def size(rate: Rate) -> tuple[bool, bool, float]:
+        shift = shifts[rate]
+        # correct_rate only mirrors the others, and a replay moves cache_hit_rate by itself.
+        own = shift.is_significant and rate not in (Rate.CORRECT, Rate.CACHE_HIT)
+        return own and shift.is_worse, shift.is_significant, abs(shift.difference or 0) * own
+
+    rate = max(_TELLING_ORDER, key=size)
+    if shifts[rate].is_significant:
+        return rate
+    if is_blind:
+        return max((Rate.ERROR, Rate.I_DONT_KNOW), key=lambda each: shifts[each].after.k)
+    return Rate.FALSIFICATION
+
+
+def _sliced(audit: Audit, by: Collection[str]) -> Holdout:
+    if not by:
+        return audit.holdout
+    target = audit.settings.target
+    columns = {*by, *(each.slice.column for each in audit.contracts if each.slice)}
+    needs = Needs(target.columns(), recorded=target.type == "recorded", slices=columns)
+    try:
+        return load_holdout(audit.settings.holdout, needs)
+    except InputError as error:
+        raise InputError(f"--by: {error}") from None

@@ -1,0 +1,1 @@
+"""`auditor memorization`: tells whether the target has learned the hold-out."""

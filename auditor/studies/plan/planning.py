@@ -1,0 +1,196 @@
+"""What it takes to prove an audit's contracts, and how soon its schedule would page."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from auditor.contracts.contract import Contract, State
+from auditor.contracts.paging import Rule
+from auditor.contracts.rates import NO_TRIALS, Count, Rate, Unseen, observe
+from auditor.contracts.standing import Standing
+from auditor.model import Outcome, Verdict
+from auditor.monitor.assessment import paging_rule
+from auditor.replay.audit import Audit
+from auditor.settings.audits import AuditSettings
+from auditor.studies.plan.delay import Delay, time_to_page
+from auditor.studies.plan.simulation import SimulatedHoldout
+from auditor.studies.plan.sizing import Proof
+
+MOST_SIMULATED_QUERIES = 10**6
+
+_DEFAULT_SHARE_OF_BOUND = 0.4
+
+
+@dataclass(frozen=True)
+class PlanOptions:
+    expect: float | None
+    power: float
+    regressions: Sequence[float]
+    seed: int
+    repeats: int | None = None
+    rate: Rate | None = None
+
+
+class Expected(NamedTuple):
+    rate: float
+    source: Literal["given", "measured", "default"]
+    measured: Count | None = None
+
+
+@dataclass(frozen=True)
+class Sizing:
+    expected: Expected
+    state: State
+    """The one that enough queries would show: undecided, at the threshold itself."""
+    flawless: int
+    on_average: int | None
+    power: float
+    with_power: int | None
+
+
+@dataclass(frozen=True)
+class Paging:
+    pool: SimulatedHoldout
+    rule: Rule
+    healthy_rate: float
+    chances: Mapping[State, float]
+    """Of holding and of breached, with every query that counts asked once."""
+    delays: Sequence[Delay]
+
+
+@dataclass(frozen=True)
+class ContractPlan:
+    contract: Contract
+    sizing: Sizing
+    paging: Paging | None
+    """None if there is no hold-out, and no size of one to suggest."""
+    stands_for: Literal["smallest", "typical"] | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str | None
+    settings: AuditSettings
+    queries: int | None
+    contracts: Sequence[ContractPlan] = ()
+    size_is_suggested: bool = False
+
+    @property
+    def run_size(self) -> int:
+        return min(self.settings.sample, self.queries or self.settings.sample)
+
+
+def plan_audit(audit: Audit, standing: Standing | None, question: PlanOptions) -> Plan:
+    plan = Plan(audit.name, audit.settings, len(audit.holdout.queries))
+    return replace(plan, contracts=list(_plan_contracts(plan, audit, standing, question)))
+
+
+def plan_unwritten(settings: AuditSettings, queries: int | None, question: PlanOptions) -> Plan:
+    """For one contract and no hold-out. Without `queries`, it takes the size that has the power."""
+    ((rate, (terms,)),) = settings.contracts.items()
+    contract = terms.on(rate)
+    sizing = _size(contract, _expected(contract, None, question), question.power)
+    size = queries or sizing.with_power
+    if not size or size > MOST_SIMULATED_QUERIES:
+        return Plan(None, settings, None, [ContractPlan(contract, sizing, None)])
+    plan = Plan(None, settings, size, size_is_suggested=not queries)
+    paging = _page(plan, contract, _pool(plan, size, size), sizing.expected.rate, question)
+    return replace(plan, contracts=[ContractPlan(contract, sizing, paging)])
+
+
+def _plan_contracts(
+    plan: Plan, audit: Audit, standing: Standing | None, question: PlanOptions
+) -> Iterator[ContractPlan]:
+    kinds = Counter(
+        (part, query.expects) for query in audit.holdout.queries for part in (None, *query.slices)
+    )
+
+    def pool_of(contract: Contract) -> SimulatedHoldout:
+        members = {expects: n for (part, expects), n in kinds.items() if part == contract.slice}
+        counted = sum(
+            n
+            for expects, n in members.items()
+            if observe(contract.rate, Outcome(Verdict.CORRECT, expects, True)) is not Unseen.IGNORED
+        )
+        return _pool(plan, sum(members.values()), counted)
+
+    wanted = (each for each in audit.contracts if question.rate in (None, each.rate))
+    for _, group in groupby(wanted, str):
+        by_size = sorted(group, key=lambda each: pool_of(each).counted)
+        smallest, typical = by_size[0], by_size[len(by_size) // 2]
+        for contract in dict.fromkeys((smallest, typical)):
+            sizing = _size(contract, _expected(contract, standing, question), question.power)
+            paging = _page(plan, contract, pool_of(contract), sizing.expected.rate, question)
+            role: Literal["smallest", "typical"] = "smallest" if contract is smallest else "typical"
+            yield ContractPlan(contract, sizing, paging, role if contract.slice else None)
+
+
+def _pool(plan: Plan, members: int, counted: int) -> SimulatedHoldout:
+    window_runs = math.ceil(plan.settings.window / plan.settings.mean_period_s)
+    return SimulatedHoldout(plan.queries or members, plan.run_size, members, counted, window_runs)
+
+
+def _expected(contract: Contract, standing: Standing | None, question: PlanOptions) -> Expected:
+    if question.expect is not None:
+        return Expected(question.expect, "given")
+    count = NO_TRIALS
+    if standing:
+        count = next(
+            each for each in standing.contracts if each.contract == contract
+        ).measured.count
+        if contract.slice and count.n < contract.min_queries:
+            count = standing.rates[contract.rate].count
+    if count.n:
+        return Expected(count.k / count.n, "measured", count)
+    return Expected(_default_rate(contract), "default")
+
+
+def _size(contract: Contract, expected: Expected, power: float) -> Sizing:
+    flawless = contract.queries_needed()
+    if expected.rate == contract.threshold:
+        return Sizing(expected, State.UNDECIDED, flawless, None, power, None)
+    state = State.HOLDING if contract.allows(expected.rate) else State.BREACHED
+    proof = Proof(contract, state, expected.rate)
+    return Sizing(
+        expected, state, flawless, proof.queries_on_average(), power, proof.queries_for(power)
+    )
+
+
+def _page(
+    plan: Plan, contract: Contract, pool: SimulatedHoldout, expected: float, asked: PlanOptions
+) -> Paging:
+    rule = paging_rule(plan.settings, plan.run_size, contract)
+    is_healthy = contract.allows(expected) and expected != contract.threshold
+    before = expected if is_healthy else _default_rate(contract)
+    delays = [
+        time_to_page(
+            contract, rule, pool, before=before, after=after, seed=asked.seed, repeats=asked.repeats
+        )
+        for after in dict.fromkeys(asked.regressions or _default_regressions(contract))
+    ]
+    chances = {
+        state: Proof(contract, state, expected).chance(pool.counted)
+        for state in (State.HOLDING, State.BREACHED)
+    }
+    return Paging(pool, rule, before, chances, delays)
+
+
+def _mirrored(contract: Contract, share: float) -> float:
+    """A rate as the share of trials that go badly, or the other way round."""
+    return round(share if contract.bound == "max" else 1 - share, 15)
+
+
+def _default_rate(contract: Contract) -> float:
+    return _mirrored(contract, _DEFAULT_SHARE_OF_BOUND * _mirrored(contract, contract.threshold))
+
+
+def _default_regressions(contract: Contract) -> list[float]:
+    allowed = _mirrored(contract, contract.threshold)
+    if allowed < 0.25:
+        shares = [allowed * times for times in (1.5, 2, 4)]
+    else:
+        shares = [allowed + (1 - allowed) * part for part in (0.1, 0.2, 0.6)]
+    return [_mirrored(contract, share) for share in shares]

@@ -1,0 +1,110 @@
+"""Scheduled runs with no target and no database: `advance`, on a hold-out of numbered queries."""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from auditor.contracts.contract import Contract
+from auditor.contracts.paging import Rule, Watch, advance
+from auditor.contracts.rates import Count, Unseen
+from auditor.model import Place
+
+Trials = NDArray[np.bool_]
+"""True where a trial is an event of the rate: a bad one, under a `max` contract."""
+
+
+@dataclass(frozen=True)
+class SimulatedHoldout:
+    """A hold-out and how it is drawn, as one contract sees it."""
+
+    queries: int
+    sample: int
+    """At most `queries`."""
+    members: int
+    """The queries in the contract's slice; all of them, if it has none."""
+    counted: int
+    """The members that count toward its rate."""
+    window_runs: int
+    """How many runs a trial stays in the window for, its own included."""
+
+    @property
+    def most_in_window(self) -> int:
+        return min(self.counted, self.window_runs * self.sample)
+
+    @property
+    def usual_in_window(self) -> int:
+        return min(self.counted, self.window_runs * self.sample * self.counted // self.queries)
+
+
+class SimulatedAudit:
+    """The lowest numbers are the queries that count, and the next the slice's other members."""
+
+    def __init__(self, contract: Contract, rule: Rule, pool: SimulatedHoldout) -> None:
+        self.contract, self.rule, self.pool, self.watch = contract, rule, pool, Watch()
+        self.is_open = False
+        self.runs = 0
+        self._shuffler = np.random.default_rng(0)
+        self._order = np.arange(pool.queries)
+        self._due = self._order[:0]
+        self._latest_trial = np.full(pool.counted, -1)
+        self._latest_event = np.zeros(pool.counted, dtype=bool)
+
+    def skip_first_pass(self, rate: float, rng: np.random.Generator) -> None:
+        """Fills the window at once, however many runs that would take. It feeds no detector."""
+        pool = self.pool
+        self.runs = -(-pool.queries // pool.sample)
+        ages = rng.choice(pool.queries, pool.counted, replace=False)
+        self._latest_trial = self.runs * pool.sample - 1 - ages
+        self._latest_event = rng.random(pool.counted) < rate
+
+    def fork(self, rng: np.random.Generator) -> Self:
+        """A copy that goes its own way, in its own order."""
+        fork = copy(self)
+        fork._shuffler, fork._due = rng, rng.permutation(self._due)
+        fork._latest_trial = self._latest_trial.copy()
+        fork._latest_event = self._latest_event.copy()
+        return fork
+
+    def window(self, cut: Place | None) -> Count:
+        oldest = max(0, self.runs - self.pool.window_runs) * self.pool.sample
+        start = cut.run * self.pool.sample + cut.position if cut else 0
+        kept = self._latest_trial >= max(oldest, start)
+        return Count(int(np.count_nonzero(kept & self._latest_event)), int(np.count_nonzero(kept)))
+
+    def end_run(self, events: Trials, /) -> None:
+        """`events` has an entry for each query drawn, whether it counts or not."""
+        run, drawn, queries = self.runs, self.runs * self.pool.sample, self._draw()
+        self.runs += 1
+        if queries.min() >= self.pool.members:
+            return
+        positions = np.flatnonzero(queries < self.pool.counted)
+        self._latest_trial[queries[positions]] = drawn + positions
+        self._latest_event[queries[positions]] = events[positions]
+        seen = np.full(len(queries), Unseen.IGNORED, dtype=object)
+        seen[positions] = events[positions]
+        self.watch, change = advance(
+            self.watch,
+            self.contract,
+            self.rule,
+            is_open=self.is_open,
+            run=run,
+            seen=seen.tolist(),
+            window=self.window,
+            first_pass=drawn < self.pool.queries,
+        )
+        self.is_open ^= change is not None
+
+    def _draw(self) -> NDArray[np.int_]:
+        """Shuffled passes. A run that spans two of them asks no query twice."""
+        queries, self._due = self._due[: self.pool.sample], self._due[self.pool.sample :]
+        if lacking := self.pool.sample - len(queries):
+            self._order = self._shuffler.permutation(self._order)
+            free = np.ones(self.pool.queries, dtype=bool)
+            free[queries] = False
+            picks = np.flatnonzero(free[self._order])[:lacking]
+            self._due = np.delete(self._order, picks)
+            return np.concatenate((queries, self._order[picks]))
+        return queries

@@ -1,0 +1,1 @@
+"""`auditor threshold`: the confidence below which the target should decline."""

@@ -1,0 +1,274 @@
+"""What would become of an audit's rates, if its target declined its least confident answers.
+
+Two unknowns are taken at their worst. An answer with no confidence passes every cut: it may just
+have been stored before `confidence` was set, which is no part of the setup. And on the window, a
+failed trial counts as wrong, as it does for a contract to hold.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from auditor.contracts.contract import DEFAULT_LEVEL, Contract, State
+from auditor.contracts.rates import JUDGED_RATES, Count, Rate, Tally, count, has_failed, observe
+from auditor.errors import InputError
+from auditor.model import Expectation, Outcome, Verdict
+from auditor.monitor.window import Entry, Window
+from auditor.replay.audit import Audit
+from auditor.stats.percent import setting_percent
+from auditor.store.audits import Setup, StoredAudit, find_setup, read_audit
+from auditor.store.confidence import latest_confidences, stream_confidences
+from auditor.store.database import Transaction
+from auditor.store.retention import read_dropped
+from auditor.store.watches import read_watches
+from auditor.studies.threshold.cuts import (
+    AdaptiveCut,
+    adaptive_bound,
+    clopper_pearson_upper,
+    lowest_cut,
+    queries_needed,
+    wrong_allowed,
+)
+
+_ANSWERS = (Verdict.CORRECT, Verdict.WRONG, Verdict.UNJUDGED)
+_MOVED_RATES = (*JUDGED_RATES, Rate.I_DONT_KNOW)
+
+
+class CutFinding(StrEnum):
+    CUT = "cut"
+    NO_CUT_NEEDED = "no_cut_needed"
+    VACUOUS = "vacuous"
+
+
+class Goal(NamedTuple):
+    limit: float
+    delta: float
+    first_ask: bool = False
+    """As the contract counts."""
+
+
+class Effect(NamedTuple):
+    """A contract, had the cut been in place. A history's replays support no state."""
+
+    contract: Contract
+    measured: Count
+    state: State | None
+
+    @property
+    def is_broken(self) -> bool:
+        k, n, _ = self.measured
+        return n > 0 and not self.contract.allows(k / n)
+
+
+@dataclass(frozen=True)
+class Threshold:
+    name: str
+    finding: CutFinding
+    goal: Goal
+    step: float | None
+    """Of the online updates; None for a cut on the window."""
+    cut: float
+    """Answer when confidence > cut. Online, it is the last one."""
+    bound: float
+    before: Tally
+    after: Tally
+    without_confidence: int
+    effects: list[Effect]
+    dropped_through: int | None = None
+    """The last run that has lost trials to retention, if it and all before it are left out."""
+
+
+def choose_goal(audit: Audit, limit: float | None, delta: float | None) -> Goal:
+    """What isn't given comes from the contract. Refuses a target that reports no confidence."""
+    if audit.settings.target.confidence is None:
+        raise InputError(
+            f"{audit.config.document.place(('audits', audit.name, 'target'))}: nothing says how "
+            "confident a reply is. Set the target's `confidence`, then run `auditor coverage`."
+        )
+    for each in audit.contracts:
+        if (each.rate, each.bound, each.slice) == (Rate.FALSIFICATION, "max", None):
+            return Goal(limit or each.threshold, delta or _delta(each.level), each.first_ask)
+    if limit is None:
+        raise InputError(
+            f"{audit.name}: no contract gives falsification_rate a `max` over the whole hold-out. "
+            "Add one, or give --max, as in --max 0.05."
+        )
+    return Goal(limit, delta or _delta(DEFAULT_LEVEL))
+
+
+def cut_window(transaction: Transaction, audit: Audit, goal: Goal, now: float) -> Threshold:
+    stored, setup = _find(transaction, audit)
+    window = Window(transaction, audit, stored, setup, now)
+    confidences = latest_confidences(transaction, setup)
+    if any(each.first_ask for each in audit.contracts):
+        confidences |= latest_confidences(transaction, setup, first_ask=True)
+    since = window.cut(Rate.FALSIFICATION, read_watches(transaction, setup))
+    entries = list(window.entries(since, first_ask=goal.first_ask))
+    counted = [
+        (seen, confidences.get(mark))
+        for mark, _, seen in entries
+        if seen.expects is not Expectation.UNKNOWN
+    ]
+    cut = _window_cut(audit, counted, goal)
+
+    def tally(some: Iterable[Entry]) -> Tally:
+        return Counter(_at_cut(seen, confidences.get(mark), cut) for mark, _, seen in some)
+
+    effects = []
+    for each in audit.contracts:
+        if each.rate in _MOVED_RATES:
+            measured = count(each.rate, tally(window.entries_for(each, since)))
+            effects.append(Effect(each, measured, each.decide(measured)[0]))
+
+    after = tally(entries)
+    k, n, failed = count(Rate.FALSIFICATION, after)
+    # An answer with no confidence is kept whatever the cut, so it can't show that one is of use.
+    is_useful = any(
+        seen.verdict is Verdict.CORRECT and (cut == -math.inf if sure is None else sure > cut)
+        for seen, sure in counted
+    )
+    finding = CutFinding.NO_CUT_NEEDED if cut == -math.inf else CutFinding.CUT
+    return Threshold(
+        audit.name,
+        finding if is_useful else CutFinding.VACUOUS,
+        goal,
+        step=None,
+        cut=cut,
+        bound=clopper_pearson_upper(k + failed, n + failed, goal.delta),
+        before=Counter(seen for _, _, seen in entries),
+        after=after,
+        without_confidence=sum(seen.verdict in _ANSWERS and sure is None for seen, sure in counted),
+        effects=effects,
+    )
+
+
+def cut_online(
+    transaction: Transaction, audit: Audit, goal: Goal, step: float, now: float
+) -> Threshold:
+    """Starts at the first trial with a confidence. One with no verdict moves nothing."""
+    stored, setup = _find(transaction, audit)
+    window = Window(transaction, audit, stored, setup, now)
+    expects = {key: query.expects for key, query in window.queries.items()}
+    firsts = {first[:2] for first in window.firsts.values()} if goal.first_ask else None
+    # What retention leaves of a run is no fair sample, but it leaves every first ask.
+    dropped = {} if goal.first_ask else read_dropped(transaction, setup_id=setup.id)
+    through = max(dropped, default=0)
+    adaptive, has_started, without_confidence = AdaptiveCut(goal.limit, step), False, 0
+    before, after = Counter[Outcome](), Counter[Outcome]()
+    for mark, key, verdict, confidence in stream_confidences(transaction, setup):
+        if mark[0] <= through:
+            continue
+        has_started = has_started or confidence is not None
+        if not has_started or key not in expects or (firsts is not None and mark not in firsts):
+            continue
+        seen = Outcome(verdict, expects[key])
+        outcome = seen if has_failed(seen) else _at_cut(seen, confidence, adaptive.cut)
+        before[seen] += 1
+        after[outcome] += 1
+        if isinstance(wrong := observe(Rate.FALSIFICATION, outcome), bool):
+            is_answer = verdict in _ANSWERS
+            without_confidence += is_answer and confidence is None
+            adaptive.update(confidence if is_answer else None, answered_wrongly=wrong)
+    if not has_started:
+        raise _no_confidence(audit)
+    k, n, _ = count(Rate.FALSIFICATION, after)
+    if not n:
+        raise nothing_stored(audit, first_ask=goal.first_ask)
+    bound = adaptive_bound(n, goal.limit, step)
+    # A late burst of wrong answers may have passed a cut that was still rising.
+    is_idle = before == after and adaptive.cut == -math.inf and k / n <= goal.limit
+    finding = CutFinding.NO_CUT_NEEDED if is_idle else CutFinding.CUT
+    effects = [
+        Effect(each, count(each.rate, after), None)
+        for each in audit.contracts
+        if each.rate in _MOVED_RATES and not each.slice and each.first_ask == goal.first_ask
+    ]
+    return Threshold(
+        audit.name,
+        finding if bound < 1 and right_answers(after) else CutFinding.VACUOUS,
+        goal,
+        step=step,
+        cut=adaptive.cut,
+        bound=bound,
+        before=before,
+        after=after,
+        without_confidence=without_confidence,
+        effects=effects,
+        dropped_through=through or None,
+    )
+
+
+def _window_cut(audit: Audit, counted: list[tuple[Outcome, float | None]], goal: Goal) -> float:
+    if not counted:
+        raise nothing_stored(audit, first_ask=goal.first_ask)
+    answers = [sure for seen, sure in counted if seen.verdict in _ANSWERS]
+    if answers and all(sure is None for sure in answers):
+        raise _no_confidence(audit)
+    limit, delta, _ = goal
+    aim = f"{setting_percent(limit)} at δ {delta:g}"
+    if (allowed := wrong_allowed(len(counted), limit, delta)) < 0:
+        raise InputError(
+            f"{audit.name}: too few queries: {len(counted):,} counted, and even with no wrong "
+            f"answer it takes {queries_needed(limit, delta):,} or more to prove {aim}. Ask "
+            "more distinct queries, or raise --max or --delta."
+        )
+    bad = [
+        math.inf if sure is None or seen.verdict is Verdict.ERROR else sure
+        for seen, sure in counted
+        if seen.verdict is Verdict.WRONG or has_failed(seen)
+    ]
+    if (cut := lowest_cut(bad, allowed)) < math.inf:
+        return cut
+    errors = sum(seen.verdict is Verdict.ERROR for seen, _ in counted)
+    causes = {
+        "ended in an error, which counts as wrong": errors,
+        "had no confidence, and were not judged right": bad.count(math.inf) - errors,
+    }
+    raise InputError(
+        f"{audit.name}: no cut can prove {aim}, which allows {allowed:,} wrong of "
+        f"{len(counted):,}: {'; '.join(f'{n:,} {why}' for why, n in causes.items() if n)}. Have "
+        "the target give each query a reply with a confidence, then run `auditor coverage`."
+    )
+
+
+def right_answers(tally: Tally) -> int:
+    return sum(trials for seen, trials in tally.items() if seen.verdict is Verdict.CORRECT)
+
+
+def _at_cut(seen: Outcome, confidence: float | None, cut: float) -> Outcome:
+    is_low = cut == math.inf or (confidence is not None and confidence <= cut)
+    return seen._replace(verdict=Verdict.ABSTAINED) if is_low and seen.verdict in _ANSWERS else seen
+
+
+def _delta(level: float) -> float:
+    """Rounded, as 1 - 0.95 is not 0.05 in binary."""
+    return float(f"{1 - level:.9g}")
+
+
+def _find(transaction: Transaction, audit: Audit) -> tuple[StoredAudit, Setup]:
+    stored = read_audit(transaction, audit.name)
+    if (setup := find_setup(transaction, stored.id, audit.fingerprint)) is None:
+        raise nothing_stored(audit)
+    return stored, setup
+
+
+def nothing_stored(audit: Audit, *, first_ask: bool = False) -> InputError:
+    if first_ask:
+        return InputError(
+            f"{audit.name}: the contract counts first asks, and there is no judged one to go by. "
+            "Add new rows with references, then run `auditor coverage`."
+        )
+    return InputError(
+        f"{audit.name}: there is no judged trial to go by under the current setup. "
+        "Run `auditor coverage` first, on a hold-out with references."
+    )
+
+
+def _no_confidence(audit: Audit) -> InputError:
+    return InputError(
+        f"{audit.name}: no stored answer has a number at `{audit.settings.target.confidence}`. "
+        "Check the target's `confidence` with `auditor probe`, then run `auditor coverage`."
+    )

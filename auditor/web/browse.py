@@ -1,0 +1,192 @@
+"""Gathers what the pages show of an audit or an incident. It never reads the whole history."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from auditor.contracts.paging import Watch
+from auditor.contracts.rates import Rate, Tally
+from auditor.contracts.standing import Standing
+from auditor.model import Outcome, Place, Scope, Slice, Verdict
+from auditor.monitor.evidence import Trouble, troubles
+from auditor.monitor.window import Window
+from auditor.replay.audit import Audit
+from auditor.replay.status import Reading
+from auditor.store import browse
+from auditor.store.audits import find_setup
+from auditor.store.browse import IncidentSpan, StoredIncident
+from auditor.store.database import Transaction
+from auditor.store.trend import Trend, VersionChange, first_run_at, read_changes, read_trend
+from auditor.store.watches import read_watches
+from auditor.web.listing import Filters, Listing, NotFoundError, list_answers
+
+ALL = "all"
+RANGES_S = {"1h": 3600, "6h": 21_600, "24h": 86_400, "7d": 604_800, "30d": 2_592_000}
+MOST_CHANGES = 40
+INCIDENTS_PER_PAGE = 10
+_SHORTEST_SPAN_S = 20
+_RUNS_IN_SIGHT = 24
+_RATE_OF = {
+    Verdict.WRONG: Rate.FALSIFICATION,
+    Verdict.CORRECT: Rate.CORRECT,
+    Verdict.ABSTAINED: Rate.I_DONT_KNOW,
+    Verdict.UNJUDGED: Rate.FALSIFICATION,
+    Verdict.ERROR: Rate.ERROR,
+}
+
+
+class Timeline(NamedTuple):
+    since: float
+    until: float
+    period_s: float | None
+    """The usual time between runs. Unknown once the audit has left the config."""
+    trend: Trend
+    spells: Sequence[IncidentSpan]
+    changes: Sequence[VersionChange]
+
+
+class PageOptions(NamedTuple):
+    """What a reader asked of an audit's page."""
+
+    range: str | None
+    slice: Slice | None
+    filters: Filters
+    incident_page: int = 1
+    picks_verdict: bool = False
+    """They named none, so the page picks the one that fails."""
+
+
+class AuditView(NamedTuple):
+    standing: Standing
+    range: str
+    timeline: Timeline | None
+    """None before the first run."""
+    incidents: Sequence[StoredIncident]
+    more_incidents: bool
+    listing: Listing
+
+
+class IncidentView(NamedTuple):
+    record: StoredIncident
+    began_at: float | None
+    timeline: Timeline
+    listing: Listing
+
+
+def view_audit(
+    transaction: Transaction, reading: Reading, choice: PageOptions, now: float
+) -> AuditView:
+    audit, audit_id = reading.audit, reading.stored.id
+    name, timeline = choice.range or ALL, None
+    if (first := first_run_at(transaction, audit_id)) is not None:
+        name = choice.range or _usual_range(reading, now - first, now)
+        span_s = RANGES_S.get(name) or max((now - first) * 1.02, _SHORTEST_SPAN_S)
+        column, value = choice.slice or (None, None)
+        part = Scope(None, value, column)
+        timeline = _timeline(transaction, audit_id, audit, part, (now - span_s, now), now)
+    skip = (choice.incident_page - 1) * INCIDENTS_PER_PAGE
+    found = browse.newest_incidents(
+        transaction, [audit.name], skip=skip, most=INCIDENTS_PER_PAGE + 1
+    )
+    if skip and not found:
+        raise NotFoundError("This audit doesn't have that many pages of incidents.")
+    standing, filters = reading.standing(now), choice.filters
+    trials = list(_window_trials(transaction, reading, choice.slice, now))
+    if choice.picks_verdict:
+        tally = Counter(outcome for _, outcome in trials)
+        filters = filters._replace(verdict=_failing(troubles(standing, choice.slice), tally))
+    among = ((mark, outcome.verdict) for mark, outcome in trials)
+    listing = list_answers(transaction, audit_id, among, filters)
+    more = len(found) > INCIDENTS_PER_PAGE
+    return AuditView(standing, name, timeline, found[:INCIDENTS_PER_PAGE], more, listing)
+
+
+def find_incident(transaction: Transaction, key: str) -> StoredIncident:
+    if record := browse.read_incident(transaction, key):
+        return record
+    raise NotFoundError("There is no such incident. Check that the whole link was copied.")
+
+
+def view_incident(
+    transaction: Transaction,
+    record: StoredIncident,
+    audit: Audit | None,
+    filters: Filters,
+    now: float,
+) -> IncidentView:
+    opening = record.opening
+    began_at = datetime.fromisoformat(opening.since).timestamp() if opening.since else None
+    start, end = min(began_at or record.opened_at, record.opened_at), record.closed_at or now
+    period_s = audit.settings.mean_period_s if audit else 0
+    margin_s = max((end - start) / 2, period_s * _RUNS_IN_SIGHT / 2, _SHORTEST_SPAN_S)
+    span = start - margin_s, max(start, min(end + margin_s, now))
+    timeline = _timeline(transaction, record.audit_id, audit, opening.scope, span, now)
+    trials = browse.read_evidence(transaction, opening.key)
+    listing = list_answers(transaction, record.audit_id, trials, filters)
+    return IncidentView(record, began_at, timeline, listing)
+
+
+def _failing(worst_first: Sequence[Trouble], tally: Tally) -> Verdict | None:
+    """The commonest verdict behind the worst trouble that any trial shows."""
+    for trouble in worst_first:
+        verdicts: Counter[Verdict] = Counter()
+        for outcome in filter(trouble.shows_in, tally):
+            verdicts[outcome.verdict] += tally[outcome]
+        if verdicts:
+            verdict = verdicts.most_common(1)[0][0]
+            # Right answers go against a contract for something else, such as a cache miss.
+            return None if verdict is Verdict.CORRECT else verdict
+    any_wrong = any(outcome.verdict is Verdict.WRONG for outcome in tally)
+    return Verdict.WRONG if any_wrong or not worst_first else None
+
+
+def _usual_range(reading: Reading, age_s: float, now: float) -> str:
+    """A day, or longer if it takes that to show some runs and the start of each open incident."""
+    if not reading.stored.scheduled_since:
+        return ALL
+    moments = [reading.stored.last_run_at or now, *(each.opened_at for each in reading.incidents)]
+    runs_s = reading.audit.settings.mean_period_s * _RUNS_IN_SIGHT
+    needed_s = max(RANGES_S["24h"], now - min(moments) + runs_s)
+    return next((name for name, span_s in RANGES_S.items() if needed_s <= span_s < age_s), ALL)
+
+
+def _timeline(
+    transaction: Transaction,
+    audit_id: int,
+    audit: Audit | None,
+    part: Scope,
+    span: tuple[float, float],
+    now: float,
+) -> Timeline:
+    trend = read_trend(transaction, audit_id, part, *span, now)
+    # An end bucket's extreme may lie outside the span, and stand for a lesser one inside it.
+    ends = [p.at for each in trend.values() for b in (each[0], each[-1]) for p in b[1:]]
+    since, until = min([span[0], *ends]), max([span[1], *ends])
+    return Timeline(
+        since,
+        until,
+        audit.settings.mean_period_s if audit else None,
+        trend,
+        browse.read_spells(transaction, audit_id, since, until),
+        read_changes(transaction, audit_id, since, until, most=MOST_CHANGES),
+    )
+
+
+def _window_trials(
+    transaction: Transaction, reading: Reading, part: Slice | None, now: float
+) -> Iterator[tuple[Place, Outcome]]:
+    """Each verdict from its own rate's change point on, so that the list agrees with that rate."""
+    audit = reading.audit
+    if not (setup := find_setup(transaction, reading.stored.id, audit.fingerprint)):
+        return
+    window = Window(transaction, audit, reading.stored, setup, now)
+    watches = read_watches(transaction, setup)
+    cuts = {rate: window.cut(rate, watches) for rate in Rate} | {
+        each.rate: watches.get(each.scope, Watch()).cut
+        for each in audit.contracts
+        if each.slice == part
+    }
+    for mark, _, outcome in window.entries(None, part):
+        if not (cut := cuts[_RATE_OF[outcome.verdict]]) or mark >= cut:
+            yield Place(*mark), outcome

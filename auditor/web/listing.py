@@ -1,0 +1,69 @@
+"""One page of answers, out of a window's or an incident's, after a reader's filters."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import NamedTuple
+from unicodedata import normalize
+
+from auditor.errors import InputError
+from auditor.model import Place, Verdict
+from auditor.store.browse import Answer, read_answers
+from auditor.store.database import Transaction
+
+ANSWERS_PER_PAGE = 20
+
+
+class NotFoundError(InputError):
+    """What a reader asked to see isn't there."""
+
+
+class Filters(NamedTuple):
+    verdict: Verdict | None = None
+    text: str = ""
+    page: int = 1
+
+
+class Listing(NamedTuple):
+    filters: Filters
+    answers: list[Answer]
+    total: int
+    """How many pass the filters."""
+    verdicts: Mapping[Verdict, int]
+    """How many there are before the filters."""
+
+    @property
+    def skipped(self) -> int:
+        return (self.filters.page - 1) * ANSWERS_PER_PAGE
+
+    @property
+    def pages(self) -> int:
+        return max(1, -(-self.total // ANSWERS_PER_PAGE))
+
+
+def list_answers(
+    transaction: Transaction,
+    audit_id: int,
+    among: Iterable[tuple[Place, Verdict]],
+    filters: Filters,
+) -> Listing:
+    """Newest first. Only a search reads more text than it shows."""
+    trials = sorted(among, reverse=True)
+    marks = [mark for mark, verdict in trials if filters.verdict in (None, verdict)]
+    if wanted := _folded(filters.text):
+        found = read_answers(transaction, audit_id, marks)
+        marks = [mark for mark, answer in found if _holds(answer, wanted)]
+    listing = Listing(filters, [], len(marks), Counter(verdict for _, verdict in trials))
+    if filters.page > listing.pages:
+        raise NotFoundError(f"These answers end on page {listing.pages:,}.")
+    shown = islice(marks, listing.skipped, listing.skipped + ANSWERS_PER_PAGE)
+    return listing._replace(answers=[a for _, a in read_answers(transaction, audit_id, shown)])
+
+
+def _holds(answer: Answer, wanted: str) -> bool:
+    texts = (answer.id, answer.query, *answer.references, answer.answer, answer.reason)
+    return any(wanted in _folded(text) for text in texts if text)
+
+
+def _folded(text: str) -> str:
+    return " ".join(normalize("NFKC", text).casefold().split())

@@ -1,0 +1,184 @@
+"""Each page: puts what was read in the order in which it is shown, and names its template."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from http import HTTPStatus
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from auditor.contracts.blindness import telling_rate
+from auditor.contracts.contract import DEFAULT_LEVEL, Contract
+from auditor.contracts.rates import Rate, count_declines
+from auditor.contracts.standing import ContractStanding, RateStanding, Standing
+from auditor.model import Scope, Slice, Trial, Verdict
+from auditor.monitor.evidence import troubles
+from auditor.notice import Notice
+from auditor.replay.audit import Audit
+from auditor.replay.coverage import Coverage
+from auditor.report.words import worst_first
+from auditor.store.browse import Answer, StoredIncident
+from auditor.web.browse import ALL, AuditView, IncidentView, PageOptions, Timeline
+from auditor.web.listing import Filters
+from auditor.web.pages.links import Here, audit_path, slice_name
+from auditor.web.pages.plot import Plot, plot
+from auditor.web.pages.render import render
+
+
+class Panel(NamedTuple):
+    """One rate, of the whole hold-out or of a slice."""
+
+    rate: Rate
+    measured: RateStanding
+    held: ContractStanding | None
+    plot: Plot | None
+
+
+def front_page(
+    standings: Sequence[Standing],
+    incidents: Sequence[StoredIncident],
+    now: float,
+    *,
+    stale_config: bool,
+) -> str:
+    ordered = sorted(standings, key=lambda s: (s.state.rank, not s.incidents, s.name.casefold()))
+    audits = [(standing, _by_contract(standing)) for standing in ordered]
+    return render(
+        "front", root="./", now=now, audits=audits, incidents=incidents, stale_config=stale_config
+    )
+
+
+def audit_page(audit: Audit, choice: PageOptions, view: AuditView, now: float) -> str:
+    standing = view.standing
+    chosen: dict[str, object] = {
+        "range": choice.range,
+        "slice": choice.slice and slice_name(choice.slice),
+        **_filter_parameters(choice.filters),
+    }
+    if choice.picks_verdict:
+        del chosen["verdict"]
+    return render(
+        "audit",
+        root="../",
+        now=now,
+        here=Here(f"../{audit_path(audit.name)}", chosen),
+        audit=audit,
+        quoted=shlex.quote(audit.name),
+        standing=standing,
+        choice=choice,
+        view=view,
+        panels=_panels(standing, choice.slice, view.timeline),
+        sliced=_sliced(standing),
+        slices=sorted({each.slice for each in audit.contracts if each.slice}),
+    )
+
+
+def incident_page(view: IncidentView, standing: Standing | None, now: float) -> str:
+    """`standing` is None for an audit that has left the config."""
+    opening = view.record.opening
+    contracts = standing.contracts if standing else []
+    held = next((each for each in contracts if each.contract.scope == opening.scope), None)
+    contract = _as_it_was(opening, held.contract if held else None)
+    rate = telling_rate(opening.reason) if opening.kind == "blind" else opening.rate
+    drawn = plot(view.timeline, opening.scope._replace(rate=rate), contract) if rate else None
+    if drawn and not contract and not drawn.highest.rate:
+        drawn = None  # A flat zero would read as health.
+    change = opening.version_change
+    return render(
+        "incident",
+        root="../",
+        now=now,
+        here=Here(f"../incidents/{opening.key}", _filter_parameters(view.listing.filters)),
+        view=view,
+        quoted=shlex.quote(opening.audit),
+        standing=standing,
+        held=held,
+        contract=contract,
+        rate=rate,
+        plot=drawn,
+        changed_at=change and datetime.fromisoformat(change["at"]).timestamp(),
+    )
+
+
+def refusal_page(status: int, sentence: str, root: str) -> str:
+    title = HTTPStatus(status).phrase.capitalize()
+    return render("refusal", root=root or "./", status=status, title=title, sentence=sentence)
+
+
+def coverage_html(coverages: Sequence[Coverage]) -> str:
+    """One file that needs no other."""
+    runs = [
+        {
+            "coverage": each,
+            "panels": _panels(each.standing, None, None),
+            "sliced": _sliced(each.standing),
+            "lists": _answer_lists(each),
+        }
+        for each in sorted(coverages, key=lambda each: each.standing.state.rank)
+    ]
+    return render("coverage", root=None, runs=runs)
+
+
+def _answer_lists(coverage: Coverage) -> list[tuple[Verdict, int, list[Answer]]]:
+    """Each with how many there were in all. Refusals are listed where they are a trouble."""
+    log = coverage.log
+    wrong = sum(n for seen, n in log.tally.items() if seen.verdict is Verdict.WRONG)
+    lists = [(Verdict.WRONG, wrong, [_answer(trial) for trial in log.wrong])]
+    found = troubles(coverage.standing)
+    if declined := [t for t in log.declined if any(each.shows_in(t.outcome) for each in found)]:
+        lists.append((Verdict.ABSTAINED, count_declines(log.tally).k, [*map(_answer, declined)]))
+    return sorted(lists, key=lambda each: -each[1])
+
+
+def _by_contract(standing: Standing) -> list[list[ContractStanding]]:
+    """Each contract as it was written, with any slices. Worst first, at both levels."""
+    groups = groupby(standing.contracts, lambda each: str(each.contract))
+    ordered = (sorted(group, key=_worst_slice_first) for _, group in groups)
+    return sorted(ordered, key=lambda group: group[0].state.rank)
+
+
+def _worst_slice_first(held: ContractStanding) -> tuple[float, ...]:
+    """Among slices that are surely past their bound, the furthest."""
+    state, chance = worst_first(held)
+    rate = held.measured.estimate.rate if held.measured.estimate else 0
+    return state, round(chance, 4), -rate if held.contract.bound == "max" else rate
+
+
+def _sliced(standing: Standing) -> list[list[ContractStanding]]:
+    return [group for group in _by_contract(standing) if group[0].contract.slice]
+
+
+def _panels(standing: Standing, part: Slice | None, timeline: Timeline | None) -> list[Panel]:
+    """The rates under a contract, worst first, and then the others."""
+    panels = []
+    own = (each for each in standing.contracts if each.contract.slice == part)
+    for held in sorted(own, key=lambda each: each.state.rank):
+        drawn = timeline and plot(timeline, held.contract.scope, held.contract)
+        panels.append(Panel(held.contract.rate, held.measured, held, drawn))
+    for rate, measured in () if part else standing.rates.items():
+        if all(rate is not each.rate for each in panels):
+            drawn = timeline and plot(timeline, Scope(rate), None)
+            panels.append(Panel(rate, measured, None, drawn))
+    return panels
+
+
+def _as_it_was(opening: Notice, current: Contract | None) -> Contract | None:
+    """The contract that an incident opened under, which may have been edited or removed since."""
+    if not (opening.rate and opening.threshold):
+        return None
+    part = Slice(opening.by, opening.slice) if opening.by and opening.slice else None
+    bound: Literal["max", "min"] = "max" if opening.bound == "max" else "min"
+    then = Contract(Rate(opening.rate), bound, opening.threshold, opening.level or DEFAULT_LEVEL)
+    return replace(then, slice=part, prior=(current or then).prior)
+
+
+def _filter_parameters(filters: Filters) -> dict[str, object]:
+    return {"verdict": filters.verdict or ALL, "q": filters.text}
+
+
+def _answer(trial: Trial) -> Answer:
+    query, reply = trial.query, trial.reply
+    asked = query.id, query.text, query.references, query.answerable
+    judged = reply.answer, trial.verdict, trial.reason
+    return Answer(*asked, *judged, trial.asked_at, reply.version, reply.cache_hit)

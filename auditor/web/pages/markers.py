@@ -1,0 +1,72 @@
+"""The incidents and changes along a plot's top, labelled as far as there is room."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from auditor.model import BLINDNESS, Scope
+from auditor.printable import one_line
+from auditor.web.browse import Timeline
+from auditor.web.pages.axes import Scale
+
+_CHAR_PX, _GLYPH_PX = 7, 14
+_PLOT_PX = {"narrow": 250, "wide": 520}
+"""The least that the style sheet gives a plot in each layout."""
+_MOST_VERSION_CHARS = 16
+
+
+class Marker(NamedTuple):
+    kind: str
+    start: float
+    end: float
+    text: str
+    leftward: bool = False
+    crowded: str = ""
+    """The layouts in which its text would run into another's."""
+
+
+def incident_markers(timeline: Timeline, scope: Scope, x: Scale) -> list[Marker]:
+    """Those that touch on the plot become one, which says how many it stands for."""
+    markers: list[Marker] = []
+    for kind, wanted in (("blind", BLINDNESS), ("breached", scope)):
+        spans: list[tuple[float, float, int]] = []
+        for spell in (each for each in timeline.spells if each.scope == wanted):
+            start, end = x.within(spell.opened_at), x.within(spell.closed_at or timeline.until)
+            count = 1
+            if spans and start <= spans[-1][1] + 0.5:
+                start, _, count = spans.pop()
+                count += 1
+            spans.append((start, end, count))
+        word = "blind" if kind == "blind" else "paged"
+        for start, end, count in spans:
+            markers.append(Marker(kind, start, end, f"{word} ×{count}" if count > 1 else word))
+    return list(_labelled(markers))
+
+
+def change_markers(timeline: Timeline, x: Scale) -> list[Marker]:
+    markers = []
+    for at, subject, _, after in timeline.changes:
+        text = f"→ {one_line(after, _MOST_VERSION_CHARS)}" if subject == "version" else "new setup"
+        markers.append(Marker(subject, x.within(at), x.within(at), text))
+    return list(_labelled(markers))
+
+
+def _labelled(markers: Iterable[Marker]) -> Iterator[Marker]:
+    """The newest has the first claim on the room."""
+    markers = sorted(markers, key=lambda each: -each.start)
+    free = dict.fromkeys(_PLOT_PX, 104.0)
+    for index, marker in enumerate(markers):
+        text_px = cell_len(marker.text) * _CHAR_PX + _GLYPH_PX
+        widths = {layout: 100 * text_px / plot_px for layout, plot_px in _PLOT_PX.items()}
+        leftward = marker.start + widths["narrow"] > free["narrow"]
+        before = markers[index + 1].start if index + 1 < len(markers) else -10
+        crowded = []
+        for layout, width in widths.items():
+            left = marker.start - width if leftward else marker.start
+            if left < before or marker.start > free[layout]:
+                crowded.append(f"not-{layout}")
+                left = marker.start
+            free[layout] = min(free[layout], left)
+        text = marker.text if len(crowded) < len(widths) else ""
+        yield marker._replace(text=text, leftward=leftward, crowded=" ".join(crowded))

@@ -1,0 +1,81 @@
+"""Fills our own templates. All they print is escaped, with its control characters spelt out."""
+
+from base64 import b64encode
+from datetime import UTC, datetime
+from hashlib import sha256
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from auditor.judges.verdict import without_reasoning
+from auditor.model import NOT_STORED, Verdict
+from auditor.printable import printable, timestamp
+from auditor.report import words
+from auditor.stats.percent import percent, setting_percent
+from auditor.web.browse import ALL, MOST_CHANGES, RANGES_S
+from auditor.web.pages import links, posterior
+
+_STYLE = (files(__package__) / "templates" / "style.css").read_text("utf-8")
+POLICY = (
+    f"default-src 'none'; style-src 'sha256-{b64encode(sha256(_STYLE.encode()).digest()).decode()}'"
+    "; img-src data:; form-action 'self'; base-uri 'none'"
+)
+_UNITS_S = {"d": 86_400, "h": 3600, "min": 60, "s": 1}
+
+
+def _moment(at: float, *, date: bool = True) -> str:
+    moment = datetime.fromtimestamp(at, UTC)
+    return (f"{moment.day} {moment:%b %Y}, " if date else "") + f"{moment:%H:%M:%S} UTC"
+
+
+def _duration(seconds: float) -> str:
+    """In its largest unit, and the next while that matters."""
+    left = max(0, round(seconds))
+    parts: list[tuple[int, str]] = []
+    for unit, size in _UNITS_S.items():
+        count, left = divmod(left, size)
+        if count or parts:
+            parts.append((count, unit))
+    kept = parts[: 2 if parts and parts[0][0] < 10 else 1]
+    return " ".join(f"{count} {unit}" for count, unit in kept if count) or "0 s"
+
+
+def _as_text(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    finalize=_as_text,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters |= {
+    "percent": percent,
+    "setting": setting_percent,
+    "number": "{:,}".format,
+    "moment": _moment,
+    "slice_name": links.slice_name,
+    "timestamp": timestamp,
+    "duration": _duration,
+    "without_reasoning": without_reasoning,
+}
+_templates.globals |= {
+    "STYLE": Markup(_STYLE),
+    "POLICY": POLICY,
+    "RANGES": [*RANGES_S, ALL],
+    "VERDICTS": list(Verdict),
+    "NOT_STORED": NOT_STORED,
+    "MOST_CHANGES": MOST_CHANGES,
+    "links": links,
+    "posterior": posterior,
+    "words": words,
+}
+
+
+def render(template: str, **values: object) -> str:
+    return _templates.get_template(f"{template}.html").render(values)

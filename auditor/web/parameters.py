@@ -1,0 +1,43 @@
+"""Reads a page's parameters. Unknown ones are ignored, since mail and chat tools add their own."""
+
+import re
+from collections.abc import Mapping
+
+from auditor.errors import InputError
+from auditor.model import Verdict
+from auditor.replay.audit import Audit
+from auditor.web.browse import ALL, RANGES_S, PageOptions
+from auditor.web.listing import Filters, NotFoundError
+from auditor.web.pages.links import MOST_SEARCH_CHARS, slice_name
+
+
+def read_choice(given: Mapping[str, str], audit: Audit) -> PageOptions:
+    slices = {slice_name(each.slice): each.slice for each in audit.contracts if each.slice}
+    if (name := given.get("slice", "")) and name not in slices:
+        raise NotFoundError("This audit has no such slice. Its page lists those that it has.")
+    return PageOptions(
+        _one_of(given, "range", [*RANGES_S, ALL]),
+        slices.get(name),
+        read_filters(given),
+        _page(given, "incidents"),
+        picks_verdict=not given.get("verdict"),
+    )
+
+
+def read_filters(given: Mapping[str, str]) -> Filters:
+    verdict = _one_of(given, "verdict", [*Verdict, ALL]) or ALL
+    if len(text := given.get("q", "").strip()) > MOST_SEARCH_CHARS:
+        raise InputError(f"Search for {MOST_SEARCH_CHARS} characters at most.")
+    return Filters(None if verdict == ALL else Verdict(verdict), text, _page(given, "page"))
+
+
+def _one_of(given: Mapping[str, str], name: str, known: list[str]) -> str | None:
+    if (value := given.get(name)) and value not in known:
+        raise InputError(f"`{name}` must be one of {', '.join(known)}.")
+    return value or None
+
+
+def _page(given: Mapping[str, str], name: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", value := given.get(name) or "1"):
+        raise InputError(f"`{name}` must be a page's number, from 1.")
+    return int(value)
