@@ -57,6 +57,7 @@ class Cause(StrEnum):
     NO_GRADE = "no grade"
     CRASHED = "crashed"
     EXCEPTION = "exception"
+    OTHER = "other"
 
     @property
     def ends_run(self) -> bool:
@@ -99,19 +100,3 @@ _TIMER_SLACK_S = 0.5
 def timeout_cause(waited_s: float, limit_s: float, cause: Cause = Cause.TIMEOUT) -> Cause:
     """Tell who missed a deadline: if it was noticed late, this process was frozen."""
     return Cause.STALLED if waited_s > limit_s + _TIMER_SLACK_S else cause
-
-
-QUOTE_MARK = " | "
-JUDGE = "judge "
-
-
-def without_quote(message: str) -> str:
-    return message.partition(QUOTE_MARK)[0]
-
-
-def cause_of(reason: str) -> str:
-    return reason.partition(":")[0].removeprefix(JUDGE)
-
-
-def ends_run(reason: str) -> bool:
-    return cause_of(reason) in (Cause.QUOTA, Cause.DAILY_CAP)

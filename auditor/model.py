@@ -1,14 +1,14 @@
-"""The values that pass between the parts. They are tuples, as a run makes one per query."""
+"""The values that pass between the parts. They are tuples, as a run makes several per query."""
 
 from collections.abc import Mapping
 from enum import StrEnum
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from auditor.errors import AskError, CapError, Cause, with_quote
+
 MAX_NESTING = 64
 """How deep a config or a hold-out's row may nest."""
-NOT_STORED = "the answer was not stored"
-"""Ends the reason of a trial that was saved under `store_answers: false`. Never reword it."""
 
 
 class Verdict(StrEnum):
@@ -25,15 +25,6 @@ class Expectation(StrEnum):
     ANSWER = "answer"
     DECLINE = "decline"
     UNKNOWN = "unknown"
-
-
-class Result(NamedTuple):
-    verdict: Verdict
-    reason: str = ""
-
-
-class Screened(Result):
-    """Settled without the judge's model, so it doesn't show that the model works."""
 
 
 class Slice(NamedTuple):
@@ -82,8 +73,60 @@ class Reply(NamedTuple):
     absent_flags: tuple[str, ...] = ()
 
 
+class Failure(NamedTuple):
+    """Why the target gave no usable reply, or the judge no verdict."""
+
+    cause: Cause
+    summary: str
+    """Our own sentence. It holds no query and no answer, so it may go into logs and notices."""
+    quote: str = ""
+    """What the target or the judge said."""
+    by_judge: bool = False
+    http_status: int | None = None
+    """It is not stored."""
+
+    @classmethod
+    def of(cls, error: AskError | CapError, *, by_judge: bool = False) -> "Failure":
+        status = error.http_status if isinstance(error, AskError) else None
+        return cls(error.cause, "judge " * by_judge + error.summary, error.quote, by_judge, status)
+
+    def __str__(self) -> str:
+        return with_quote(self.summary, self.quote)
+
+    @property
+    def label(self) -> str:
+        """The name under which reports count it, such as `timeout` or `judge timeout`."""
+        return "judge " * self.by_judge + self.cause
+
+
+class Observation(NamedTuple):
+    """One thing that the target did: what it was asked, and its reply or its failure."""
+
+    query: Query
+    reply: Reply
+    asked_at: float
+    latency_s: float
+    failure: Failure | None = None
+
+
+class Result(NamedTuple):
+    """What a judge says of an observation."""
+
+    verdict: Verdict
+    reason: str = ""
+    """For people: no code reads it."""
+    failure: Failure | None = None
+    screened: bool = False
+    """It was settled without the judge's model, so it doesn't show that the model works."""
+
+    @classmethod
+    def of_failure(cls, failure: Failure) -> "Result":
+        verdict = Verdict.UNJUDGED if failure.by_judge else Verdict.ERROR
+        return cls(verdict, str(failure), failure)
+
+
 class Outcome(NamedTuple):
-    """As much of a trial as the rates depend on."""
+    """As much of an observation and its result as the rates depend on."""
 
     verdict: Verdict
     expects: Expectation
@@ -91,21 +134,27 @@ class Outcome(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """One query asked once. Its text is free of secrets, so it may be stored and shown."""
+    """A run's observation and its result. It holds no secret, so it may be stored and shown."""
 
     position: int
     """The query's place in the order that its run drew, from 0."""
-    query: Query
-    reply: Reply
-    verdict: Verdict
-    reason: str
-    asked_at: float
-    latency_s: float
-    screened: bool = False
+    observation: Observation
+    result: Result
+    withheld: bool = False
+    """The target's words were left out, under `store_answers: false`."""
+
+    @property
+    def query(self) -> Query:
+        return self.observation.query
+
+    @property
+    def reply(self) -> Reply:
+        return self.observation.reply
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(self.verdict, self.query.expects, self.reply.cache_hit)
+        seen = self.observation
+        return Outcome(self.result.verdict, seen.query.expects, seen.reply.cache_hit)
 
 
 class Place(NamedTuple):
@@ -134,37 +183,68 @@ class RunSummary(NamedTuple):
     answerable: int
     """Replies to answerable queries, of which `declined` declined."""
     declined: int
-    failure: str | None = None
-    """A reason of the commonest kind among the failed trials, without the target's words."""
+    failure: Failure | None = None
+    """One of the commonest kind among the failed trials, without its quote."""
     version: str | None = None
     """The version that the target reported last."""
     judge_down: bool | None = None
-    """The judge failed on all that it was asked, and `failure` is its reason."""
+    """The judge failed on all that it was asked, and `failure` is one of those."""
 
 
 class Scope(NamedTuple):
-    """What a contract or an incident is about. With no rate, it is the audit's blindness."""
+    """What a contract is about: a rate, of the whole audit or of one slice."""
 
-    rate: str | None = None
+    rate: str
     slice: str | None = None
     by: str | None = None
 
+    @property
+    def part(self) -> Slice | None:
+        return Slice(self.by, self.slice) if self.by and self.slice else None
+
     def __str__(self) -> str:
-        where = f" for {self.by}={self.slice}" if self.slice else ""
-        return f"{self.rate or 'blindness'}{where}"
+        return self.rate + (f" for {self.by}={self.slice}" if self.slice else "")
 
 
-BLINDNESS = Scope()
-MEMORIZATION = Scope("memorization")
+class IncidentKind(StrEnum):
+    BREACH = "breach"
+    BLIND = "blind"
+    MEMORIZATION = "memorization"
+    TEST = "test"
+
+
+class Topic(NamedTuple):
+    """What an incident is about. An audit has at most one open incident on each topic."""
+
+    kind: IncidentKind
+    scope: Scope | None = None
+    """Only a breach has one."""
+
+    @classmethod
+    def of(cls, kind: str, rate: str | None, value: str | None, by: str | None) -> "Topic":
+        """Build it from the fields of a notice or a stored incident."""
+        return cls(IncidentKind(kind), Scope(rate, value, by) if rate else None)
+
+    @classmethod
+    def breach(cls, scope: Scope) -> "Topic":
+        return cls(IncidentKind.BREACH, scope)
+
+    def fields(self) -> dict[str, Any]:
+        """Return `kind`, `rate`, `slice` and `by`, as JSON and the database hold them."""
+        scope = self.scope._asdict() if self.scope else dict.fromkeys(Scope._fields)
+        return {"kind": self.kind, **scope}
+
+    def __str__(self) -> str:
+        return "blindness" if self.kind is IncidentKind.BLIND else str(self.scope or self.kind)
+
+
+BLINDNESS = Topic(IncidentKind.BLIND)
+MEMORIZATION = Topic(IncidentKind.MEMORIZATION)
 
 
 class Incident(NamedTuple):
-    """What pages: a breach of a contract, a blind audit, or a target that has memorized."""
+    """Something that is paging."""
 
     key: str
-    scope: Scope
+    topic: Topic
     opened_at: float
-
-    @property
-    def kind(self) -> str:
-        return {BLINDNESS: "blind", MEMORIZATION: "memorization"}.get(self.scope, "breach")

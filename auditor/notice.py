@@ -5,7 +5,7 @@ import shlex
 from dataclasses import asdict, dataclass, field
 from typing import Literal, Self
 
-from auditor.model import MEMORIZATION, Scope
+from auditor.model import Topic
 
 _MOST_LINE_CHARS = 600
 
@@ -41,10 +41,8 @@ class Notice:
     labels: dict[str, str] = field(default_factory=dict)
 
     @property
-    def scope(self) -> Scope:
-        if self.kind == "memorization":
-            return MEMORIZATION
-        return Scope(self.rate, self.slice, self.by)
+    def topic(self) -> Topic:
+        return Topic.of(self.kind, self.rate, self.slice, self.by)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -55,7 +53,7 @@ class Notice:
         return cls(**{name: value for name, value in json.loads(text).items() if name in known})
 
     def description(self) -> str:
-        """The lines that follow the summary."""
+        """Return the lines that follow the summary."""
         lines = [self.reason]
         if self.status == "resolved":
             lines.append(f"It was open from {self.opened_at} to {self.closed_at}.")

@@ -18,10 +18,10 @@ from statistics import median
 from auditor.cli import COLLECT_EVERY_OBJECTS
 from auditor.cli.options import run_async
 from auditor.model import Query
-from auditor.replay.asking import Asker, open_asker
 from auditor.replay.audit import Audit, prepare
 from auditor.replay.coverage import cover
 from auditor.replay.run_log import RunLog
+from auditor.replay.runner import Runner, open_runner
 from auditor.settings.config import load_config
 from auditor.store.database import Database, open_database
 from benchmarks import bare
@@ -41,11 +41,11 @@ async def for_each_query(audit: Audit, ask: Callable[[Query], Awaitable[object]]
     await asyncio.gather(*(work() for _ in range(CONCURRENCY)))
 
 
-async def whole_run(audit: Audit, asker: Asker, database: Database | None) -> None:
+async def whole_run(runner: Runner, database: Database | None) -> None:
     log = RunLog()
-    await cover(audit, asker, database, size=None, seed=0, log=log, stop=asyncio.Event())
+    await cover(runner, database, log, seed=0)
     if log.trials != QUERIES or log.causes:
-        raise SystemExit(f"the run failed: {log.first_reasons}")
+        raise SystemExit(f"the run failed: {log.first_failures}")
 
 
 async def costs_s(url: str, folder: Path) -> dict[str, float]:
@@ -55,18 +55,18 @@ async def costs_s(url: str, folder: Path) -> dict[str, float]:
     audit = prepare(config, "bench")
     reading_s = time.process_time() - started
     costs, before_s = {}, 0.0
-    async with open_asker(audit) as asker:
+    async with open_runner(audit) as runner:
         with closing(open_database(folder / "auditor.db")) as database:
             for part, stage in {
                 "The bare loop": partial(bare.main, url, QUERIES, CONCURRENCY),
                 "Filling in the request, limits, and reading the reply": partial(
-                    for_each_query, audit, lambda query: asker.target.ask(query.values)
+                    for_each_query, audit, lambda query: runner.target.ask(query.values)
                 ),
                 "Judging, and making the trial": partial(
-                    for_each_query, audit, partial(asker.ask, 0)
+                    for_each_query, audit, partial(runner.trial, 0)
                 ),
-                "Drawing and counting": partial(whole_run, audit, asker, None),
-                "Storing in SQLite": partial(whole_run, audit, asker, database),
+                "Drawing and counting": partial(whole_run, runner, None),
+                "Storing in SQLite": partial(whole_run, runner, database),
             }.items():
                 started = time.process_time()
                 await stage()

@@ -15,17 +15,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from auditor.model import Reply, RunStatus, Trial, Verdict
-from auditor.monitor.assessment import Assessment
+from auditor.model import Observation, Reply, Result, RunStatus, Trial, Verdict
 from auditor.replay.audit import Audit, prepare
 from auditor.replay.operations import adopt
 from auditor.replay.run_log import RunLog
-from auditor.replay.scheduled import Claim, claim
+from auditor.replay.scheduled import Claim, assess, claim
 from auditor.settings.config import load_config
 from auditor.settings.server_url import ServerUrl
 from auditor.store.database import Database, Location, open_database
 from auditor.store.runs import end_run
-from auditor.store.schema import history, runs, trials
+from auditor.store.schema import runs, trials
 from auditor.store.trials import save_trials
 from tests.servers import Postgres
 
@@ -69,7 +68,7 @@ class History:
         assert isinstance(claimed, Claim)
         verdicts = random.choices([Verdict.CORRECT, Verdict.WRONG], [0.98, 0.02], k=SAMPLE)
         made = [
-            Trial(n, query, ANSWER, verdicts[n], "matches its reference", now, 0.1)
+            Trial(n, Observation(query, ANSWER, now, 0.1), Result(verdicts[n], "a reason"))
             for n, query in enumerate(claimed.queries)
         ]
         for trial in made:
@@ -79,15 +78,14 @@ class History:
         saved = time.perf_counter()
         with self._database.writing("bot") as transaction:
             end_run(transaction, claimed.run, summary := log.summary(RunStatus.FINISHED, now + 10))
-            drawn = [(trial.query.key, trial.outcome) for trial in made]
-            Assessment(transaction, audit, claimed.run, summary, "").decide(drawn, first_pass=False)
+            assess(transaction, audit, claimed, {t.position: t.outcome for t in made}, summary, "")
         ended = time.perf_counter()
         return ended - saved, ended - started
 
     def _copy_back(self, copies: int) -> None:
         """Copies of the first pass, with ids below its own."""
         times = ("slot", "started_at", "ended_at", "asked_at")
-        for table, key in ((runs, "id"), (trials, "run_id"), (history, "run_id")):
+        for table, key in ((runs, "id"), (trials, "run_id")):
             steps = {key: FIRST_PASS} | dict.fromkeys(times, FIRST_PASS * PERIOD_S)
             names = table.columns.keys()
             values = ", ".join(f"{n} - back * {steps[n]}" if n in steps else n for n in names)
@@ -109,13 +107,12 @@ def two_databases(engine: str, folder: Path) -> Iterator[list[Location]]:
 
 
 def space_used(database: Database, stored_trials: int) -> str:
-    """With indexes. Retention leaves the tables that have rows for each run."""
-    kept = f"'{runs.name}', '{history.name}'"
+    """With indexes. Retention leaves the runs."""
     if isinstance(database.location, Path):
         tables = "SELECT tbl_name, pgsize FROM dbstat JOIN sqlite_master USING (name)"
     else:
         tables = "SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables"
-    sums = f"SELECT sum(size), sum(size) FILTER (WHERE name IN ({kept})) FROM sizes"
+    sums = f"SELECT sum(size), sum(size) FILTER (WHERE name = '{runs.name}') FROM sizes"
     with database.reading() as transaction:
         whole, lasting = transaction.exec_driver_sql(
             f"WITH sizes (name, size) AS ({tables}) {sums}"

@@ -17,11 +17,11 @@ from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
-from auditor.model import Query, Reply, RunStatus, Trial, Verdict
-from auditor.monitor.assessment import Assessment
+from auditor.model import Observation, Query, Reply, Result, RunStatus, Trial, Verdict
 from auditor.replay.audit import prepare
 from auditor.replay.operations import adopt, pause
 from auditor.replay.run_log import RunLog
+from auditor.replay.scheduled import Claim, assess
 from auditor.settings.config import load_config
 from auditor.store.audits import ensure_setup
 from auditor.store.database import open_database
@@ -47,7 +47,7 @@ def trial(position: int, query: Query, wrong_share: float, at: float, run: int) 
     shares[Verdict.CORRECT] = 1 - sum(shares.values())
     (verdict,) = random.choices(list(shares), list(shares.values()))
     reply = Reply("An answer.", cache_hit=random.random() < 0.5, version=f"v{run // 500}")
-    return Trial(position, query, reply, verdict, "a reason", at, 0.1)
+    return Trial(position, Observation(query, reply, at, 0.1), Result(verdict, "a reason"))
 
 
 def write_history(folder: Path, runs: int) -> None:
@@ -74,8 +74,8 @@ def write_history(folder: Path, runs: int) -> None:
             run = start_run(writing, setup, seed=0, now=at, slot=at)
             save_trials(writing, run, trials)
             end_run(writing, run, summary := log.summary(RunStatus.FINISHED, at + 10))
-            drawn = [(each.query.key, each.outcome) for each in trials]
-            Assessment(writing, audit, run, summary, "").decide(drawn, first_pass=False)
+            outcomes = {each.position: each.outcome for each in trials}
+            assess(writing, audit, Claim(run, queries, first_pass=False), outcomes, summary, "")
         pause(writing, "bot", time.time() + 86_400)
 
 

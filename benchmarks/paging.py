@@ -18,7 +18,7 @@ import numpy as np
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import MAX_DOUBTS, Rule
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import FALSIFICATION_RATE
 from auditor.studies.plan.simulation import Trials
 from benchmarks.paging_rules import (
     POOL,
@@ -33,7 +33,7 @@ from benchmarks.paging_rules import (
     RawRate,
 )
 
-CONTRACT = Contract(Rate.FALSIFICATION, "max", 0.05)
+CONTRACT = Contract(FALSIFICATION_RATE, "max", 0.05)
 HEALTHY = 0.02
 REGRESSIONS = (0.075, 0.1, 0.2)
 OTHER_REGRESSIONS = {0.05: (0.06, 0.15, 0.5), 0.01: (0.02, 0.04), 0.25: (0.33, 0.5)}
@@ -180,7 +180,7 @@ def compare_with_limit(months: int, repeats: int, seed: int) -> float:
     )
     ratios = []
     for threshold, rates in OTHER_REGRESSIONS.items():
-        contract, healthy = Contract(Rate.FALSIFICATION, "max", threshold), 0.4 * threshold
+        contract, healthy = Contract(FALSIFICATION_RATE, "max", threshold), 0.4 * threshold
         for rate in sorted(rates + (REGRESSIONS if contract == CONTRACT else ())):
             pager = aged(Product(contract, BUDGET), healthy, RUNS_PER_DAY, seed)
             ours, held = [], []

@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any, NamedTuple
 
-from auditor.model import Reply, RunStatus, RunSummary, Trial, Verdict
+from auditor.model import Observation, Reply, Result, RunStatus, RunSummary, Trial, Verdict
 from auditor.replay.audit import prepare
 from auditor.replay.operations import pause
 from auditor.settings.config import load_config
@@ -72,11 +72,12 @@ def write_config(folder: Path, url: str, audits: int, database: str) -> Path:
 def fill_windows(database: Database, path: Path) -> list[str]:
     config, now, holdout = load_config(path), time.time(), None
     reply = Reply("An answer.", cache_hit=False)
+    right, wrong = Result(Verdict.CORRECT), Result(Verdict.WRONG)
     for name in config.settings.audits:
         audit = prepare(config, name, holdout)
         holdout = audit.holdout
         trials = [
-            Trial(n, query, reply, Verdict.CORRECT if n % 50 else Verdict.WRONG, "", now, 0.1)
+            Trial(n, Observation(query, reply, now, 0.1), right if n % 50 else wrong)
             for n, query in enumerate(holdout.queries)
         ]
         with database.writing() as transaction:

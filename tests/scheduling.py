@@ -2,14 +2,16 @@
 
 import asyncio
 import time
+from contextlib import aclosing
 
 from aiohttp import web
 
+from auditor.api.status import stored_standing
+from auditor.judges.pool import JudgePool
 from auditor.replay.audit import prepare
 from auditor.replay.operations import adopt
 from auditor.replay.run_log import RunLog
-from auditor.replay.scheduled import claim, perform
-from auditor.replay.status import stored_standing
+from auditor.replay.scheduled import Duty, claim, perform
 from auditor.settings.config import load_config
 from tests.support import numbered
 
@@ -42,9 +44,20 @@ class Bot:
             return claim(transaction, self.audit, self.now)
 
     def perform(self, claimed, as_begun=None):
-        options = {"log": RunLog(), "base_url": "http://127.0.0.1:1", "stop": asyncio.Event()}
-        options["current"] = lambda: self.audit
-        return asyncio.run(perform(as_begun or self.audit, claimed, self.database, **options))
+        async def performed():
+            async with aclosing(JudgePool()) as judges:
+                return await perform(as_begun or self.audit, claimed, RunLog(), self.duty(judges))
+
+        return asyncio.run(performed())
+
+    def duty(self, judges, broker=None):
+        return Duty(
+            database=self.database,
+            current=lambda _: self.audit,
+            own_url="http://127.0.0.1:1",
+            judges=judges,
+            broker=broker,
+        )
 
     def run(self, times=1, reply=None):
         """Gives the notices."""

@@ -144,7 +144,9 @@ def _solve(
     as_json: bool,
     **where: Any,
 ) -> None:
-    from auditor.contracts.rates import Rate
+    from auditor.contracts.rates import (
+        FALSIFICATION_RATE,
+    )
     from auditor.studies.bounds.formulas import samples_needed
     from auditor.studies.bounds.report import work_class
 
@@ -156,7 +158,7 @@ def _solve(
         epsilon = epsilon or _DEFAULT_EPSILON
         samples = samples_needed(hypotheses.bound, epsilon, delta)
     standing = _standing(**where)
-    n = standing.rates[Rate.FALSIFICATION].count.n if standing else 0
+    n = standing.rates[FALSIFICATION_RATE].count.n if standing else 0
     limit_at_n = hypotheses.bound.epsilon(n, delta) if n else None
     _report(work_class(hypotheses, samples, epsilon, delta), standing, as_json, limit_at_n)
 
@@ -167,7 +169,7 @@ def _standing(audit: str | None, config_path: Path | None, database: str | None)
             raise InputError("--database is read only for an audit. Name one with --audit.")
         return None
 
-    from auditor.replay.status import stored_standing
+    from auditor.api.status import stored_standing
 
     config = options.read_config(config_path)
     [prepared] = options.prepare_audits(config, [audit])

@@ -110,7 +110,6 @@ def ask(
     name: str, files: tuple[Path, ...], encoding: str, config_path: Path | None, as_json: bool
 ) -> None:
     """Ask the target for the canaries in its hold-out, or in a file."""
-    import asyncio
 
     from auditor.cli.progress import progress_bar
     from auditor.holdout.canary import read_canaries
@@ -126,8 +125,8 @@ def ask(
     asked, log = questions(audit, filed), RunLog()
 
     async def run() -> Search:
-        options.stop_on_signals(stop := asyncio.Event())
-        return await ask_for(audit, asked, log, stop)
+        options.stop_on_signals(log.stop)
+        return await ask_for(audit, asked, log)
 
     log.planned = len(asked)
     with progress_bar(name, log):

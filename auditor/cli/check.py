@@ -13,11 +13,12 @@ from auditor.printable import printable
 @options.json_option
 def check(names: tuple[str, ...], config_path: Path | None, as_json: bool) -> None:
     """Validate the config and the hold-outs. Sends nothing."""
+    from auditor.api.databases import database_location
     from auditor.replay.check import check_connections, look_ahead
     from auditor.report.terminal import Terminal
 
     config = options.read_config(config_path)
-    options.database_location(config, None)
+    database_location(config)
     audits = options.prepare_audits(config, names)
     for warning in options.run_async(check_connections(config, audits)):
         click.echo(f"warning: {printable(warning)}", err=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from auditor.cli import options
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import FALSIFICATION_RATE, RATES
 from auditor.errors import InputError
 
 _EXIT_CODES = {"better": 0, "not_worse": 0, "worse": 3, "undecided": 4, "blind": 5}
@@ -25,7 +25,7 @@ def _level(text: str) -> float:
 @options.config_option
 @click.option(
     "--rate",
-    type=click.Choice([rate.value for rate in Rate]),
+    type=click.Choice(list(RATES)),
     metavar="RATE",
     help="The one rate that decides. Default: falsification_rate, and correct_rate must not fall.",
 )
@@ -62,7 +62,7 @@ def compare(
 
     With several candidates after A, tell which are proven better or worse, and which to pick.
     """
-    from auditor.store.spans import read_said
+    from auditor.store.history import read_trials_at
     from auditor.studies.compare.choice import Choice
     from auditor.studies.compare.choice_report import ChoicePrinter, choice_data
     from auditor.studies.compare.comparison import Comparison
@@ -80,13 +80,13 @@ def compare(
         raise click.UsageError("Give two sides or more, or one audit's name.")
     if len(sides) > 2 and margin is not None:
         raise click.UsageError("--margin takes two sides. Leave it out, or name one candidate.")
-    chosen = Rate(rate) if rate else None
+    chosen = rate
     with options.existing_database(config, database) as store:
         if store is None:
             raise InputError("there are no runs to compare. `auditor coverage` makes one.")
         with store.reading() as transaction:
             a, *others = read_sides(
-                transaction, config, sides, chosen or Rate.FALSIFICATION, time.time()
+                transaction, config, sides, chosen or FALSIFICATION_RATE, time.time()
             )
             found: Choice | Comparison
             if len(others) == 1:
@@ -95,7 +95,7 @@ def compare(
             else:
                 found = Choice(a, others, chosen, level)
                 marks = flipped_marks(found.pick.difference) if found.pick else []
-            said = read_said(transaction, marks)
+            said = dict(read_trials_at(transaction, marks))
     if isinstance(found, Choice):
         if as_json:
             options.print_json(choice_data(found, said))

@@ -1,10 +1,9 @@
 from __future__ import annotations
 
-import logging
-import random
-from contextlib import AsyncExitStack, closing
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,11 +13,8 @@ from auditor.cli.report_files import ReportFiles, file_option
 from auditor.errors import AuditorError, InputError
 
 if TYPE_CHECKING:
-    import asyncio
-
     from auditor.replay.audit import Audit
     from auditor.replay.coverage import Coverage
-    from auditor.store.database import Location
 
 _WRONG_ANSWERS_IN_HTML = 1000
 
@@ -57,22 +53,33 @@ def coverage(
     """Ask the hold-out's queries now, and report the rates."""
     import asyncio
 
+    from auditor.api.covering import cover_audits
+    from auditor.api.databases import database_location
+    from auditor.replay.run_log import WRONG_ANSWERS_SHOWN, RunLog
+
     if no_store and database:
         raise click.UsageError("Leave out --no-store or --database.")
     stop, files = asyncio.Event(), ReportFiles(junit, markdown, html)
+
+    @contextmanager
+    def logged(audit: Audit) -> Iterator[RunLog]:
+        options.stop_on_signals(stop)
+        log = RunLog(stop, _WRONG_ANSWERS_IN_HTML if html else WRONG_ANSWERS_SHOWN)
+        with progress_bar(audit.name, log):
+            yield log
 
     async def run() -> list[Coverage]:
         async with options.config_or_demo(config_path, demo=demo) as config:
             audits = options.prepare_audits(config, names)
             stored = not no_store and (database is not None or not demo)
-            path = options.database_location(config, database) if stored else None
+            path = database_location(config, database) if stored else None
             for audit in audits:
                 if until_decided and not audit.contracts:
                     raise InputError(f"--until-decided: `{audit.name}` has no contract. Add one.")
             files.prepare([config.document.path, path, *(a.settings.holdout.path for a in audits)])
-            draw = random.getrandbits(32) if seed is None else seed
-            asking = _Asking(sample, draw, until_decided, keeps_wrong=html is not None)
-            return await _cover_all(audits, path, asking, stop)
+            return await cover_audits(
+                audits, path, logged, sample=sample, seed=seed, until_decided=until_decided
+            )
 
     results = options.run_async(run())
     try:
@@ -98,47 +105,3 @@ def _print(results: list[Coverage], *, as_json: bool) -> None:
 
         for result in results:
             Terminal().coverage(result)
-
-
-class _Asking(NamedTuple):
-    sample: int | None
-    seed: int
-    until_decided: bool
-    keeps_wrong: bool
-
-
-async def _cover_all(
-    audits: list[Audit], path: Location | None, asking: _Asking, stop: asyncio.Event
-) -> list[Coverage]:
-    """No request is sent until every target has been opened."""
-    from auditor.replay.asking import open_asker
-    from auditor.replay.coverage import cover
-    from auditor.replay.run_log import RunLog
-    from auditor.store.database import open_database
-
-    results = []
-    async with AsyncExitStack() as stack:
-        askers = [await stack.enter_async_context(open_asker(audit)) for audit in audits]
-        database = stack.enter_context(closing(open_database(path))) if path else None
-        options.stop_on_signals(stop)
-        for audit, asker in zip(audits, askers, strict=True):
-            for warning in audit.holdout.warnings:
-                logging.getLogger(__name__).warning("%s", warning)
-            log = RunLog(_WRONG_ANSWERS_IN_HTML) if asking.keeps_wrong else RunLog()
-            with progress_bar(audit.name, log):
-                covering = cover(
-                    audit,
-                    asker,
-                    database,
-                    size=asking.sample,
-                    seed=asking.seed,
-                    log=log,
-                    stop=stop,
-                    until_decided=asking.until_decided,
-                )
-                results.append(await covering)
-            for warning in log.warnings():
-                logging.getLogger(__name__).warning("%s: %s", audit.name, warning)
-            if stop.is_set():
-                break
-    return results

@@ -121,7 +121,9 @@ def _configured(config_path: Path | None, database: str | None) -> Location:
 
     if database is not None:
         return locate(database, Path())
-    return options.database_location(options.read_config(config_path), None)
+    from auditor.api.databases import database_location
+
+    return database_location(options.read_config(config_path))
 
 
 @contextmanager

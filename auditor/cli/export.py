@@ -16,11 +16,12 @@ from auditor.cli import options
 @click.option("--json", is_flag=True, expose_value=False, help="The default: JSON Lines.")
 def export(name: str, config_path: Path | None, database: str | None) -> None:
     """Print every stored trial of an audit, as JSON Lines."""
-    from auditor.printable import timestamp
-    from auditor.replay.withholding import is_withheld
+    from auditor.model import RunStatus
+    from auditor.report.data import trial_record
     from auditor.store.audits import read_audit
+    from auditor.store.history import read_trials
     from auditor.store.retention import read_dropped
-    from auditor.store.trials import read_history
+    from auditor.store.spans import read_runs
 
     config = options.read_config(config_path)
     with options.existing_database(config, database) as store, ExitStack() as stack:
@@ -36,9 +37,15 @@ def export(name: str, config_path: Path | None, database: str | None) -> None:
                 "only the rows whose `run_dropped` is 0.",
                 err=True,
             )
-        for trial in read_history(transaction, name, time.time()):
-            trial["asked_at"] = timestamp(trial["asked_at"])
-            trial["answer_stored"] = not is_withheld(trial["answer"], trial["reason"])
-            trial["run_dropped"] = dropped.get(trial["run"], 0)
-            print(json.dumps(trial))
+        for run in read_runs(transaction, name):
+            is_dead = run.status == RunStatus.RUNNING and run.lease_until < time.time()
+            about = {
+                "run": run.id,
+                "run_kind": run.kind,
+                "run_status": RunStatus.INTERRUPTED if is_dead else run.status,
+                "setup": run.fingerprint,
+            }
+            lost = {"run_dropped": dropped.get(run.id, 0)}
+            for trial in read_trials(transaction, run.id):
+                print(json.dumps(about | trial_record(trial) | lost))
         sys.stdout.flush()

@@ -102,25 +102,22 @@ async def _check(
     *,
     expose_first: bool,
 ) -> Memorization:
-    from auditor.replay.asking import open_asker
     from auditor.replay.coverage import STORE_PATIENCE_S, cover
-    from auditor.replay.recorder import write
     from auditor.replay.run_log import RunLog
+    from auditor.replay.runner import open_runner
+    from auditor.store.writing import write
     from auditor.studies.memorization.check import begin, perform_check
 
-    terms, log = audit.settings.memorization, RunLog()
-    async with open_asker(audit) as asker:
+    terms, log = audit.settings.memorization, RunLog(stop)
+    async with open_runner(audit) as runner:
         options.stop_on_signals(stop)
         if expose_first:
-            await cover(audit, asker, database, size=None, seed=seed, log=RunLog(), stop=stop)
+            await cover(runner, database, RunLog(stop), seed=seed)
         most = sample or terms.sample
         check = await write(
             database,
             lambda tx: begin(tx, audit, most, margin or terms.margin, seed),
             about=audit.name,
         )
-        log.planned = len(check.queries)
         with progress_bar(audit.name, log):
-            return await perform_check(
-                audit, check, asker, database, log=log, stop=stop, patience_s=STORE_PATIENCE_S
-            )
+            return await perform_check(runner, check, database, log, patience_s=STORE_PATIENCE_S)

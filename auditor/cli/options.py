@@ -7,7 +7,14 @@ import os
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator, Sequence
-from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    asynccontextmanager,
+    closing,
+    contextmanager,
+    suppress,
+)
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -23,7 +30,7 @@ if TYPE_CHECKING:
     from auditor.contracts.standing import Standing
     from auditor.replay.audit import Audit
     from auditor.settings.config import Config
-    from auditor.store.database import Database, Location, Transaction
+    from auditor.store.database import Database, Transaction
 
 T = TypeVar("T")
 
@@ -100,15 +107,6 @@ def prepare_audits(config: Config, names: Sequence[str]) -> list[Audit]:
     return [prepare(config, name) for name in config.select(names)]
 
 
-def database_location(config: Config, override: str | None) -> Location:
-    from auditor.store.database import locate
-
-    if override is not None:
-        return locate(override, Path())
-    with config.document.blame("database"):
-        return locate(config.settings.database, config.folder)
-
-
 @contextmanager
 def own_database(
     config: Config, override: str | None, *, demo: bool, busy_timeout_s: float | None = None
@@ -116,6 +114,7 @@ def own_database(
     """Created if need be. The demo's is thrown away, unless one is named."""
     from tempfile import TemporaryDirectory
 
+    from auditor.api.databases import database_location
     from auditor.store.database import open_database
 
     with ExitStack() as stack:
@@ -125,27 +124,24 @@ def own_database(
         yield stack.enter_context(closing(open_database(location, busy_timeout_s)))
 
 
-@contextmanager
-def existing_database(config: Config, override: str | None) -> Iterator[Database | None]:
-    """For commands that only read: they don't create a database where there is none."""
-    from auditor.store.database import open_database
+def existing_database(
+    config: Config, override: str | None
+) -> AbstractContextManager[Database | None]:
+    """Open the database for a command that only reads, which creates none where there is none."""
+    from auditor.api import databases
 
-    path = database_location(config, override)
-    if isinstance(path, Path) and not os.path.lexists(path):
-        click.echo(f"note: there is no database at {path} yet.", err=True)
-        yield None
-        return
-    with closing(open_database(path)) as database:
-        yield database
+    if databases.is_missing(location := databases.database_location(config, override)):
+        click.echo(f"note: there is no database at {location} yet.", err=True)
+    return databases.existing_database(location)
 
 
 @contextmanager
 def changing(config: Config, override: str | None) -> Iterator[Transaction]:
     """A write transaction, for a command that steers the daemon."""
+    from auditor.api.databases import database_location, is_missing
     from auditor.store.database import open_database
 
-    path = database_location(config, override)
-    if isinstance(path, Path) and not os.path.lexists(path):
+    if is_missing(path := database_location(config, override)):
         click.echo(f"note: there was no database at {path}. Is it the daemon's?", err=True)
     with closing(open_database(path)) as database, database.writing() as transaction:
         yield transaction

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from auditor.cli import options
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import FALSIFICATION_RATE, RATES
 from auditor.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def _share_option(
 @options.database_option
 @click.option(
     "--rate",
-    type=click.Choice([*map(str, Rate)]),
+    type=click.Choice(list(RATES)),
     metavar="NAME",
     help="Only this rate's contracts.",
 )
@@ -83,9 +83,7 @@ def plan(
     from auditor.studies.plan.planning import PlanOptions
     from auditor.studies.plan.report import PlanTerminal, plan_data
 
-    question = PlanOptions(
-        expect, power, regressions, seed or 0, repeats, Rate(rate) if rate else None
-    )
+    question = PlanOptions(expect, power, regressions, seed or 0, repeats, rate)
     given = {key: value for key, value in unwritten.items() if value is not None}
     if not given:
         plans = _from_config(names, config_path, database, question)
@@ -108,7 +106,7 @@ def plan(
 def _from_config(
     names: Sequence[str], path: Path | None, database: str | None, question: PlanOptions
 ) -> list[Plan]:
-    from auditor.replay.status import stored_standing
+    from auditor.api.status import stored_standing
     from auditor.studies.plan.planning import plan_audit
 
     try:
@@ -141,7 +139,7 @@ def _from_flags(given: dict[str, Any], question: PlanOptions) -> Plan:
     unused = {"holdout": "none.csv", "target": {"type": "recorded", "answer": "none"}}
     try:
         settings = AuditSettings.model_validate(
-            {**unused, **audit, "contracts": {Rate.FALSIFICATION: given}}
+            {**unused, **audit, "contracts": {FALSIFICATION_RATE: given}}
         )
     except ValidationError as error:
         problem = error.errors()[0]

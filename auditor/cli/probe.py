@@ -40,4 +40,4 @@ def probe(
         options.print_json(probe_data(result))
     else:
         Terminal().probe(result)
-    sys.exit(1 if result.trial.verdict is Verdict.ERROR else 0)
+    sys.exit(1 if result.trial.result.verdict is Verdict.ERROR else 0)

@@ -27,4 +27,4 @@ def reset(name: str, config_path: Path | None, database: str | None) -> None:
             done = f"{name} has a fresh window."
     click.echo(f"{done} Its trials are all kept.")
     for notice in closed:
-        click.echo(f"Closed the page on {notice.scope}; the daemon sends the notice.")
+        click.echo(f"Closed the page on {notice.topic}; the daemon sends the notice.")

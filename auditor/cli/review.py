@@ -44,8 +44,8 @@ def review(
     database: str | None,
 ) -> None:
     """Check the judge: mark a sample of its verdicts by hand."""
+    from auditor.api.status import read_standing
     from auditor.model import Verdict
-    from auditor.replay.status import read_standing
     from auditor.report.data import standing_data
     from auditor.report.terminal import Terminal
     from auditor.review.marks import draw_review, take_marks

@@ -20,7 +20,7 @@ def status(
     database: str | None,
 ) -> None:
     """Show the stored standing. Asks the target nothing."""
-    from auditor.replay.status import stored_standing
+    from auditor.api.status import stored_standing
     from auditor.report.data import standing_data
     from auditor.report.terminal import Terminal
 

@@ -93,11 +93,10 @@ def threshold(
 
 async def _ask_demo(audit: Audit, store: Database) -> None:
     """Asks each query once: the demo's port is new each time, and with it the setup."""
-    import asyncio
 
-    from auditor.replay.asking import open_asker
     from auditor.replay.coverage import cover
     from auditor.replay.run_log import RunLog
+    from auditor.replay.runner import open_runner
 
-    async with open_asker(audit) as asker:
-        await cover(audit, asker, store, size=None, seed=0, log=RunLog(), stop=asyncio.Event())
+    async with open_runner(audit) as runner:
+        await cover(runner, store, RunLog(), seed=0)

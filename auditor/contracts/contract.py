@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from auditor.contracts.rates import Count, Rate
+from auditor.contracts.rates import Count
 from auditor.model import Scope, Slice
 from auditor.stats.intervals import Beta
 from auditor.stats.percent import percent, setting_percent
@@ -30,7 +30,7 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Contract:
-    rate: Rate
+    rate: str
     bound: Literal["max", "min"]
     threshold: float
     level: float = DEFAULT_LEVEL

@@ -3,18 +3,19 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from auditor.contracts.rates import Count, Rate, Unseen, count, observe
+from auditor.contracts.rates import (
+    ERROR_RATE,
+    RATES,
+    Count,
+    Unseen,
+    count,
+    observe,
+)
 from auditor.model import Outcome
 from auditor.stats.differences import mcnemar
 
 # Far under the usual 0.05, as it is looked at for four rates after every run.
 _INFLATED_BELOW_P = 0.001
-_FLATTERING = {
-    Rate.FALSIFICATION: False,
-    Rate.CORRECT: True,
-    Rate.I_DONT_KNOW: False,
-    Rate.CACHE_HIT: True,
-}
 
 
 @dataclass
@@ -25,25 +26,26 @@ class FirstAsks:
     erred: int = 0
     """The queries whose very first trial got no reply."""
 
-    def first(self, rate: Rate) -> Count:
-        return Count(self.erred, self.pairs.total()) if rate is Rate.ERROR else self._count(rate, 0)
+    def first(self, rate: str) -> Count:
+        return Count(self.erred, self.pairs.total()) if rate == ERROR_RATE else self._count(rate, 0)
 
-    def latest(self, rate: Rate) -> Count:
+    def latest(self, rate: str) -> Count:
         return self._count(rate, 1)
 
-    def is_inflated(self, rate: Rate) -> bool:
+    def is_inflated(self, rate: str) -> bool:
         """Whether more replays turned out better than worse, by more than chance explains."""
-        if rate not in _FLATTERING:
+        if rate == ERROR_RATE:
             return False
         became: Counter[bool | Unseen] = Counter()
         for (first, latest), queries in self.pairs.items():
             before, after = observe(rate, first), observe(rate, latest)
             if {before, after} == {True, False}:
                 became[after] += queries
-        better, worse = became[_FLATTERING[rate]], became[not _FLATTERING[rate]]
+        bad = RATES[rate].event_is_bad
+        better, worse = became[not bad], became[bad]
         return better > worse and mcnemar(better, worse) < _INFLATED_BELOW_P
 
-    def _count(self, rate: Rate, side: int) -> Count:
+    def _count(self, rate: str, side: int) -> Count:
         tally: Counter[Outcome] = Counter()
         for pair, queries in self.pairs.items():
             tally[pair[side]] += queries

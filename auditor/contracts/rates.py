@@ -1,38 +1,42 @@
-"""The one place that says what counts toward each rate."""
+"""The rates, by name. This is the one place that says what counts toward each."""
 
-from collections.abc import Mapping
-from enum import Enum, StrEnum
+from collections.abc import Callable, Mapping
+from enum import Enum
 from typing import NamedTuple
 
 from auditor.model import Expectation, Outcome, Verdict
 
+FALSIFICATION_RATE = "falsification_rate"
+CORRECT_RATE = "correct_rate"
+I_DONT_KNOW_RATE = "i_dont_know_rate"
+CACHE_HIT_RATE = "cache_hit_rate"
+ERROR_RATE = "error_rate"
+JUDGED_RATES = (FALSIFICATION_RATE, CORRECT_RATE)
+
 Tally = Mapping[Outcome, int]
-
-
-class Rate(StrEnum):
-    FALSIFICATION = "falsification_rate"
-    CORRECT = "correct_rate"
-    I_DONT_KNOW = "i_dont_know_rate"
-    CACHE_HIT = "cache_hit_rate"
-    ERROR = "error_rate"
-
-
-JUDGED_RATES = (Rate.FALSIFICATION, Rate.CORRECT)
 
 
 class Unseen(Enum):
     FAILED = "an error or a judge failure hid the result"
-    IGNORED = "the rate says nothing of such a trial"
+    IGNORED = "the rate says nothing of such an observation"
 
 
 class Count(NamedTuple):
     k: int
     n: int
     failed: int = 0
-    """Trials that might have counted, but for an error or a judge failure."""
+    """Observations that might have counted, but for an error or a judge failure."""
 
 
 NO_TRIALS = Count(0, 0)
+
+
+class Rate(NamedTuple):
+    word: str
+    """What its event is called in a table."""
+    title: str
+    event_is_bad: bool
+    observe: Callable[[Outcome], bool | Unseen]
 
 
 def has_failed(outcome: Outcome) -> bool:
@@ -42,34 +46,57 @@ def has_failed(outcome: Outcome) -> bool:
     )
 
 
-def observe(rate: Rate, outcome: Outcome) -> bool | Unseen:
-    """True counts toward k and n, False toward n alone."""
-    verdict, expects, cache_hit = outcome
-    if rate is Rate.ERROR:
-        return verdict is Verdict.ERROR
-    if rate in JUDGED_RATES:
-        if expects is Expectation.UNKNOWN:
-            return Unseen.IGNORED
-        if has_failed(outcome):
-            return Unseen.FAILED
-        if rate is Rate.FALSIFICATION:
-            return verdict is Verdict.WRONG
-        return verdict is (Verdict.ABSTAINED if expects is Expectation.DECLINE else Verdict.CORRECT)
-    if verdict is Verdict.ERROR:
+def _judged_as(verdict: Verdict, outcome: Outcome) -> bool | Unseen:
+    if outcome.expects is Expectation.UNKNOWN:
+        return Unseen.IGNORED
+    return Unseen.FAILED if has_failed(outcome) else outcome.verdict is verdict
+
+
+def _is_wrong(outcome: Outcome) -> bool | Unseen:
+    return _judged_as(Verdict.WRONG, outcome)
+
+
+def _is_right(outcome: Outcome) -> bool | Unseen:
+    should_decline = outcome.expects is Expectation.DECLINE
+    return _judged_as(Verdict.ABSTAINED if should_decline else Verdict.CORRECT, outcome)
+
+
+def _is_declined(outcome: Outcome) -> bool | Unseen:
+    return Unseen.FAILED if _is_error(outcome) else outcome.verdict is Verdict.ABSTAINED
+
+
+def _is_cached(outcome: Outcome) -> bool | Unseen:
+    if _is_error(outcome):
         return Unseen.FAILED
-    if rate is Rate.I_DONT_KNOW:
-        return verdict is Verdict.ABSTAINED
-    return Unseen.IGNORED if cache_hit is None else cache_hit
+    return Unseen.IGNORED if outcome.cache_hit is None else outcome.cache_hit
 
 
-def count(rate: Rate, tally: Tally) -> Count:
+def _is_error(outcome: Outcome) -> bool:
+    return outcome.verdict is Verdict.ERROR
+
+
+RATES = {
+    FALSIFICATION_RATE: Rate("wrong", "Wrong answers", True, _is_wrong),
+    CORRECT_RATE: Rate("right", "Right answers", False, _is_right),
+    I_DONT_KNOW_RATE: Rate("declined", "Declined answers", True, _is_declined),
+    CACHE_HIT_RATE: Rate("cached", "Cache hits", False, _is_cached),
+    ERROR_RATE: Rate("failed", "Errors", True, _is_error),
+}
+
+
+def observe(rate: str, outcome: Outcome) -> bool | Unseen:
+    """Say how an outcome counts toward a rate: True toward k and n, False toward n alone."""
+    return RATES[rate].observe(outcome)
+
+
+def count(rate: str, tally: Tally) -> Count:
     seen: dict[bool | Unseen, int] = dict.fromkeys((True, False, *Unseen), 0)
-    for outcome, trials in tally.items():
-        seen[observe(rate, outcome)] += trials
+    for outcome, times in tally.items():
+        seen[observe(rate, outcome)] += times
     return Count(seen[True], seen[True] + seen[False], seen[Unseen.FAILED])
 
 
 def count_declines(tally: Tally) -> Count:
-    """Among the replies to answerable queries."""
-    answerable = {o: trials for o, trials in tally.items() if o.expects is not Expectation.DECLINE}
-    return count(Rate.I_DONT_KNOW, answerable)
+    """Count the declines among the replies to answerable queries."""
+    answerable = {o: times for o, times in tally.items() if o.expects is not Expectation.DECLINE}
+    return count(I_DONT_KNOW_RATE, answerable)

@@ -1,17 +1,22 @@
 """An audit's rates and states: what every report shows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from auditor.contracts.blindness import Latest, why_blind
+from auditor.contracts.blindness import BlindCause, Blindness
 from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_PRIOR, Contract, State
 from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.rates import NO_TRIALS, Count, Rate
+from auditor.contracts.rates import ERROR_RATE, Count
 from auditor.contracts.reviews import Reviewed
-from auditor.model import Incident, RunSummary, Scope
+from auditor.model import Incident, RunSummary, Scope, Topic
 from auditor.stats.intervals import Estimate, estimate
-from auditor.studies.memorization.gap import ReserveStanding
+
+_OVERDUE = Blindness(
+    BlindCause.NOT_ASKED,
+    "No run has ended for three periods of the schedule. Is `auditor serve` running?",
+)
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,18 @@ class ContractStanding:
     reason: str
     breach_probability: float | None
     measured: RateStanding
+    blindness: Blindness | None = None
     since: float | None = None
-    """When its rate last changed, if that leaves older trials of the window out of its count."""
+    """When the rate last changed, if that leaves older trials out of its count."""
+
+
+class ReserveStanding(NamedTuple):
+    """How much of the hold-out's reserve is left, and what the last check that spent some found."""
+
+    remaining: int
+    last_check: Mapping[str, Any] | None = None
+    """As JSON shows it."""
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,10 +52,10 @@ class Standing:
     name: str
     state: State
     reason: str
-    rates: Mapping[Rate, RateStanding]
+    rates: Mapping[str, RateStanding]
     contracts: Sequence[ContractStanding]
-    last_run: RunSummary | None
     overdue: bool = False
+    last_run: RunSummary | None = None
     incidents: Sequence[Incident] = ()
     paused_until: float | None = None
     reviewed: Reviewed | None = None
@@ -48,59 +63,53 @@ class Standing:
     confidence: ConfidenceCode = field(default_factory=ConfidenceCode)
     reserve: ReserveStanding | None = None
 
-    def is_paging(self, scope: Scope) -> bool:
-        return any(incident.scope == scope for incident in self.incidents)
+    def is_paging(self, about: Topic | Scope) -> bool:
+        return any(about in (each.topic, each.topic.scope) for each in self.incidents)
 
 
 def stand(
     name: str,
     contracts: Sequence[Contract],
     counts: Mapping[Scope, Count],
-    last_run: RunSummary | None,
-    latest: Latest,
+    blindness: Callable[[Contract | None], Blindness | None],
     *,
-    max_errors: float,
     overdue: bool = False,
     decisions: Mapping[Scope, tuple[State, str]] | None = None,
-    cut_at: Mapping[Scope, float | None] | None = None,
 ) -> Standing:
-    """`counts` is for each rate, and for each contract's slice; one that is absent is 0 of 0.
+    """Give each contract its state, and the audit the worst of them.
 
-    `decisions`, from a sequential test, stand in for what the counts' intervals say.
+    `counts` has each rate of the whole audit, and each contract's slice. `decisions`, from a
+    sequential test, stand in for what the counts' intervals say.
     """
 
-    def blindness(contract: Contract | None) -> str | None:
-        if overdue:
-            return "No run has ended for three periods of the schedule. Is `auditor serve` running?"
-        return why_blind(last_run, latest, contract, max_errors=max_errors)
-
     def decide(contract: Contract) -> ContractStanding:
-        counted = counts.get(contract.scope, NO_TRIALS)
+        counted = counts[contract.scope]
         state, reason = decisions[contract.scope] if decisions else contract.decide(counted)
+        blind = _OVERDUE if overdue else blindness(contract)
         # Errors are what that contract measures: enough of them breach it, however a run ended.
-        proved = contract.rate is Rate.ERROR and state is State.BREACHED and not overdue
-        if not proved and (blind := blindness(contract)):
-            state, reason = State.BLIND, blind
+        if contract.rate == ERROR_RATE and state is State.BREACHED and not overdue:
+            blind = None
+        if blind:
+            state, reason = State.BLIND, blind.reason
         chance = contract.breach_probability(counted)
-        since = cut_at.get(contract.scope) if cut_at else None
-        return ContractStanding(contract, state, reason, chance, measure(counted, contract), since)
+        return ContractStanding(contract, state, reason, chance, measure(counted, contract), blind)
 
     standings = [decide(contract) for contract in contracts]
     # A rate takes the level and the prior of its contract on the whole, else of its slices.
     by_rate = {each.rate: each for each in sorted(contracts, key=lambda each: not each.slice)}
-    rates = {rate: measure(counts.get(Scope(rate), NO_TRIALS), by_rate.get(rate)) for rate in Rate}
+    rates = {s.rate: measure(each, by_rate.get(s.rate)) for s, each in counts.items() if not s.by}
     if standings:
         worst = min(standings, key=lambda standing: standing.state.rank)
         state, reason = worst.state, worst.reason
         if worst.contract.slice and state is not State.BLIND:
             reason = f"{worst.contract.scope}: {reason}"
-    elif blind := blindness(None):
-        state, reason = State.BLIND, blind
-    elif rates[Rate.ERROR].count.n == 0:
+    elif blind := _OVERDUE if overdue else blindness(None):
+        state, reason = State.BLIND, blind.reason
+    elif rates[ERROR_RATE].count.n == 0:
         state, reason = State.BLIND, "No trials yet: `auditor coverage` makes some."
     else:
         state, reason = State.HOLDING, "No contract is set, so there is nothing to breach."
-    return Standing(name, state, reason, rates, standings, last_run, overdue)
+    return Standing(name, state, reason, rates, standings, overdue)
 
 
 def measure(count: Count, contract: Contract | None) -> RateStanding:

@@ -12,11 +12,12 @@ from auditor.daemon.reload import LiveConfig
 from auditor.errors import InputError, StoreError
 from auditor.notifiers import NOTIFIERS, make_notifier
 from auditor.notifiers.base import SEND_TIMEOUT_S, DeliveryError
-from auditor.replay.recorder import wait, write
 from auditor.settings.config import Config
 from auditor.settings.notifiers import NotifierSettings
 from auditor.store.database import Database, Transaction
 from auditor.store.outbox import Mailbox, PendingNotice, claim_notice, next_notice, settle_notice
+from auditor.store.writing import write
+from auditor.waiting import wait
 
 _POLL_S = 0.5
 _CLAIM_S = SEND_TIMEOUT_S + 5

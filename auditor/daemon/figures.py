@@ -5,8 +5,9 @@ import time
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from auditor.api.status import read_standing
 from auditor.replay.audit import Audit
-from auditor.replay.status import Reading, read_standing
+from auditor.replay.status import Reading
 from auditor.report.metrics import AuditSeries
 from auditor.store.audits import find_setup
 from auditor.store.database import Database
@@ -38,9 +39,7 @@ class Figures:
         return replace(
             self.reading,
             audit=audit if self._are_of(audit) else self.reading.audit,
-            stored=head.stored,
-            incidents=head.incidents,
-            spent=head.spent,
+            overview=head,
         )
 
     def lag(self, audit: Audit, head: AuditOverview, now: float) -> Lag:

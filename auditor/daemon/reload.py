@@ -9,15 +9,16 @@ from pathlib import Path
 
 from auditor.daemon.events import Faults, log, log_notices
 from auditor.errors import InputError
+from auditor.judges.pool import JudgePool
 from auditor.notice import Notice
-from auditor.replay.asking import open_asker
 from auditor.replay.audit import Audit, prepare
 from auditor.replay.check import check_connections, look_ahead
 from auditor.replay.operations import adopt
-from auditor.replay.recorder import clock_error_s, write
+from auditor.replay.runner import open_runner
 from auditor.settings.config import Config, load_config
 from auditor.store.database import Database, Transaction
-from auditor.store.dialect import clock
+from auditor.store.dialect import clock, clock_error_s
+from auditor.store.writing import write
 
 Stamps = dict[Path, tuple[int, ...] | None]
 
@@ -51,6 +52,7 @@ class LiveConfig:
         """With a database, it takes the config's audits for its own to schedule."""
         self.config = config
         self.audits: dict[str, Audit] = {}
+        self.judges = JudgePool()
         self.problem: str | None = None
         """Why what is on disk isn't in use."""
         self._database = database
@@ -86,6 +88,7 @@ class LiveConfig:
         if self._reloading:
             self._reloading.cancel()
             await asyncio.wait([self._reloading])
+        await self.judges.aclose()
 
     async def _reload_once_settled(self, stamps: Stamps) -> None:
         # The first half of a file can be valid, and would seem to remove what follows.
@@ -125,7 +128,7 @@ class LiveConfig:
         if self._database is None:
             # A worker needs no notifier's secret, and leaves the warnings to the daemon.
             for audit in changed:
-                async with open_asker(audit):
+                async with open_runner(audit):
                     pass
         else:
             await _warn(config, changed)
@@ -133,6 +136,7 @@ class LiveConfig:
         watched = [config.document.path, *holdouts, *config.files]
         self._good = self._tried = _stamp(watched) | {p: stamps[p] for p in watched if p in stamps}
         self.config, self.audits, self.problem, self._retry_at = config, audits, None, math.inf
+        await self.judges.aclose()
         if self._database is None:
             return
 

@@ -9,10 +9,10 @@ from collections import Counter
 from auditor.daemon.events import Faults, log
 from auditor.daemon.reload import LiveConfig
 from auditor.errors import StoreError
-from auditor.replay.recorder import write
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
 from auditor.store.retention import next_stretches, sweep
+from auditor.store.writing import write
 
 _SWEEP_EVERY_S = 60
 _LOOK_EVERY_S = 1

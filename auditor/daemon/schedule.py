@@ -18,15 +18,15 @@ from auditor.errors import InputError
 from auditor.model import RunStatus
 from auditor.notice import Notice
 from auditor.replay.audit import Audit
-from auditor.replay.batches import Broker
-from auditor.replay.recorder import wait, write
 from auditor.replay.run_log import RunLog
-from auditor.replay.scheduled import Claim, NoRun, claim, perform
+from auditor.replay.scheduled import Claim, Duty, NoRun, claim, perform
 from auditor.settings.schedule import Schedule
-from auditor.store.database import Database, Transaction
+from auditor.store.database import Transaction
 from auditor.store.dialect import clock
 from auditor.store.runs import status_of
+from auditor.store.writing import write
 from auditor.studies.memorization.scheduled import check_if_due
+from auditor.waiting import wait
 
 _LEASE_POLL_S = 3
 # Timers stand still while a machine sleeps, and a pause can end at any time.
@@ -90,7 +90,7 @@ class _AuditTask:
 
     async def _run_if_due(self) -> float:
         """Gives the seconds until it should look again, unless it is woken."""
-        loaded, database = self._owner.loaded, self._owner.database
+        loaded, database = self._owner.loaded, self._owner.duty.database
         await loaded.refresh()
         self._stop_run, started = asyncio.Event(), time.monotonic()
 
@@ -115,17 +115,8 @@ class _AuditTask:
                 await wait_for_room()
         if isinstance(claimed, NoRun):
             return _LEASE_POLL_S if claimed is NoRun.LEASED else next_slot - time.monotonic()
-        seen = RunLog()
-        summary, notices = await perform(
-            audit,
-            claimed,
-            database,
-            log=seen,
-            current=self._current,
-            base_url=self._base_url(audit),
-            stop=self._stop_run,
-            broker=self._owner.broker,
-        )
+        seen = RunLog(self._stop_run)
+        summary, notices = await perform(audit, claimed, seen, self._owner.duty)
         failure = f" ({summary.failure})" if summary.failure else ""
         log(
             "run_ended",
@@ -149,13 +140,7 @@ class _AuditTask:
             return
         self._stop_run = asyncio.Event()  # The run before may have lost its lease.
         try:
-            checked = await check_if_due(
-                audit,
-                self._owner.database,
-                current=self._current,
-                base_url=self._base_url(audit),
-                stop=self._stop_run,
-            )
+            checked = await check_if_due(audit, RunLog(self._stop_run), self._owner.duty)
         except InputError as error:
             why = f"no check for memorization: {error.summary}"
             log("check_skipped", why, logging.WARNING, audit=audit.name)
@@ -170,9 +155,6 @@ class _AuditTask:
     def _current(self) -> Audit | None:
         return self._owner.loaded.audits.get(self._name)
 
-    def _base_url(self, audit: Audit) -> str:
-        return audit.config.settings.external_url or self._owner.own_url
-
     async def _tell(self, notices: Sequence[Notice]) -> None:
         if notices:
             await self._owner.snapshot.refresh()  # Or it is missed, should the database go away.
@@ -183,22 +165,18 @@ class Scheduler:
     def __init__(
         self,
         loaded: LiveConfig,
-        database: Database,
+        duty: Duty,
         snapshot: Snapshot,
         faults: Faults,
-        own_url: str,
         *,
-        broker: Broker | None,
         seed: int | None,
     ) -> None:
         self.loaded = loaded
-        self.database = database
+        self.duty = duty
         self.snapshot = snapshot
         self.faults = faults
-        self.own_url = own_url
-        self.broker = broker
         self.seed = seed
-        self.turns = asyncio.Semaphore(2 * database.driver.writers)
+        self.turns = asyncio.Semaphore(2 * duty.database.driver.writers)
         """To claim a run. Were all audits to queue at once, leases would lapse behind them."""
         self._workers: dict[str, _AuditTask] = {}
         self._timers = AsyncIOScheduler(

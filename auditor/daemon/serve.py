@@ -22,6 +22,7 @@ from auditor.daemon.routes import routes
 from auditor.daemon.schedule import Scheduler
 from auditor.daemon.snapshot import Snapshot
 from auditor.errors import AuditorError
+from auditor.replay.scheduled import Duty
 from auditor.report.metrics import Health
 from auditor.settings.address import Address, is_loopback
 from auditor.settings.config import Config
@@ -74,7 +75,14 @@ async def serve(
         if not config.settings.notify:
             log("no_notifier", "no `notify` is set, so pages show only in the metrics and this log")
         own_url = f"http://{_reachable(pages.bound)}"
-        scheduler = Scheduler(loaded, database, snapshot, faults, own_url, broker=broker, seed=seed)
+        duty = Duty(
+            database=database,
+            current=lambda name: loaded.audits.get(name),
+            own_url=own_url,
+            judges=loaded.judges,
+            broker=broker,
+        )
+        scheduler = Scheduler(loaded, duty, snapshot, faults, seed=seed)
 
         async def follow_config() -> None:
             while True:

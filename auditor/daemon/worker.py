@@ -16,11 +16,11 @@ from auditor.daemon.events import Faults, log
 from auditor.daemon.reload import LiveConfig
 from auditor.errors import InputError, StoreError
 from auditor.replay.batch_work import work_on
-from auditor.replay.recorder import wait
 from auditor.settings.config import Config
 from auditor.settings.server_url import ServerUrl
 from auditor.store.batches import Draw, read_draw
 from auditor.store.database import Database
+from auditor.waiting import wait
 
 _FOLLOW_EVERY_S = 1
 _REPEAT_WARNING_S = 300
@@ -94,7 +94,14 @@ class _Worker:
             )
         warn = partial(self._warn, "run_warning", draw.run.id, audit.name)
         await work_on(
-            audit, draw.run, queries, self._database, stop=stop, finish=self._finish, warn=warn
+            audit,
+            draw.run,
+            queries,
+            self._database,
+            self._loaded.judges,
+            stop=stop,
+            finish=self._finish,
+            warn=warn,
         )
 
 

@@ -13,7 +13,7 @@ from auditor.judges import match
 from auditor.judges.declining import Refusals
 from auditor.judges.grade import read_grade
 from auditor.judges.verdict import TextJudge, consult
-from auditor.model import Query, Reply, Result, Screened, Verdict
+from auditor.model import Query, Reply, Result, Verdict
 from auditor.settings.judges import LlmSettings
 
 _SYSTEM = """\
@@ -35,7 +35,7 @@ class LlmJudge:
     def __init__(self, settings: LlmSettings, model: Target, context: ClientContext) -> None:
         self._settings = settings
         self._model = model
-        self._surroundings = context
+        self._context = context
         self._refusals = Refusals(settings.decline_phrases)
         self._match = TextJudge(match.matching, self._refusals)
         self._slots = asyncio.Semaphore(settings.endpoint.concurrency)
@@ -44,7 +44,7 @@ class LlmJudge:
         if self._settings.ask == "unmatched":
             first = await self._match.judge(query, answer)
             if first.verdict is not Verdict.WRONG:
-                return Screened(*first)
+                return first._replace(screened=True)
         return await consult(self._grade, query, answer, self._refusals)
 
     async def _grade(self, query: Query, answer: str) -> Result:
@@ -52,17 +52,17 @@ class LlmJudge:
         if len(answer) > (limit := self._settings.max_answer_chars):
             raise AskError(Cause.TOO_LARGE, f"the answer passes `max_answer_chars`, {limit:,}")
         answer = answer.strip()
-        reply = await self._ask(self._surroundings.secrets.redact(_prompt(query, answer)))
+        reply = await self._ask(self._context.secrets.redact(_prompt(query, answer)))
         if reply.cut_short:
             detail = "the model ran out of tokens. Raise the endpoint's `max_tokens`"
             raise AskError(Cause.TRUNCATED, detail, reply.answer or "")
         if reply.abstained:
             raise AskError(Cause.NO_GRADE, "the model declined to grade", reply.answer or "")
-        verdict, reason = read_grade(reply.answer or "", answer)
-        return Result(verdict, f"the model says: {reason}")
+        grade = read_grade(reply.answer or "", answer)
+        return Result(grade.verdict, f"the model says: {grade.reason}")
 
     async def _ask(self, prompt: str) -> Reply:
-        meter = self._surroundings.meter
+        meter = self._context.meter
         async with self._slots:
             if not meter:
                 return await self._model.ask({"query": prompt})

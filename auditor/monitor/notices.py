@@ -1,4 +1,4 @@
-"""Writes the notices: what broke, by how much, since when, and where to look."""
+"""The contents of notices: what broke, by how much, since when, and where to look."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,10 +12,7 @@ from auditor.contracts.rates import Count
 from auditor.contracts.standing import measure
 from auditor.notice import Notice
 from auditor.printable import one_line, timestamp
-from auditor.replay.audit import Audit
 from auditor.stats.percent import percent, setting_percent
-from auditor.store.database import Transaction
-from auditor.store.incidents import announce, open_incidents
 
 _FAILING_IDS = 5
 _MOST_ID_CHARS = 80
@@ -25,47 +22,14 @@ def status_link(base_url: str, audit: str | None = None) -> str:
     return f"{base_url.rstrip('/')}/api/v1/status" + (f"?audit={quote(audit)}" if audit else "")
 
 
-def _link(audit: Audit, base_url: str, key: str) -> str:
-    if audit.config.settings.pages.enabled:
-        return f"{base_url.rstrip('/')}/incidents/{key}"
-    return status_link(base_url, audit.name)
-
-
-def firing(audit: Audit, base_url: str, now: float, *, since: float | None, **facts: Any) -> Notice:
-    """With the `figures` of a breach among the facts; without, the audit is blind."""
-    facts = {
-        "kind": "blind",
-        "summary": f"{audit.name} is blind: its answers can't be checked",
-    } | facts
-    key = uuid4().hex
-    return Notice(
-        status="firing",
-        key=key,
-        audit=audit.name,
-        opened_at=timestamp(now),
-        since=timestamp(since, "seconds") if since else None,
-        link=_link(audit, base_url, key),
-        runbook=audit.settings.runbook,
-        labels=audit.settings.labels,
-        **facts,
-    )
-
-
 def resolved(opening: Notice, reason: str, now: float, **facts: Any) -> Notice:
-    """Without new `figures` among the facts it has none: those it opened with are out of date."""
-    subject = f"{'on' if opening.rate else 'for'} {opening.scope}"
+    """Write the notice that closes an incident. Its opening's figures are out of date, so go."""
+    subject = f"{'on' if opening.rate else 'for'} {opening.topic}"
     stale = dict.fromkeys(("k", "n", "value", "interval", "breach_probability", "version_change"))
     facts = stale | {"summary": f"{opening.audit}: the page {subject} is closed"} | facts
     return replace(
         opening, status="resolved", closed_at=timestamp(now), reason=reason, failing_ids=[], **facts
     )
-
-
-def announce_open(transaction: Transaction, audit: Audit, audit_id: int, now: float) -> None:
-    """All that are open, so that a notifier which was added since hears of them too."""
-    for _, notice in open_incidents(transaction, audit_id):
-        notify = audit.config.settings.notify
-        announce(transaction, notice, (n.name for n in notify if n.match.accepts(notice)), now)
 
 
 def drill(base_url: str, now: float) -> Notice:
@@ -81,7 +45,7 @@ def drill(base_url: str, now: float) -> Notice:
     )
 
 
-def figures(audit: Audit, contract: Contract, count: Count) -> dict[str, Any]:
+def figures(audit: str, contract: Contract, count: Count) -> dict[str, Any]:
     level, estimate = contract.level, measure(count, contract).estimate
     found = "unknown"
     if estimate:
@@ -94,9 +58,7 @@ def figures(audit: Audit, contract: Contract, count: Count) -> dict[str, Any]:
     limit = f"{contract.bound} {setting_percent(contract.threshold)}"
     which = " on first asks" if contract.first_ask else ""
     return {
-        "kind": "breach",
-        **contract.scope._asdict(),
-        "summary": f"{audit.name}: {contract.scope}{which} is {found}, against {limit}",
+        "summary": f"{audit}: {contract.scope}{which} is {found}, against {limit}",
         "bound": contract.bound,
         "threshold": contract.threshold,
         "k": count.k,
@@ -113,7 +75,7 @@ def some_ids(ids: Iterable[str | None]) -> list[str]:
 
 
 def version_change(newest_first: Iterable[tuple[float, str | None]]) -> dict[str, str] | None:
-    """The last change among these times and versions."""
+    """Find the last change among these times and versions."""
     known = [(at, one_line(version, _MOST_ID_CHARS)) for at, version in newest_first if version]
     for (at, after), (_, before) in pairwise(known):
         if before != after:

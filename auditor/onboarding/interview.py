@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from auditor.clients.transport import Response
-from auditor.errors import QUOTE_MARK, AskError, AuditorError, Cause, InputError
+from auditor.errors import AskError, AuditorError, Cause, InputError
 from auditor.judges import match
 from auditor.judges.declining import Refusals
 from auditor.judges.verdict import TextJudge
-from auditor.model import Trial, Verdict
+from auditor.model import Failure, Trial, Verdict
 from auditor.onboarding import facts
 from auditor.onboarding.answers import AnswerCandidate, Rank, choose
 from auditor.onboarding.credentials import Credentials
@@ -21,10 +21,10 @@ from auditor.onboarding.request import Tree, header, literal
 from auditor.onboarding.shape import Shape, shape_of
 from auditor.onboarding.thresholds import first_contracts
 from auditor.printable import one_line
-from auditor.replay.asking import open_asker
 from auditor.replay.audit import Audit
 from auditor.replay.check import look_ahead
 from auditor.replay.probe import probe
+from auditor.replay.runner import open_runner
 from auditor.settings.secrets import Secrets
 from auditor.settings.targets import HttpSettings
 
@@ -34,15 +34,16 @@ _QUOTED_CHARS = 300
 _BY_FIELD = "Name the query's key with --field KEY, or give the whole request with --body."
 _BY_HEADER = "Pass the credential with --header 'Authorization: Bearer ${TOKEN}'."
 _REMEDIES = {
-    "HTTP 400": _BY_FIELD,
-    "HTTP 422": _BY_FIELD,
-    "HTTP 401": _BY_HEADER,
-    "HTTP 403": _BY_HEADER,
-    "HTTP 404": "Check the path in --url.",
-    "HTTP 405": "Check --url, or try --method. For a GET, end the URL with ?q={{query}}.",
-    "HTTP 500": "If it looks for the query under another key, name that with --field KEY.",
-    "timeout": "If it is only slow, raise --timeout.",
+    400: _BY_FIELD,
+    422: _BY_FIELD,
+    401: _BY_HEADER,
+    403: _BY_HEADER,
+    404: "Check the path in --url.",
+    405: "Check --url, or try --method. For a GET, end the URL with ?q={{query}}.",
+    500: "If it looks for the query under another key, name that with --field KEY.",
+    Cause.TIMEOUT: "If it is only slow, raise --timeout.",
 }
+"""By HTTP status, or by cause."""
 
 
 class User(Protocol):
@@ -96,16 +97,18 @@ class Interview:
                 self._secrets.keep(value)
             try:
                 with self._credentials.exported():
-                    return await (self._ask_service() if is_http else self._ask_model())
+                    trial = await (self._ask_service() if is_http else self._ask_model())
+                if trial.result.failure is None:
+                    return trial
+                failure = trial.result.failure
             except AskError as error:
-                reason = str(error)
-            refused = re.match(r"status: HTTP (4\d\d)", reason)
-            status = int(refused[1]) if refused and self._requests < MOST_REQUESTS else None
+                failure = Failure.of(error)
+            status = failure.http_status if self._requests < MOST_REQUESTS else None
             if status in (401, 403) and "headers" not in target and self._add_credential(status):
                 continue
-            missing = missing_keys(reason.partition(QUOTE_MARK)[2]) if status in (400, 422) else []
+            missing = missing_keys(failure.quote) if status in (400, 422) else []
             if not (is_http and (amended := amender.amend(target, missing))):
-                raise self._failure(reason, [str(key) for key in amender.unmet])
+                raise self._failure(failure, [str(key) for key in amender.unmet])
             wanted = ", ".join(f"`{key}`" for key in missing)
             said = f"The service refused that (HTTP {status}) and wants {wanted}. Trying again."
             self._user.tell(self._secrets.redact(said))
@@ -123,16 +126,16 @@ class Interview:
         result = await probe(self._load(), self._query)
         head = (result.received or "").partition("\n\n")[0]
         self._draft.target |= facts.cache_header(dict(re.findall(r"(?m)^([\w-]+): (.*)", head)))
-        return _usable(result.trial)
+        return result.trial
 
     async def _ask_service(self) -> Trial:
         response = await send(_http(self._load()), self._query.values, self._secrets)
         response.require_success()
         self._draft.target |= self._reading(response)
         audit = self._load()
-        async with open_asker(audit) as asker:
-            replayed = replace(asker, target=Replayed(_http(audit), response))
-            return _usable(await replayed.ask(0, self._query))
+        async with open_runner(audit) as runner:
+            replayed = replace(runner, target=Replayed(_http(audit), response))
+            return await replayed.trial(0, self._query)
 
     def _reading(self, response: Response) -> Tree:
         """The settings that read this reply."""
@@ -185,17 +188,17 @@ class Interview:
     def _quote(self, text: str, most_chars: int) -> str:
         return one_line(self._secrets.redact(text), most_chars)
 
-    def _failure(self, reason: str, unmet: list[str]) -> AuditorError:
-        problem, _, quote = reason.partition(QUOTE_MARK)
-        remedy = next((text for sign, text in _REMEDIES.items() if sign in problem), "")
+    def _failure(self, failure: Failure, unmet: list[str]) -> AuditorError:
+        problem, quote = failure.summary, failure.quote
+        remedy = _REMEDIES.get(failure.http_status or failure.cause, "")
         if self._draft.target["type"] != "http" and remedy == _BY_FIELD:
             remedy = "Check --model, or pass --type http if it is no language model's endpoint."
         elif unmet:
             flags = " ".join(f"--field {key}=VALUE" for key in unmet)
             remedy = f"It wants more than the query: pass {flags}, or the whole request in --body."
         message = f"the query failed, so nothing was written: {in_flags(problem)}. {remedy}".strip()
-        said = quote and f"{QUOTE_MARK}It said: {self._quote(quote, _QUOTED_CHARS)}"
-        return AuditorError(self._secrets.redact(message) + said)
+        said = quote and f"It said: {self._quote(quote, _QUOTED_CHARS)}"
+        return AuditorError(self._secrets.redact(message), said)
 
 
 def _with_path(path: str, candidates: list[AnswerCandidate]) -> AnswerCandidate:
@@ -207,10 +210,3 @@ def _with_path(path: str, candidates: list[AnswerCandidate]) -> AnswerCandidate:
 def _http(audit: Audit) -> HttpSettings:
     assert isinstance(audit.settings.target, HttpSettings)
     return audit.settings.target
-
-
-def _usable(trial: Trial) -> Trial:
-    if trial.verdict is Verdict.ERROR:
-        cause, _, detail = trial.reason.partition(": ")
-        raise AskError(Cause(cause), detail)
-    return trial

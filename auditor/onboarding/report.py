@@ -22,8 +22,10 @@ class FirstConfigPrinter(Printer):
         self.line("Asked one query", "bold")
         self.query(trial.query)
         self.field("answer", one_line(trial.reply.answer or "", EXAMPLE_CHARS) or "(none)")
-        self.field("verdict", f"{trial.verdict}: {trial.reason}")
-        missed = trial.verdict in (Verdict.WRONG, Verdict.ABSTAINED) and trial.query.references
+        self.field("verdict", f"{trial.result.verdict}: {trial.result.reason}")
+        missed = (
+            trial.result.verdict in (Verdict.WRONG, Verdict.ABSTAINED) and trial.query.references
+        )
         if missed and target["type"] == "http":
             self.wrapped(_DOUBT, "    ")
 
@@ -66,8 +68,8 @@ def first_config_data(made: FirstConfig, command: str) -> dict[str, Any]:
         "query": trial.query.text,
         "expected": trial.query.references,
         "answer": trial.reply.answer,
-        "verdict": trial.verdict,
-        "reason": trial.reason,
+        "verdict": trial.result.verdict,
+        "reason": trial.result.reason,
         "export": made.to_export,
         "warnings": made.warnings,
         "next": command,

@@ -9,12 +9,13 @@ from typing import Any, Literal
 
 from auditor.clients.context import Meter
 from auditor.errors import CapError, StoreError
-from auditor.replay.recorder import write
+from auditor.replay.recorder import Recorder
 from auditor.settings.audits import CapSettings
 from auditor.settings.target_base import BaseTarget, LiveTarget
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
 from auditor.store.spending import Spending, read_spending, save_spending
+from auditor.store.writing import write
 
 Clock = Literal["target_asked_at", "judge_asked_at"]
 SpendingStep = Callable[[Spending, float], tuple[Spending, float]]
@@ -22,7 +23,7 @@ SpendingStep = Callable[[Spending, float], tuple[Spending, float]]
 
 
 class Allowance:
-    """One audit's. Outside `stored_in` it counts in memory, from nothing."""
+    """What one audit may still send. Until `stored_with`, it counts in memory, from nothing."""
 
     def __init__(self, cap: CapSettings | None) -> None:
         self.cap = cap
@@ -32,16 +33,15 @@ class Allowance:
         self._store: tuple[Database, int, float] | None = None
 
     def meter(self, endpoint: BaseTarget | None, clock: Clock) -> Meter | None:
-        """None where there is no limit, so that such a request costs no transaction."""
+        """Return the endpoint's meter, or None if it has no limit and so needs no transaction."""
         if isinstance(endpoint, LiveTarget) and (self.cap or endpoint.rate_limit):
             return _Meter(self, endpoint, clock)
         return None
 
     @asynccontextmanager
-    async def stored_in(
-        self, database: Database, audit_id: int, patience_s: float
-    ) -> AsyncIterator[None]:
-        self._store = database, audit_id, patience_s
+    async def stored_with(self, recorder: Recorder) -> AsyncIterator[None]:
+        """Count in the database that this recorder saves to, from now on."""
+        self._store = recorder.database, recorder.run.setup.audit_id, recorder.patience_s
         yield
         if self.unsaved_tokens:
             await self.take(lambda spent, _: (spent, 0))

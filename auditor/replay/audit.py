@@ -9,11 +9,13 @@ from itertools import chain
 from pathlib import Path
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import JUDGED_RATES, Rate
+from auditor.contracts.paging import Rule
+from auditor.contracts.rates import CACHE_HIT_RATE, JUDGED_RATES, RATES
 from auditor.errors import InputError
 from auditor.holdout import Holdout, Needs, load_holdout
 from auditor.judges import unusable_reference
 from auditor.model import Query
+from auditor.monitor.terms import Terms
 from auditor.printable import one_line
 from auditor.settings.audits import AuditSettings
 from auditor.settings.config import Config
@@ -46,9 +48,24 @@ class Audit:
         """By key, the reserve included: for looking up those that have a trial."""
         return {query.key: query for query in chain(self.holdout.queries, self.holdout.reserve)}
 
+    @cached_property
+    def terms(self) -> Terms:
+        settings, top = self.settings, self.config.settings
+        return Terms(
+            audit=self.name,
+            rates=list(RATES),
+            contracts={each: paging_rule(settings, self.run_size, each) for each in self.contracts},
+            max_errors=settings.max_errors,
+            blind_after=settings.blind_after,
+            notifiers=top.notify,
+            has_pages=top.pages.enabled,
+            runbook=settings.runbook,
+            labels=settings.labels,
+        )
+
     @property
     def run_size(self) -> int:
-        """A scheduled run asks no query twice."""
+        """How many queries a scheduled run asks. It asks none twice."""
         return min(self.settings.sample, len(self.holdout.queries) + len(self.holdout.reserve))
 
     @property
@@ -66,22 +83,26 @@ class Audit:
         return [n for n, each in audits.items() if each.holdout.path == path and n != self.name]
 
     def drawn(self, draw: Draw) -> list[Query] | None:
-        """The queries of another process's draw, if it has this setup and this hold-out."""
+        """Look up another process's draw. None unless it has this setup and this hold-out."""
         if draw.fingerprint == self.fingerprint and self.queries.keys() >= set(draw.query_keys):
             return [self.queries[key] for key in draw.query_keys]
         return None
+
+    def base_url(self, own_url: str) -> str:
+        """Return where the links in its notices lead."""
+        return self.config.settings.external_url or own_url
 
     def ensure_setup(self, transaction: Transaction) -> Setup:
         return ensure_setup(transaction, self.name, self.fingerprint, self.endpoint)
 
 
 def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
-    """`holdout` saves reading one that is known not to have changed."""
+    """Check an audit's settings and read its hold-out, unless that is given as unchanged."""
     settings = config.settings.audits[name]
     target = settings.target
-    if Rate.CACHE_HIT in settings.contracts and target.cache_hit is None:
+    if CACHE_HIT_RATE in settings.contracts and target.cache_hit is None:
         raise InputError(
-            f"{config.document.place(('audits', name, 'contracts', Rate.CACHE_HIT))}: nothing "
+            f"{config.document.place(('audits', name, 'contracts', CACHE_HIT_RATE))}: nothing "
             "says which replies are hits. Set the target's `cache_hit`."
         )
     paid = filter(None, (target, settings.judge.paid_endpoint()))
@@ -118,6 +139,17 @@ def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
     ]
     whom = [asking.get(key) for key in _WHOM]
     return Audit(name, config, settings, holdout, judge, contracts, _hash(setup), _hash(whom))
+
+
+def paging_rule(audit: AuditSettings, run_size: int, contract: Contract) -> Rule:
+    """Turn a contract's settings into its rule, with `false_page_every` counted in trials."""
+    terms = audit.contracts[contract.rate]
+    settings = next(each for each in terms if bool(each.by) == bool(contract.slice))
+    budget = None
+    if settings.false_page_every:
+        # The same for a slice: it sees its share of the trials, so spends that share of the budget.
+        budget = run_size * max(1, settings.false_page_every / audit.mean_period_s)
+    return Rule(settings.confirm_runs, budget, settings.page_when)
 
 
 def _hash(value: object) -> str:

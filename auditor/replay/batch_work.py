@@ -3,20 +3,21 @@
 import asyncio
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
-from auditor.errors import without_quote
+from auditor.judges.pool import JudgePool
 from auditor.model import Query, RunStatus
-from auditor.replay.asking import open_asker
 from auditor.replay.audit import Audit
-from auditor.replay.recorder import recording, write
+from auditor.replay.recorder import Recorder
 from auditor.replay.run_log import RunLog
-from auditor.replay.runner import replay
+from auditor.replay.runner import open_runner
 from auditor.store import batches
 from auditor.store.batches import Batch
 from auditor.store.database import Database, Transaction
+from auditor.store.history import read_drawn
 from auditor.store.runs import Run
-from auditor.store.trials import read_trials
+from auditor.store.writing import write
 
 
 async def work_on(
@@ -24,12 +25,13 @@ async def work_on(
     run: Run,
     queries: Sequence[Query],
     database: Database,
+    judges: JudgePool,
     *,
     stop: asyncio.Event,
     finish: asyncio.Event,
     warn: Callable[[str], None],
 ) -> None:
-    """Takes the run's free batches one after another, until `finish`. `stop` gives them back.
+    """Take the run's free batches one after another, until `finish`. `stop` gives them back.
 
     It takes the next as soon as it has room for a query, so a batch's slowest holds up no other.
     Raises InputError, and takes none, if the target can't be opened.
@@ -40,7 +42,7 @@ async def work_on(
         if not (batch := batches.take_batch(transaction, run, just_back=database.just_back)):
             return None
         span = range(batch.start, batch.stop)
-        done = {trial.position for trial in read_trials(transaction, run, queries, span)}
+        done = {trial.position for trial in read_drawn(transaction, run.id, queries, span)}
         return batch, [position for position in span if position not in done]
 
     async def ask(batch: Batch, positions: list[int], has_room: asyncio.Event) -> None:
@@ -48,34 +50,21 @@ async def work_on(
             yield from positions
             has_room.set()
 
-        log, renew = RunLog(), partial(batches.renew_batch, batch=batch)
-        async with (
-            recording(database, audit, run, 0, math.inf, stop.set, renew) as recorder,
-            asker.allowance.stored_in(database, run.setup.audit_id, math.inf),
-        ):
-            await replay(
-                audit,
-                queries,
-                asker,
-                log=log,
-                stop=stop,
-                on_trial=share.add,
-                recorder=recorder,
-                positions=in_turn(),
-                lanes=lanes,
-                gives_up=False,  # Only the daemon sees enough of the run to tell.
-            )
+        log, renew = RunLog(stop), partial(batches.renew_batch, batch=batch)
+        log.listeners.append(share.add)
+        async with Recorder(database, audit, run, log, renew=renew) as recorder:
+            await runner.run(queries, log, recorder=recorder, positions=in_turn())
         ended = log.trials == len(positions) or log.halt is not None
-        halt = log.halt and without_quote(log.halt)
-        await store(partial(batches.leave_batch, run=run, batch=batch, ended=ended, halt=halt))
+        await store(partial(batches.leave_batch, run=run, batch=batch, ended=ended, halt=log.halt))
         has_room.set()
 
-    share, lanes = RunLog(), asyncio.Semaphore(audit.settings.target.concurrency)
-    async with open_asker(audit) as asker, asyncio.TaskGroup() as group:
+    share = RunLog()
+    async with open_runner(audit, judges) as opened, asyncio.TaskGroup() as group:
+        runner = replace(opened, gives_up=False)
         while not (stop.is_set() or finish.is_set()) and (taken := await store(take)):
             group.create_task(ask(*taken, has_room := asyncio.Event()))
             await has_room.wait()
-    for warning in asker.allowance.warnings() + share.warnings():
+    for warning in runner.allowance.warnings() + share.warnings():
         warn(warning)
     # The run's own log can't tell whose these were.
     if share.trials and share.causes.total() == share.trials:

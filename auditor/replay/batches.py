@@ -8,17 +8,20 @@ from functools import partial
 from typing import Protocol
 
 from auditor.errors import StoreError
+from auditor.judges.pool import JudgePool
 from auditor.model import Query, RunStatus, Trial
 from auditor.replay.audit import Audit
 from auditor.replay.batch_work import work_on
-from auditor.replay.recorder import wait, write
+from auditor.replay.breaker import Breaker
+from auditor.replay.recorder import Recorder
 from auditor.replay.run_log import RunLog
-from auditor.replay.runner import Breaker
 from auditor.store import batches
 from auditor.store.batches import Batch
 from auditor.store.database import Database, Transaction
+from auditor.store.history import read_drawn
 from auditor.store.runs import Run, renew_lease
-from auditor.store.trials import read_trials
+from auditor.store.writing import write
+from auditor.waiting import wait
 
 _BATCHES_IN_A_RUN = 64
 _MOST_ROUNDS_IN_A_BATCH = 16
@@ -31,24 +34,18 @@ class Broker(Protocol):
     def is_up(self) -> bool: ...
 
     def offer(self, run_id: int, starts: Sequence[int]) -> None:
-        """Tells workers of free batches. It doesn't wait, and what it says may be lost."""
+        """Tell workers of free batches. It doesn't wait, and what it says may be lost."""
 
 
 async def hand_out(
-    audit: Audit,
-    run: Run,
-    queries: Sequence[Query],
-    database: Database,
-    broker: Broker,
-    *,
-    log: RunLog,
-    on_trial: Callable[[Trial], None],
-    stop: asyncio.Event,
+    recorder: Recorder, queries: Sequence[Query], broker: Broker, judges: JudgePool
 ) -> RunStatus:
-    """Follows the trials as they are stored, and takes batches itself if no worker does."""
+    """Offer a run to the workers and follow its trials. If none takes it, ask it here."""
+    audit, run, database, log = recorder.audit, recorder.run, recorder.database, recorder.log
+    stop = log.stop
     concurrency = audit.settings.target.concurrency
     rounds = min(math.ceil(len(queries) / concurrency / _BATCHES_IN_A_RUN), _MOST_ROUNDS_IN_A_BATCH)
-    follower = _Follower(audit, run, queries, log, on_trial)
+    follower = _Follower(audit, run, queries, log)
 
     def begin(transaction: Transaction) -> None:
         if renew_lease(transaction, run):
@@ -60,7 +57,7 @@ async def hand_out(
         return follower.unseen(transaction, range(len(queries)))
 
     await write(database, begin, math.inf, about=audit.name)
-    own = _OwnWork(partial(work_on, audit, run, queries, database, warn=log.notes.append))
+    own = _OwnWork(partial(work_on, audit, run, queries, database, judges, warn=log.notes.append))
     began = last_held = time.monotonic()
     offered = -math.inf
     try:
@@ -119,21 +116,16 @@ class _OwnWork:
 
 
 class _Follower:
-    def __init__(
-        self,
-        audit: Audit,
-        run: Run,
-        queries: Sequence[Query],
-        log: RunLog,
-        on_trial: Callable[[Trial], None],
-    ) -> None:
+    """Reads into the run's log the trials that workers store."""
+
+    def __init__(self, audit: Audit, run: Run, queries: Sequence[Query], log: RunLog) -> None:
         self.gave_up = False
-        self._run, self._queries, self._log, self._on_trial = run, queries, log, on_trial
+        self._run, self._queries, self._log = run, queries, log
         self._breaker = Breaker(audit)
         self._unseen = set(range(len(queries)))
 
     async def look(self, database: Database) -> list[Batch] | None:
-        """The batches that are still wanted, or None while the database is away."""
+        """Take in new trials. Return the batches still wanted, or None if the database is away."""
         try:
             found, trials = await asyncio.to_thread(self._read, database)
         except StoreError:
@@ -152,14 +144,13 @@ class _Follower:
             if trial.position in self._unseen:
                 self._unseen.remove(trial.position)
                 self._log.add(trial)
-                self._on_trial(trial)
                 self.gave_up |= self._breaker.trips(trial, self._log)
 
     def unseen(self, transaction: Transaction, span: range) -> list[Trial]:
-        """It may give some that were seen, too."""
+        """Read the trials in this span that the log lacks, and perhaps some that it has."""
         if not (left := self._unseen.intersection(span)):
             return []
-        return read_trials(transaction, self._run, self._queries, range(min(left), max(left) + 1))
+        return read_drawn(transaction, self._run.id, self._queries, range(min(left), max(left) + 1))
 
     def _read(self, database: Database) -> tuple[list[Batch], list[Trial]]:
         with database.reading() as transaction:

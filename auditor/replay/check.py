@@ -8,8 +8,8 @@ from itertools import groupby
 from auditor.contracts.rates import JUDGED_RATES
 from auditor.model import Expectation, Scope
 from auditor.notifiers import make_notifier
-from auditor.replay.asking import open_asker
 from auditor.replay.audit import Audit
+from auditor.replay.runner import open_runner
 from auditor.settings.config import Config
 from auditor.settings.target_base import LiveTarget
 from auditor.settings.units import DAY_S
@@ -115,7 +115,7 @@ def _sends_the_reserve(audit: Audit) -> Iterator[str]:
 async def check_connections(config: Config, audits: Iterable[Audit]) -> list[str]:
     """Opens the targets and the notifiers, which reads their secrets. Gives any warnings."""
     for audit in audits:
-        async with open_asker(audit):
+        async with open_runner(audit):
             pass
     warnings = []
     for index, notifier in enumerate(config.settings.notify):

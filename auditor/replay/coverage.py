@@ -1,6 +1,5 @@
 """One run now, assessed on its own trials alone."""
 
-import asyncio
 import random
 import time
 from collections import Counter
@@ -8,25 +7,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from auditor.contracts.blindness import Latest
+from auditor.contracts.blindness import Latest, why_blind
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Count, Rate, Tally, count
+from auditor.contracts.rates import Count, Tally, count
 from auditor.contracts.standing import Standing, stand
 from auditor.errors import StoreError
 from auditor.model import Query, RunStatus, RunSummary, Scope
-from auditor.replay.asking import Asker
-from auditor.replay.audit import Audit
+from auditor.monitor.terms import Terms
 from auditor.replay.early_stop import EarlyStop
 from auditor.replay.pool import Pool
-from auditor.replay.recorder import recording, write
+from auditor.replay.recorder import Recorder
 from auditor.replay.repeats import Repeats
 from auditor.replay.run_log import RunLog
-from auditor.replay.runner import replay
+from auditor.replay.runner import Runner
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
 from auditor.store.first_asks import read_firsts
 from auditor.store.runs import Run, end_run, interrupt_dead_runs, start_run
 from auditor.store.trend import save_trend
+from auditor.store.writing import write
 
 STORE_PATIENCE_S = 90
 
@@ -35,117 +34,95 @@ STORE_PATIENCE_S = 90
 class Coverage:
     """What a run found. It lets go of the hold-out, whose memory SciPy then reuses."""
 
-    name: str
-    contracts: Sequence[Contract]
-    max_errors: float
-    planned: int
+    terms: Terms
     seed: int
     log: RunLog
     started_at: float
-    referee: EarlyStop | None
-    replays: Repeats
+    early_stop: EarlyStop | None
+    repeats: Repeats
     summary: RunSummary
     run_id: int | None = None
     store_error: StoreError | None = None
 
     @property
     def decided_after(self) -> int | None:
-        return self.referee.decided_after if self.referee else None
+        return self.early_stop.decided_after if self.early_stop else None
 
     @property
     def is_cut_off(self) -> bool:
-        """The command fails then, whatever the trials so far say."""
+        """Whether it was interrupted or not stored whole, which fails whatever the trials say."""
         return self.summary.status is RunStatus.INTERRUPTED or self.store_error is not None
 
     @property
     def note(self) -> str | None:
-        if not self.decided_after or self.log.trials == self.planned:
+        if not self.decided_after or self.log.trials == self.log.planned:
             return None
         return (
-            f"Every contract was decided after {self.decided_after:,} of {self.planned:,} queries. "
-            "Stopping on the evidence makes the rates read further from their thresholds."
+            f"Every contract was decided after {self.decided_after:,} of {self.log.planned:,} "
+            "queries. Stopping on the evidence makes the rates read further from their thresholds."
         )
 
     @property
-    def tallies(self) -> Latest:
-        return dict([(None, self.log.tally), *self.log.slices.items()])
-
-    @property
     def counts(self) -> dict[Scope, Count]:
-        return {Scope(rate): count(rate, self.log.tally) for rate in Rate} | {
-            each.scope: count(each.rate, self._tally_for(each)) for each in self.contracts
+        return {Scope(rate): count(rate, self.log.tally) for rate in self.terms.rates} | {
+            each.scope: count(each.rate, self._tally_for(each)) for each in self.terms.contracts
         }
 
     def _tally_for(self, contract: Contract) -> Tally:
         tally = self.log.slices.get(contract.slice, Counter()) if contract.slice else self.log.tally
-        return tally - self.replays.tallies[contract.slice] if contract.first_ask else tally
+        return tally - self.repeats.tallies[contract.slice] if contract.first_ask else tally
 
     @cached_property
     def standing(self) -> Standing:
-        tests = self.referee.tests if self.referee else []
-        standing = stand(
-            self.name,
-            self.contracts,
-            self.counts,
-            self.summary,
-            self.tallies,
-            max_errors=self.max_errors,
-            decisions={test.contract.scope: test.decision() for test in tests},
+        terms, log = self.terms, self.log
+        tallies: Latest = dict([(None, log.tally), *log.slices.items()])
+        blind = partial(why_blind, self.summary, tallies, max_errors=terms.max_errors)
+        tests = self.early_stop.tests if self.early_stop else []
+        decisions = {test.contract.scope: test.decision() for test in tests}
+        return replace(
+            stand(terms.audit, [*terms.contracts], self.counts, blind, decisions=decisions),
+            last_run=self.summary,
+            first_asks=self.repeats.first_asks(log.tally),
+            confidence=log.confidence,
         )
-        first_asks = self.replays.first_asks(self.log.tally)
-        return replace(standing, first_asks=first_asks, confidence=self.log.confidence)
 
 
 async def cover(
-    audit: Audit,
-    asker: Asker,
+    runner: Runner,
     database: Database | None,
-    *,
-    size: int | None,
-    seed: int,
     log: RunLog,
-    stop: asyncio.Event,
+    *,
+    seed: int,
+    sample: int | None = None,
     until_decided: bool = False,
 ) -> Coverage:
-    """Asks at most `size` queries.
+    """Ask `sample` random queries, or all, and store the trials if there is a database.
 
-    If the database fails in mid-run, sets `stop` and still reports the answers paid for.
+    If the database fails in mid-run, this sets `log.stop` and still reports the answers paid for.
     """
-    started_at = time.time()
+    audit, started_at = runner.audit, time.time()
 
     def start(transaction: Transaction) -> tuple[Run, Sequence[Query], Repeats]:
-        setup = audit.ensure_setup(transaction)
-        interrupt_dead_runs(
-            transaction, setup.audit_id, now := clock(transaction), scheduled_too=False
-        )
+        setup, now = audit.ensure_setup(transaction), clock(transaction)
+        interrupt_dead_runs(transaction, setup.audit_id, now, scheduled_too=False)
         pool = Pool(audit, transaction, setup.audit_id).take_in(transaction, now)
         run = start_run(transaction, setup, seed=seed, now=now)
         return run, pool, Repeats(read_firsts(transaction, setup))
 
-    pool, replays = audit.holdout.queries, Repeats()
+    pool, repeats = audit.holdout.queries, Repeats()
     if database:
-        run, pool, replays = await write(database, start, about=audit.name)
+        run, pool, repeats = await write(database, start, about=audit.name)
+        log.listeners.append(repeats.add)
     elif any(each.first_ask for each in audit.contracts):
         log.notes.append("with no database, every trial is taken for a first ask.")
-    log.planned = size = min(size or len(pool), len(pool))
-    queries = random.Random(seed).sample(pool, size)
+    log.planned = min(sample or len(pool), len(pool))
+    queries = random.Random(seed).sample(pool, log.planned)
     concurrency = audit.settings.target.concurrency
-    referee = EarlyStop(audit.contracts, concurrency, replays) if until_decided else None
-    ask_all = partial(replay, audit, queries, asker, log=log, stop=stop, referee=referee)
-    found = partial(
-        Coverage,
-        audit.name,
-        audit.contracts,
-        audit.settings.max_errors,
-        size,
-        seed,
-        log,
-        started_at,
-        referee,
-        replays,
-    )
+    early_stop = EarlyStop(audit.contracts, concurrency, repeats) if until_decided else None
+    found = partial(Coverage, audit.terms, seed, log, started_at, early_stop, repeats)
     if database is None:
-        return found(log.summary(await ask_all(), time.time()))
+        status = await runner.run(queries, log, early_stop=early_stop)
+        return found(log.summary(status, time.time()))
 
     def end(transaction: Transaction) -> None:
         end_run(transaction, run, summary)
@@ -153,14 +130,11 @@ async def cover(
 
     status = RunStatus.INTERRUPTED
     try:
-        async with (
-            recording(database, audit, run, size, STORE_PATIENCE_S, stop.set) as recorder,
-            asker.allowance.stored_in(database, run.setup.audit_id, STORE_PATIENCE_S),
-        ):
-            status = await ask_all(on_trial=replays.add, recorder=recorder)
+        async with Recorder(database, audit, run, log, patience_s=STORE_PATIENCE_S) as recorder:
+            status = await runner.run(queries, log, recorder=recorder, early_stop=early_stop)
         summary = log.summary(status, time.time())
         await write(database, end, STORE_PATIENCE_S, about=audit.name)
     except StoreError as error:
-        stop.set()
+        log.stop.set()
         return found(log.summary(status, time.time()), run.id, error)
     return found(summary, run.id)

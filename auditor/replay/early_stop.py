@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 from auditor.contracts.blindness import MUTE_MIN_QUERIES
 from auditor.contracts.contract import Contract, State
-from auditor.contracts.rates import Rate, count_declines, observe
+from auditor.contracts.rates import FALSIFICATION_RATE, count_declines, observe
 from auditor.contracts.sequential import SequentialTest
 from auditor.model import Slice, Trial
 from auditor.replay.repeats import Repeats
 
 
 class EarlyStop:
-    def __init__(self, contracts: Sequence[Contract], concurrency: int, replays: Repeats) -> None:
-        self._replays = replays
+    def __init__(self, contracts: Sequence[Contract], concurrency: int, repeats: Repeats) -> None:
+        self._repeats = repeats
         self.tests = [SequentialTest(contract) for contract in contracts]
         self.decided_after: int | None = None
         """The number of trials that it took to decide every contract."""
@@ -23,7 +23,7 @@ class EarlyStop:
             self._by_slice[test.contract.slice].append(test)
         self._early: dict[int, Trial] = {}
         self._fed = self._answerable = 0
-        # Or, while one slow reply held up the tests, the whole hold-out would be asked.
+        # Asking stays close to the tests, or one slow reply would let the whole hold-out be asked.
         self._lead = asyncio.Semaphore(2 * concurrency)
 
     async def wants_more(self) -> bool:
@@ -31,7 +31,7 @@ class EarlyStop:
         return self.decided_after is None
 
     def make_way(self) -> None:
-        """For a worker that leaves: the trial that the others wait for may never come."""
+        """Wake the next lane when one leaves, as the trial that they wait for may never come."""
         self._lead.release()
 
     def add(self, trial: Trial) -> None:
@@ -41,14 +41,14 @@ class EarlyStop:
             self._lead.release()
             for part in (None, *due.query.slices):
                 for test in self._by_slice[part]:
-                    if not (test.contract.first_ask and self._replays.is_replay(due.query.key)):
+                    if not (test.contract.first_ask and self._repeats.is_replay(due.query.key)):
                         test.feed(observe(test.contract.rate, due.outcome))
             self._answerable += count_declines({due.outcome: 1}).n
             if all(map(self._is_settled, self.tests)):
                 self.decided_after = self._fed
 
     def _is_settled(self, test: SequentialTest) -> bool:
-        if test.state is State.HOLDING and test.contract.rate is Rate.FALSIFICATION:
+        if test.state is State.HOLDING and test.contract.rate == FALSIFICATION_RATE:
             # It holds for a target that declines everything, too. Ask enough to tell.
             return self._answerable >= MUTE_MIN_QUERIES
         return test.state is not State.UNDECIDED

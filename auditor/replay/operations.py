@@ -1,19 +1,18 @@
 """What an operator does to an audit: add or remove it, pause it, or start its window afresh."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
-from auditor.model import BLINDNESS, MEMORIZATION, Scope
-from auditor.monitor.notices import resolved
+from auditor.model import BLINDNESS, MEMORIZATION, Topic
+from auditor.monitor.pager import withdraw
 from auditor.notice import Notice
 from auditor.replay.audit import Audit
 from auditor.settings.config import Config
+from auditor.store.assessments import forget_watches
 from auditor.store.audits import ensure_audit, read_audit, update_audit
 from auditor.store.database import Transaction
-from auditor.store.incidents import close_incident, open_incidents
 from auditor.store.runs import revoke_lease
 from auditor.store.survey import AuditOverview, read_overviews
 from auditor.store.trials import restart_passes
-from auditor.store.watches import forget_watches
 
 
 def adopt(
@@ -34,11 +33,14 @@ def adopt(
     closed, strays = [], {}
     for name, (stored, paging, *_) in heads.items():
         if name in audits and paging:
-            kept = {BLINDNESS, *(contract.scope for contract in audits[name].contracts)}
+            kept = {
+                BLINDNESS,
+                *(Topic.breach(contract.scope) for contract in audits[name].contracts),
+            }
             if audits[name].settings.memorization.schedule:
                 kept.add(MEMORIZATION)
             reason = "The contract was removed from the config, or its slice from the hold-out."
-            closed += _close(transaction, stored.id, reason, now, keep=kept)
+            closed += withdraw(transaction, stored.id, reason, now, keep=kept)
         elif name not in audits and stored.config == owner:
             if stored.scheduled_since or paging:
                 closed += retire(transaction, config, stored.id, now)
@@ -51,7 +53,7 @@ def retire(transaction: Transaction, config: Config, audit_id: int, now: float) 
     """For an audit that isn't in the config, whose daemon is to deliver its last notices."""
     revoke_lease(transaction, audit_id)
     update_audit(transaction, audit_id, config=config.owner, scheduled_since=None, blind_streak=0)
-    return _close(transaction, audit_id, "The audit was removed from the config.", now, keep=())
+    return withdraw(transaction, audit_id, "The audit was removed from the config.", now, keep=())
 
 
 def pause(transaction: Transaction, name: str, until: float) -> None:
@@ -78,22 +80,4 @@ def reset(transaction: Transaction, name: str, now: float) -> list[Notice]:
     restart_passes(transaction, audit_id)
     update_audit(transaction, audit_id, reset_at=now)
     reason = "Someone ran `auditor reset`. No recovery was measured: the window starts afresh."
-    return _close(transaction, audit_id, reason, now, keep=[BLINDNESS])
-
-
-def _close(
-    transaction: Transaction,
-    audit_id: int,
-    reason: str,
-    now: float,
-    *,
-    keep: Collection[Scope],
-) -> list[Notice]:
-    notices = [
-        resolved(opening, reason, now)
-        for incident, opening in open_incidents(transaction, audit_id)
-        if incident.scope not in keep
-    ]
-    for notice in notices:
-        close_incident(transaction, audit_id, notice, now)
-    return notices
+    return withdraw(transaction, audit_id, reason, now, keep=[BLINDNESS])

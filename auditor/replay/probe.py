@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from auditor.errors import InputError
 from auditor.holdout.reserve import text_key
 from auditor.model import Query, Trial
-from auditor.replay.asking import MAX_KEPT_ANSWER_CHARS, open_asker
 from auditor.replay.audit import Audit
 from auditor.replay.pool import Pool
+from auditor.replay.redaction import MAX_KEPT_ANSWER_CHARS, keep
+from auditor.replay.runner import open_runner
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ async def probe(audit: Audit, query: Query) -> Probe:
     once = audit.settings.target.model_copy(update={"retries": 0})
     audit = replace(audit, settings=audit.settings.model_copy(update={"target": once}))
     seen: dict[str, str] = {}
-    async with open_asker(audit, seen.__setitem__) as asker:
-        trial = await asker.ask(0, query)
-    kept = {step: asker.keep(text, MAX_KEPT_ANSWER_CHARS) for step, text in seen.items()}
+    async with open_runner(audit, trace=seen.__setitem__) as runner:
+        trial = await runner.trial(0, query)
+    kept = {step: keep(text, runner.secrets, MAX_KEPT_ANSWER_CHARS) for step, text in seen.items()}
     return Probe(trial, kept.get("sent"), kept.get("received"))

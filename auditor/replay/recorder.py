@@ -1,152 +1,97 @@
-"""Saves a run's trials in batches, off the event loop, and outwaits a busy database."""
+"""Saves a run's trials in batches, and renews its lease meanwhile."""
 
 import asyncio
-import logging
 import math
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Self
 
-from auditor.errors import StoreError
 from auditor.model import Trial
 from auditor.replay.audit import Audit
-from auditor.replay.withholding import withhold
+from auditor.replay.redaction import withheld
+from auditor.replay.run_log import RunLog
 from auditor.store.database import Database, Transaction
-from auditor.store.dialect import clock
+from auditor.store.dialect import clock_error_s
 from auditor.store.runs import LEASE_S, Run, renew_lease
 from auditor.store.trials import save_trials
+from auditor.store.writing import write
+from auditor.waiting import wait
 
-T = TypeVar("T")
-
+MOST_DURING_A_SAVE = 1_000
 _SAVE_EVERY_S = 0.5
-_MOST_DURING_A_SAVE = 1_000
-_RETRY_EVERY_S = 1
-_CLOCKS_AGREE_WITHIN_S = 1
-_log = logging.getLogger(__name__)
 
 
-async def wait(event: asyncio.Event, most_s: float) -> None:
-    with suppress(TimeoutError):
-        await asyncio.wait_for(event.wait(), most_s)
+@dataclass
+class Recorder:
+    """On leaving its `async with`, every trial that was added is saved, or StoreError is raised.
 
-
-async def write(
-    database: Database,
-    work: Callable[[Transaction], T],
-    patience_s: float = 0,
-    *,
-    about: str | None,
-    landed: Callable[[Transaction, T], object] | None = None,
-) -> T:
-    """One transaction in a thread, so that a wait for the lock is never taken for a slow target.
-
-    A commit can succeed, and the word of it be lost. So `work` must bear being done twice, unless
-    `landed` can tell from an earlier attempt's result that it was committed.
+    If saving is given up, or the lease is lost, it sets `log.stop` and saves nothing more.
     """
-    attempted: list[T] = []
 
-    def transact() -> T:
-        with database.writing(about) as transaction:
-            if not (attempted and landed and landed(transaction, attempted[0])):
-                attempted[:] = [work(transaction)]
-            return attempted[0]
+    database: Database
+    audit: Audit
+    run: Run
+    log: RunLog
+    _: KW_ONLY
+    patience_s: float = math.inf
+    renew: Callable[[Transaction, Run], bool] = renew_lease
 
-    deadline, warned = time.monotonic() + patience_s, False
-    while True:
-        try:
-            result = await asyncio.get_running_loop().run_in_executor(database.writer, transact)
-        except StoreError as error:
-            database.note_write(failed=True)
-            if time.monotonic() >= deadline:
-                raise
-            if not warned:
-                _log.warning("%s What is unsaved is kept in memory until it is back.", error)
-            warned = True
+    async def __aenter__(self) -> Self:
+        self.keeps_up = asyncio.Event()
+        """Clear while asking must wait: a busy loop starves the thread that holds the lock."""
+        self.keeps_up.set()
+        self._pending: list[Trial] = []
+        self._most_pending = math.inf
+        self._leaving = asyncio.Event()
+        self._saver = asyncio.create_task(self._keep_saving())
+        self._saver.add_done_callback(self._stop_if_given_up)
+        return self
+
+    async def __aexit__(self, error: object, *_: object) -> None:
+        self._leaving.set()
+        if error:
+            self._saver.cancel()
         else:
-            database.note_write(failed=False)
-            return result
-        await asyncio.sleep(_RETRY_EVERY_S)
+            await self._saver
 
+    def add(self, trial: Trial) -> None:
+        settings = self.audit.settings
+        self._pending.append(trial if settings.store_answers else withheld(trial, settings.target))
+        if len(self._pending) >= self._most_pending:
+            self.keeps_up.clear()
 
-def clock_error_s(transaction: Transaction) -> float:
-    """How far this machine's clock is ahead of the database's, or 0 if that is not far."""
-    # Read on both sides, so that a slow reply or a freeze isn't taken for a wrong clock.
-    before, now, after = time.time(), clock(transaction), time.time()
-    error_s = min(max(now, before), after) - now
-    return error_s if abs(error_s) > _CLOCKS_AGREE_WITHIN_S else 0
+    def _stop_if_given_up(self, _saver: object) -> None:
+        if not self._leaving.is_set():
+            self.log.stop.set()
 
+    async def _keep_saving(self) -> None:
+        # A batch rewrites index pages all over the hold-out, so batches must grow with the run.
+        every_s = min(max(self.log.planned / 40_000, _SAVE_EVERY_S), LEASE_S / 2)
+        saved_at = time.monotonic()
+        while self._pending or not self._leaving.is_set():
+            await wait(self._leaving, every_s)
+            if self._pending or time.monotonic() - saved_at > LEASE_S / 5:
+                self._most_pending = len(self._pending) + MOST_DURING_A_SAVE
+                saved, still_ours = await write(
+                    self.database, self._save, self.patience_s, about=self.audit.name
+                )
+                del self._pending[:saved]
+                self._most_pending, saved_at = math.inf, time.monotonic()
+                self.keeps_up.set()
+                if not still_ours:
+                    self.log.stop.set()
 
-def _by_its_clock(transaction: Transaction, batch: list[Trial]) -> list[Trial]:
-    """Or the trials of a machine whose clock is behind could fall outside the window."""
-    if batch and (error_s := clock_error_s(transaction)):
-        return [trial._replace(asked_at=trial.asked_at - error_s) for trial in batch]
-    return batch
-
-
-class Recorder(NamedTuple):
-    add: Callable[[Trial], None]
-    keeps_up: asyncio.Event
-    """Clear while asking must wait for a save.
-
-    A busy event loop starves the writing thread, which holds the database's lock meanwhile.
-    """
-
-
-@asynccontextmanager
-async def recording(
-    database: Database,
-    audit: Audit,
-    run: Run,
-    size: int,
-    patience_s: float,
-    on_failure: Callable[[], None],
-    renew: Callable[[Transaction, Run], bool] = renew_lease,
-) -> AsyncIterator[Recorder]:
-    """On leaving, all the trials that were added are saved, or an error is raised.
-
-    `on_failure` is called if saving is given up, or the lease is lost: then nothing more is saved.
-    """
-    pending: list[Trial] = []
-    most_pending = math.inf
-    leaving, keeps_up = asyncio.Event(), asyncio.Event()
-    keeps_up.set()
-    # A batch rewrites index pages all over the hold-out, so batches must grow with it.
-    save_every_s = min(max(size / 40_000, _SAVE_EVERY_S), LEASE_S / 2)
-
-    def save(transaction: Transaction) -> tuple[int, bool]:
-        batch = pending.copy()
-        if still_ours := renew(transaction, run):
-            save_trials(transaction, run, _by_its_clock(transaction, batch))
+    def _save(self, transaction: Transaction) -> tuple[int, bool]:
+        batch = self._pending.copy()
+        if still_ours := self.renew(transaction, self.run):
+            # The trials of a machine whose clock is behind could fall outside the window.
+            if batch and (error_s := clock_error_s(transaction)):
+                batch = [_earlier(trial, error_s) for trial in batch]
+            save_trials(transaction, self.run, batch)
         return len(batch), still_ours
 
-    async def keep_saving() -> None:
-        nonlocal most_pending
-        saved_at = time.monotonic()
-        while pending or not leaving.is_set():
-            await wait(leaving, save_every_s)
-            if pending or time.monotonic() - saved_at > LEASE_S / 5:
-                most_pending = len(pending) + _MOST_DURING_A_SAVE
-                saved, still_ours = await write(database, save, patience_s, about=audit.name)
-                del pending[:saved]
-                most_pending = math.inf
-                keeps_up.set()
-                if not still_ours:
-                    on_failure()
-                saved_at = time.monotonic()
 
-    def add(trial: Trial) -> None:
-        pending.append(trial if with_answers else withhold(trial, audit.settings.target))
-        if len(pending) >= most_pending:
-            keeps_up.clear()
-
-    with_answers = audit.settings.store_answers
-    saver = asyncio.create_task(keep_saving())
-    saver.add_done_callback(lambda task: None if leaving.is_set() else on_failure())
-    try:
-        yield Recorder(add, keeps_up)
-        leaving.set()
-        await saver
-    finally:
-        leaving.set()
-        saver.cancel()
+def _earlier(trial: Trial, by_s: float) -> Trial:
+    seen = trial.observation
+    return trial._replace(observation=seen._replace(asked_at=seen.asked_at - by_s))

@@ -1,12 +1,22 @@
 """What a run has seen so far. It keeps counts and a few examples, however long the run."""
 
+import asyncio
 from bisect import insort
 from collections import Counter, defaultdict
+from collections.abc import Callable
 
 from auditor.contracts.confidence import ConfidenceCode
-from auditor.contracts.rates import count_declines, has_failed
-from auditor.errors import JUDGE, ends_run, without_quote
-from auditor.model import Expectation, Outcome, RunStatus, RunSummary, Slice, Trial, Verdict
+from auditor.contracts.rates import count_declines
+from auditor.model import (
+    Expectation,
+    Failure,
+    Outcome,
+    RunStatus,
+    RunSummary,
+    Slice,
+    Trial,
+    Verdict,
+)
 
 WRONG_ANSWERS_SHOWN = 3
 _JUDGE_DOWN_AFTER = 3
@@ -14,7 +24,12 @@ _GRADES = (Verdict.CORRECT, Verdict.WRONG)
 
 
 class RunLog:
-    def __init__(self, wrong_kept: int = WRONG_ANSWERS_SHOWN) -> None:
+    def __init__(
+        self, stop: asyncio.Event | None = None, wrong_kept: int = WRONG_ANSWERS_SHOWN
+    ) -> None:
+        self.stop = stop or asyncio.Event()
+        """Set it to interrupt the run."""
+        self.listeners: list[Callable[[Trial], None]] = []
         self._wrong_kept = wrong_kept
         self.planned = 0
         self.trials = 0
@@ -23,11 +38,11 @@ class RunLog:
         self.confidence = ConfidenceCode()
         self.tokens = 0
         self.latency_s = 0.0
-        self.halt: str | None = None
+        self.halt: Failure | None = None
         """Why nothing more may be asked: a quota or the daily cap is spent."""
         self.causes: Counter[str] = Counter()
-        """The failed trials, by the first words of their reasons."""
-        self.first_reasons: dict[str, str] = {}
+        """The failed trials, by the labels of their failures."""
+        self.first_failures: dict[str, Failure] = {}
         self.wrong: list[Trial] = []
         """The first to be drawn, which makes them a random sample."""
         self.declined: list[Trial] = []
@@ -39,31 +54,32 @@ class RunLog:
         self._version: str | None = None
 
     def add(self, trial: Trial) -> None:
-        outcome = trial.outcome
+        outcome, reply, result = trial.outcome, trial.reply, trial.result
         self.trials += 1
         self.tally[outcome] += 1
         for part in trial.query.slices:
             self.slices[part][outcome] += 1
-        self.tokens += trial.reply.tokens or 0
-        self.latency_s += trial.latency_s
-        if trial.reply.confidence is not None:
-            self.confidence.add(trial.verdict, trial.reply.confidence)
-        if not (self._judge_works or trial.screened):
-            self._judge_works = trial.verdict in _GRADES and bool(trial.query.references)
-        self._version = trial.reply.version or self._version
-        if self.absent_flags != () and trial.verdict is not Verdict.ERROR:
-            absent = trial.reply.absent_flags
+        self.tokens += reply.tokens or 0
+        self.latency_s += trial.observation.latency_s
+        if reply.confidence is not None:
+            self.confidence.add(result.verdict, reply.confidence)
+        if not (self._judge_works or result.screened):
+            self._judge_works = result.verdict in _GRADES and bool(trial.query.references)
+        self._version = reply.version or self._version
+        if self.absent_flags != () and result.verdict is not Verdict.ERROR:
+            absent = reply.absent_flags
             self.absent_flags = tuple(f for f in self.absent_flags or absent if f in absent)
-        if trial.verdict is Verdict.WRONG:
+        if result.verdict is Verdict.WRONG:
             self._keep(self.wrong, trial)
-        elif trial.verdict is Verdict.ABSTAINED and outcome.expects is not Expectation.DECLINE:
+        elif result.verdict is Verdict.ABSTAINED and outcome.expects is not Expectation.DECLINE:
             self._keep(self.declined, trial)
-        elif has_failed(outcome):
-            cause = trial.reason.partition(":")[0]
-            self.causes[cause] += 1
-            self.first_reasons.setdefault(cause, trial.reason)
-            if ends_run(trial.reason):
-                self.halt = self.halt or trial.reason
+        elif failure := result.failure:
+            self.causes[failure.label] += 1
+            self.first_failures.setdefault(failure.label, failure)
+            if failure.cause.ends_run:
+                self.halt = self.halt or failure
+        for listener in self.listeners:
+            listener(trial)
 
     def _keep(self, kept: list[Trial], trial: Trial) -> None:
         insort(kept, trial, key=lambda each: each.position)
@@ -82,10 +98,12 @@ class RunLog:
 
     def summary(self, status: RunStatus, now: float) -> RunSummary:
         declined, answerable, _ = count_declines(self.tally)
-        judges = Counter({cause: n for cause, n in self.causes.items() if cause.startswith(JUDGE)})
+        judges = Counter({c: n for c, n in self.causes.items() if self.first_failures[c].by_judge})
         judge_down = not self._judge_works and judges.total() >= _JUDGE_DOWN_AFTER
         causes = judges if judge_down else self.causes
-        failure = self.halt or (self.first_reasons[causes.most_common(1)[0][0]] if causes else None)
+        failure = self.halt or (
+            self.first_failures[causes.most_common(1)[0][0]] if causes else None
+        )
         return RunSummary(
             status,
             ended_at=now,
@@ -93,7 +111,7 @@ class RunLog:
             failed=self.causes.total(),
             answerable=answerable,
             declined=declined,
-            failure=failure and without_quote(failure),
+            failure=failure and failure._replace(quote=""),
             version=self._version,
             judge_down=judge_down,
         )

@@ -1,31 +1,46 @@
 """One scheduled run: claim its slot, ask the next queries of the pass, and decide."""
 
-import asyncio
 import math
 import random
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from auditor.errors import InputError, without_quote
-from auditor.model import Query, RunStatus, RunSummary, Trial
-from auditor.monitor.assessment import Assessment, Drawn
+from auditor.errors import Cause, InputError
+from auditor.judges.pool import JudgePool
+from auditor.model import Failure, Outcome, Place, Query, RunStatus, RunSummary, Trial
+from auditor.monitor.assessment import Assessment
+from auditor.monitor.window import Entry, Window
 from auditor.notice import Notice
-from auditor.replay.asking import open_asker
 from auditor.replay.audit import Audit
 from auditor.replay.batches import Broker, hand_out
 from auditor.replay.pool import Pool
-from auditor.replay.recorder import Recorder, recording, write
+from auditor.replay.recorder import Recorder
 from auditor.replay.run_log import RunLog
-from auditor.replay.runner import replay
+from auditor.replay.runner import open_runner
+from auditor.replay.window import HoldoutWindow
 from auditor.settings.schedule import Cron
 from auditor.store import runs
 from auditor.store.audits import read_audit
 from auditor.store.batches import read_draw, save_draw
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
-from auditor.store.trials import read_passes, read_trials
+from auditor.store.history import read_drawn
+from auditor.store.trials import read_passes
+from auditor.store.writing import write
+
+
+@dataclass(frozen=True, kw_only=True)
+class Duty:
+    """What a daemon gives each of its scheduled runs."""
+
+    database: Database
+    current: Callable[[str], Audit | None]
+    """Looks an audit up as it now is: a contract that was removed in mid-run must not page."""
+    own_url: str
+    judges: JudgePool
+    broker: Broker | None = None
 
 
 class NoRun(Enum):
@@ -45,7 +60,7 @@ class Claim:
 def draw(
     queries: Sequence[Query], passes: Mapping[int, int], size: int, seed: int
 ) -> tuple[list[Query], int, bool]:
-    """Random queries among those with the fewest passes, which makes shuffled passes.
+    """Draw random queries among those with the fewest passes, which makes shuffled passes.
 
     The place in a pass is thus kept by the trials themselves: it survives a crash, with no gap, and
     a query that is added joins the current pass. Also gives the number of passes that every query
@@ -65,7 +80,7 @@ def claim(
     *,
     just_back: bool = False,
 ) -> Claim | NoRun:
-    """Takes the latest slot, or its run if that has lost its process. Slots missed get no run."""
+    """Take the latest slot, or its run if that has lost its process. Slots missed get no run."""
     setup = audit.ensure_setup(transaction)
     stored, schedule = read_audit(transaction, audit.name), audit.settings.slots
     slot = schedule.latest_slot(now)
@@ -100,80 +115,52 @@ def _take_over(
     if not (run_id and (left := read_draw(transaction, run_id)) and (queries := audit.drawn(left))):
         return None
     run = runs.take_over(transaction, left.run, now)
-    stored = read_trials(transaction, run, queries, range(len(queries)))
+    stored = read_drawn(transaction, run.id, queries, range(len(queries)))
     return Claim(run, queries, left.first_pass, stored)
 
 
 async def perform(
-    audit: Audit,
-    claimed: Claim,
-    database: Database,
-    *,
-    log: RunLog,
-    current: Callable[[], Audit | None],
-    base_url: str,
-    stop: asyncio.Event,
-    broker: Broker | None = None,
+    audit: Audit, claimed: Claim, log: RunLog, duty: Duty
 ) -> tuple[RunSummary, list[Notice]]:
-    """Waits for the database for as long as it takes. Sets `stop` if the lease is lost.
+    """Ask a claimed run's queries and assess them, waiting for the database as long as it takes.
 
-    A run that `stop` cuts short is left for another daemon, or the next start, to go on with.
-    `current` gives the audit as it now is: a contract removed in mid-run must not page.
+    A run that `log.stop` cuts short is left for another daemon, or the next start, to go on with.
     """
-    run, queries = claimed.run, claimed.queries
-    drawn: list[Drawn] = [(query.key, None) for query in queries]
-    bug = None
+    run, queries, database = claimed.run, claimed.queries, duty.database
+    outcomes: dict[int, Outcome] = {}
+    log.planned, bug = len(queries), None
+    log.listeners.append(lambda trial: outcomes.__setitem__(trial.position, trial.outcome))
 
-    def note(trial: Trial) -> None:
-        drawn[trial.position] = trial.query.key, trial.outcome
-
-    async def ask_here(recorder: Recorder) -> RunStatus:
-        for trial in claimed.stored:
-            log.add(trial)
-            note(trial)
-        left = [position for position, (_, outcome) in enumerate(drawn) if outcome is None]
-        async with (
-            open_asker(audit) as asker,
-            asker.allowance.stored_in(database, run.setup.audit_id, math.inf),
-        ):
-            return await replay(
-                audit,
-                queries,
-                asker,
-                log=log,
-                stop=stop,
-                on_trial=note,
-                recorder=recorder,
-                positions=left,
-            )
-
-    async with recording(database, audit, run, len(queries), math.inf, stop.set) as recorder:
+    async with Recorder(database, audit, run, log) as recorder:
         try:
-            status = await (
-                hand_out(audit, run, queries, database, broker, log=log, on_trial=note, stop=stop)
-                if broker
-                else ask_here(recorder)
-            )
+            if duty.broker:
+                status = await hand_out(recorder, queries, duty.broker, duty.judges)
+            else:
+                for trial in claimed.stored:
+                    log.add(trial)
+                left = [position for position in range(len(queries)) if position not in outcomes]
+                async with open_runner(audit, duty.judges) as runner:
+                    status = await runner.run(queries, log, recorder=recorder, positions=left)
             summary = log.summary(status, time.time())
         except Exception as error:  # A token file has gone, say: a blind run, which pages.
             bug = None if isinstance(error, InputError) else error
-            failure = "an internal error" if bug else without_quote(str(error))
-            summary = log.summary(RunStatus.STOPPED, time.time())._replace(failure=failure)
+            said = error.summary if isinstance(error, InputError) else "an internal error"
+            summary = log.summary(RunStatus.STOPPED, time.time())
+            summary = summary._replace(failure=Failure(Cause.OTHER, said))
 
     def end(transaction: Transaction) -> tuple[RunSummary, list[Notice]]:
-        ended, latest = summary._replace(ended_at=clock(transaction)), current()
+        ended, latest = summary._replace(ended_at=clock(transaction)), duty.current(audit.name)
         if not runs.renew_lease(transaction, run):
             return ended._replace(status=RunStatus.INTERRUPTED), []
         if not (latest and latest.fingerprint == audit.fingerprint):
             ended = ended._replace(status=RunStatus.INTERRUPTED)
-        elif ended.status is RunStatus.INTERRUPTED and stop.is_set():
+        elif ended.status is RunStatus.INTERRUPTED and log.stop.is_set():
             runs.release_lease(transaction, run)
             return ended, []
         runs.end_run(transaction, run, ended)
         if latest is None or ended.status is RunStatus.INTERRUPTED:
             return ended, []
-        assessment = Assessment(transaction, latest, run, ended, base_url)
-        return ended, assessment.decide(drawn, first_pass=claimed.first_pass)
+        return ended, assess(transaction, latest, claimed, outcomes, ended, duty.own_url)
 
     def landed(transaction: Transaction, result: tuple[RunSummary, list[Notice]]) -> bool:
         return runs.status_of(transaction, run) is result[0].status
@@ -182,3 +169,31 @@ async def perform(
     if bug:
         raise bug
     return result
+
+
+def assess(
+    transaction: Transaction,
+    audit: Audit,
+    claimed: Claim,
+    outcomes: Mapping[int, Outcome],
+    summary: RunSummary,
+    own_url: str,
+) -> list[Notice]:
+    """Hand the monitor the window, and the outcomes of the run that has ended, by position."""
+    run, entries = claimed.run, []
+    for position, outcome in outcomes.items():
+        # As the hold-out now is: a query may have been moved to another slice in mid-run.
+        query = audit.queries.get(key := claimed.queries[position].key)
+        entries.append(
+            Entry(Place(run.id, position), key, None, query.slices if query else (), outcome)
+        )
+    window = HoldoutWindow(transaction, audit, run.setup, summary.ended_at)
+
+    def first_asks() -> Iterator[Entry]:
+        firsts = {first.place for first in window.firsts.values()}
+        return (entry for entry in entries if entry.place in firsts)
+
+    assessment = Assessment(transaction, window, run, summary, audit.base_url(own_url))
+    return assessment.decide(
+        Window(audit.terms, entries, first_asks), first_pass=claimed.first_pass
+    )

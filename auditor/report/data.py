@@ -3,24 +3,24 @@
 from typing import Any
 
 from auditor.contracts.confidence import ConfidenceCode
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import FALSIFICATION_RATE
 from auditor.contracts.reviews import Reviewed
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing, measure
-from auditor.model import RunSummary, Scope, Trial
+from auditor.model import RunSummary, Trial
 from auditor.printable import timestamp
 from auditor.replay.coverage import Coverage
 from auditor.replay.probe import Probe
-from auditor.studies.memorization.gap import Gap, ReserveStanding
 
 Json = dict[str, Any]
 
 
 def standing_data(standing: Standing) -> Json:
     rates = {
-        rate: _rate(each) | _first_asks(standing, rate) for rate, each in standing.rates.items()
+        rate: rate_data(each) | _first_asks(standing, rate) for rate, each in standing.rates.items()
     }
+    reserve = standing.reserve
     correction = standing.reviewed.correction if standing.reviewed else None
-    rates[Rate.FALSIFICATION]["corrected"] = correction and correction.corrected._asdict()
+    rates[FALSIFICATION_RATE]["corrected"] = correction and correction.corrected._asdict()
     return {
         "name": standing.name,
         "state": standing.state,
@@ -31,8 +31,7 @@ def standing_data(standing: Standing) -> Json:
         "incidents": [
             {
                 "key": incident.key,
-                "kind": incident.kind,
-                **(incident.scope if incident.kind == "breach" else Scope())._asdict(),
+                **incident.topic.fields(),
                 "opened_at": timestamp(incident.opened_at),
             }
             for incident in standing.incidents
@@ -40,7 +39,7 @@ def standing_data(standing: Standing) -> Json:
         "paused_until": timestamp(standing.paused_until) if standing.paused_until else None,
         "review": _review(standing.reviewed) if standing.reviewed else None,
         "confidence": _confidence(standing.confidence) if standing.confidence.is_known else None,
-        "reserve": _reserve(standing.reserve) if standing.reserve else None,
+        "reserve": reserve and {"remaining": reserve.remaining, "last_check": reserve.last_check},
     }
 
 
@@ -59,33 +58,36 @@ def probe_data(probe: Probe) -> Json:
     return {"sent": probe.sent, "received": probe.received} | _trial(probe.trial)
 
 
-def gap_data(gap: Gap) -> Json:
-    finding, reason = gap.decide()
+def trial_record(trial: Trial) -> Json:
+    """Return a trial's own fields, as `export` and the Python API give them."""
+    position, (query, reply, asked_at, latency_s, _), result, withheld = trial
     return {
-        "finding": finding,
-        "reason": reason,
-        "exposed": _rate(measure(gap.exposed, None)) | {"failed": gap.exposed.failed},
-        "reserved": _rate(measure(gap.reserved, None)) | {"failed": gap.reserved.failed},
-        "others": _rate(measure(gap.others, None)),
-        "difference": gap.difference,
-        "interval": gap.interval,
-        "level": gap.level,
-        "margin": gap.margin,
+        "position": position,
+        "asked_at": timestamp(asked_at),
+        "id": query.id,
+        "query": query.text,
+        "sent": dict(query.values),
+        "expected": list(query.references),
+        "answerable": query.answerable,
+        "answer": reply.answer,
+        "verdict": str(result.verdict),
+        "reason": result.reason,
+        "cause": result.failure and str(result.failure.cause),
+        "cache_hit": reply.cache_hit,
+        "confidence": reply.confidence,
+        "version": reply.version,
+        "tokens": reply.tokens,
+        "attempts": reply.attempts,
+        "latency_s": latency_s,
+        "answer_stored": not withheld,
     }
 
 
-def _reserve(reserve: ReserveStanding) -> Json:
-    check = None
-    if reserve.gap and reserve.checked_at:
-        check = gap_data(reserve.gap) | {"ended_at": timestamp(reserve.checked_at)}
-    return {"remaining": reserve.remaining, "last_check": check}
-
-
-def _first_asks(standing: Standing, rate: Rate) -> Json:
+def _first_asks(standing: Standing, rate: str) -> Json:
     asks = standing.first_asks
     return {
-        "first_ask": _rate(measure(asks.first(rate), None)),
-        "latest": _rate(measure(asks.latest(rate), None)),
+        "first_ask": rate_data(measure(asks.first(rate), None)),
+        "latest": rate_data(measure(asks.latest(rate), None)),
         "inflated": asks.is_inflated(rate),
     }
 
@@ -98,7 +100,7 @@ def _confidence(code: ConfidenceCode) -> Json:
     }
 
 
-def _rate(standing: RateStanding) -> Json:
+def rate_data(standing: RateStanding) -> Json:
     data: Json = {"k": standing.count.k, "n": standing.count.n, "level": standing.level}
     if (estimate := standing.estimate) is None:
         return data | {"rate": None, "wilson": None, "posterior": None}
@@ -120,7 +122,7 @@ def _contract(standing: ContractStanding, audit: Standing) -> Json:
         "reason": standing.reason,
         "breach_probability": standing.breach_probability,
         "paging": audit.is_paging(contract.scope),
-        "measured": _rate(standing.measured),
+        "measured": rate_data(standing.measured),
     }
 
 
@@ -152,7 +154,7 @@ def _trial(trial: Trial) -> Json:
         "expected": query.references,
         "answerable": query.answerable,
         **trial.reply._asdict(),
-        "verdict": trial.verdict,
-        "reason": trial.reason,
-        "latency_s": trial.latency_s,
+        "verdict": trial.result.verdict,
+        "reason": trial.result.reason,
+        "latency_s": trial.observation.latency_s,
     }

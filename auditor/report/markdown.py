@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from auditor.contracts.rates import RATES
 from auditor.printable import printable
 from auditor.replay.coverage import Coverage
 from auditor.report.words import (
-    MEANINGS,
     contract_name,
     describe_run,
     figures,
@@ -44,12 +44,12 @@ def _blocks(coverage: Coverage) -> Iterator[str]:
         )
     yield _table(
         ("Answers", "Measure", "k of n", "Rate", "Interval"),
-        ((MEANINGS[rate], rate, *figures(each, None)) for rate, each in standing.rates.items()),
+        ((RATES[rate].word, rate, *figures(each, None)) for rate, each in standing.rates.items()),
     )
     yield from map(_text, notes(standing))
     if causes := coverage.log.causes.most_common():
-        reasons = coverage.log.first_reasons
-        yield _table(("Failures", "The first"), ((f"{n:,}", reasons[c]) for c, n in causes))
+        reasons = coverage.log.first_failures
+        yield _table(("Failures", "The first"), ((f"{n:,}", str(reasons[c])) for c, n in causes))
     if wrong := wrong_answer_fields(coverage):
         yield "### Some wrong answers"
         yield _table([name.title() for name in wrong[0]], (row.values() for row in wrong))

@@ -11,7 +11,7 @@ from prometheus_client.utils import floatToGoString
 
 from auditor import __version__
 from auditor.contracts.contract import State
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import FALSIFICATION_RATE, RATES
 from auditor.contracts.standing import RateStanding, Standing
 from auditor.model import BLINDNESS, MEMORIZATION
 from auditor.replay.status import Reading
@@ -116,7 +116,7 @@ class AuditSeries:
         self._rendered: tuple[object, Lines] = None, {}
 
     def lines(self, reading: Reading, now: float) -> Lines:
-        paging = {incident.scope for incident in reading.incidents}
+        paging = {incident.topic for incident in reading.overview.incidents}
         moment = paging, reading.is_overdue(now), reading.is_paused(now)
         if moment != self._rendered[0]:
             families, standing = _Families(), reading.standing(now)
@@ -160,7 +160,7 @@ def _add_rates(families: _Families, standing: Standing) -> None:
         for state in State:
             families.add("contract_state", held.state is state, **labels, state=state)
     if correction := standing.reviewed and standing.reviewed.correction:
-        labels = {"audit": standing.name, "rate": Rate.FALSIFICATION}
+        labels = {"audit": standing.name, "rate": FALSIFICATION_RATE}
         families.add("corrected_ratio", correction.corrected.rate, **labels)
         families.add_interval("corrected", correction.corrected.interval, **labels)
         families.add("judge_agreement_ratio", correction.agreement.rate, audit=standing.name)
@@ -177,7 +177,7 @@ def _add_rate(families: _Families, measured: RateStanding, **labels: str) -> Non
 
 def _add_learning(families: _Families, standing: Standing) -> None:
     audit, asks = standing.name, standing.first_asks
-    for rate in Rate:
+    for rate in RATES:
         k, n, _ = asks.first(rate)
         if n:
             families.add("first_ask_ratio", k / n, audit=audit, rate=rate)
@@ -187,8 +187,8 @@ def _add_learning(families: _Families, standing: Standing) -> None:
         # The label keeps it apart from blindness in a rule that drops the names.
         paging = standing.is_paging(MEMORIZATION)
         families.add("audit_memorization_paging", paging, audit=audit, kind="memorization")
-        if reserve.gap:
-            families.add("memorization_gap_ratio", reserve.gap.difference, audit=audit)
+        if reserve.last_check:
+            families.add("memorization_gap_ratio", reserve.last_check["difference"], audit=audit)
 
 
 def _add_audit(families: _Families, reading: Reading, standing: Standing) -> None:
@@ -203,7 +203,7 @@ def _add_audit(families: _Families, reading: Reading, standing: Standing) -> Non
 
 
 def _add_spending(families: _Families, reading: Reading, now: float) -> None:
-    spent = reading.spent.on_day_of(now)
+    spent = reading.overview.spent.on_day_of(now)
     for unit, most in reading.audit.settings.daily_cap or ():
         families.add("daily_cap_limit", most, audit=reading.audit.name, unit=unit)
         families.add("daily_cap_used", getattr(spent, unit), audit=reading.audit.name, unit=unit)

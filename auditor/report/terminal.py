@@ -9,7 +9,7 @@ from rich.text import Text
 
 from auditor.contracts.contract import DEFAULT_LEVEL, State
 from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import FALSIFICATION_RATE, RATES
 from auditor.contracts.standing import ContractStanding, Standing
 from auditor.model import Verdict
 from auditor.printable import one_line, printable, timestamp
@@ -19,7 +19,6 @@ from auditor.replay.probe import Probe
 from auditor.report.gauge import gauge
 from auditor.report.printer import Printer
 from auditor.report.words import (
-    MEANINGS,
     describe_reviews,
     describe_run,
     figures,
@@ -48,10 +47,10 @@ class Terminal(Printer):
         if coverage.note:
             self.line("")
             self.wrapped(coverage.note, "  ")
-        if any(reason not in coverage.standing.reason for reason in log.first_reasons.values()):
+        if any(str(each) not in coverage.standing.reason for each in log.first_failures.values()):
             self.line("\n  Errors", "bold")
             for cause, trials in log.causes.most_common():
-                self.wrapped(log.first_reasons[cause], f"  {trials:>7,}  ")
+                self.wrapped(str(log.first_failures[cause]), f"  {trials:>7,}  ")
         if log.wrong:
             wrong = sum(n for outcome, n in log.tally.items() if outcome.verdict is Verdict.WRONG)
             stored = "; `auditor export` has them all" if coverage.run_id else ""
@@ -98,15 +97,17 @@ class Terminal(Printer):
             if text is not None:
                 self.line(f"\n{title}", "bold")
                 self.line(textwrap.indent(printable(text), "    "))
-        if trial.verdict is not Verdict.ERROR:
+        if trial.result.verdict is not Verdict.ERROR:
             self.line("\nRead", "bold")
             for name, value in trial.reply._asdict().items():
                 if name == "cut_short" and not value:
                     continue
                 if name == "answer" or (name != "attempts" and value not in (None, ())):
                     self.field(name, "(none)" if value is None else as_text(value))
-        self.line(f"\nVerdict: {trial.verdict}", "bold")
-        self.wrapped(f"{trial.reason} ({trial.latency_s * 1000:,.0f} ms)", "    ")
+        self.line(f"\nVerdict: {trial.result.verdict}", "bold")
+        self.wrapped(
+            f"{trial.result.reason} ({trial.observation.latency_s * 1000:,.0f} ms)", "    "
+        )
 
     def _standing(self, standing: Standing, note: str) -> None:
         run = standing.last_run
@@ -118,7 +119,7 @@ class Terminal(Printer):
         )
         for incident in standing.incidents:
             since = timestamp(incident.opened_at, "seconds")
-            self.line(f"  PAGING since {since}: {printable(str(incident.scope))}", "bold red")
+            self.line(f"  PAGING since {since}: {printable(str(incident.topic))}", "bold red")
         if standing.paused_until:
             self.line(f"  Paused until {timestamp(standing.paused_until, 'seconds')}")
         said = set()
@@ -153,9 +154,9 @@ class Terminal(Printer):
         thresholds = {each.contract.rate: each.contract.threshold for each in standing.contracts}
         rows = [("", "", "k of n", "rate", f"{setting_percent(DEFAULT_LEVEL)} interval")]
         for rate, each in standing.rates.items():
-            rows.append((MEANINGS[rate], rate, *figures(each, thresholds.get(rate))))
+            rows.append((RATES[rate].word, rate, *figures(each, thresholds.get(rate))))
             correction = standing.reviewed.correction if standing.reviewed else None
-            if rate is Rate.FALSIFICATION and correction:
+            if rate == FALSIFICATION_RATE and correction:
                 rows.append(("", "  corrected", "", *share_and_interval(*correction.corrected)))
         for row, numbers in zip(rows, _aligned([row[2:] for row in rows]), strict=True):
             self.line(f"  {row[0]:9}{row[1]:19} {numbers}", "dim" if row is rows[0] else "")
@@ -163,11 +164,11 @@ class Terminal(Printer):
     def _first_asks(self, asks: FirstAsks) -> None:
         title = f"{asks.pairs.total():,} queries"
         self.line(f"\n  {title:28} {'first ask':>9}  {'latest':>7}", "dim")
-        for rate in Rate:
+        for rate in RATES:
             if asks.first(rate).n:
                 first, latest = first_and_latest(asks, rate)
                 flag = ("  inflated" if asks.is_inflated(rate) else "", "yellow")
-                row = f"  {MEANINGS[rate]:9}{rate:19} {first:>9}  {latest:>7}"
+                row = f"  {RATES[rate].word:9}{rate:19} {first:>9}  {latest:>7}"
                 self.line(Text.assemble(row, flag))
 
     def _slices(self, standings: Sequence[ContractStanding]) -> None:

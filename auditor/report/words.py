@@ -4,24 +4,17 @@ from collections.abc import Iterator
 
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
 from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import CACHE_HIT_RATE, RATES
 from auditor.contracts.reviews import Reviewed
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.judges.verdict import without_reasoning
 from auditor.model import Query, RunStatus
-from auditor.printable import one_line, timestamp
+from auditor.printable import one_line
 from auditor.replay.coverage import Coverage
 from auditor.stats.intervals import Interval
 from auditor.stats.percent import percent, setting_percent
 
 EXAMPLE_CHARS = 200
-MEANINGS = {
-    Rate.FALSIFICATION: "wrong",
-    Rate.CORRECT: "right",
-    Rate.I_DONT_KNOW: "declined",
-    Rate.CACHE_HIT: "cached",
-    Rate.ERROR: "failed",
-}
 
 
 def worst_first(standing: ContractStanding) -> tuple[int, float]:
@@ -67,7 +60,7 @@ def describe_reviews(reviewed: Reviewed) -> str:
     return " ".join(said)
 
 
-def first_and_latest(asks: FirstAsks, rate: Rate) -> tuple[str, str]:
+def first_and_latest(asks: FirstAsks, rate: str) -> tuple[str, str]:
     first, latest = (
         percent(k / n) if n else "-" for k, n, _ in (asks.first(rate), asks.latest(rate))
     )
@@ -77,14 +70,16 @@ def first_and_latest(asks: FirstAsks, rate: Rate) -> tuple[str, str]:
 def notes(standing: Standing) -> Iterator[str]:
     """What qualifies the rates."""
     asks, code, reserve = standing.first_asks, standing.confidence, standing.reserve
-    if inflated := [rate for rate in Rate if asks.is_inflated(rate)]:
+    if inflated := [rate for rate in RATES if asks.is_inflated(rate)]:
         moves = ("{} from {} to {}".format(r, *first_and_latest(asks, r)) for r in inflated)
         said = f"Replays read better than first asks: {'; '.join(moves)}."
-        if Rate.CACHE_HIT in inflated:
+        if CACHE_HIT_RATE in inflated:
             said += " The audit's own queries fill the cache; `count: first_ask` leaves that out."
-        if inflated != [Rate.CACHE_HIT]:
+        if inflated != [CACHE_HIT_RATE]:
             said += " The target has improved, or has learned these queries"
-            said += "." if reserve and reserve.gap else ": `auditor memorization` tells which."
+            said += (
+                "." if reserve and reserve.last_check else ": `auditor memorization` tells which."
+            )
         yield said
     if code.is_known:
         yield (
@@ -93,11 +88,7 @@ def notes(standing: Standing) -> Iterator[str]:
             "Fewer is better."
         )
     if reserve:
-        said = f"Reserve: {reserve.remaining:,} queries have never been sent."
-        if reserve.gap and reserve.checked_at:
-            finding, reason = reserve.gap.decide()
-            said += f" On {timestamp(reserve.checked_at)[:10]} a check found {finding}. {reason}"
-        yield said
+        yield reserve.note
 
 
 def contract_name(contract: Contract) -> str:
@@ -108,7 +99,7 @@ def describe_run(coverage: Coverage) -> str:
     log, run = coverage.log, coverage.summary
     asked = "1 query" if log.trials == 1 else f"{log.trials:,} queries"
     if run.status is not RunStatus.FINISHED:
-        asked = f"{run.status} after {log.trials:,} of {coverage.planned:,} queries"
+        asked = f"{run.status} after {log.trials:,} of {coverage.log.planned:,} queries"
     said = f"{asked} in {run.ended_at - coverage.started_at:.1f} s"
     if log.tokens:
         said += f"; {log.tokens:,} tokens; {log.latency_s / log.trials:.2f} s a reply"
@@ -129,7 +120,7 @@ def wrong_answer_fields(coverage: Coverage) -> list[dict[str, str]]:
         query_fields(trial.query)
         | {
             "answer": one_line(without_reasoning(trial.reply.answer or ""), EXAMPLE_CHARS),
-            "reason": one_line(trial.reason, EXAMPLE_CHARS),
+            "reason": one_line(trial.result.reason, EXAMPLE_CHARS),
         }
         for trial in coverage.log.examples
     ]

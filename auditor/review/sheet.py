@@ -2,15 +2,14 @@
 
 import csv
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from auditor.errors import InputError
 from auditor.holdout import place, read_table
 from auditor.holdout.rows import Row, fold
 from auditor.judges.verdict import without_reasoning
-from auditor.model import Query, Verdict
+from auditor.model import Trial, Verdict
 from auditor.printable import one_line, printable
 from auditor.settings.template import as_text
 
@@ -30,39 +29,32 @@ _FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[^\S\t\n"]*+"*+[-+=@＝＋－＠]
 _MOST_CELL_CHARS = 30_000  # A spreadsheet's cell holds 32,767.
 
 
-class Case(NamedTuple):
-    key: str
-    query: Query
-    verdict: Verdict
-    answer: str | None
-    reason: str
-
-
-def write_sheet(path: Path, cases: Sequence[Case]) -> None:
+def write_sheet(path: Path, cases: Mapping[str, Trial]) -> None:
+    """Write each trial as a row, under its review's key."""
     try:
         # With the byte-order mark, Excel knows that it is UTF-8.
         with path.open("x", encoding="utf-8-sig", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(_COLUMNS)
-            writer.writerows(map(_inert, _cells(case)) for case in cases)
+            writer.writerows(map(_inert, _cells(*case)) for case in cases.items())
     except FileExistsError:
         raise InputError(
             f"{path}: exists, and may hold marks. Read it with --read, or name another with --out."
         ) from None
 
 
-def _cells(case: Case) -> list[str]:
-    query = case.query
-    others = {k: v for k, v in query.values.items() if k != "query" and v != case.answer}
+def _cells(key: str, trial: Trial) -> list[str]:
+    query, answer = trial.query, trial.reply.answer
+    others = {k: v for k, v in query.values.items() if k != "query" and v != answer}
     return [
-        case.key,
+        key,
         query.id or "",
         query.text,
         " | ".join(query.references) or "(unanswerable: any answer is wrong)",
-        without_reasoning(case.answer or "").strip(),
+        without_reasoning(answer or "").strip(),
         "",
-        case.verdict,
-        case.reason,
+        trial.result.verdict,
+        trial.result.reason,
         "\n".join(f"{name}: {as_text(value)}" for name, value in others.items()),
     ]
 

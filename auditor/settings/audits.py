@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_MIN_QUERIES, DEFAULT_PRIOR, Contract
 from auditor.contracts.paging import Rule
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import ERROR_RATE, RATES
 from auditor.model import Slice
 from auditor.settings.holdout import HoldoutSettings
 from auditor.settings.judges import DEFAULT_JUDGE, JudgeSettings
@@ -30,8 +30,9 @@ from auditor.settings.section import (
 from auditor.settings.targets import TargetSettings
 from auditor.settings.units import DAY_S
 from auditor.stats.intervals import Beta
-from auditor.studies.memorization.gap import FEWEST_RESERVED
 
+FEWEST_RESERVED = 10
+"""Fewer reserved queries than this make no check for memorization."""
 _OWN_LABELS = ("alertname", "audit", "kind", "rate", "slice")
 
 PriorCount = Annotated[float, Field(ge=0.001, le=1e9)]
@@ -60,7 +61,7 @@ class ContractSettings(Section):
             raise ValueError("`count: first_ask` keeps no budget. Remove `false_page_every`")
         return self
 
-    def on(self, rate: Rate, part: Slice | None = None) -> Contract:
+    def on(self, rate: str, part: Slice | None = None) -> Contract:
         threshold = self.max or self.min
         assert threshold is not None
         bound: Literal["max", "min"] = "max" if self.max else "min"
@@ -123,7 +124,7 @@ class AuditSettings(Section):
     holdout: Annotated[HoldoutSettings, short_for("path")]
     target: TargetSettings
     judge: Annotated[JudgeSettings, short_for("type")] = DEFAULT_JUDGE
-    contracts: dict[Rate, RateContracts] = Field(default={})
+    contracts: dict[str, RateContracts] = Field(default={})
     memorization: MemorizationSettings = MemorizationSettings()
     daily_cap: CapSettings | None = None
     window: Seconds = 30 * DAY_S
@@ -152,13 +153,13 @@ class AuditSettings(Section):
     @classmethod
     def _names_rates(cls, contracts: Any) -> Any:
         if isinstance(contracts, dict):
-            refuse_unknown(contracts, list(Rate))
+            refuse_unknown(contracts, list(RATES))
         return {} if contracts is None else contracts
 
     @field_validator("contracts")
     @classmethod
-    def _counts_errors_whole(cls, contracts: dict[Rate, Any]) -> dict[Rate, Any]:
-        if any(each.count == "first_ask" for each in contracts.get(Rate.ERROR, ())):
+    def _counts_errors_whole(cls, contracts: dict[str, Any]) -> dict[str, Any]:
+        if any(each.count == "first_ask" for each in contracts.get(ERROR_RATE, ())):
             raise ValueError("an error is no first ask. Remove `count` from `error_rate`")
         return contracts
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import RATES
 from auditor.settings.config import Settings
 from auditor.settings.descriptions import describe
 from auditor.settings.units import DURATION_PATTERN, RATE_PATTERN, SIZE_PATTERN
@@ -100,7 +100,7 @@ class _AsWritten(GenerateJsonSchema):
         found = super().dict_schema(schema)
         if "Rate" in found.pop("propertyNames", {}).get("$ref", ""):
             terms = found["additionalProperties"]
-            rates = {rate.value: terms | {"description": describe("", rate)} for rate in Rate}
+            rates = {rate: terms | {"description": describe("", rate)} for rate in RATES}
             return {"type": ["object", "null"], "properties": rates, "additionalProperties": False}
         return found | ({"additionalProperties": False} if "patternProperties" in found else {})
 

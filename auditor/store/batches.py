@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import RunStatus
+from auditor.model import Failure, RunStatus
 from auditor.store.audits import Setup
 from auditor.store.database import Transaction
 from auditor.store.dialect import clock
-from auditor.store.runs import LEASE_S, Run, has_lapsed
+from auditor.store.runs import LEASE_S, Run, failure_columns, has_lapsed, stored_failure
 from auditor.store.schema import audits, batches, draws, runs, setups
-from auditor.store.text import storable
 
 
 class Draw(NamedTuple):
@@ -33,7 +32,8 @@ class Batch(NamedTuple):
     holder: int | None
     """None while it is free: nobody has taken it, or their lease has lapsed."""
     ended: bool = False
-    halt: str | None = None
+    halt: Failure | None = None
+    """Why nothing more may be asked."""
 
 
 def save_draw(
@@ -74,8 +74,10 @@ def _is_free(now: float, just_back: bool) -> sa.ColumnElement[bool]:
 
 def read_batches(transaction: Transaction, run: Run, *, just_back: bool) -> list[Batch]:
     holder = sa.case((_is_free(clock(transaction), just_back), None), else_=batches.c.holder)
-    found = sa.select(batches.c.start, batches.c.stop, holder, batches.c.ended, batches.c.halt)
-    return [Batch(*row) for row in transaction.execute(found.where(batches.c.run_id == run.id))]
+    rows = transaction.execute(
+        sa.select(batches, holder.label("held_by")).where(batches.c.run_id == run.id)
+    )
+    return [Batch(r.start, r.stop, r.held_by, r.ended, stored_failure(r)) for r in rows]
 
 
 def take_batch(transaction: Transaction, run: Run, *, just_back: bool) -> Batch | None:
@@ -84,7 +86,7 @@ def take_batch(transaction: Transaction, run: Run, *, just_back: bool) -> Batch 
     Those whose lease has lapsed come last, as their holders may yet come back with the answers.
     """
     now = clock(transaction)
-    halted = sa.select(batches.c.start).filter_by(run_id=run.id).where(batches.c.halt.is_not(None))
+    halted = batches.select().filter_by(run_id=run.id).where(batches.c.cause.is_not(None))
     row = transaction.execute(
         sa.select(batches.c.start, batches.c.stop)
         .filter_by(run_id=run.id, ended=False)
@@ -107,9 +109,9 @@ def renew_batch(transaction: Transaction, run: Run, batch: Batch) -> bool:
 
 
 def leave_batch(
-    transaction: Transaction, run: Run, batch: Batch, *, ended: bool, halt: str | None
+    transaction: Transaction, run: Run, batch: Batch, *, ended: bool, halt: Failure | None
 ) -> None:
-    values = {"holder": None, "lease_until": 0, "ended": ended, "halt": storable(halt)}
+    values = {"holder": None, "lease_until": 0, "ended": ended} | failure_columns(halt)
     transaction.execute(_held(run, batch).values(values))
 
 

@@ -2,12 +2,10 @@
 
 import math
 import re
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -141,23 +139,20 @@ class Database:
 
 
 def open_database(location: Location, busy_timeout_s: float | None = None) -> Database:
-    """Creates or upgrades it if need be."""
+    """Open a database, and create or upgrade it if need be."""
     database = Database(location, busy_timeout_s)
     try:
         with database.transaction() as transaction:
             revision = database.revision(transaction)
         if revision != REVISION:
-            # A URL goes by standard input, as other users can read a command line.
-            path, url = ([location], "") if isinstance(location, Path) else ([], location.whole)
-            upgrade = subprocess.run(
-                [sys.executable, "-P", "-m", "auditor.store.upgrade", *path],
-                input=url,
-                capture_output=True,
-                text=True,
-            )
-            if upgrade.returncode:
-                raise StoreError(upgrade.stderr.strip() or f"{location}: its upgrade was cut off.")
+            from auditor.store.upgrade import upgrade  # Alembic takes half a second to import.
+
+            upgrade(location)
     except BaseException:
         database.close()
         raise
     return database
+
+
+def reading_if_any(database: Database | None) -> AbstractContextManager[Transaction | None]:
+    return database.reading() if database else nullcontext()

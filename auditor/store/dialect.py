@@ -8,6 +8,8 @@ from sqlalchemy.dialects import sqlite
 
 from auditor.store.database import Transaction
 
+_CLOCKS_AGREE_WITHIN_S = 1
+
 
 def is_sqlite(transaction: Transaction) -> bool:
     return transaction.dialect.name == "sqlite"
@@ -28,3 +30,11 @@ def clock(transaction: Transaction) -> float:
         return time.time()
     now = transaction.exec_driver_sql("SELECT extract(epoch FROM clock_timestamp())")
     return float(now.scalar_one())
+
+
+def clock_error_s(transaction: Transaction) -> float:
+    """How far this machine's clock is ahead of the database's, or 0 if that is not far."""
+    # Read on both sides, so that a slow reply or a freeze isn't taken for a wrong clock.
+    before, now, after = time.time(), clock(transaction), time.time()
+    error_s = min(max(now, before), after) - now
+    return error_s if abs(error_s) > _CLOCKS_AGREE_WITHIN_S else 0

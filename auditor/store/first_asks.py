@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import Outcome, Query, Verdict
+from auditor.model import Outcome, Place, Query, Verdict
 from auditor.store.audits import Setup
 from auditor.store.database import Transaction
 from auditor.store.schema import latest, setups
@@ -21,6 +21,10 @@ class First(NamedTuple):
     erred: bool
     """Its very first trial got no reply."""
 
+    @property
+    def place(self) -> Place:
+        return Place(self.run_id, self.position)
+
     def outcome(self, query: Query) -> Outcome:
         return Outcome(self.verdict, query.expects, self.cache_hit)
 
@@ -31,7 +35,7 @@ def read_firsts(transaction: Transaction, setup: Setup) -> Iterator[tuple[int, F
     columns = (latest.c[f"first_{name}"] for name in First._fields)
     rows = transaction.execute(sa.select(latest.c.query_key, *columns).filter_by(setup_id=setup.id))
     for key, run, position, at, verdict, hit, erred in rows:
-        # A daemon of an older release, still running after the upgrade, stores no first ask.
+        # A row that was written in format 0002 after the upgrade to 0003 has no first ask.
         is_first = run is not None and elsewhere.pop(key, run) >= run
         yield key, First(run, position, at, Verdict(verdict), hit, erred) if is_first else None
     yield from ((key, None) for key in elsewhere)

@@ -1,6 +1,7 @@
 """Which of a hold-out's texts are still reserved, and what the checks that spent them found."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -11,13 +12,20 @@ from auditor.store.database import Transaction
 from auditor.store.dialect import upsert_into
 from auditor.store.runs import Run
 from auditor.store.schema import audits, findings, imports, queries, setups
-from auditor.studies.memorization.gap import Gap
 
 
 class Import(NamedTuple):
     imported_at: float | None
     """None if it had been sent by then, and so was never eligible."""
     reserved: bool
+
+
+class StoredFinding(NamedTuple):
+    ended_at: float
+    counts: Sequence[Count]
+    """Of the exposed queries, the reserved ones and the others."""
+    margin: float
+    level: float
 
 
 def read_imports(transaction: Transaction, audit_id: int) -> dict[int, Import]:
@@ -53,28 +61,17 @@ def read_sent(transaction: Transaction, audit_ids: Collection[int]) -> Iterator[
     return ((key, text) for key, text in transaction.execute(sent))
 
 
-def save_finding(transaction: Transaction, run: Run, gap: Gap, now: float) -> None:
-    values = (
-        run.setup.id,
-        run.id,
-        now,
-        *gap.exposed,
-        *gap.reserved,
-        *gap.others,
-        gap.margin,
-        gap.level,
-    )
+def save_finding(transaction: Transaction, run: Run, finding: StoredFinding) -> None:
+    at, counts, margin, level = finding
+    values = run.setup.id, run.id, at, *chain(*counts), margin, level
     # Its transaction is made again if the word of the commit is lost.
     transaction.execute(upsert_into(transaction, findings).values(values).on_conflict_do_nothing())
 
 
-def last_finding(
-    transaction: Transaction, setup: Setup, *, since: float
-) -> tuple[Gap, float] | None:
-    """With the time at which it was made."""
+def last_finding(transaction: Transaction, setup: Setup, *, since: float) -> StoredFinding | None:
     own = findings.select().filter_by(setup_id=setup.id).where(findings.c.ended_at >= since)
     row = transaction.execute(own.order_by(findings.c.run_id.desc()).limit(1)).first()
     if row is None:
         return None
-    exposed, reserved, others = (Count(*row[at : at + 3]) for at in (3, 6, 9))
-    return Gap(exposed, reserved, row.margin, row.level, others), row.ended_at
+    counts = [Count(*row[at : at + 3]) for at in (3, 6, 9)]
+    return StoredFinding(row.ended_at, counts, row.margin, row.level)

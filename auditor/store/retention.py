@@ -13,21 +13,38 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from auditor.model import Place, RunStatus
+from auditor.store.assessments import read_watches
 from auditor.store.audits import Setup
 from auditor.store.database import Transaction
-from auditor.store.schema import audits, evidence, latest, reviews, runs, trials
-from auditor.store.watches import read_watches
+from auditor.store.schema import (
+    TEXT_COLUMNS,
+    audits,
+    evidence,
+    latest,
+    reviews,
+    runs,
+    texts,
+    trials,
+)
 
 TRIALS_PER_BATCH = 250
 _RUNS_PER_BATCH = 20
 
-_DROP = trials.delete().where(
-    trials.c.run_id == sa.bindparam("run"),
-    trials.c.position.in_(sa.bindparam("positions", expanding=True)),
-    *(
-        ~sa.exists().where(t.c.run_id == sa.bindparam("run"), t.c.position == trials.c.position)
-        for t in (evidence, reviews)
-    ),
+_DROP = (
+    trials.delete()
+    .where(
+        trials.c.run_id == sa.bindparam("run"),
+        trials.c.position.in_(sa.bindparam("positions", expanding=True)),
+        *(
+            ~sa.exists().where(t.c.run_id == sa.bindparam("run"), t.c.position == trials.c.position)
+            for t in (evidence, reviews)
+        ),
+    )
+    .returning(*trials.c[TEXT_COLUMNS])
+)
+_FREE = texts.delete().where(
+    texts.c.key.in_(sa.bindparam("keys", expanding=True)),
+    *(~sa.exists().where(column == texts.c.key) for column in trials.c[TEXT_COLUMNS]),
 )
 _COUNT = (
     runs.update()
@@ -117,13 +134,14 @@ def _pass_over(transaction: Transaction, setup: Setup, marks: Mapping[int, Place
 
 
 def _drop(transaction: Transaction, marks: Set[Place]) -> int:
-    """But for an incident's evidence, and what was drawn for review."""
+    """Drop these trials, but for evidence and reviews, and the texts that only they had."""
     total = 0
     for run, group in groupby(sorted(marks), lambda mark: mark.run):
         these = {"run": run, "positions": [mark.position for mark in group]}
-        if dropped := transaction.execute(_DROP, these).rowcount:
-            transaction.execute(_COUNT, {"run": run, "more": dropped})
-            total += dropped
+        if dropped := transaction.execute(_DROP, these).all():
+            transaction.execute(_COUNT, {"run": run, "more": len(dropped)})
+            transaction.execute(_FREE, {"keys": [*{key for row in dropped for key in row if key}]})
+            total += len(dropped)
     return total
 
 

@@ -1,6 +1,6 @@
 """The verdicts that were drawn for review, and people's marks on them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -48,8 +48,10 @@ def save_marks(
     update_audit(transaction, audit_id)
 
 
-def read_reviews(transaction: Transaction, setup: Setup, *, since: float) -> list[Review]:
-    """Those that have been marked, oldest first."""
+def read_reviews(
+    transaction: Transaction, setup: Setup, query_keys: Container[int], *, since: float
+) -> list[Review]:
+    """Read the marked reviews of these queries, oldest first."""
     rows = transaction.execute(
         sa.select(reviews)
         .filter_by(setup_id=setup.id)
@@ -61,4 +63,5 @@ def read_reviews(transaction: Transaction, setup: Setup, *, since: float) -> lis
             r.query_key, Verdict(r.verdict), Verdict(r.marked), Proportion(r.window_k, r.window_n)
         )
         for r in rows
+        if r.query_key in query_keys
     ]

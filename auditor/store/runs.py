@@ -1,11 +1,12 @@
 """Starts, renews and ends runs. A scheduled run's row is also its audit's lease."""
 
 import secrets
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import RunStatus, RunSummary
+from auditor.errors import Cause
+from auditor.model import Failure, RunStatus, RunSummary
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import clock
@@ -14,7 +15,6 @@ from auditor.store.text import storable
 
 LEASE_S = 10
 SCHEDULED, COVERAGE, MEMORIZATION = "scheduled", "coverage", "memorization"
-_VERSIONS_WITHIN_RUNS = 100
 
 
 class Run(NamedTuple):
@@ -136,7 +136,7 @@ def status_of(transaction: Transaction, run: Run) -> RunStatus | None:
 
 def end_run(transaction: Transaction, run: Run, summary: RunSummary) -> None:
     _forget_draw(transaction, run.id)
-    texts = {"failure": storable(summary.failure), "version": storable(summary.version)}
+    texts = failure_columns(summary.failure) | {"version": storable(summary.version)}
     ending = runs.update().filter_by(id=run.id).values(summary._asdict() | texts)
     kind = transaction.scalar(ending.returning(runs.c.kind))
     if summary.status is not RunStatus.INTERRUPTED:
@@ -148,21 +148,30 @@ def end_run(transaction: Transaction, run: Run, summary: RunSummary) -> None:
 def last_run(transaction: Transaction, setup: Setup, *, since: float) -> RunSummary | None:
     """The latest run that came to its own end: a run cut off says little about the target."""
     row = transaction.execute(
-        sa.select(*(runs.c[name] for name in RunSummary._fields))
+        runs.select()
         .filter_by(setup_id=setup.id)
         .where(runs.c.ended_at >= since, runs.c.status != RunStatus.INTERRUPTED)
         .order_by(runs.c.ended_at.desc())
         .limit(1)
     ).first()
-    return RunSummary(RunStatus(row.status), *row[1:]) if row else None
-
-
-def recent_runs(transaction: Transaction, setup: Setup) -> list[tuple[float, str | None, str]]:
-    """Newest first: when each began, the version that it saw, and its kind."""
-    rows = transaction.execute(
-        sa.select(runs.c.started_at, runs.c.version, runs.c.kind)
-        .where(runs.c.setup_id == setup.id, runs.c.ended_at.is_not(None))
-        .order_by(runs.c.ended_at.desc())
-        .limit(_VERSIONS_WITHIN_RUNS)
+    if row is None:
+        return None
+    counts = row.trials, row.failed, row.answerable, row.declined
+    return RunSummary(
+        RunStatus(row.status),
+        row.ended_at,
+        *counts,
+        stored_failure(row),
+        row.version,
+        row.judge_down,
     )
-    return [(started_at, version, kind) for started_at, version, kind in rows]
+
+
+def failure_columns(failure: Failure | None) -> dict[str, object]:
+    """Return a failure as a run or a batch stores it, which is without its quote."""
+    cause, summary, _, by_judge, _ = failure or (None,) * 5
+    return {"cause": cause, "failure": storable(summary), "by_judge": by_judge}
+
+
+def stored_failure(row: sa.Row[Any]) -> Failure | None:
+    return Failure(Cause(row.cause), row.failure, by_judge=row.by_judge) if row.cause else None

@@ -8,13 +8,15 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
     UniqueConstraint,
+    column,
 )
 
-REVISION = "0004"
+REVISION = "0005"
 VERSION_TABLE = "auditor_version"
 
 metadata = MetaData()
@@ -86,6 +88,8 @@ runs = Table(
     Column("judge_down", Boolean),
     Column("holder", BigInteger),  # Random, and new whenever the lease changes hands.
     Column("dropped", Integer),  # How many of its trials retention has dropped, if any.
+    Column("cause", Text),  # Of the `failure`.
+    Column("by_judge", Boolean),
     UniqueConstraint("audit_id", "slot", name="runs_by_slot"),
     Index("runs_by_audit", "audit_id", "id"),
     Index("runs_by_status", "audit_id", "status"),
@@ -114,8 +118,20 @@ batches = Table(
     Column("holder", BigInteger),
     Column("lease_until", Double, nullable=False),
     Column("ended", Boolean, nullable=False),
-    Column("halt", Text),  # Why nothing more may be asked.
+    Column("failure", Text),  # Why nothing more may be asked.
+    Column("cause", Text),
+    Column("by_judge", Boolean),
 )
+
+# Each answer, reason and quote, once for each audit however many trials have it.
+texts = Table(
+    "texts",
+    metadata,
+    Column("key", LargeBinary, primary_key=True),
+    Column("text", Text, nullable=False),
+)
+
+TEXT_COLUMNS = ("answer_key", "reason_key", "quote_key")
 
 trials = Table(
     "trials",
@@ -125,8 +141,11 @@ trials = Table(
     Column("query_key", BigInteger, nullable=False),
     Column("asked_at", Double, nullable=False),
     Column("verdict", Text, nullable=False),
-    Column("reason", Text, nullable=False),
-    Column("answer", Text),
+    Column("cause", Text),  # Of the target's failure, or if the verdict is `unjudged`, the judge's.
+    *(Column(name, LargeBinary) for name in TEXT_COLUMNS),
+    Column("withheld", Boolean, nullable=False),
+    Column("abstained", Boolean, nullable=False),  # The reply's own flag, whatever the verdict.
+    Column("cut_short", Boolean, nullable=False),
     Column("cache_hit", Boolean),
     Column("confidence", Double),
     Column("version", Text),
@@ -134,6 +153,12 @@ trials = Table(
     Column("attempts", Integer, nullable=False),
     Column("latency_s", Double, nullable=False),
     Column("screened", Boolean),
+    # By these, retention tells whether any trial still has a text.
+    *(
+        Index(f"trials_by_{name}", name, sqlite_where=has, postgresql_where=has)
+        for name in TEXT_COLUMNS
+        for has in [column(name).is_not(None)]
+    ),
 )
 
 # Each query's latest trial under each setup: reading a window never touches the history.
@@ -189,7 +214,7 @@ findings = Table(
 )
 
 # Each contract's detector and change point, as the last scheduled run left them. Here and in
-# `history`, a slice is its column, a line feed and its value.
+# `trend`, a slice is its column, a line feed and its value.
 watches = Table(
     "watches",
     metadata,
@@ -197,18 +222,6 @@ watches = Table(
     Column("rate", Text, primary_key=True),
     Column("slice", Text, primary_key=True, server_default=""),
     Column("state", Text, nullable=False),  # JSON.
-)
-
-# The window after each scheduled run. `trend` can be rebuilt from it, as it can't from the trials.
-history = Table(
-    "history",
-    metadata,
-    Column("run_id", _RUN_ID, ForeignKey("runs.id"), primary_key=True),
-    Column("rate", Text, primary_key=True),
-    Column("slice", Text, primary_key=True, server_default=""),
-    Column("k", Integer, nullable=False),
-    Column("n", Integer, nullable=False),
-    sqlite_with_rowid=False,
 )
 
 # Each rate's lowest, highest and last value in each stretch of time, at several widths. For a
@@ -266,6 +279,8 @@ incidents = Table(
     Column("closing", Text),
     Column("slice", Text),
     Column("by", Text),
+    Column("cause", Text),  # Why the audit was blind.
+    Column("recovered", Boolean),  # Runs closed it, and not a reset or an edit of the config.
     Index("incidents_by_close", "closed_at", "audit_id"),
     Index("incidents_by_audit", "audit_id", "opened_at"),
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import Incident, RunStatus, Scope
+from auditor.model import Incident, RunStatus, Scope, Topic
 from auditor.store.audits import Setup, StoredAudit
 from auditor.store.database import Transaction
 from auditor.store.runs import SCHEDULED
@@ -34,7 +34,7 @@ _HEADS = sa.select(
     *spending.c[Spending._fields],
 ).outerjoin_from(audits, spending)
 _OPEN = (
-    sa.select(audits.c.name, *incidents.c["key", "opened_at", *Scope._fields])
+    sa.select(audits.c.name, *incidents.c["key", "opened_at", "kind", *Scope._fields])
     .join_from(incidents, audits)
     .where(incidents.c.closed_at.is_(None))
     .order_by(*incidents.c["opened_at", *Scope._fields])
@@ -45,8 +45,8 @@ def read_overviews(transaction: Transaction, only: str | None = None) -> dict[st
     """By name, in two statements however many audits there are."""
     which = [] if only is None else [audits.c.name == only]
     paging = defaultdict(list)
-    for name, key, opened_at, *scope in transaction.execute(_OPEN.where(*which)).all():
-        paging[name].append(Incident(key, Scope(*scope), opened_at))
+    for name, key, opened_at, *topic in transaction.execute(_OPEN.where(*which)).all():
+        paging[name].append(Incident(key, Topic.of(*topic), opened_at))
     heads, split = {}, len(StoredAudit._fields)
     for name, slot, running, *rest in transaction.execute(_HEADS.where(*which)).all():
         spent = Spending() if rest[split] is None else Spending(*rest[split:])

@@ -27,10 +27,11 @@ class Totals(NamedTuple):
 
 
 def add_totals(transaction: Transaction, audit_id: int, batch: Sequence[Trial]) -> None:
+    latencies_s = [trial.observation.latency_s for trial in batch]
     sums: dict[str, float] = {
-        **Counter(str(trial.verdict) for trial in batch),
-        **Counter(_BUCKETS[bisect_left(_LATENCY_BOUNDS_S, trial.latency_s)] for trial in batch),
-        "latency_s": sum(trial.latency_s for trial in batch),
+        **Counter(str(trial.result.verdict) for trial in batch),
+        **Counter(_BUCKETS[bisect_left(_LATENCY_BOUNDS_S, each)] for each in latencies_s),
+        "latency_s": sum(latencies_s),
         "tokens": sum(trial.reply.tokens or 0 for trial in batch),
     }
     upsert = upsert_into(transaction, totals)

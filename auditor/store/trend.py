@@ -9,11 +9,11 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
 
 from auditor.contracts.rates import Count
-from auditor.model import Scope
+from auditor.model import RunStatus, Scope, Slice
 from auditor.store.database import Transaction
 from auditor.store.dialect import upsert_into
 from auditor.store.runs import SCHEDULED, Run
-from auditor.store.schema import changes, history, runs, trend
+from auditor.store.schema import changes, runs, trend
 
 MOST_BUCKETS = 100
 _BRIEF_WIDTHS_S = (2, 10, 60)
@@ -37,7 +37,7 @@ class Bucket(NamedTuple):
     last: Point
 
 
-class VersionChange(NamedTuple):
+class TrendChange(NamedTuple):
     at: float
     subject: str
     """`version` or `setup`."""
@@ -69,8 +69,8 @@ _MERGES: dict[str, sa.Insert] = {}
 """By dialect. It takes a while to build."""
 
 
-def slice_key(scope: Scope) -> str:
-    return f"{scope.by}\n{scope.slice}" if scope.by else ""
+def slice_key(part: Slice | None) -> str:
+    return "\n".join(part or ())
 
 
 def stored_scope(rate: str, stored_slice: str) -> Scope:
@@ -95,7 +95,7 @@ def save_trend(transaction: Transaction, run: Run, counts: Mapping[Scope, Count]
 
 
 def _last_scheduled_setup(transaction: Transaction, before: Run) -> int | None:
-    assessed = sa.exists().where(history.c.run_id == runs.c.id)
+    assessed = runs.c.status.in_((RunStatus.FINISHED, RunStatus.STOPPED))
     setup_id: int | None = transaction.scalar(
         sa.select(runs.c.setup_id)
         .filter_by(audit_id=before.setup.audit_id)
@@ -116,13 +116,13 @@ def _forget_other_setups(transaction: Transaction, first: Run, started_at: float
     _save_changes(transaction, first, since, None)
 
 
-def _last_change(transaction: Transaction, run: Run, subject: str) -> VersionChange | None:
+def _last_change(transaction: Transaction, run: Run, subject: str) -> TrendChange | None:
     newest = _changes(run.setup.audit_id, subject).limit(1)
-    return next((VersionChange._make(row) for row in transaction.execute(newest)), None)
+    return next((TrendChange._make(row) for row in transaction.execute(newest)), None)
 
 
 def _changes(audit_id: int, subject: str) -> sa.Select[Any]:
-    found = sa.select(*(changes.c[name] for name in VersionChange._fields))
+    found = sa.select(*(changes.c[name] for name in TrendChange._fields))
     return found.filter_by(audit_id=audit_id, subject=subject).order_by(changes.c.at.desc())
 
 
@@ -143,7 +143,7 @@ def _save_points(
     audit_id = ended.audit_id
     shared = {"audit_id": audit_id, "kind": ended.kind, "began_at": ended.started_at}
     points = [
-        {"rate": scope.rate, "slice": slice_key(scope)}
+        {"rate": scope.rate, "slice": slice_key(scope.part)}
         | {
             f"{point}_{field}": value
             for point in Bucket._fields[1:]
@@ -171,9 +171,14 @@ def first_run_at(transaction: Transaction, audit_id: int) -> float | None:
 
 
 def read_trend(
-    transaction: Transaction, audit_id: int, part: Scope, since: float, until: float, now: float
+    transaction: Transaction,
+    audit_id: int,
+    part: Slice | None,
+    since: float,
+    until: float,
+    now: float,
 ) -> Trend:
-    """Every rate of `part`'s slice. The end buckets may reach a little past the times given."""
+    """Read every rate of a slice, or of the whole. The end buckets may reach past the times."""
     fitting = (
         width
         for width in _WIDTHS_S
@@ -193,15 +198,17 @@ def read_trend(
         found[rate, kind].append(
             Bucket(began_at, Point(*row[:3]), Point(*row[3:6]), Point(*row[6:]))
         )
-    return {(part._replace(rate=rate), kind): each for (rate, kind), each in found.items()}
+    return {
+        (stored_scope(rate, slice_key(part)), kind): each for (rate, kind), each in found.items()
+    }
 
 
 def read_changes(
     transaction: Transaction, audit_id: int, since: float, until: float, *, most: int
-) -> list[VersionChange]:
+) -> list[TrendChange]:
     """Newest first, and up to `most` of each subject: a canary release makes one at every run."""
     found = [
-        VersionChange._make(row)
+        TrendChange._make(row)
         for subject in ("version", "setup")
         for row in transaction.execute(
             _changes(audit_id, subject)

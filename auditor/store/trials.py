@@ -1,20 +1,20 @@
-"""Saves trials, and reads them back as a window or as a history."""
+"""Saves trials, and keeps track of each query's latest one."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from auditor.model import Place, Query, Reply, RunStatus, Trial, Verdict
+from auditor.model import Place, Query, Trial, Verdict
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import is_sqlite, upsert_into
 from auditor.store.runs import Run
-from auditor.store.schema import audits, latest, queries, runs, setups, trials
-from auditor.store.text import storable
+from auditor.store.schema import latest, queries, setups, texts, trials
+from auditor.store.text import key_of_text, storable
 from auditor.store.totals import add_totals
 
 T = TypeVar("T")
@@ -25,18 +25,8 @@ _ROWS_PER_STATEMENT = (128, 32, 8, 2, 1)
 _to_json = json.JSONEncoder(check_circular=False).encode
 
 
-class LatestTrial(NamedTuple):
-    """A query's latest trial."""
-
-    query_key: int
-    verdict: Verdict
-    cache_hit: bool | None
-    run_id: int
-    position: int
-
-
 def save_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> None:
-    """Saving a trial twice changes nothing."""
+    """Store a run's trials. Saving one twice changes nothing."""
     if not batch:
         return
     positions = [trial.position for trial in batch]
@@ -47,7 +37,7 @@ def save_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> N
     update_audit(transaction, run.setup.audit_id)
     asked = sorted((trial.query for trial in batch), key=lambda query: query.key)
     _insert_new(transaction, queries, asked, partial(_query_row, run.setup.audit_id))
-    _insert_new(transaction, trials, batch, partial(_trial_row, run.id))
+    _insert_trials(transaction, run, batch)
 
     copied = ["query_key", "run_id", "position", "asked_at", "verdict", "cache_hit"]
     # A scheduled trial moves its query on by one pass; a coverage trial leaves it where it is.
@@ -90,30 +80,50 @@ def _query_row(audit_id: int, query: Query) -> _Row:
     return audit_id, key, storable(file_id), storable(text), expected, answerable, sent
 
 
-def _trial_row(run_id: int, trial: Trial) -> _Row:
-    position, query, reply, verdict, reason, asked_at, latency_s, screened = trial
-    return (
-        run_id,
-        position,
-        query.key,
-        asked_at,
-        str(verdict),
-        storable(reason),
-        storable(reply.answer),
-        reply.cache_hit,
-        reply.confidence,
-        storable(reply.version),
-        reply.tokens,
-        reply.attempts,
-        latency_s,
-        screened,
-    )
+def _insert_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> None:
+    new_texts: dict[bytes, str] = {}
+
+    @cache
+    def key_of(text: str | None) -> bytes | None:
+        if text is None:
+            return None
+        key = key_of_text(run.setup.audit_id, text := storable(text))
+        new_texts[key] = text
+        return key
+
+    def row(trial: Trial) -> _Row:
+        position, (query, reply, asked_at, latency_s, _), result, withheld = trial
+        verdict, reason, failure, screened = result
+        return (
+            run.id,
+            position,
+            query.key,
+            asked_at,
+            str(verdict),
+            failure and str(failure.cause),
+            key_of(reply.answer),
+            key_of(failure.summary if failure else reason),
+            key_of(failure.quote) if failure and failure.quote else None,
+            withheld,
+            reply.abstained,
+            reply.cut_short,
+            reply.cache_hit,
+            reply.confidence,
+            storable(reply.version),
+            reply.tokens,
+            reply.attempts,
+            latency_s,
+            screened,
+        )
+
+    _insert_new(transaction, trials, batch, row)
+    _insert_new(transaction, texts, sorted(new_texts.items()), tuple)
 
 
 def _insert_new(
     transaction: Transaction, table: sa.Table, items: Sequence[T], row: Callable[[T], _Row]
 ) -> None:
-    """Many rows to a statement: `executemany` would trade the interpreter lock at every row."""
+    """Insert many rows a statement: `executemany` would trade the interpreter lock at each."""
     names = ", ".join(table.columns.keys())
     marks = f"({', '.join(['?' if is_sqlite(transaction) else '%s'] * len(table.columns))})"
     start = 0
@@ -127,42 +137,19 @@ def _insert_new(
         start += size
 
 
-def read_latest(transaction: Transaction, setup: Setup, *, since: float) -> Iterator[LatestTrial]:
+def read_latest(
+    transaction: Transaction, setup: Setup, *, since: float
+) -> Iterator[tuple[int, Verdict, bool | None, Place]]:
+    """Read the query key, verdict, cache flag and place of each query's latest trial."""
+    found = sa.select(*latest.c["query_key", "verdict", "cache_hit", "run_id", "position"])
     rows = transaction.execute(
-        sa.select(*(latest.c[name] for name in LatestTrial._fields)).where(
-            latest.c.setup_id == setup.id, latest.c.asked_at >= since
-        )
+        found.where(latest.c.setup_id == setup.id, latest.c.asked_at >= since)
     )
-    return (LatestTrial(key, Verdict(word), hit, run, place) for key, word, hit, run, place in rows)
-
-
-def read_trials(
-    transaction: Transaction, run: Run, drawn: Sequence[Query], positions: range
-) -> list[Trial]:
-    """Those that are stored, in the order drawn."""
-    rows = transaction.execute(
-        trials.select()
-        .filter_by(run_id=run.id)
-        .where(trials.c.position >= positions.start, trials.c.position < positions.stop)
-        .order_by(trials.c.position)
-    )
-    return [
-        Trial(
-            r.position,
-            drawn[r.position],
-            Reply(r.answer, False, r.cache_hit, r.version, r.confidence, r.tokens, r.attempts),
-            Verdict(r.verdict),
-            r.reason,
-            r.asked_at,
-            r.latency_s,
-            bool(r.screened),
-        )
-        for r in rows
-    ]
+    return ((key, Verdict(word), hit, Place(run, at)) for key, word, hit, run, at in rows)
 
 
 def read_passes(transaction: Transaction, setup: Setup) -> dict[int, int]:
-    """By query key, the last scheduled pass that asked it."""
+    """Return the last scheduled pass that asked each query, by its key."""
     rows = transaction.execute(
         sa.select(latest.c.query_key, latest.c.passes).filter_by(setup_id=setup.id)
     )
@@ -172,62 +159,3 @@ def read_passes(transaction: Transaction, setup: Setup) -> dict[int, int]:
 def restart_passes(transaction: Transaction, audit_id: int) -> None:
     own = sa.select(setups.c.id).filter_by(audit_id=audit_id)
     transaction.execute(latest.update().where(latest.c.setup_id.in_(own)).values(passes=0))
-
-
-def asked_at(transaction: Transaction, mark: Place) -> float | None:
-    moment = sa.select(trials.c.asked_at).filter_by(run_id=mark.run, position=mark.position)
-    return transaction.scalars(moment).first()
-
-
-def read_answer(transaction: Transaction, mark: Place) -> tuple[str | None, str]:
-    """With the reason for its verdict."""
-    found = sa.select(trials.c.answer, trials.c.reason)
-    row = transaction.execute(found.filter_by(run_id=mark.run, position=mark.position)).one()
-    return row.answer, row.reason
-
-
-def read_history(transaction: Transaction, audit: str, now: float) -> Iterator[dict[str, Any]]:
-    """Every trial of an audit, under any setup, by run and then in the order drawn."""
-    all_runs = sa.select(
-        runs.c.id,
-        runs.c.kind,
-        runs.c.status,
-        runs.c.lease_until,
-        runs.c.audit_id,
-        setups.c.fingerprint,
-    )
-    all_runs = all_runs.join_from(runs, setups).join(audits, audits.c.id == runs.c.audit_id)
-    for run in transaction.execute(
-        all_runs.where(audits.c.name == audit).order_by(runs.c.id)
-    ).all():
-        dead = run.status == RunStatus.RUNNING and run.lease_until < now
-        asked = (queries.c.audit_id == run.audit_id) & (queries.c.key == trials.c.query_key)
-        rows = transaction.execute(
-            sa.select(trials, queries)
-            .join(queries, asked)
-            .where(trials.c.run_id == run.id)
-            .order_by(trials.c.position)
-        )
-        for row in rows:
-            yield {
-                "run": run.id,
-                "run_kind": run.kind,
-                "run_status": RunStatus.INTERRUPTED if dead else run.status,
-                "setup": run.fingerprint,
-                "position": row.position,
-                "asked_at": row.asked_at,
-                "id": row.file_id,
-                "query": row.text,
-                "sent": json.loads(row.sent) if row.sent else {"query": row.text},
-                "expected": json.loads(row.expected),
-                "answerable": row.answerable,
-                "answer": row.answer,
-                "verdict": row.verdict,
-                "reason": row.reason,
-                "cache_hit": row.cache_hit,
-                "confidence": row.confidence,
-                "version": row.version,
-                "tokens": row.tokens,
-                "attempts": row.attempts,
-                "latency_s": row.latency_s,
-            }

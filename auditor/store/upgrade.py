@@ -1,22 +1,19 @@
-"""Brings the database whose path is its argument, or whose URL is its input, up to date.
+"""Brings a database up to date with Alembic."""
 
-It is a program of its own because Alembic, once imported, would hold 12 MiB for good.
-"""
-
-import sys
+import threading
 from contextlib import closing
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 
-from auditor.errors import StoreError
-from auditor.settings.server_url import ServerUrl
 from auditor.store.database import Database, Location, Transaction
 from auditor.store.schema import REVISION, VERSION_TABLE
 
 _LONGEST_UPGRADE_S = 600
 """Another process may be at it, on years of trials."""
+_ALEMBIC = threading.Lock()
+"""Alembic keeps the running migration in a global."""
 
 
 def migrate(transaction: Transaction, revision: str) -> None:
@@ -26,7 +23,8 @@ def migrate(transaction: Transaction, revision: str) -> None:
         folder = Path(__file__).parents[2] / "migrations"
     config = Config(attributes={"connection": transaction, "version_table": VERSION_TABLE})
     config.set_main_option("script_location", str(folder).replace("%", "%%"))
-    command.upgrade(config, revision)
+    with _ALEMBIC:
+        command.upgrade(config, revision)
 
 
 def upgrade(location: Location, revision: str = REVISION) -> None:
@@ -38,10 +36,3 @@ def upgrade(location: Location, revision: str = REVISION) -> None:
             # Another process may have upgraded it while this one waited for the lock.
             if database.revision(transaction) != revision:
                 migrate(transaction, revision)
-
-
-if __name__ == "__main__":
-    try:
-        upgrade(Path(sys.argv[1]) if sys.argv[1:] else ServerUrl(sys.stdin.read()))
-    except StoreError as error:
-        sys.exit(str(error))

@@ -5,20 +5,24 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from auditor.contracts.paging import Watch
-from auditor.contracts.rates import Rate, Tally
+from auditor.contracts.rates import (
+    CORRECT_RATE,
+    ERROR_RATE,
+    FALSIFICATION_RATE,
+    I_DONT_KNOW_RATE,
+    RATES,
+    Tally,
+)
 from auditor.contracts.standing import Standing
 from auditor.model import Outcome, Place, Scope, Slice, Verdict
 from auditor.monitor.evidence import Trouble, troubles
-from auditor.monitor.window import Window
 from auditor.replay.audit import Audit
 from auditor.replay.status import Reading
+from auditor.replay.window import read_window
 from auditor.store import browse
-from auditor.store.audits import find_setup
 from auditor.store.browse import IncidentSpan, StoredIncident
 from auditor.store.database import Transaction
-from auditor.store.trend import Trend, VersionChange, first_run_at, read_changes, read_trend
-from auditor.store.watches import read_watches
+from auditor.store.trend import Trend, TrendChange, first_run_at, read_changes, read_trend
 from auditor.web.listing import Filters, Listing, NotFoundError, list_answers
 
 ALL = "all"
@@ -28,11 +32,11 @@ INCIDENTS_PER_PAGE = 10
 _SHORTEST_SPAN_S = 20
 _RUNS_IN_SIGHT = 24
 _RATE_OF = {
-    Verdict.WRONG: Rate.FALSIFICATION,
-    Verdict.CORRECT: Rate.CORRECT,
-    Verdict.ABSTAINED: Rate.I_DONT_KNOW,
-    Verdict.UNJUDGED: Rate.FALSIFICATION,
-    Verdict.ERROR: Rate.ERROR,
+    Verdict.WRONG: FALSIFICATION_RATE,
+    Verdict.CORRECT: CORRECT_RATE,
+    Verdict.ABSTAINED: I_DONT_KNOW_RATE,
+    Verdict.UNJUDGED: FALSIFICATION_RATE,
+    Verdict.ERROR: ERROR_RATE,
 }
 
 
@@ -43,7 +47,7 @@ class Timeline(NamedTuple):
     """The usual time between runs. Unknown once the audit has left the config."""
     trend: Trend
     spells: Sequence[IncidentSpan]
-    changes: Sequence[VersionChange]
+    changes: Sequence[TrendChange]
 
 
 class PageOptions(NamedTuple):
@@ -77,14 +81,12 @@ class IncidentView(NamedTuple):
 def view_audit(
     transaction: Transaction, reading: Reading, choice: PageOptions, now: float
 ) -> AuditView:
-    audit, audit_id = reading.audit, reading.stored.id
+    audit, audit_id = reading.audit, reading.overview.stored.id
     name, timeline = choice.range or ALL, None
     if (first := first_run_at(transaction, audit_id)) is not None:
         name = choice.range or _usual_range(reading, now - first, now)
         span_s = RANGES_S.get(name) or max((now - first) * 1.02, _SHORTEST_SPAN_S)
-        column, value = choice.slice or (None, None)
-        part = Scope(None, value, column)
-        timeline = _timeline(transaction, audit_id, audit, part, (now - span_s, now), now)
+        timeline = _timeline(transaction, audit_id, audit, choice.slice, (now - span_s, now), now)
     skip = (choice.incident_page - 1) * INCIDENTS_PER_PAGE
     found = browse.newest_incidents(
         transaction, [audit.name], skip=skip, most=INCIDENTS_PER_PAGE + 1
@@ -97,7 +99,7 @@ def view_audit(
         tally = Counter(outcome for _, outcome in trials)
         filters = filters._replace(verdict=_failing(troubles(standing, choice.slice), tally))
     among = ((mark, outcome.verdict) for mark, outcome in trials)
-    listing = list_answers(transaction, audit_id, among, filters)
+    listing = list_answers(transaction, among, filters)
     more = len(found) > INCIDENTS_PER_PAGE
     return AuditView(standing, name, timeline, found[:INCIDENTS_PER_PAGE], more, listing)
 
@@ -115,15 +117,15 @@ def view_incident(
     filters: Filters,
     now: float,
 ) -> IncidentView:
-    opening = record.opening
+    opening, scope = record.opening, record.opening.topic.scope
     began_at = datetime.fromisoformat(opening.since).timestamp() if opening.since else None
     start, end = min(began_at or record.opened_at, record.opened_at), record.closed_at or now
     period_s = audit.settings.mean_period_s if audit else 0
     margin_s = max((end - start) / 2, period_s * _RUNS_IN_SIGHT / 2, _SHORTEST_SPAN_S)
     span = start - margin_s, max(start, min(end + margin_s, now))
-    timeline = _timeline(transaction, record.audit_id, audit, opening.scope, span, now)
+    timeline = _timeline(transaction, record.audit_id, audit, scope and scope.part, span, now)
     trials = browse.read_evidence(transaction, opening.key)
-    listing = list_answers(transaction, record.audit_id, trials, filters)
+    listing = list_answers(transaction, trials, filters)
     return IncidentView(record, began_at, timeline, listing)
 
 
@@ -143,9 +145,12 @@ def _failing(worst_first: Sequence[Trouble], tally: Tally) -> Verdict | None:
 
 def _usual_range(reading: Reading, age_s: float, now: float) -> str:
     """A day, or longer if it takes that to show some runs and the start of each open incident."""
-    if not reading.stored.scheduled_since:
+    if not reading.overview.stored.scheduled_since:
         return ALL
-    moments = [reading.stored.last_run_at or now, *(each.opened_at for each in reading.incidents)]
+    moments = [
+        reading.overview.stored.last_run_at or now,
+        *(each.opened_at for each in reading.overview.incidents),
+    ]
     runs_s = reading.audit.settings.mean_period_s * _RUNS_IN_SIGHT
     needed_s = max(RANGES_S["24h"], now - min(moments) + runs_s)
     return next((name for name, span_s in RANGES_S.items() if needed_s <= span_s < age_s), ALL)
@@ -155,7 +160,7 @@ def _timeline(
     transaction: Transaction,
     audit_id: int,
     audit: Audit | None,
-    part: Scope,
+    part: Slice | None,
     span: tuple[float, float],
     now: float,
 ) -> Timeline:
@@ -178,15 +183,11 @@ def _window_trials(
 ) -> Iterator[tuple[Place, Outcome]]:
     """Each verdict from its own rate's change point on, so that the list agrees with that rate."""
     audit = reading.audit
-    if not (setup := find_setup(transaction, reading.stored.id, audit.fingerprint)):
+    if not (window := read_window(transaction, audit, now)):
         return
-    window = Window(transaction, audit, reading.stored, setup, now)
-    watches = read_watches(transaction, setup)
-    cuts = {rate: window.cut(rate, watches) for rate in Rate} | {
-        each.rate: watches.get(each.scope, Watch()).cut
-        for each in audit.contracts
-        if each.slice == part
+    cuts = {rate: window.cut(Scope(rate)) for rate in RATES} | {
+        each.rate: window.cut(each.scope) for each in audit.contracts if each.slice == part
     }
-    for mark, _, outcome in window.entries(None, part):
-        if not (cut := cuts[_RATE_OF[outcome.verdict]]) or mark >= cut:
-            yield Place(*mark), outcome
+    for place, *_, outcome in window.entries(part=part):
+        if not (cut := cuts[_RATE_OF[outcome.verdict]]) or place >= cut:
+            yield place, outcome

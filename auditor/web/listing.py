@@ -7,9 +7,9 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from auditor.errors import InputError
-from auditor.model import Place, Verdict
-from auditor.store.browse import Answer, read_answers
+from auditor.model import Place, Trial, Verdict
 from auditor.store.database import Transaction
+from auditor.store.history import read_trials_at
 
 ANSWERS_PER_PAGE = 20
 
@@ -26,7 +26,7 @@ class Filters(NamedTuple):
 
 class Listing(NamedTuple):
     filters: Filters
-    answers: list[Answer]
+    answers: list[Trial]
     total: int
     """How many pass the filters."""
     verdicts: Mapping[Verdict, int]
@@ -43,7 +43,6 @@ class Listing(NamedTuple):
 
 def list_answers(
     transaction: Transaction,
-    audit_id: int,
     among: Iterable[tuple[Place, Verdict]],
     filters: Filters,
 ) -> Listing:
@@ -51,17 +50,20 @@ def list_answers(
     trials = sorted(among, reverse=True)
     marks = [mark for mark, verdict in trials if filters.verdict in (None, verdict)]
     if wanted := _folded(filters.text):
-        found = read_answers(transaction, audit_id, marks)
-        marks = [mark for mark, answer in found if _holds(answer, wanted)]
+        found = read_trials_at(transaction, marks)
+        marks = [mark for mark, trial in found if _holds(trial, wanted)][::-1]
     listing = Listing(filters, [], len(marks), Counter(verdict for _, verdict in trials))
     if filters.page > listing.pages:
         raise NotFoundError(f"These answers end on page {listing.pages:,}.")
     shown = islice(marks, listing.skipped, listing.skipped + ANSWERS_PER_PAGE)
-    return listing._replace(answers=[a for _, a in read_answers(transaction, audit_id, shown)])
+    return listing._replace(
+        answers=[trial for _, trial in read_trials_at(transaction, shown)][::-1]
+    )
 
 
-def _holds(answer: Answer, wanted: str) -> bool:
-    texts = (answer.id, answer.query, *answer.references, answer.answer, answer.reason)
+def _holds(trial: Trial, wanted: str) -> bool:
+    query = trial.query
+    texts = (query.id, query.text, *query.references, trial.reply.answer, trial.result.reason)
     return any(wanted in _folded(text) for text in texts if text)
 
 

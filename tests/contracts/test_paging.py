@@ -6,11 +6,11 @@ import pytest
 from auditor.contracts.contract import Contract
 from auditor.contracts.detector import Alternative
 from auditor.contracts.paging import Rule, Watch, advance, advance_blindness
-from auditor.contracts.rates import Count, Rate, Unseen
+from auditor.contracts.rates import CORRECT_RATE, FALSIFICATION_RATE, Count, Unseen
 from auditor.model import Place
 
-WRONG = Contract(Rate.FALSIFICATION, "max", 0.05)
-RIGHT = Contract(Rate.CORRECT, "min", 0.95)
+WRONG = Contract(FALSIFICATION_RATE, "max", 0.05)
+RIGHT = Contract(CORRECT_RATE, "min", 0.95)
 BUDGET = Rule(budget_trials=864_000)
 UNPROVEN = Rule(confirm_runs=3, page_when="unproven")
 DEFAULT = Rule()

@@ -7,10 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from auditor.contracts.contract import Contract, State
-from auditor.contracts.rates import Count, Rate, Unseen
+from auditor.contracts.rates import (
+    CORRECT_RATE,
+    ERROR_RATE,
+    FALSIFICATION_RATE,
+    Count,
+    Unseen,
+)
 from auditor.contracts.sequential import SequentialTest, evidence
 
-WRONG = Contract(Rate.FALSIFICATION, "max", 0.05)
+WRONG = Contract(FALSIFICATION_RATE, "max", 0.05)
 QUERIES = 3000
 
 
@@ -35,7 +41,7 @@ def test_the_evidence_is_the_mean_of_the_products(events, t, above):
 @given(st.lists(st.sampled_from([True, False, False, *Unseen]), max_size=200))
 def test_min_mirrors_max(trials):
     opposite = [each if isinstance(each, Unseen) else not each for each in trials]
-    most, least = Contract(Rate.ERROR, "max", 0.25), Contract(Rate.CORRECT, "min", 0.75)
+    most, least = Contract(ERROR_RATE, "max", 0.25), Contract(CORRECT_RATE, "min", 0.75)
     assert fed(most, trials).state is fed(least, opposite).state
 
 

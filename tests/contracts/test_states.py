@@ -3,14 +3,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from auditor.contracts.contract import Contract, State
-from auditor.contracts.rates import Count, Rate, count
+from auditor.contracts.rates import (
+    CACHE_HIT_RATE,
+    CORRECT_RATE,
+    ERROR_RATE,
+    FALSIFICATION_RATE,
+    I_DONT_KNOW_RATE,
+    RATES,
+    Count,
+    count,
+)
 from auditor.contracts.standing import stand
 from auditor.model import Expectation, Outcome, RunStatus, RunSummary, Scope, Verdict
 from auditor.stats.intervals import Beta
 
-WRONG = Contract(Rate.FALSIFICATION, "max", 0.05)
-ERRORS = Contract(Rate.ERROR, "max", 0.05)
-DECLINES = Contract(Rate.I_DONT_KNOW, "max", 0.25)
+WRONG = Contract(FALSIFICATION_RATE, "max", 0.05)
+ERRORS = Contract(ERROR_RATE, "max", 0.05)
+DECLINES = Contract(I_DONT_KNOW_RATE, "max", 0.25)
 
 
 def test_each_kind_of_trial_counts_toward_the_right_rates():
@@ -28,12 +37,12 @@ def test_each_kind_of_trial_counts_toward_the_right_rates():
         Outcome(Verdict.ERROR, Expectation.UNKNOWN): 512,
     }
     judged = 1 + 2 + 4 + 32 + 64
-    assert {rate: count(rate, tally) for rate in Rate} == {
-        Rate.FALSIFICATION: (2 + 32, judged, 8 + 16),
-        Rate.CORRECT: (1 + 64, judged, 8 + 16),
-        Rate.I_DONT_KNOW: (4 + 64 + 256, 1023 - 16 - 512, 16 + 512),
-        Rate.CACHE_HIT: (1, 1 + 2, 16 + 512),
-        Rate.ERROR: (16 + 512, 1023, 0),
+    assert {rate: count(rate, tally) for rate in RATES} == {
+        FALSIFICATION_RATE: (2 + 32, judged, 8 + 16),
+        CORRECT_RATE: (1 + 64, judged, 8 + 16),
+        I_DONT_KNOW_RATE: (4 + 64 + 256, 1023 - 16 - 512, 16 + 512),
+        CACHE_HIT_RATE: (1, 1 + 2, 16 + 512),
+        ERROR_RATE: (16 + 512, 1023, 0),
     }
 
 
@@ -62,21 +71,21 @@ def test_a_count_decides_a_contract(counted, state, reason):
     ("threshold", "needed"), [(0.05, 71), (0.01, 367), (0.001, 3687), (0.5, 30)]
 )
 def test_a_flawless_target_needs_this_many_queries(threshold, needed):
-    assert Contract(Rate.FALSIFICATION, "max", threshold).queries_needed() == needed
+    assert Contract(FALSIFICATION_RATE, "max", threshold).queries_needed() == needed
 
 
 @given(st.integers(0, 500), st.integers(0, 500), st.integers(0, 50), st.integers(1, 63))
 def test_min_mirrors_max(bad, good, failed, sixty_fourths):
     threshold = sixty_fourths / 64
-    most = Contract(Rate.FALSIFICATION, "max", threshold)
-    least = Contract(Rate.CORRECT, "min", 1 - threshold)
+    most = Contract(FALSIFICATION_RATE, "max", threshold)
+    least = Contract(CORRECT_RATE, "min", 1 - threshold)
     of_bad, of_good = Count(bad, bad + good, failed), Count(good, bad + good, failed)
     assert most.decide(of_bad)[0] is least.decide(of_good)[0]
     assert most.breach_probability(of_bad) == pytest.approx(least.breach_probability(of_good))
 
 
 def test_a_prior_alone_breaches_nothing():
-    gloomy = Contract(Rate.FALSIFICATION, "max", 0.05, prior=Beta(500, 500))
+    gloomy = Contract(FALSIFICATION_RATE, "max", 0.05, prior=Beta(500, 500))
     assert gloomy.decide(Count(0, 100))[0] is State.UNDECIDED
 
 
@@ -86,7 +95,7 @@ def states(contracts, *, status=RunStatus.FINISHED, failed=0, answerable=100, de
         Outcome(Verdict.CORRECT, Expectation.ANSWER): 1000 - k,
         Outcome(Verdict.ERROR, Expectation.ANSWER): k,
     }
-    counts = {Scope(rate): count(rate, tally) for rate in Rate}
+    counts = {Scope(rate): count(rate, tally) for rate in RATES}
     standing = stand("bot", contracts, counts, run, {None: tally}, max_errors=0.2)
     return [standing.state, *(each.state for each in standing.contracts)]
 

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from auditor.api.status import stored_standing
 from auditor.daemon import snapshot as module
 from auditor.daemon.events import Faults
 from auditor.daemon.reload import LiveConfig
@@ -15,7 +16,6 @@ from auditor.daemon.snapshot import Snapshot
 from auditor.model import Reply, RunStatus, RunSummary, Trial, Verdict
 from auditor.monitor.notices import firing
 from auditor.replay import operations
-from auditor.replay.status import stored_standing
 from auditor.report.metrics import Health, render_metrics
 from auditor.settings.config import load_config
 from auditor.settings.units import DAY_S

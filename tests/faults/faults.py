@@ -113,7 +113,7 @@ def disk_full(cluster):
 
     def complaints():
         return sum(
-            "disk space" in each["message"] for each in cluster.logged("auditor.replay.recorder")
+            "disk space" in each["message"] for each in cluster.logged("auditor.store.writing")
         )
 
     def postgres_has_ended():

@@ -16,13 +16,13 @@ from auditor.daemon.snapshot import Snapshot
 from auditor.errors import StoreError
 from auditor.monitor.notices import drill, resolved
 from auditor.replay import batches, recorder
-from auditor.replay.recorder import write
 from auditor.replay.run_log import RunLog
 from auditor.store import database
 from auditor.store.audits import ensure_audit
 from auditor.store.batches import create_batches, read_batches, take_batch
 from auditor.store.incidents import announce, close_incident, open_incident
 from auditor.store.outbox import Mailbox, claim_notice, next_notice, settle_notice
+from auditor.store.writing import write
 from tests.support import on_sqlite, right, wait_until, wrong_below
 
 pytestmark = on_sqlite

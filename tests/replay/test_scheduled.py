@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from auditor.monitor.assessment import paging_rule
+from auditor.replay.audit import paging_rule
 from auditor.replay.operations import adopt
 from auditor.replay.scheduled import NoRun
 from auditor.settings.config import load_config

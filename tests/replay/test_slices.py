@@ -1,6 +1,6 @@
 import pytest
 
-from auditor.monitor.assessment import paging_rule
+from auditor.replay.audit import paging_rule
 from tests.daemons import Daemon
 from tests.scheduling import down, ends
 from tests.support import counts, numbered, right, wait_until

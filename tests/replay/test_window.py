@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
+from auditor.api.status import stored_standing
 from auditor.replay.audit import prepare
-from auditor.replay.status import stored_standing
 from auditor.settings.config import load_config
 from auditor.store.database import open_database
 from tests.support import counts, numbered, right, wrong_below

@@ -7,8 +7,8 @@ import time
 import pytest
 from aiohttp import web
 
+from auditor.api.status import read_standing
 from auditor.replay.batch_work import work_on
-from auditor.replay.status import read_standing
 from auditor.store.batches import create_batches
 from auditor.store.schema import metadata
 from auditor.web import pages

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import FALSIFICATION_RATE
 from auditor.report.gauge import gauge
 from auditor.stats.intervals import estimate
 from tests.support import numbered, wrong_below
@@ -50,7 +50,7 @@ def test_a_terminal_gets_a_progress_bar_and_colour_unless_it_declines(project, s
 
 @given(st.integers(1, 10**6), st.floats(0, 1), st.floats(0.0001, 0.9999))
 def test_the_gauge_draws_the_interval_on_its_true_side_of_the_threshold(n, share, threshold):
-    contract = Contract(Rate.FALSIFICATION, "max", threshold)
+    contract = Contract(FALSIFICATION_RATE, "max", threshold)
     measured = estimate(round(n * share), n, level=0.95, prior=contract.prior)
     left, right = gauge(contract, measured).split()[1].split("|")
     low, high = min(measured.rate, measured.credible[0]), max(measured.rate, measured.credible[1])

@@ -9,16 +9,16 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
+from auditor.api.status import read_standing
 from auditor.model import Reply, Trial, Verdict
 from auditor.replay.scheduled import claim
-from auditor.replay.status import read_standing
 from auditor.settings.config import load_config
 from auditor.store import schema
+from auditor.store.assessments import read_watches
 from auditor.store.database import open_database
 from auditor.store.retention import sweep
 from auditor.store.runs import release_lease
 from auditor.store.trials import read_trials, save_trials
-from auditor.store.watches import read_watches
 from auditor.web import pages
 from auditor.web.browse import find_incident, view_audit, view_incident
 from auditor.web.listing import Filters

@@ -4,11 +4,11 @@ import pytest
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Rule
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import CORRECT_RATE, ERROR_RATE, FALSIFICATION_RATE
 from auditor.studies.plan.delay import Delay, time_to_page
 from auditor.studies.plan.simulation import SimulatedHoldout
 
-CONTRACT = Contract(Rate.FALSIFICATION, "max", 0.05)
+CONTRACT = Contract(FALSIFICATION_RATE, "max", 0.05)
 
 
 def whole(queries, sample=100, window_runs=8_640):
@@ -25,7 +25,7 @@ def delay(pool, after, contract=CONTRACT, rule=Rule(), before=0.02, repeats=30):
         ({"pool": whole(29)}, "Never pages: the window has at most 29"),
         ({"pool": whole(500, 10, window_runs=2)}, "Never pages: the window has at most 20"),
         ({"pool": SimulatedHoldout(500, 100, 50, 0, 100)}, "Never pages: the window has at most 0"),
-        ({"pool": whole(40), "contract": Contract(Rate.ERROR, "max", 0.95)}, "even if all go"),
+        ({"pool": whole(40), "contract": Contract(ERROR_RATE, "max", 0.95)}, "even if all go"),
         ({"pool": whole(500), "after": 0.05}, "May never page: it is not past 5%"),
         ({"pool": whole(70), "rule": Rule(page_when="unproven")}, "Always pages"),
         ({"pool": whole(500), "rule": Rule(page_when="unproven"), "after": 0.01}, "No regression"),
@@ -48,7 +48,7 @@ def test_repeats_that_never_paged_count_as_the_slowest():
 
 
 def test_min_mirrors_max():
-    mirrored = delay(whole(1_000), 0.85, Contract(Rate.CORRECT, "min", 0.95), before=0.98)
+    mirrored = delay(whole(1_000), 0.85, Contract(CORRECT_RATE, "min", 0.95), before=0.98)
     assert mirrored.mean == pytest.approx(delay(whole(1_000), 0.15).mean, rel=0.25)
 
 

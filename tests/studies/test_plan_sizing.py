@@ -7,17 +7,17 @@ from hypothesis import strategies as st
 from scipy.special import bdtr
 
 from auditor.contracts.contract import Contract, State
-from auditor.contracts.rates import Count, Rate
+from auditor.contracts.rates import CORRECT_RATE, FALSIFICATION_RATE, Count
 from auditor.stats.intervals import Beta
 from auditor.studies.plan.sizing import Proof
 
 
 def at_most(threshold, **terms):
-    return Contract(Rate.FALSIFICATION, "max", threshold, **terms)
+    return Contract(FALSIFICATION_RATE, "max", threshold, **terms)
 
 
 def at_least(threshold, **terms):
-    return Contract(Rate.CORRECT, "min", threshold, **terms)
+    return Contract(CORRECT_RATE, "min", threshold, **terms)
 
 
 @pytest.mark.parametrize(("threshold", "queries"), [(0.05, 71), (0.01, 367), (0.001, 3_687)])

@@ -7,24 +7,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Count, Rate
+from auditor.contracts.rates import FALSIFICATION_RATE, Count
 from auditor.model import RunStatus, RunSummary, Scope
 from auditor.stats.intervals import Beta, estimate
+from auditor.store.assessments import save_assessment
 from auditor.store.audits import ensure_setup
 from auditor.store.browse import IncidentSpan
 from auditor.store.database import open_database
 from auditor.store.runs import end_run, start_run
 from auditor.store.trend import MOST_BUCKETS, read_changes, read_trend, save_trend
 from auditor.store.upgrade import upgrade
-from auditor.store.watches import save_assessment
 from auditor.web.browse import Timeline
 from auditor.web.pages.axes import share_axis, time_axis
 from auditor.web.pages.plot import plot
 from auditor.web.pages.posterior import density
 from tests.support import on_sqlite
 
-WRONG = Scope(Rate.FALSIFICATION)
-CONTRACT = Contract(Rate.FALSIFICATION, "max", 0.05)
+WRONG = Scope(FALSIFICATION_RATE)
+CONTRACT = Contract(FALSIFICATION_RATE, "max", 0.05)
 START, PERIOD_S, USUAL = 1_700_000_000, 300, Count(2, 100)
 
 
@@ -115,7 +115,7 @@ def test_the_hatched_share_of_the_posterior_is_the_breach_probability(bound):
         points = zip(numbers[::2], numbers[1::2], strict=True)
         return sum((x2 - x1) * (y1 + y2) / 2 for (x1, y1), (x2, y2) in pairwise(points))
 
-    contract = Contract(Rate.FALSIFICATION, bound, 0.05)
+    contract = Contract(FALSIFICATION_RATE, bound, 0.05)
     curve = density(estimate(8, 200, level=0.95, prior=Beta(1, 1)), contract)
     expected = 0.3213 if bound == "max" else 0.6787
     assert area(curve.breach) / area(curve.area) == pytest.approx(expected, abs=0.005)

@@ -6,8 +6,8 @@ import time
 
 import pytest
 
+from auditor.api.status import read_standing
 from auditor.replay.operations import pause, reset
-from auditor.replay.status import read_standing
 from auditor.stats.percent import percent
 from auditor.web import pages
 from auditor.web.browse import find_incident, view_audit, view_incident

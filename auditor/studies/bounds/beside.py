@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from auditor.contracts.contract import State
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import FALSIFICATION_RATE
 from auditor.contracts.standing import Standing
 from auditor.errors import InputError
 from auditor.report.data import Json, standing_data
@@ -35,7 +35,7 @@ class Beside(NamedTuple):
 
 
 def _measured(standing: Standing) -> Estimate:
-    if estimate := standing.rates[Rate.FALSIFICATION].estimate:
+    if estimate := standing.rates[FALSIFICATION_RATE].estimate:
         return estimate
     raise InputError(
         f"--audit {standing.name}: there is no measured ε, as its window has no judged trial. "
@@ -45,7 +45,7 @@ def _measured(standing: Standing) -> Estimate:
 
 def set_beside(worked: Worked, standing: Standing, limit_at_n: float | None) -> Beside:
     """`limit_at_n` is the bound for as many samples as the audit has queries."""
-    rate, estimate = standing.rates[Rate.FALSIFICATION], _measured(standing)
+    rate, estimate = standing.rates[FALSIFICATION_RATE], _measured(standing)
     relation = _relation(worked, estimate)
     shows = _SHOWS[relation] if relation else f"No comparison. {worked.theorem.incomparable}"
     rows = []
@@ -66,7 +66,7 @@ def set_beside(worked: Worked, standing: Standing, limit_at_n: float | None) -> 
             "state": standing.state,
             "epsilon": estimate.rate,
             "interval": estimate.credible,
-            "falsification_rate": standing_data(standing)["rates"][Rate.FALSIFICATION],
+            "falsification_rate": standing_data(standing)["rates"][FALSIFICATION_RATE],
             "bound": worked.limit,
             "bound_at_n": limit_at_n,
             "relation": relation,

@@ -1,6 +1,5 @@
 """Asks a target for canaries. Replies are searched and dropped: none is judged, logged or kept."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -9,13 +8,12 @@ from enum import StrEnum
 from typing import Any
 
 from auditor.clients.context import Target
-from auditor.errors import AskError, InputError, cause_of, without_quote
+from auditor.errors import AskError, InputError
 from auditor.holdout.canary import SECRET, Canary, canaries_in_row
-from auditor.model import Query, Reply, Trial, Verdict
-from auditor.replay.asking import open_asker
+from auditor.model import Failure, Query, Reply, Trial
 from auditor.replay.audit import Audit
 from auditor.replay.run_log import RunLog
-from auditor.replay.runner import replay
+from auditor.replay.runner import open_runner
 from auditor.settings.secrets import Secrets
 from auditor.settings.target_base import LiveTarget
 from auditor.settings.template import Values, as_text
@@ -179,28 +177,28 @@ class _Watched:
         return reply._replace(answer=None, version=None)
 
 
-async def ask_for(
-    audit: Audit, asked: Mapping[Canary, Query], log: RunLog, stop: asyncio.Event
-) -> Search:
+async def ask_for(audit: Audit, asked: Mapping[Canary, Query], log: RunLog) -> Search:
     lookout, trials = _Lookout(list(asked)), list[Trial]()
     # The default judge needs no key and starts no process.
     idle = type(audit.settings).model_fields["judge"].get_default()
     audit = replace(audit, judge=idle, settings=audit.settings.model_copy(update={"judge": idle}))
-    async with open_asker(audit, lookout.trace) as asker:
-        watched = replace(asker, target=_Watched(asker.target, lookout))
-        await replay(audit, [*asked.values()], watched, log=log, on_trial=trials.append, stop=stop)
+    log.listeners.append(trials.append)
+    async with open_runner(audit, trace=lookout.trace) as runner:
+        await replace(runner, target=_Watched(runner.target, lookout)).run([*asked.values()], log)
     by_id = {trial.query.id: trial for trial in trials}
-    # Even our own words about a failure may name a reply's keys, and so a secret that was in it.
-    tell = cause_of if lookout.returned else without_quote
-    early = log.halt or ("interrupted" if stop.is_set() else "the target kept failing")
+
+    def tell(failure: Failure) -> str:
+        # Even our own words about a failure may name a reply's keys, and so a secret among them.
+        return failure.cause if lookout.returned else failure.summary
 
     def result(canary: Canary) -> tuple[CanaryResult, str | None]:
         if canary in lookout.returned:
             return CanaryResult.RETURNED, None
         if (trial := by_id.get(canary.id)) is None:
-            return CanaryResult.UNASKED, tell(early)
-        if trial.verdict is Verdict.ERROR:
-            return CanaryResult.FAILED, tell(trial.reason)
+            early = "interrupted" if log.stop.is_set() else "the target kept failing"
+            return CanaryResult.UNASKED, tell(log.halt) if log.halt else early
+        if failure := trial.result.failure:
+            return CanaryResult.FAILED, tell(failure)
         return CanaryResult.NOT_RETURNED, None
 
     return Search(audit.name, [Asked(canary.id, *result(canary)) for canary in asked])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from auditor.contracts.rates import Rate, Unseen, observe
+from auditor.contracts.rates import CORRECT_RATE, Unseen, observe
 from auditor.model import Query
 from auditor.studies.compare.candidates import (
     Mixture,
@@ -31,18 +31,18 @@ class Candidate:
     def difference(self) -> Difference:
         return self.comparison.rates[self.comparison.rate]
 
-    def test(self, rate: Rate, *, better: bool) -> OneSided:
+    def test(self, rate: str, *, better: bool) -> OneSided:
         found = self.comparison.rates[rate]
         flips = len(found.better), len(found.worse)
         agree, disagree = flips if better else flips[::-1]
         return one_sided_mcnemar(agree, disagree, alpha=1 - found.level, candidates=self.among)
 
     @cached_property
-    def decision(self) -> tuple[Decision, Rate, str]:
+    def decision(self) -> tuple[Decision, str, str]:
         """The checks against declining and errors stay uncorrected: correcting would relax them."""
         alone, rate, reason = self.comparison.decision
         if alone is not Decision.BLIND and (why := why_mute(self.comparison.b)):
-            return Decision.BLIND, rate, f"{self.name} can't be judged. {why}"
+            return Decision.BLIND, rate, f"{self.name} can't be judged. {why.reason}"
         if alone in (Decision.BLIND, Decision.UNDECIDED):
             return alone, rate, reason
         if alone is Decision.NOT_WORSE:
@@ -58,7 +58,7 @@ class Candidate:
     def state(self) -> Decision:
         return self.decision[0]
 
-    def gain(self, rate: Rate) -> float:
+    def gain(self, rate: str) -> float:
         found = self.comparison.rates[rate]
         return (len(found.better) - len(found.worse)) / (found.pairs or 1)
 
@@ -68,11 +68,11 @@ class Choice:
     baseline: Side
     sides: Sequence[Side]
     """Two or more."""
-    chosen: Rate | None
+    chosen: str | None
     level: float
 
     @property
-    def rate(self) -> Rate:
+    def rate(self) -> str:
         return self.candidates[0].comparison.rate
 
     @property
@@ -96,7 +96,7 @@ class Choice:
     @property
     def pick(self) -> Candidate | None:
         return max(
-            self.proven, key=lambda c: (c.gain(self.rate), c.gain(Rate.CORRECT)), default=None
+            self.proven, key=lambda c: (c.gain(self.rate), c.gain(CORRECT_RATE)), default=None
         )
 
     @property
@@ -124,7 +124,7 @@ class Choice:
         right: list[set[int]] = [set() for _ in self.candidates]
         for keys, candidate in zip(right, self.candidates, strict=True):
             for ours, theirs in candidate.comparison.pairing.pairs:
-                if (seen := observe(Rate.CORRECT, theirs.outcome)) is not Unseen.IGNORED:
+                if (seen := observe(CORRECT_RATE, theirs.outcome)) is not Unseen.IGNORED:
                     queries[ours.query.key] = ours.query
                 if seen is True:
                     keys.add(ours.query.key)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from auditor.contracts.rates import Rate
+from auditor.contracts.rates import CORRECT_RATE
 from auditor.report.data import Json
 from auditor.report.rounding import bound_percent
 from auditor.stats.percent import percent, setting_percent
@@ -96,8 +96,8 @@ class ChoicePrinter(ComparisonPrinter):
         self.heading(choice.rate, f"proof takes p < {choice.alpha:.3g} / {size}")
         self._tests(choice.candidates, choice.rate)
         if declining := [each for each in choice.candidates if each.decision[1] is not choice.rate]:
-            self.heading(Rate.CORRECT, "which counts declining against a candidate")
-            self._tests(declining, Rate.CORRECT)
+            self.heading(CORRECT_RATE, "which counts declining against a candidate")
+            self._tests(declining, CORRECT_RATE)
         self.line("")
         self.wrapped(describe_side(choice.baseline), "  A   ")
         for each in choice.candidates:
@@ -114,7 +114,7 @@ class ChoicePrinter(ComparisonPrinter):
             self.flips(pick.difference, ("A", pick.name))
         self.line("")
 
-    def _tests(self, candidates: Sequence[Candidate], rate: Rate) -> None:
+    def _tests(self, candidates: Sequence[Candidate], rate: str) -> None:
         rows: list[Sequence[str]] = [("", "", "pairs", "A", "B", "B - A", "p better", "p worse")]
         for each in candidates:
             found, figures = each.comparison.rates[rate], ["-"] * 5

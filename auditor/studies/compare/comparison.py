@@ -5,10 +5,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from auditor.contracts.blindness import why_blind
+from auditor.contracts.blindness import BlindCause, Blindness, why_blind
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES, Contract
-from auditor.contracts.rates import JUDGED_RATES, Rate, Unseen, count_declines, observe
-from auditor.model import Outcome, RunStatus, RunSummary, Verdict
+from auditor.contracts.rates import (
+    FALSIFICATION_RATE,
+    JUDGED_RATES,
+    Unseen,
+    count_declines,
+    observe,
+)
+from auditor.errors import Cause
+from auditor.model import Failure, Outcome, RunStatus, RunSummary, Verdict
 from auditor.stats.differences import newcombe
 from auditor.stats.percent import setting_percent
 from auditor.store.spans import PastTrial
@@ -33,18 +40,18 @@ class Decision(StrEnum):
 class Comparison:
     a: Side
     b: Side
-    chosen: Rate | None
+    chosen: str | None
     """With none, falsification_rate is judged, and correct_rate must not fall either."""
     level: float
     margin: float | None = None
     b_name: str = "B"
 
     @property
-    def rate(self) -> Rate:
-        return self.chosen or Rate.FALSIFICATION
+    def rate(self) -> str:
+        return self.chosen or FALSIFICATION_RATE
 
     @property
-    def deciding(self) -> Sequence[Rate]:
+    def deciding(self) -> Sequence[str]:
         return [self.chosen] if self.chosen else JUDGED_RATES
 
     @cached_property
@@ -52,7 +59,7 @@ class Comparison:
         return pair(self.a.trials, self.b.trials)
 
     @cached_property
-    def rates(self) -> Mapping[Rate, Difference]:
+    def rates(self) -> Mapping[str, Difference]:
         contracts = [*self.b.contracts, *self.a.contracts]
         return differ_in_rates(self.pairing.pairs, contracts, self.level)
 
@@ -70,7 +77,7 @@ class Comparison:
         return self.failures.k_a + len(self.failures.worse)
 
     @cached_property
-    def decision(self) -> tuple[Decision, Rate, str]:
+    def decision(self) -> tuple[Decision, str, str]:
         """With the rate that decided, and the reason in plain words."""
         rate, found = self.rate, self.rates[self.rate]
         sides = (self.b_name, self.b), ("A", self.a)
@@ -79,12 +86,12 @@ class Comparison:
                 said = f"{name}, run {side.run.id}, is unfinished: it was cut off or is under way."
                 return Decision.UNDECIDED, rate, said
         for name, side in sides:
-            if why := _why_blind(side, rate, is_candidate=side is self.b):
-                return Decision.BLIND, rate, f"{name} can't be judged. {why}"
+            if blind := _why_blind(side, rate, is_candidate=side is self.b):
+                return Decision.BLIND, rate, f"{name} can't be judged. {blind.reason}"
         for each in self.deciding:
             if self._is_harm(self.rates[each]):
                 said = f"{self.b_name} is significantly worse than A on {each}."
-                if each is not rate:
+                if each != rate:
                     said += f" Unlike {rate}, that counts declining against it."
                 return Decision.WORSE, each, said
         for each in self.deciding:
@@ -106,7 +113,7 @@ class Comparison:
     def _is_past_margin(self, found: Difference) -> bool:
         return self.margin is not None and found.most_harm > self.margin
 
-    def _why_too_few(self, rate: Rate) -> str | None:
+    def _why_too_few(self, rate: str) -> str | None:
         found = self.rates[rate]
         if found.pairs < DEFAULT_MIN_QUERIES:
             return (
@@ -120,7 +127,7 @@ class Comparison:
             )
         return None
 
-    def _why_unpaired(self, rate: Rate) -> str | None:
+    def _why_unpaired(self, rate: str) -> str | None:
         alone, bad = self.pairing.only_b, self.rates[rate].event_is_bad
         name = self.b_name
         said = f"{len(alone):,} of {name}'s {len(self.b.trials):,} queries have no partner in A"
@@ -130,7 +137,7 @@ class Comparison:
             return f"{said}, so the pairs can't show that it is within a margin. {_SAME_QUERIES}"
         return None
 
-    def _why_errors(self, rate: Rate) -> str | None:
+    def _why_errors(self, rate: str) -> str | None:
         """Each side's failures are doubted in turn: both at once would fail two equal builds."""
         pairs, bad, plain = self.pairing.pairs, self.rates[rate].event_is_bad, _event(rate, None)
         all_bad = differ(pairs, _event(rate, bad), self.level, bad=bad)
@@ -161,7 +168,7 @@ class Comparison:
         return bool(a[1] and b[1]) and newcombe(a, b, self.level)[0] > 0
 
 
-def _event(rate: Rate, failed: bool | None) -> _Event:
+def _event(rate: str, failed: bool | None) -> _Event:
     """An error or a judge failure counts as `failed`, or with None, not at all."""
 
     def event(outcome: Outcome) -> bool | Unseen:
@@ -171,18 +178,18 @@ def _event(rate: Rate, failed: bool | None) -> _Event:
     return event
 
 
-def why_mute(side: Side) -> str | None:
+def why_mute(side: Side) -> Blindness | None:
     """Whether it declines nearly everything, which would flatter rates such as error_rate too."""
-    any_bound = Contract(Rate.FALSIFICATION, "max", 0.5)
+    any_bound = Contract(FALSIFICATION_RATE, "max", 0.5)
     return why_blind(None, {None: side.tally}, any_bound, max_errors=1)
 
 
-def _why_blind(side: Side, rate: Rate, *, is_candidate: bool) -> str | None:
+def _why_blind(side: Side, rate: str, *, is_candidate: bool) -> Blindness | None:
     """By the rules for a run, as if the side were one."""
     run = side.run
     stopped = run is not None and run.status == RunStatus.STOPPED
     if not (side.trials or stopped):
-        return "It has no trials. `auditor coverage` makes some."
+        return Blindness(BlindCause.NOT_ASKED, "It has no trials. `auditor coverage` makes some.")
 
     def failed(outcome: Outcome) -> bool:
         return outcome.verdict is Verdict.ERROR or observe(rate, outcome) is Unseen.FAILED
@@ -196,7 +203,7 @@ def _why_blind(side: Side, rate: Rate, *, is_candidate: bool) -> str | None:
         answerable=answerable,
         # Declining everything hides nothing on A's side: it only sets a bar that is hard to meet.
         declined=declined if is_candidate else 0,
-        failure=(run and run.failure) or "`auditor export` has the reasons.",
+        failure=(run and run.failure) or Failure(Cause.OTHER, "`auditor export` has the reasons."),
         judge_down=bool(run and run.judge_down),
     )
     any_bound = Contract(rate, "max", 0.5)

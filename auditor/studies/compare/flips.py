@@ -7,18 +7,17 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from auditor.judges.verdict import without_reasoning
-from auditor.model import Place, Query
+from auditor.model import Place, Query, Trial
 from auditor.printable import one_line
-from auditor.replay.withholding import is_withheld
 from auditor.report.data import Json
 from auditor.report.printer import Printer
 from auditor.report.words import EXAMPLE_CHARS
 from auditor.stats.intervals import Interval
 from auditor.stats.percent import percent
-from auditor.store.spans import PastTrial, StoredWords
+from auditor.store.spans import PastTrial
 from auditor.studies.compare.pairing import Difference, Pair
 
-Answers = Mapping[Place, StoredWords]
+Answers = Mapping[Place, Trial]
 
 
 def points(difference: float) -> str:
@@ -40,12 +39,14 @@ def query_data(query: Query) -> Json:
 
 
 def trial_data(seen: PastTrial, said: Answers) -> Json:
-    words = said[seen.mark]
+    trial = said[seen.mark]
     return {
         "run": seen.mark.run,
         "verdict": seen.outcome.verdict,
-        **words._asdict(),
-        "answer_stored": not is_withheld(words.answer, words.reason),
+        "answer": trial.reply.answer,
+        "reason": trial.result.reason,
+        "version": trial.reply.version,
+        "answer_stored": not trial.withheld,
     }
 
 
@@ -84,7 +85,8 @@ class FlipPrinter(Printer):
             self.line("")
             self.query(row[-1].query)
             for name, seen in zip(names, row, strict=True):
-                answer, reason, _ = self._said[seen.mark]
+                trial = self._said[seen.mark]
+                answer, reason = trial.reply.answer, trial.result.reason
                 words = one_line(without_reasoning(answer or "") or reason, EXAMPLE_CHARS)
                 cached = ", cached" if seen.outcome.cache_hit else ""
                 self.field(name, f"({seen.outcome.verdict}{cached}) {words}")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Rate, Unseen, observe
+from auditor.contracts.rates import RATES, Unseen, observe
 from auditor.model import Outcome, Query
 from auditor.stats.differences import mcnemar, tango
 from auditor.stats.intervals import Interval
@@ -60,9 +60,9 @@ def identity(query: Query) -> tuple[Hashable, ...]:
     return query.id, query.text, frozenset(query.references), query.answerable
 
 
-def event_is_bad(rate: Rate, contracts: Iterable[Contract]) -> bool:
-    bounds = (each.bound == "max" for each in contracts if each.rate is rate)
-    return next(bounds, rate not in (Rate.CORRECT, Rate.CACHE_HIT))
+def event_is_bad(rate: str, contracts: Iterable[Contract]) -> bool:
+    bounds = (each.bound == "max" for each in contracts if each.rate == rate)
+    return next(bounds, RATES[rate].event_is_bad)
 
 
 def pair(a: Sequence[PastTrial], b: Sequence[PastTrial]) -> Pairing:
@@ -127,8 +127,8 @@ def differ(
 
 def differ_in_rates(
     pairs: Sequence[Pair], contracts: Sequence[Contract], level: float
-) -> dict[Rate, Difference]:
-    def of(rate: Rate) -> Difference:
+) -> dict[str, Difference]:
+    def of(rate: str) -> Difference:
         return differ(pairs, lambda o: observe(rate, o), level, bad=event_is_bad(rate, contracts))
 
-    return {rate: of(rate) for rate in Rate}
+    return {rate: of(rate) for rate in RATES}

@@ -6,19 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Rate, Tally
+from auditor.contracts.rates import Tally
 from auditor.errors import InputError
-from auditor.model import Place, RunStatus
-from auditor.monitor.window import Window
+from auditor.model import Place, RunStatus, Scope
 from auditor.replay.audit import prepare
+from auditor.replay.window import read_window
 from auditor.settings.audits import AuditSettings
 from auditor.settings.config import Config
-from auditor.store.audits import find_setup, read_audit
 from auditor.store.database import Transaction
 from auditor.store.retention import read_dropped
 from auditor.store.runs import MEMORIZATION, SCHEDULED
 from auditor.store.spans import PastRun, PastTrial, read_backwards, read_run, read_runs
-from auditor.store.watches import read_watches
 
 _FORMS = "Write a run's id, AUDIT, AUDIT@last, AUDIT@previous or AUDIT@previous-setup."
 _MOST_ID_DIGITS = 18
@@ -51,7 +49,7 @@ class Side:
 
 
 def read_sides(
-    transaction: Transaction, config: Config, texts: Sequence[str], rate: Rate, now: float
+    transaction: Transaction, config: Config, texts: Sequence[str], rate: str, now: float
 ) -> list[Side]:
     """A window starts at the last change point of `rate`."""
     sides = [_side(transaction, config, text, rate, now) for text in texts]
@@ -64,7 +62,7 @@ def read_sides(
     return sides
 
 
-def _side(transaction: Transaction, config: Config, text: str, rate: Rate, now: float) -> Side:
+def _side(transaction: Transaction, config: Config, text: str, rate: str, now: float) -> Side:
     name, at, which = text.partition("@")
     if not at and (name in config.settings.audits or not is_run_id(name)):
         return _window(transaction, config, name, rate, now)
@@ -116,7 +114,7 @@ def _window(
     transaction: Transaction,
     config: Config,
     name: str,
-    rate: Rate,
+    rate: str,
     now: float,
     earlier: Sequence[PastRun] | None = None,
 ) -> Side:
@@ -124,15 +122,14 @@ def _window(
     if name not in config.settings.audits:
         known = ", ".join(config.settings.audits)
         raise InputError(f"{config.document.path} has no audit `{name}`. It has: {known}. {_FORMS}")
-    audit, stored = prepare(config, name), read_audit(transaction, name)
+    audit = prepare(config, name)
     fingerprint = audit.fingerprint
     if earlier is not None:
         if not (others := [run for run in earlier if run.fingerprint != fingerprint]):
             raise InputError(f"`{name}` has no run under another setup than its current one.")
         fingerprint = others[-1].fingerprint
     trials = []
-    if setup := find_setup(transaction, stored.id, fingerprint):
-        window = Window(transaction, audit, stored, setup, now)
-        entries = window.entries(window.cut(rate, read_watches(transaction, setup)))
-        trials = [PastTrial(Place(*mark), query, outcome) for mark, query, outcome in entries]
+    if window := read_window(transaction, audit, now, fingerprint):
+        entries = window.entries(window.cut(Scope(rate)))
+        trials = [PastTrial(each.place, audit.queries[each.key], each.outcome) for each in entries]
     return Side(name, audit.settings, fingerprint, trials)

@@ -1,8 +1,7 @@
 """The sentences that lead an explanation. They claim no more than its tests show."""
 
-from auditor.contracts.rates import Count
+from auditor.contracts.rates import RATES, Count
 from auditor.printable import one_line, timestamp
-from auditor.report.words import MEANINGS
 from auditor.stats.intervals import wilson
 from auditor.stats.percent import percent, setting_percent
 from auditor.studies.explain.contrast import SliceShift
@@ -45,7 +44,7 @@ def conclusion(found: Explanation) -> list[str]:
 
 def _what(found: Explanation, start: str) -> str:
     shift, notice = found.shifts[found.rate], found.incident and found.incident.opening
-    subject = str(notice.scope) if notice and notice.rate else found.rate
+    subject = str(notice.topic) if notice and notice.rate else found.rate
     if notice and not notice.rate:
         return f"The audit went blind at {start}. {notice.reason.rstrip('.')}."
     if not found.after and found.last:
@@ -98,7 +97,7 @@ def _clues(found: Explanation) -> str:
         clues.append(f"it has improved since run {found.recovery_run}")
     if not clues:
         clues.append(
-            f"{shift.after.k:,} of {shift.after.n:,} queries count as {MEANINGS[found.rate]}"
+            f"{shift.after.k:,} of {shift.after.n:,} queries count as {RATES[found.rate].word}"
         )
     if run := found.dropped_through:
         older = "" if found.changed or found.incident else ", so a change may be older"

@@ -5,11 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Count, Rate, count, has_failed, observe
-from auditor.model import Place, Query, Slice
+from auditor.contracts.rates import (
+    RATES,
+    Count,
+    count,
+    has_failed,
+    observe,
+)
+from auditor.model import Place, Query, Slice, Trial
 from auditor.stats.differences import newcombe
 from auditor.stats.intervals import Interval
-from auditor.store.spans import PastTrial, StoredWords
+from auditor.store.spans import PastTrial
 from auditor.studies.compare.pairing import Difference, differ_in_rates, pair
 
 LEVEL = 0.99
@@ -51,7 +57,7 @@ class VersionShare(NamedTuple):
     new_failures: int
 
 
-class Cause(NamedTuple):
+class CauseShift(NamedTuple):
     cause: str
     before: int
     after: int
@@ -60,10 +66,10 @@ class Cause(NamedTuple):
 
 def shifts(
     before: Sequence[PastTrial], after: Sequence[PastTrial], contracts: Sequence[Contract]
-) -> dict[Rate, Shift]:
+) -> dict[str, Shift]:
     earlier, later = (Counter(seen.outcome for seen in side) for side in (before, after))
     paired = differ_in_rates(pair(before, after).pairs, contracts, LEVEL)
-    return {rate: _shift(count(rate, earlier), count(rate, later), paired[rate]) for rate in Rate}
+    return {rate: _shift(count(rate, earlier), count(rate, later), paired[rate]) for rate in RATES}
 
 
 def _shift(before: Count, after: Count, paired: Difference) -> Shift:
@@ -80,7 +86,7 @@ def _shift(before: Count, after: Count, paired: Difference) -> Shift:
 
 
 def new_failures(
-    before: Sequence[PastTrial], after: Sequence[PastTrial], rate: Rate, bad: bool
+    before: Sequence[PastTrial], after: Sequence[PastTrial], rate: str, bad: bool
 ) -> list[PastTrial]:
     """The trials that went badly after, but for those whose query is known to have before."""
     old = {b.mark for a, b in pair(before, after).pairs if observe(rate, a.outcome) is bad}
@@ -91,7 +97,7 @@ def slice_shifts(
     before: Sequence[PastTrial],
     after: Sequence[PastTrial],
     failures: Sequence[PastTrial],
-    rate: Rate,
+    rate: str,
     slices_of: Callable[[Query], Sequence[Slice]],
 ) -> list[SliceShift]:
     """By column, and then with the most new failures first."""
@@ -135,16 +141,17 @@ def version_shares(
 
 
 def causes(
-    before: Sequence[PastTrial], after: Sequence[PastTrial], said: Mapping[Place, StoredWords]
-) -> list[Cause]:
+    before: Sequence[PastTrial], after: Sequence[PastTrial], said: Mapping[Place, Trial]
+) -> list[CauseShift]:
     """Errors and judge failures, the commonest after first."""
     counts: tuple[Counter[str], Counter[str]] = Counter(), Counter()
     examples = {}
     for counted, side in zip(counts, (before, after), strict=True):
         for seen in reversed(side):
-            if has_failed(seen.outcome):
-                reason = said[seen.mark].reason
-                counted[cause := reason.partition(":")[0]] += 1
-                examples[cause] = reason
-    found = (Cause(name, counts[0][name], counts[1][name], text) for name, text in examples.items())
+            if has_failed(seen.outcome) and (failure := said[seen.mark].result.failure):
+                counted[failure.label] += 1
+                examples[failure.label] = str(failure)
+    found = (
+        CauseShift(name, counts[0][name], counts[1][name], text) for name, text in examples.items()
+    )
     return sorted(found, key=lambda each: (-each.after, -each.before))

@@ -4,16 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from auditor.contracts.rates import Rate
-from auditor.model import Place, Slice
+from auditor.contracts.rates import FALSIFICATION_RATE
+from auditor.model import Place, Slice, Trial
 from auditor.replay.audit import Audit
-from auditor.store.spans import (
-    PastIncident,
-    PastRun,
-    PastTrial,
-    StoredWords,
-)
-from auditor.studies.explain.contrast import Cause, Shift, SliceShift, VersionShare
+from auditor.store.browse import StoredIncident
+from auditor.store.spans import PastRun, PastTrial
+from auditor.studies.explain.contrast import CauseShift, Shift, SliceShift, VersionShare
 from auditor.studies.explain.onset import Onset
 
 
@@ -26,11 +22,11 @@ class VersionChange(NamedTuple):
 @dataclass(frozen=True)
 class Explanation:
     audit: Audit
-    shifts: Mapping[Rate, Shift]
-    rate: Rate = Rate.FALSIFICATION
+    shifts: Mapping[str, Shift]
+    rate: str = FALSIFICATION_RATE
     """The rate that the flips and the slices are about."""
-    incident: PastIncident | None = None
-    also_open: Sequence[PastIncident] = ()
+    incident: StoredIncident | None = None
+    also_open: Sequence[StoredIncident] = ()
     onset: Onset | None = None
     """None if there are no runs."""
     began_at: float = 0
@@ -52,10 +48,10 @@ class Explanation:
     """A slice's incident: the rates and the flips are that slice's."""
     new_failures: Sequence[PastTrial] = ()
     slices: Sequence[SliceShift] = ()
-    causes: Sequence[Cause] = ()
+    causes: Sequence[CauseShift] = ()
     versions: Sequence[VersionChange] = ()
     version_shares: Sequence[VersionShare] = ()
-    said: Mapping[Place, StoredWords] = field(default_factory=dict)
+    said: Mapping[Place, Trial] = field(default_factory=dict)
 
     @property
     def changed(self) -> bool:

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from auditor.contracts.blindness import why_blind
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES
 from auditor.contracts.paging import Watch
-from auditor.contracts.rates import Rate, observe
-from auditor.model import Place, RunStatus, RunSummary, Scope, Slice
+from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, RATES, observe
+from auditor.model import Place, RunStatus, RunSummary, Scope
 from auditor.replay.audit import Audit
 from auditor.stats.differences import likeliest_rise
+from auditor.store.assessments import read_watches
+from auditor.store.browse import StoredIncident
 from auditor.store.database import Transaction
 from auditor.store.runs import SCHEDULED
-from auditor.store.spans import PastIncident, PastRun, PastTrial, read_backwards
-from auditor.store.watches import read_watches
+from auditor.store.spans import PastRun, PastTrial, read_backwards
 from auditor.studies.compare.pairing import event_is_bad, identity
 
 ORIGIN = Place(0, 0)
@@ -30,7 +31,7 @@ class Onset(NamedTuple):
     basis: str
 
 
-def _since(incident: PastIncident) -> float | None:
+def _since(incident: StoredIncident) -> float | None:
     """Cut to the second."""
     since = incident.opening.since
     return datetime.fromisoformat(since).timestamp() if since else None
@@ -72,7 +73,7 @@ class History:
                     found[key] = seen
         return list(found.values())
 
-    def opening_run(self, incident: PastIncident) -> PastRun:
+    def opening_run(self, incident: StoredIncident) -> PastRun:
         ended = [r for r in self.runs if r.kind == SCHEDULED and r.ended_at == incident.opened_at]
         return (ended or self.runs)[-1]
 
@@ -80,27 +81,27 @@ class History:
         """Whether that run's setup had runs before these."""
         return like.setup_id in self._lost_setups
 
-    def reaches(self, incident: PastIncident) -> bool:
+    def reaches(self, incident: StoredIncident) -> bool:
         """Whether the incident began within these runs."""
         since = _since(incident)
         began_by = incident.opened_at if since is None else min(since + 1, incident.opened_at)
         return self._origin == ORIGIN or began_by > self.runs[0].started_at
 
-    def of_incident(self, incident: PastIncident) -> Onset:
+    def of_incident(self, incident: StoredIncident) -> Onset:
         notice, last = incident.opening, self.opening_run(incident)
         own = [run for run in self.runs if run.setup_id == last.setup_id and run.id <= last.id]
         since = _since(incident)
-        if not notice.rate:
+        if not (scope := notice.topic.scope):
             blind = [r for r in own if r.kind == SCHEDULED and r.started_at >= (since or 0)]
             return Onset((blind or [last])[-self.audit.settings.blind_after :][0].start, "incident")
         mark = None
         if since and incident.closed_at is None:
-            mark = read_watches(self._transaction, last.setup).get(notice.scope, Watch()).cut
+            mark = read_watches(self._transaction, last.setup).get(scope, Watch()).cut
         if mark is None and since:
-            mark = self._at_second(notice.scope, own, since)
+            mark = self._at_second(scope, own, since)
         if mark is None:
             recent = self._recent(last)
-            step = self._step(recent, notice.scope, notice.bound == "max")
+            step = self._step(recent, scope, notice.bound == "max")
             if step and step[0] >= LEAST_EVIDENCE:
                 return Onset(step[1], "search")
             if recent and recent[0].mark.run > own[0].id:
@@ -110,10 +111,10 @@ class History:
             return Onset(own[0].start, "first_run")
         return Onset(mark, "incident")
 
-    def recovery(self, incident: PastIncident, last: PastRun) -> int | None:
+    def recovery(self, incident: StoredIncident, last: PastRun) -> int | None:
         """The run, between the one that paged and `last`, from which things clearly got better."""
         notice, trials = incident.opening, self._recent(last, self.opening_run(incident).start)
-        scope = notice.scope if notice.rate else Scope(Rate.ERROR)
+        scope = notice.topic.scope or Scope(ERROR_RATE)
         step = self._step(trials, scope, notice.bound == "min", by_run=True)
         return step[1].run if step and step[0] >= LEAST_EVIDENCE else None
 
@@ -127,9 +128,9 @@ class History:
         recent = self._recent(last, floor)
         steps = [
             self._step(recent, Scope(rate), event_is_bad(rate, self.audit.contracts), by_run=True)
-            for rate in Rate
+            for rate in RATES
             # Replays move that rate by themselves, and would drown out the others.
-            if rate is not Rate.CACHE_HIT or rate in self.audit.settings.contracts
+            if rate != CACHE_HIT_RATE or rate in self.audit.settings.contracts
         ]
         if (step := max(filter(None, steps), default=None)) and step[0] >= LEAST_EVIDENCE:
             yield Onset(step[1], "search")
@@ -191,7 +192,7 @@ class History:
         within = [seen.mark for seen in trials if since <= seen.asked_at < since + 1]
         if not within:
             return near[0].start
-        bad = event_is_bad(Rate(scope.rate or ""), self.audit.contracts)
+        bad = event_is_bad(scope.rate, self.audit.contracts)
         step = self._step(trials, scope, bad, among=set(within))
         return step[1] if step and step[0] >= LEAST_EVIDENCE / 2 else within[0]
 
@@ -210,9 +211,8 @@ class History:
         among: set[Place] | None = None,
     ) -> tuple[float, Place] | None:
         """The likeliest place from which more trials were `bad`, with the evidence for it."""
-        rate = Rate(scope.rate or "")
-        if scope.by and scope.slice:
-            part = Slice(scope.by, scope.slice)
+        rate = scope.rate
+        if part := scope.part:
             keys = {key for key, query in self._current.items() if part in query.slices}
             trials = [seen for seen in trials if seen.query.key in keys]
         events = {outcome: observe(rate, outcome) for outcome in {seen.outcome for seen in trials}}

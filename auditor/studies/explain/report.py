@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from auditor.contracts.contract import DEFAULT_LEVEL
-from auditor.contracts.rates import Count
+from auditor.contracts.rates import RATES, Count
 from auditor.printable import one_line, timestamp
 from auditor.report.data import Json
-from auditor.report.words import EXAMPLE_CHARS, MEANINGS
+from auditor.report.words import EXAMPLE_CHARS
 from auditor.stats.intervals import wilson
 from auditor.stats.percent import percent
-from auditor.store.runs import MEMORIZATION
-from auditor.store.spans import PastIncident, PastRun, PastTrial
+from auditor.store.browse import StoredIncident
+from auditor.store.spans import PastRun, PastTrial
 from auditor.studies.compare.flips import FlipPrinter, flips_data, points, query_data, trial_data
 from auditor.studies.explain.conclusion import (
     conclusion,
@@ -80,12 +80,11 @@ def _unflipped(found: Explanation) -> list[PastTrial]:
     return [seen for seen in found.new_failures if seen.mark not in flipped]
 
 
-def _incident(incident: PastIncident) -> Json:
-    notice, opened_at, closed_at = incident
+def _incident(incident: StoredIncident) -> Json:
+    notice, opened_at, closed_at = incident.opening, incident.opened_at, incident.closed_at
     return {
         "key": notice.key,
-        "kind": notice.kind,
-        **notice.scope._asdict(),
+        **notice.topic.fields(),
         "summary": notice.summary,
         "opened_at": timestamp(opened_at),
         "closed_at": closed_at and timestamp(closed_at),
@@ -152,11 +151,11 @@ class ExplanationPrinter(FlipPrinter):
 
     def _facts(self, found: Explanation, last: PastRun) -> None:
         for name, incidents in (("incident", [found.incident]), ("also open", found.also_open)):
-            for notice, opened_at, closed_at in filter(None, incidents):
+            for _, opened_at, closed_at, notice, *_ in filter(None, incidents):
                 times = f"open since {when(opened_at)}"
                 if closed_at:
                     times = f"closed: it was open from {when(opened_at)} to {when(closed_at)}"
-                about = notice.kind if notice.kind == MEMORIZATION else notice.scope
+                about = notice.topic
                 self.field(name, f"{notice.key[:8]} on {about}, {times}")
         for name, side in zip(
             _SIDES, (_side(found.before, found.previous), _side(found.after, last)), strict=True
@@ -220,7 +219,7 @@ class ExplanationPrinter(FlipPrinter):
                 name = one_line(each.part.value, 20)
                 rows.append((name, before, after, f"{each.new_failures:,}", part))
             more = f"{_SLICES_SHOWN} of {len(slices)} slices" if slices[_SLICES_SHOWN:] else ""
-            self.heading(f"{MEANINGS[found.rate].capitalize()}, by {one_line(column, 40)}", more)
+            self.heading(f"{RATES[found.rate].word.capitalize()}, by {one_line(column, 40)}", more)
             self.table(rows, "    ")
         if not found.slices and found.new_failures:
             self.line("\n  To see which slices carry it, add --by COLUMN.", "dim")

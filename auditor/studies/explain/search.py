@@ -6,24 +6,26 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from auditor.contracts.rates import Rate, has_failed
+from auditor.contracts.rates import (
+    CACHE_HIT_RATE,
+    CORRECT_RATE,
+    ERROR_RATE,
+    FALSIFICATION_RATE,
+    I_DONT_KNOW_RATE,
+    has_failed,
+)
 from auditor.errors import InputError
 from auditor.holdout import Holdout, Needs, load_holdout
-from auditor.model import Place, Query, Slice
+from auditor.model import IncidentKind, Place, Query, Slice
 from auditor.printable import timestamp
 from auditor.replay.audit import Audit
+from auditor.store.assessments import asked_at
+from auditor.store.browse import StoredIncident, read_incidents
 from auditor.store.database import Transaction
+from auditor.store.history import read_trials_at
 from auditor.store.retention import read_dropped
 from auditor.store.runs import MEMORIZATION, SCHEDULED
-from auditor.store.spans import (
-    PastIncident,
-    PastRun,
-    PastTrial,
-    read_incidents,
-    read_runs,
-    read_said,
-)
-from auditor.store.trials import asked_at
+from auditor.store.spans import PastRun, PastTrial, read_runs
 from auditor.studies.compare.pairing import identity
 from auditor.studies.explain import contrast
 from auditor.studies.explain.contrast import Shift
@@ -31,7 +33,7 @@ from auditor.studies.explain.findings import Explanation, VersionChange
 from auditor.studies.explain.onset import ORIGIN, History, Onset
 
 # An outage or a wave of declining moves the other rates too, so the cause is told first.
-_TELLING_ORDER = (Rate.ERROR, Rate.FALSIFICATION, Rate.I_DONT_KNOW, Rate.CORRECT, Rate.CACHE_HIT)
+_TELLING_ORDER = (ERROR_RATE, FALSIFICATION_RATE, I_DONT_KNOW_RATE, CORRECT_RATE, CACHE_HIT_RATE)
 _VERSION_CHANGES = 5
 
 
@@ -74,14 +76,14 @@ def explain(
     return explainer.detailed(replace(found, also_open=still_open))
 
 
-def _is_a_change(incident: PastIncident) -> bool:
+def _is_a_change(incident: StoredIncident) -> bool:
     """Memorization is a gap between two sets of queries, with no before and after."""
-    return incident.opening.kind != MEMORIZATION
+    return incident.opening.kind != IncidentKind.MEMORIZATION
 
 
 def _choose(
-    incidents: list[PastIncident], question: ExplainOptions, name: str
-) -> PastIncident | None:
+    incidents: list[StoredIncident], question: ExplainOptions, name: str
+) -> StoredIncident | None:
     if question.incident is not None:
         named = [each for each in incidents if each.opening.key.startswith(question.incident)]
         if len(named) != 1:
@@ -125,7 +127,7 @@ class _Explainer:
         self._by_key = {query.key: query.slices for query in rows if query.slices}
         self._by_identity = {identity(query): query.slices for query in rows if query.slices}
 
-    def of_incident(self, incident: PastIncident) -> Explanation | None:
+    def of_incident(self, incident: StoredIncident) -> Explanation | None:
         """None if the trials from before it have been dropped."""
         if not self._history.reaches(incident):
             return None
@@ -193,7 +195,11 @@ class _Explainer:
         failures = contrast.new_failures(found.before, found.after, rate, flips.event_is_bad)
         failed = [seen for seen in (*found.before, *found.after) if has_failed(seen.outcome)]
         flipped = [seen for pair in (*flips.worse, *flips.better) for seen in pair]
-        said = read_said(self._transaction, {seen.mark for seen in (*failures, *failed, *flipped)})
+        said = dict(
+            read_trials_at(
+                self._transaction, {seen.mark for seen in (*failures, *failed, *flipped)}
+            )
+        )
         mark, after = found.onset.mark, {seen.mark.run for seen in found.after}
         started_at = next(run.started_at for run in self.runs if run.id >= mark.run)
         return replace(
@@ -225,18 +231,18 @@ class _Explainer:
         self,
         onset: Onset,
         last: PastRun,
-        incident: PastIncident | None = None,
+        incident: StoredIncident | None = None,
         floor: Place = ORIGIN,
     ) -> Explanation:
         previous, blind = self._history.before(onset, last)
         end = blind[0].start if blind else onset.mark
         before = self._history.latest(previous, floor, end) if previous else []
         after = self._history.latest(last, onset.mark, Place(last.id + 1, 0))
-        named, value, column = incident.opening.scope if incident else (None, None, None)
-        part = Slice(column, value) if column and value else None
+        scope = incident and incident.opening.topic.scope
+        part = scope.part if scope else None
         sides = self._within(before, part), self._within(after, part)
         shifts = contrast.shifts(*sides, self._audit.contracts)
-        rate = Rate(named) if named else _most_telling(shifts, is_blind=incident is not None)
+        rate = scope.rate if scope else _most_telling(shifts, is_blind=incident is not None)
         return Explanation(
             self._audit,
             shifts,
@@ -270,19 +276,19 @@ class _Explainer:
         return sorted(changes, key=lambda each: abs(each.run.id - mark.run))[:_VERSION_CHANGES]
 
 
-def _most_telling(shifts: Mapping[Rate, Shift], *, is_blind: bool) -> Rate:
-    def size(rate: Rate) -> tuple[bool, bool, float]:
+def _most_telling(shifts: Mapping[str, Shift], *, is_blind: bool) -> str:
+    def size(rate: str) -> tuple[bool, bool, float]:
         shift = shifts[rate]
         # correct_rate only mirrors the others, and a replay moves cache_hit_rate by itself.
-        own = shift.is_significant and rate not in (Rate.CORRECT, Rate.CACHE_HIT)
+        own = shift.is_significant and rate not in (CORRECT_RATE, CACHE_HIT_RATE)
         return own and shift.is_worse, shift.is_significant, abs(shift.difference or 0) * own
 
     rate = max(_TELLING_ORDER, key=size)
     if shifts[rate].is_significant:
         return rate
     if is_blind:
-        return max((Rate.ERROR, Rate.I_DONT_KNOW), key=lambda each: shifts[each].after.k)
-    return Rate.FALSIFICATION
+        return max((ERROR_RATE, I_DONT_KNOW_RATE), key=lambda each: shifts[each].after.k)
+    return FALSIFICATION_RATE
 
 
 def _sliced(audit: Audit, by: Collection[str]) -> Holdout:

@@ -1,6 +1,5 @@
 """One check for memorization: spend reserved queries, ask them among exposed ones, look once."""
 
-import asyncio
 import random
 import time
 from collections import Counter
@@ -8,23 +7,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from auditor.contracts.blindness import why_blind
-from auditor.contracts.rates import Count, Rate, count, observe
+from auditor.contracts.rates import CORRECT_RATE, Count, count, observe
 from auditor.errors import InputError
 from auditor.model import Outcome, Place, Query, RunStatus, RunSummary, Trial
-from auditor.monitor.window import Window
-from auditor.replay.asking import Asker
 from auditor.replay.audit import Audit
 from auditor.replay.pool import Pool
-from auditor.replay.recorder import recording, write
+from auditor.replay.recorder import Recorder
 from auditor.replay.run_log import RunLog
-from auditor.replay.runner import replay
+from auditor.replay.runner import Runner
+from auditor.replay.window import HoldoutWindow
+from auditor.settings.audits import FEWEST_RESERVED
 from auditor.store import runs
-from auditor.store.audits import read_audit
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
-from auditor.store.reserve import mark_reserved, save_finding
+from auditor.store.reserve import StoredFinding, mark_reserved, save_finding
 from auditor.store.spending import read_spending
-from auditor.studies.memorization.gap import FEWEST_RESERVED, Finding, Gap
+from auditor.store.writing import write
+from auditor.studies.memorization.gap import Finding, Gap
 
 
 @dataclass(frozen=True)
@@ -92,48 +91,44 @@ def begin(
                 f"a check of `{audit.name}` takes {size:,} requests, and today's cap leaves "
                 f"{max(left, 0):,}. Lower its `sample`, or raise `daily_cap.requests`."
             )
-    window = Window(transaction, audit, read_audit(transaction, audit.name), setup, now)
-    others = Counter(seen for _, query, seen in window.entries(None) if query.key not in covered)
+    window = HoldoutWindow(transaction, audit, setup, now)
+    others = Counter(each.outcome for each in window.entries() if each.key not in covered)
     mark_reserved(transaction, setup.audit_id, _texts(audit, reserved), reserved=False)
     queries = chance.sample([*exposed, *reserved], size)
     run = runs.start_run(transaction, setup, kind=runs.MEMORIZATION, seed=seed, now=now)
     spent = frozenset(query.key for query in reserved)
-    return Check(run, seed, queries, spent, margin, count(Rate.CORRECT, others))
+    return Check(run, seed, queries, spent, margin, count(CORRECT_RATE, others))
 
 
 async def perform_check(
-    audit: Audit,
+    runner: Runner,
     check: Check,
-    asker: Asker,
     database: Database,
-    *,
     log: RunLog,
-    stop: asyncio.Event,
+    *,
     patience_s: float,
     on_end: Callable[[Transaction, Memorization], None] = lambda *_: None,
 ) -> Memorization:
-    """`on_end` is called within the transaction that stores the finding."""
-    run, settings = check.run, audit.settings
+    """Ask the check's queries, and store its finding in one transaction with `on_end`."""
+    audit, run, settings = runner.audit, check.run, runner.audit.settings
     tallies: dict[bool, Counter[Outcome]] = {False: Counter(), True: Counter()}
     missed = []
-    async with (
-        recording(database, audit, run, len(check.queries), patience_s, stop.set) as recorder,
-        asker.allowance.stored_in(database, run.setup.audit_id, patience_s),
-    ):
 
-        def on_trial(trial: Trial) -> None:
-            is_reserved = trial.query.key in check.reserved
-            tallies[is_reserved][trial.outcome] += 1
-            if is_reserved and observe(Rate.CORRECT, trial.outcome) is False:
-                missed.append(Place(run.id, trial.position))
+    def note(trial: Trial) -> None:
+        is_reserved = trial.query.key in check.reserved
+        tallies[is_reserved][trial.outcome] += 1
+        if is_reserved and observe(CORRECT_RATE, trial.outcome) is False:
+            missed.append(Place(run.id, trial.position))
 
-        status = await replay(
-            audit, check.queries, asker, log=log, stop=stop, on_trial=on_trial, recorder=recorder
-        )
+    log.planned = len(check.queries)
+    log.listeners.append(note)
+    async with Recorder(database, audit, run, log, patience_s=patience_s) as recorder:
+        status = await runner.run(check.queries, log, recorder=recorder)
     summary = log.summary(status, time.time())
-    exposed, reserved = (count(Rate.CORRECT, tallies[side]) for side in (False, True))
+    exposed, reserved = (count(CORRECT_RATE, tallies[side]) for side in (False, True))
     gap = Gap(exposed, reserved, check.margin, settings.memorization.level, check.others)
-    blind = why_blind(summary, {}, None, max_errors=settings.max_errors)
+    blindness = why_blind(summary, {}, None, max_errors=settings.max_errors)
+    blind = blindness.reason if blindness else None
     if status is RunStatus.INTERRUPTED:
         blind = "The run was interrupted."
     # Queries are taken in order, and those in flight when a run stops make no trial.
@@ -144,7 +139,10 @@ async def perform_check(
         runs.end_run(transaction, run, summary)
         mark_reserved(transaction, run.setup.audit_id, _texts(audit, unsent), reserved=True)
         if not blind:
-            save_finding(transaction, run, gap, summary.ended_at)
+            counts = exposed, reserved, gap.others
+            save_finding(
+                transaction, run, StoredFinding(summary.ended_at, counts, gap.margin, gap.level)
+            )
         spent = len(check.reserved) - len(unsent)
         remaining = Pool(audit, transaction, run.setup.audit_id).remaining
         found = Memorization(audit.name, check, summary, gap, blind, spent, remaining, missed)

@@ -8,8 +8,6 @@ from auditor.stats.differences import fisher, newcombe
 from auditor.stats.intervals import Interval
 from auditor.stats.percent import setting_percent
 
-FEWEST_RESERVED = 10
-
 
 class Finding(StrEnum):
     MEMORIZING = "memorizing"
@@ -79,10 +77,3 @@ class Gap(NamedTuple):
                 "memorized. Replace them to be sure."
             )
         return Finding.GENERALIZING, f"{cleared}. That leaves out {others}."
-
-
-class ReserveStanding(NamedTuple):
-    remaining: int
-    gap: Gap | None = None
-    """What the last check found, at `checked_at`."""
-    checked_at: float | None = None

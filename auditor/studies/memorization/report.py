@@ -2,13 +2,29 @@
 
 from rich.text import Text
 
-from auditor.report.data import Json, gap_data
+from auditor.contracts.standing import measure
+from auditor.report.data import Json, rate_data
 from auditor.report.printer import Printer
 from auditor.stats.percent import percent
 from auditor.studies.memorization.check import Memorization
-from auditor.studies.memorization.gap import Finding
+from auditor.studies.memorization.gap import Finding, Gap
 
 _COLOURS = {Finding.GENERALIZING: "green", Finding.UNDECIDED: "yellow", Finding.MEMORIZING: "red"}
+
+
+def gap_data(gap: Gap) -> Json:
+    finding, reason = gap.decide()
+    return {
+        "finding": finding,
+        "reason": reason,
+        "exposed": rate_data(measure(gap.exposed, None)) | {"failed": gap.exposed.failed},
+        "reserved": rate_data(measure(gap.reserved, None)) | {"failed": gap.reserved.failed},
+        "others": rate_data(measure(gap.others, None)),
+        "difference": gap.difference,
+        "interval": gap.interval,
+        "level": gap.level,
+        "margin": gap.margin,
+    }
 
 
 def memorization_data(found: Memorization) -> Json:

@@ -9,11 +9,10 @@ from typing import Literal, NamedTuple
 
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.paging import Rule
-from auditor.contracts.rates import NO_TRIALS, Count, Rate, Unseen, observe
+from auditor.contracts.rates import NO_TRIALS, Count, Unseen, observe
 from auditor.contracts.standing import Standing
 from auditor.model import Outcome, Verdict
-from auditor.monitor.assessment import paging_rule
-from auditor.replay.audit import Audit
+from auditor.replay.audit import Audit, paging_rule
 from auditor.settings.audits import AuditSettings
 from auditor.studies.plan.delay import Delay, time_to_page
 from auditor.studies.plan.simulation import SimulatedHoldout
@@ -31,7 +30,7 @@ class PlanOptions:
     regressions: Sequence[float]
     seed: int
     repeats: int | None = None
-    rate: Rate | None = None
+    rate: str | None = None
 
 
 class Expected(NamedTuple):

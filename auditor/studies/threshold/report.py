@@ -5,7 +5,13 @@ import math
 from rich.text import Text
 
 from auditor.contracts.contract import State
-from auditor.contracts.rates import Count, Rate, Tally, count
+from auditor.contracts.rates import (
+    FALSIFICATION_RATE,
+    I_DONT_KNOW_RATE,
+    Count,
+    Tally,
+    count,
+)
 from auditor.report.data import Json
 from auditor.report.printer import Printer
 from auditor.report.rounding import bound_percent
@@ -18,7 +24,7 @@ _ROWS = ("", "answered wrongly", "declined", "right answers")
 
 
 def threshold_data(found: Threshold) -> Json:
-    wrong = count(Rate.FALSIFICATION, found.after)
+    wrong = count(FALSIFICATION_RATE, found.after)
     is_online = found.step is not None
     return {
         "audit": found.name,
@@ -51,12 +57,12 @@ def threshold_data(found: Threshold) -> Json:
 
 
 def _figures(tally: Tally) -> Json:
-    wrong = count(Rate.FALSIFICATION, tally)
+    wrong = count(FALSIFICATION_RATE, tally)
     return {
         "k": wrong.k,
         "n": wrong.n,
         "rate": _share(wrong),
-        "declined_share": _share(count(Rate.I_DONT_KNOW, tally)),
+        "declined_share": _share(count(I_DONT_KNOW_RATE, tally)),
         "right_answers": right_answers(tally),
     }
 
@@ -99,13 +105,13 @@ def _headline(found: Threshold) -> str:
         return "NO CUT NEEDED"
     if found.step is None:
         return _rule(found.cut).capitalize()
-    k, n, _ = count(Rate.FALSIFICATION, found.after)
+    k, n, _ = count(FALSIFICATION_RATE, found.after)
     said = f"{percent(k / n, beside=found.goal.limit)} answered wrongly under a moving cut"
     return f"{said}: over the limit" if _is_over(found) else said
 
 
 def _is_over(found: Threshold) -> bool:
-    k, n, _ = count(Rate.FALSIFICATION, found.after)
+    k, n, _ = count(FALSIFICATION_RATE, found.after)
     return n > 0 and k / n > found.goal.limit
 
 
@@ -127,7 +133,7 @@ def _window_claim(found: Threshold) -> str:
 
 
 def _online_claim(found: Threshold) -> str:
-    limit, n = found.goal.limit, count(Rate.FALSIFICATION, found.after).n
+    limit, n = found.goal.limit, count(FALSIFICATION_RATE, found.after).n
     promise = f"No sequence of that length could exceed {bound_percent(found.bound)}."
     if found.bound >= 1:
         promise = "That is too few to bound the rate under 100%: store more, or raise --step."
@@ -142,7 +148,7 @@ def _online_claim(found: Threshold) -> str:
 def _column(title: str, tally: Tally) -> list[str]:
     shares = (
         f"{k:,} of {n:,} {percent(k / n) if n else '-':>6}"
-        for k, n, _ in (count(rate, tally) for rate in (Rate.FALSIFICATION, Rate.I_DONT_KNOW))
+        for k, n, _ in (count(rate, tally) for rate in (FALSIFICATION_RATE, I_DONT_KNOW_RATE))
     )
     cells = [title, *shares, f"{right_answers(tally):,}"]
     return [cell.rjust(max(map(len, cells))) for cell in cells]
@@ -160,7 +166,7 @@ def _notes(found: Threshold) -> list[str]:
     notes += [_describe(each) for each in shown[:_CONTRACTS_SHOWN] if each.measured.n]
     if more := len(shown[_CONTRACTS_SHOWN:]):
         notes.append(f"--json has {more:,} more contracts.")
-    if failed := count(Rate.FALSIFICATION, found.after).failed:
+    if failed := count(FALSIFICATION_RATE, found.after).failed:
         how = "counted as wrong in the bound" if found.step is None else "left out"
         notes.append(f"Failed trials, {how}: {failed:,}.")
     if found.without_confidence:

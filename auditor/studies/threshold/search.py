@@ -13,17 +13,25 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract, State
-from auditor.contracts.rates import JUDGED_RATES, Count, Rate, Tally, count, has_failed, observe
+from auditor.contracts.rates import (
+    FALSIFICATION_RATE,
+    I_DONT_KNOW_RATE,
+    JUDGED_RATES,
+    Count,
+    Tally,
+    count,
+    has_failed,
+    observe,
+)
 from auditor.errors import InputError
-from auditor.model import Expectation, Outcome, Verdict
-from auditor.monitor.window import Entry, Window
+from auditor.model import Expectation, Outcome, Scope, Verdict
+from auditor.monitor.window import Entry
 from auditor.replay.audit import Audit
+from auditor.replay.window import HoldoutWindow, read_window
 from auditor.stats.percent import setting_percent
-from auditor.store.audits import Setup, StoredAudit, find_setup, read_audit
 from auditor.store.confidence import latest_confidences, stream_confidences
 from auditor.store.database import Transaction
 from auditor.store.retention import read_dropped
-from auditor.store.watches import read_watches
 from auditor.studies.threshold.cuts import (
     AdaptiveCut,
     adaptive_bound,
@@ -34,7 +42,7 @@ from auditor.studies.threshold.cuts import (
 )
 
 _ANSWERS = (Verdict.CORRECT, Verdict.WRONG, Verdict.UNJUDGED)
-_MOVED_RATES = (*JUDGED_RATES, Rate.I_DONT_KNOW)
+_MOVED_RATES = (*JUDGED_RATES, I_DONT_KNOW_RATE)
 
 
 class CutFinding(StrEnum):
@@ -89,7 +97,7 @@ def choose_goal(audit: Audit, limit: float | None, delta: float | None) -> Goal:
             "confident a reply is. Set the target's `confidence`, then run `auditor coverage`."
         )
     for each in audit.contracts:
-        if (each.rate, each.bound, each.slice) == (Rate.FALSIFICATION, "max", None):
+        if (each.rate, each.bound, each.slice) == (FALSIFICATION_RATE, "max", None):
             return Goal(limit or each.threshold, delta or _delta(each.level), each.first_ask)
     if limit is None:
         raise InputError(
@@ -100,22 +108,22 @@ def choose_goal(audit: Audit, limit: float | None, delta: float | None) -> Goal:
 
 
 def cut_window(transaction: Transaction, audit: Audit, goal: Goal, now: float) -> Threshold:
-    stored, setup = _find(transaction, audit)
-    window = Window(transaction, audit, stored, setup, now)
+    window = _window(transaction, audit, now)
+    setup = window.setup
     confidences = latest_confidences(transaction, setup)
     if any(each.first_ask for each in audit.contracts):
         confidences |= latest_confidences(transaction, setup, first_ask=True)
-    since = window.cut(Rate.FALSIFICATION, read_watches(transaction, setup))
+    since = window.cut(Scope(FALSIFICATION_RATE))
     entries = list(window.entries(since, first_ask=goal.first_ask))
     counted = [
         (seen, confidences.get(mark))
-        for mark, _, seen in entries
+        for mark, *_, seen in entries
         if seen.expects is not Expectation.UNKNOWN
     ]
     cut = _window_cut(audit, counted, goal)
 
     def tally(some: Iterable[Entry]) -> Tally:
-        return Counter(_at_cut(seen, confidences.get(mark), cut) for mark, _, seen in some)
+        return Counter(_at_cut(seen, confidences.get(mark), cut) for mark, *_, seen in some)
 
     effects = []
     for each in audit.contracts:
@@ -124,7 +132,7 @@ def cut_window(transaction: Transaction, audit: Audit, goal: Goal, now: float) -
             effects.append(Effect(each, measured, each.decide(measured)[0]))
 
     after = tally(entries)
-    k, n, failed = count(Rate.FALSIFICATION, after)
+    k, n, failed = count(FALSIFICATION_RATE, after)
     # An answer with no confidence is kept whatever the cut, so it can't show that one is of use.
     is_useful = any(
         seen.verdict is Verdict.CORRECT and (cut == -math.inf if sure is None else sure > cut)
@@ -138,7 +146,7 @@ def cut_window(transaction: Transaction, audit: Audit, goal: Goal, now: float) -
         step=None,
         cut=cut,
         bound=clopper_pearson_upper(k + failed, n + failed, goal.delta),
-        before=Counter(seen for _, _, seen in entries),
+        before=Counter(each.outcome for each in entries),
         after=after,
         without_confidence=sum(seen.verdict in _ANSWERS and sure is None for seen, sure in counted),
         effects=effects,
@@ -149,10 +157,10 @@ def cut_online(
     transaction: Transaction, audit: Audit, goal: Goal, step: float, now: float
 ) -> Threshold:
     """Starts at the first trial with a confidence. One with no verdict moves nothing."""
-    stored, setup = _find(transaction, audit)
-    window = Window(transaction, audit, stored, setup, now)
-    expects = {key: query.expects for key, query in window.queries.items()}
-    firsts = {first[:2] for first in window.firsts.values()} if goal.first_ask else None
+    window = _window(transaction, audit, now)
+    setup = window.setup
+    expects = {key: query.expects for key, query in audit.queries.items()}
+    firsts = {first.place for first in window.firsts.values()} if goal.first_ask else None
     # What retention leaves of a run is no fair sample, but it leaves every first ask.
     dropped = {} if goal.first_ask else read_dropped(transaction, setup_id=setup.id)
     through = max(dropped, default=0)
@@ -168,13 +176,13 @@ def cut_online(
         outcome = seen if has_failed(seen) else _at_cut(seen, confidence, adaptive.cut)
         before[seen] += 1
         after[outcome] += 1
-        if isinstance(wrong := observe(Rate.FALSIFICATION, outcome), bool):
+        if isinstance(wrong := observe(FALSIFICATION_RATE, outcome), bool):
             is_answer = verdict in _ANSWERS
             without_confidence += is_answer and confidence is None
             adaptive.update(confidence if is_answer else None, answered_wrongly=wrong)
     if not has_started:
         raise _no_confidence(audit)
-    k, n, _ = count(Rate.FALSIFICATION, after)
+    k, n, _ = count(FALSIFICATION_RATE, after)
     if not n:
         raise nothing_stored(audit, first_ask=goal.first_ask)
     bound = adaptive_bound(n, goal.limit, step)
@@ -248,11 +256,10 @@ def _delta(level: float) -> float:
     return float(f"{1 - level:.9g}")
 
 
-def _find(transaction: Transaction, audit: Audit) -> tuple[StoredAudit, Setup]:
-    stored = read_audit(transaction, audit.name)
-    if (setup := find_setup(transaction, stored.id, audit.fingerprint)) is None:
-        raise nothing_stored(audit)
-    return stored, setup
+def _window(transaction: Transaction, audit: Audit, now: float) -> HoldoutWindow:
+    if window := read_window(transaction, audit, now):
+        return window
+    raise nothing_stored(audit)
 
 
 def nothing_stored(audit: Audit, *, first_ask: bool = False) -> InputError:

@@ -8,9 +8,9 @@ from http import HTTPStatus
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from auditor.contracts.blindness import telling_rate
+from auditor.contracts.blindness import BlindCause
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
-from auditor.contracts.rates import Rate, count_declines
+from auditor.contracts.rates import ERROR_RATE, I_DONT_KNOW_RATE, count_declines
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.model import Scope, Slice, Trial, Verdict
 from auditor.monitor.evidence import troubles
@@ -18,18 +18,21 @@ from auditor.notice import Notice
 from auditor.replay.audit import Audit
 from auditor.replay.coverage import Coverage
 from auditor.report.words import worst_first
-from auditor.store.browse import Answer, StoredIncident
+from auditor.store.browse import StoredIncident
 from auditor.web.browse import ALL, AuditView, IncidentView, PageOptions, Timeline
 from auditor.web.listing import Filters
 from auditor.web.pages.links import Here, audit_path, slice_name
 from auditor.web.pages.plot import Plot, plot
 from auditor.web.pages.render import render
 
+_TELLING_RATES = {BlindCause.ERRORS: ERROR_RATE, BlindCause.DECLINING: I_DONT_KNOW_RATE}
+"""The rate that shows why an audit was blind, where one does."""
+
 
 class Panel(NamedTuple):
     """One rate, of the whole hold-out or of a slice."""
 
-    rate: Rate
+    rate: str
     measured: RateStanding
     held: ContractStanding | None
     plot: Plot | None
@@ -76,12 +79,13 @@ def audit_page(audit: Audit, choice: PageOptions, view: AuditView, now: float) -
 
 def incident_page(view: IncidentView, standing: Standing | None, now: float) -> str:
     """`standing` is None for an audit that has left the config."""
-    opening = view.record.opening
+    opening, cause = view.record.opening, view.record.cause
+    scope = opening.topic.scope
     contracts = standing.contracts if standing else []
-    held = next((each for each in contracts if each.contract.scope == opening.scope), None)
+    held = next((each for each in contracts if each.contract.scope == scope), None)
     contract = _as_it_was(opening, held.contract if held else None)
-    rate = telling_rate(opening.reason) if opening.kind == "blind" else opening.rate
-    drawn = plot(view.timeline, opening.scope._replace(rate=rate), contract) if rate else None
+    rate = _TELLING_RATES.get(cause) if cause else opening.rate
+    drawn = plot(view.timeline, scope or Scope(rate), contract) if rate else None
     if drawn and not contract and not drawn.highest.rate:
         drawn = None  # A flat zero would read as health.
     change = opening.version_change
@@ -120,14 +124,14 @@ def coverage_html(coverages: Sequence[Coverage]) -> str:
     return render("coverage", root=None, runs=runs)
 
 
-def _answer_lists(coverage: Coverage) -> list[tuple[Verdict, int, list[Answer]]]:
+def _answer_lists(coverage: Coverage) -> list[tuple[Verdict, int, list[Trial]]]:
     """Each with how many there were in all. Refusals are listed where they are a trouble."""
     log = coverage.log
     wrong = sum(n for seen, n in log.tally.items() if seen.verdict is Verdict.WRONG)
-    lists = [(Verdict.WRONG, wrong, [_answer(trial) for trial in log.wrong])]
+    lists = [(Verdict.WRONG, wrong, log.wrong)]
     found = troubles(coverage.standing)
     if declined := [t for t in log.declined if any(each.shows_in(t.outcome) for each in found)]:
-        lists.append((Verdict.ABSTAINED, count_declines(log.tally).k, [*map(_answer, declined)]))
+        lists.append((Verdict.ABSTAINED, count_declines(log.tally).k, declined))
     return sorted(lists, key=lambda each: -each[1])
 
 
@@ -157,7 +161,7 @@ def _panels(standing: Standing, part: Slice | None, timeline: Timeline | None) -
         drawn = timeline and plot(timeline, held.contract.scope, held.contract)
         panels.append(Panel(held.contract.rate, held.measured, held, drawn))
     for rate, measured in () if part else standing.rates.items():
-        if all(rate is not each.rate for each in panels):
+        if all(rate != each.rate for each in panels):
             drawn = timeline and plot(timeline, Scope(rate), None)
             panels.append(Panel(rate, measured, None, drawn))
     return panels
@@ -165,20 +169,12 @@ def _panels(standing: Standing, part: Slice | None, timeline: Timeline | None) -
 
 def _as_it_was(opening: Notice, current: Contract | None) -> Contract | None:
     """The contract that an incident opened under, which may have been edited or removed since."""
-    if not (opening.rate and opening.threshold):
+    if not ((scope := opening.topic.scope) and opening.threshold):
         return None
-    part = Slice(opening.by, opening.slice) if opening.by and opening.slice else None
     bound: Literal["max", "min"] = "max" if opening.bound == "max" else "min"
-    then = Contract(Rate(opening.rate), bound, opening.threshold, opening.level or DEFAULT_LEVEL)
-    return replace(then, slice=part, prior=(current or then).prior)
+    then = Contract(scope.rate, bound, opening.threshold, opening.level or DEFAULT_LEVEL)
+    return replace(then, slice=scope.part, prior=(current or then).prior)
 
 
 def _filter_parameters(filters: Filters) -> dict[str, object]:
     return {"verdict": filters.verdict or ALL, "q": filters.text}
-
-
-def _answer(trial: Trial) -> Answer:
-    query, reply = trial.query, trial.reply
-    asked = query.id, query.text, query.references, query.answerable
-    judged = reply.answer, trial.verdict, trial.reason
-    return Answer(*asked, *judged, trial.asked_at, reply.version, reply.cache_hit)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from auditor.model import BLINDNESS, Scope
+from auditor.model import BLINDNESS, Scope, Topic
 from auditor.printable import one_line
 from auditor.web.browse import Timeline
 from auditor.web.pages.axes import Scale
@@ -29,9 +29,9 @@ class Marker(NamedTuple):
 def incident_markers(timeline: Timeline, scope: Scope, x: Scale) -> list[Marker]:
     """Those that touch on the plot become one, which says how many it stands for."""
     markers: list[Marker] = []
-    for kind, wanted in (("blind", BLINDNESS), ("breached", scope)):
+    for kind, wanted in (("blind", BLINDNESS), ("breached", Topic.breach(scope))):
         spans: list[tuple[float, float, int]] = []
-        for spell in (each for each in timeline.spells if each.scope == wanted):
+        for spell in (each for each in timeline.spells if each.topic == wanted):
             start, end = x.within(spell.opened_at), x.within(spell.closed_at or timeline.until)
             count = 1
             if spans and start <= spans[-1][1] + 0.5:

@@ -8,8 +8,9 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from auditor.contracts.rates import RATES
 from auditor.judges.verdict import without_reasoning
-from auditor.model import NOT_STORED, Verdict
+from auditor.model import Verdict
 from auditor.printable import printable, timestamp
 from auditor.report import words
 from auditor.stats.percent import percent, setting_percent
@@ -69,7 +70,7 @@ _templates.globals |= {
     "POLICY": POLICY,
     "RANGES": [*RANGES_S, ALL],
     "VERDICTS": list(Verdict),
-    "NOT_STORED": NOT_STORED,
+    "RATES": RATES,
     "MOST_CHANGES": MOST_CHANGES,
     "links": links,
     "posterior": posterior,

@@ -1,0 +1,1 @@
+"""The public functions. The commands and the pages call the same code."""

@@ -1,0 +1,48 @@
+"""Runs audits now, one after another, for the `coverage` command and function."""
+
+import logging
+import random
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, AsyncExitStack, closing
+
+from auditor.replay.audit import Audit
+from auditor.replay.coverage import Coverage, cover
+from auditor.replay.run_log import RunLog
+from auditor.replay.runner import open_runner
+from auditor.store.database import Location, open_database
+
+_logger = logging.getLogger("auditor")
+
+
+async def cover_audits(
+    audits: Sequence[Audit],
+    location: Location | None,
+    logged: Callable[[Audit], AbstractContextManager[RunLog]],
+    *,
+    sample: int | None,
+    seed: int | None,
+    until_decided: bool,
+) -> list[Coverage]:
+    """Run each audit within the log that `logged` gives it, until a run is interrupted.
+
+    No request is sent until every target and the database have been opened.
+    """
+    seed = random.getrandbits(32) if seed is None else seed
+    results = []
+    async with AsyncExitStack() as stack:
+        runners = [await stack.enter_async_context(open_runner(audit)) for audit in audits]
+        database = stack.enter_context(closing(open_database(location))) if location else None
+        for runner in runners:
+            for warning in runner.audit.holdout.warnings:
+                _logger.warning("%s", warning)
+            with logged(runner.audit) as log:
+                results.append(
+                    await cover(
+                        runner, database, log, seed=seed, sample=sample, until_decided=until_decided
+                    )
+                )
+            for warning in log.warnings():
+                _logger.warning("%s: %s", runner.audit.name, warning)
+            if log.stop.is_set():
+                break
+    return results

@@ -1,0 +1,32 @@
+"""Gives an observation its result. It needs no target, so a stored one can be judged again."""
+
+from auditor.errors import AskError, CapError, Cause
+from auditor.judges import Judge
+from auditor.model import Failure, Observation, Result, Verdict
+
+_FLAGGED = Result(Verdict.ABSTAINED, "the target flagged that it declined")
+_EMPTY = Result(Verdict.ABSTAINED, "the answer is empty")
+_OUT_OF_TOKENS = "the model ran out of tokens before it answered. Raise `max_tokens`"
+_TRUNCATED = Result.of_failure(Failure.of(AskError(Cause.TRUNCATED, _OUT_OF_TOKENS)))
+
+
+async def judge_observation(judge: Judge, observation: Observation) -> Result:
+    """Judge an observation. If the judge fails, that is the result: this raises nothing."""
+    query, reply, _, _, failure = observation
+    if failure:
+        return Result.of_failure(failure)
+    if reply.abstained:
+        return _FLAGGED
+    result = _EMPTY
+    if reply.answer and not reply.answer.isspace():
+        try:
+            result = await judge.judge(query, reply.answer)
+        except (AskError, CapError) as error:
+            return Result.of_failure(Failure.of(error, by_judge=True))
+    # The right answer may have been in the part that was cut off.
+    if reply.cut_short and (
+        result.verdict is Verdict.ABSTAINED
+        or (result.verdict is Verdict.WRONG and query.answerable)
+    ):
+        return _TRUNCATED
+    return result

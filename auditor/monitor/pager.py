@@ -1,0 +1,78 @@
+"""Opens and closes an audit's incidents, and addresses their notices."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+from uuid import uuid4
+
+from auditor.contracts.blindness import BlindCause
+from auditor.model import Place, Topic
+from auditor.monitor.notices import resolved, status_link
+from auditor.monitor.terms import Terms
+from auditor.notice import Notice
+from auditor.printable import timestamp
+from auditor.store import incidents
+from auditor.store.database import Transaction
+
+
+class Pager:
+    """It lives within one transaction, so an incident and its notices are stored together."""
+
+    def __init__(
+        self, transaction: Transaction, terms: Terms, audit_id: int, base_url: str, now: float
+    ) -> None:
+        self.paging = {each.topic: each for each in incidents.read_open(transaction, audit_id)}
+        """The notice that opened each incident that is still open."""
+        self.notices: list[Notice] = []
+        """Those of what it has opened or closed."""
+        self._transaction, self._terms, self._audit_id = transaction, terms, audit_id
+        self._base_url, self._now = base_url, now
+
+    def open(
+        self,
+        topic: Topic,
+        evidence: Iterable[Place],
+        *,
+        since: float | None = None,
+        cause: BlindCause | None = None,
+        **facts: Any,
+    ) -> None:
+        """Open an incident. It keeps its own evidence, as the window soon moves on."""
+        terms, key = self._terms, uuid4().hex
+        page = f"{self._base_url.rstrip('/')}/incidents/{key}"
+        notice = self.paging[topic] = Notice(
+            status="firing",
+            key=key,
+            audit=terms.audit,
+            opened_at=timestamp(self._now),
+            since=timestamp(since, "seconds") if since else None,
+            link=page if terms.has_pages else status_link(self._base_url, terms.audit),
+            runbook=terms.runbook,
+            labels=terms.labels,
+            **topic.fields() | facts,
+        )
+        incidents.insert(self._transaction, self._audit_id, notice, cause, evidence, self._now)
+        self.notices.append(notice)
+
+    def close(self, topic: Topic, reason: str, **facts: Any) -> None:
+        """Close an incident whose recovery has been measured."""
+        notice = resolved(self.paging.pop(topic), reason, self._now, **facts)
+        incidents.close(self._transaction, self._audit_id, notice, self._now, recovered=True)
+        self.notices.append(notice)
+
+    def announce(self) -> list[Notice]:
+        """Tell the notifiers of all that is open, so that one which was added since hears too."""
+        for notice in self.paging.values():
+            names = (each.name for each in self._terms.notifiers if each.match.accepts(notice))
+            incidents.announce(self._transaction, notice, names, self._now)
+        return self.notices
+
+
+def withdraw(
+    transaction: Transaction, audit_id: int, reason: str, now: float, *, keep: Collection[Topic]
+) -> list[Notice]:
+    """Close an audit's incidents, but for those to `keep`, though no recovery was measured."""
+    still_open = incidents.read_open(transaction, audit_id)
+    notices = [resolved(each, reason, now) for each in still_open if each.topic not in keep]
+    for notice in notices:
+        incidents.close(transaction, audit_id, notice, now, recovered=False)
+    return notices
