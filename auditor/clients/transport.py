@@ -1,4 +1,4 @@
-"""HTTP with a deadline, a size cap and bounded retries. It follows no redirect, keeps no cookie."""
+"""Sends HTTP requests with a deadline, a size cap and retries, and no redirects or cookies."""
 
 import asyncio
 import math
@@ -7,25 +7,26 @@ import random
 import ssl
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import closing
 from email.utils import mktime_tz, parsedate_tz
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import aiohttp
-from aiohttp.client_proto import ResponseHandler
+import tenacity
 from yarl import URL
 
 from auditor import __version__
-from auditor.deadlines import Deadlines
 from auditor.errors import AskError, Cause, InputError, timeout_cause
 from auditor.files import MIB
 
-LONGEST_RETRY_WAIT_S = 30
-_FIRST_BACKOFF_S = 0.25
+_LONGEST_RETRY_WAIT_S = 30
+_BACKOFF = tenacity.wait_exponential(multiplier=0.25, max=_LONGEST_RETRY_WAIT_S)
 _CONNECT_TIMEOUT_S = 5
-_PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504, 529})
-_PASSING_CAUSES = frozenset({Cause.UNREACHABLE, Cause.DISCONNECTED, Cause.TRUNCATED})
+_TRANSIENT_STATUSES = frozenset({408, 429, 500, 502, 503, 504, 529})
+_TRANSIENT_CAUSES = frozenset({Cause.UNREACHABLE, Cause.DISCONNECTED, Cause.TRUNCATED})
 
 
 class Request(NamedTuple):
@@ -63,14 +64,16 @@ class Response(NamedTuple):
             )
 
 
+_Outcome = Response | AskError
+
 Listener = Callable[[bytes], bool]
-"""Is given each piece of a successful reply as it arrives, and says whether that was enough."""
+"""Takes each chunk of a successful reply as it arrives, and returns True to stop the reading."""
 
 
 def tls_context(
     ca_file: Path | None, cert_file: Path | None, key_file: Path | None
 ) -> ssl.SSLContext | None:
-    """None stands for the system's authorities, and no certificate of ours."""
+    """Load the TLS files. Return None, which means the system's defaults, if there are none."""
     if not (ca_file or cert_file):
         return None
     trying = f"`tls.ca_file` {ca_file}"
@@ -87,22 +90,16 @@ def tls_context(
     return context
 
 
-class _Connection(ResponseHandler):
+class _AbortingResponse(aiohttp.ClientResponse):
     def close(self) -> None:
-        """aiohttp's own waits until the peer has read the whole request, which may be never."""
-        self.abort()
-
-
-class _Connector(aiohttp.TCPConnector):
-    def __init__(self, tls: ssl.SSLContext | None) -> None:
-        # The caller bounds concurrency: a wait for a connection would count as the target's.
-        super().__init__(limit=0, ssl=tls or True)
-        protocol: type[ResponseHandler] = _Connection
-        self._factory = partial(protocol, loop=self._loop)
+        """Drop a connection in use. aiohttp would wait for the peer to read the whole request."""
+        if self.connection and self.connection.transport:
+            self.connection.transport.abort()
+        super().close()
 
 
 class Transport:
-    """Make it inside the event loop, and close it."""
+    """Sends requests over a pool of connections. Make it inside the event loop, and close it."""
 
     def __init__(
         self,
@@ -118,11 +115,12 @@ class Transport:
         self._is_hopeless = is_hopeless
         self._before_retry = before_retry
         self._timeout_s = timeout_s
-        self._deadlines = Deadlines(timeout_s)
         self._retries = retries
         self._max_reply_bytes = max_reply_bytes
         self._session = aiohttp.ClientSession(
-            connector=_Connector(tls),
+            # The caller bounds concurrency: a wait for a connection would count as the target's.
+            connector=aiohttp.TCPConnector(limit=0, ssl=tls or True),
+            response_class=_AbortingResponse,
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(
                 total=None, sock_connect=_CONNECT_TIMEOUT_S, ceil_threshold=math.inf
@@ -135,58 +133,87 @@ class Transport:
 
     async def close(self) -> None:
         await self._session.close()
-        self._deadlines.close()
 
     async def send(
         self, build: Callable[[], Request], listen: Callable[[], Listener] | None = None
     ) -> Response:
-        """The last response, whatever its status. Each attempt calls `build` and `listen` anew."""
-        attempt = 0
-        while True:
-            attempt += 1
-            last = attempt > self._retries
-            wait_s, started = None, time.monotonic()
-            try:
-                with self._deadlines:
-                    response = await self._attempt(build, listen, attempt)
-            except (aiohttp.ClientError, OSError, ValueError) as error:
-                cause, detail = self._explain(error, time.monotonic() - started)
-                if last or cause not in _PASSING_CAUSES or isinstance(error, TimeoutError):
-                    quote = str(error) if cause is Cause.REQUEST else ""
-                    raise AskError(cause, detail, quote, attempts=attempt) from None
-            else:
-                if last or response.status not in _PASSING_STATUSES:
-                    return response
-                wait_s = wait_asked_s(response.headers)
-                if (wait_s or 0) > LONGEST_RETRY_WAIT_S or self._is_hopeless(response):
-                    return response
-            backoff_s = min(_FIRST_BACKOFF_S * 2 ** (attempt - 1), LONGEST_RETRY_WAIT_S)
-            await asyncio.sleep(wait_s or backoff_s * random.uniform(0.5, 1))
+        """Return the last response, whatever its status, or raise AskError if there is none.
+
+        Each attempt calls `build` and `listen` anew.
+        """
+        # The first attempt is made outside tenacity, which would add much to each query's CPU.
+        outcome = await self._attempt(build, listen, 1)
+        if self._is_transient(outcome):
+            outcome = await self._retry(outcome, partial(self._attempt, build, listen))
+        if isinstance(outcome, AskError):
+            raise outcome
+        return outcome
+
+    async def _retry(
+        self, first: _Outcome, attempt: Callable[[int], Awaitable[_Outcome]]
+    ) -> _Outcome:
+        numbers = count(1)
+
+        async def next_outcome() -> _Outcome:
+            if (number := next(numbers)) == 1:
+                return first
             if self._before_retry:
                 await self._before_retry()
+            return await attempt(number)
+
+        return await tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_result(self._is_transient),
+            stop=tenacity.stop_after_attempt(1 + self._retries),
+            wait=_retry_wait_s,
+            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
+        )(next_outcome)
+
+    def _is_transient(self, outcome: _Outcome) -> bool:
+        return isinstance(outcome, AskError) or (
+            outcome.status in _TRANSIENT_STATUSES
+            and (wait_asked_s(outcome.headers) or 0) <= _LONGEST_RETRY_WAIT_S
+            and not self._is_hopeless(outcome)
+        )
 
     async def _attempt(
-        self, build: Callable[[], Request], listen: Callable[[], Listener] | None, attempt: int
-    ) -> Response:
-        method, url, headers, body = build()
-        async with self._session.request(
-            method, url, headers=headers, data=body, allow_redirects=False
-        ) as response:
-            chunks, size = [], 0
-            listener = listen() if listen and 200 <= response.status < 300 else None
-            while not response.content.at_eof():
-                chunks.append(await response.content.readany())
-                size += len(chunks[-1])
-                if size > self._max_reply_bytes:
-                    response.close()
-                    detail = f"the reply passed `max_reply_size`, {self._max_reply_bytes:,} bytes"
-                    raise AskError(Cause.TOO_LARGE, detail, attempts=attempt)
-                if listener and listener(chunks[-1]):
-                    break
-            return Response(response.status, response.headers, b"".join(chunks), attempt)
+        self, build: Callable[[], Request], listen: Callable[[], Listener] | None, number: int
+    ) -> _Outcome:
+        """Send one request. A failure that a retry may cure is returned, and any other raised."""
+        started = time.monotonic()
+        try:
+            async with asyncio.timeout(self._timeout_s):
+                method, url, headers, body = build()
+                response = await self._session.request(
+                    method, url, headers=headers, data=body, allow_redirects=False
+                )
+                with closing(response):
+                    listener = listen() if listen and 200 <= response.status < 300 else None
+                    body = await self._read(response.content, listener, number)
+            return Response(response.status, response.headers, body, number)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            cause, detail = self._explain(error, time.monotonic() - started)
+            quote = str(error) if cause is Cause.REQUEST else ""
+            failure = AskError(cause, detail, quote, attempts=number)
+            if cause in _TRANSIENT_CAUSES and not isinstance(error, TimeoutError):
+                return failure
+            raise failure from None
+
+    async def _read(
+        self, content: aiohttp.StreamReader, listener: Listener | None, attempts: int
+    ) -> bytes:
+        chunks, size = [], 0
+        while not content.at_eof():
+            chunks.append(await content.readany())
+            size += len(chunks[-1])
+            if size > self._max_reply_bytes:
+                detail = f"the reply passed `max_reply_size`, {self._max_reply_bytes:,} bytes"
+                raise AskError(Cause.TOO_LARGE, detail, attempts=attempts)
+            if listener and listener(chunks[-1]):
+                break
+        return b"".join(chunks)
 
     def _explain(self, error: Exception, waited_s: float) -> tuple[Cause, str]:
-        """A cause and its detail. The library's own messages may hold the whole URL."""
+        """Return a failure's cause and detail. aiohttp's own messages may hold the whole URL."""
         match error:
             case aiohttp.ClientConnectorCertificateError():
                 why = getattr(error.certificate_error, "verify_message", "not trusted")
@@ -220,8 +247,14 @@ class Transport:
         return Cause.DISCONNECTED, f"the connection closed before a reply ({type(error).__name__})"
 
 
+def _retry_wait_s(state: tenacity.RetryCallState) -> float:
+    outcome = state.outcome and state.outcome.result()
+    asked_s = wait_asked_s(outcome.headers) if isinstance(outcome, Response) else None
+    return asked_s or _BACKOFF(state) * random.uniform(0.5, 1)
+
+
 def wait_asked_s(headers: Mapping[str, str]) -> float | None:
-    """`Retry-After` is in seconds or a date; some services send milliseconds instead."""
+    """Return the wait that a server asks for, in seconds, as a date, or in milliseconds."""
     for name, unit_s in (("retry-after-ms", 0.001), ("Retry-After", 1)):
         value = headers.get(name, "").strip()
         if value.replace(".", "", 1).isdecimal():
