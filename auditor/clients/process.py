@@ -9,12 +9,12 @@ from asyncio.subprocess import Process
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from auditor.errors import AskError, Cause, timeout_cause
 
 _KEPT_STDERR_BYTES = 65_536
-_LAST_WORDS_S = 1
+_STDERR_GRACE_S = 1
 
 
 class Invocation(NamedTuple):
@@ -27,74 +27,67 @@ class Invocation(NamedTuple):
 class Finished(NamedTuple):
     status: int
     stdout: bytes
-    stderr: str
-    """Its end."""
-
-
-class _Output(asyncio.Protocol):
-    """Keeps the last `most_bytes`. If that isn't enough for `whole` output, it ends there."""
-
-    def __init__(self, most_bytes: int, *, whole: bool) -> None:
-        self.data = bytearray()
-        self.ended = asyncio.Event()
-        self.overflowed = False
-        self._most_bytes, self._whole = most_bytes, whole
-
-    def data_received(self, data: bytes) -> None:
-        self.data += data
-        if len(self.data) > self._most_bytes:
-            del self.data[: -self._most_bytes]
-            self.overflowed = True
-            if self._whole:
-                self.ended.set()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self.ended.set()
+    stderr_tail: str
 
 
 async def run(invocation: Invocation, *, timeout_s: float, max_bytes: int) -> Finished:
-    stdout, stderr = _Output(max_bytes, whole=True), _Output(_KEPT_STDERR_BYTES, whole=False)
-    with ExitStack() as pipes:
-        starting = asyncio.create_task(_start(invocation, stdout, stderr, pipes))
+    """Run a program, then kill its process group. Raises AskError if it passes a limit."""
+    stdout, stderr, tail = asyncio.StreamReader(), asyncio.StreamReader(), bytearray()
+    with ExitStack() as cleanup:
+        starting = asyncio.create_task(_start(invocation, stdout, stderr, cleanup))
+        tailing = asyncio.create_task(_keep_tail(stderr, tail))
+        cleanup.callback(tailing.cancel)
         try:
             # Shielded, or a cancellation could lose the only record of a process that has begun.
-            process = await asyncio.shield(starting)
-            await _wait(process, stdout, timeout_s)
-        finally:
-            await _end(starting)
-        if stdout.overflowed:
-            raise AskError(
-                Cause.TOO_LARGE, f"the output passed `max_reply_size`, {max_bytes:,} bytes"
+            output = await _read_to_exit(
+                await asyncio.shield(starting), stdout, timeout_s, max_bytes
             )
-        with suppress(TimeoutError):
-            await asyncio.wait_for(stderr.ended.wait(), _LAST_WORDS_S)
-        return Finished(
-            await process.wait(), bytes(stdout.data), stderr.data.decode(errors="replace")
-        )
+        finally:
+            with suppress(AskError):  # It never started.
+                kill_group(process := await asyncio.shield(starting))
+                status = await process.wait()
+        await asyncio.wait([tailing], timeout=_STDERR_GRACE_S)
+        return Finished(status, output, tail.decode(errors="replace"))
+
+
+def kill_group(process: Process) -> None:
+    """Kill a process that leads its own session, and all that it started."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 async def _start(
-    invocation: Invocation, stdout: _Output, stderr: _Output, pipes: ExitStack
+    invocation: Invocation,
+    stdout: asyncio.StreamReader,
+    stderr: asyncio.StreamReader,
+    cleanup: ExitStack,
 ) -> Process:
-    """The pipes are our own: uvloop's are sockets, which a script can't open as /dev/stderr."""
+    """Start a program on real pipes. uvloop's `PIPE` is a socket, which /dev/stdin can't open."""
     loop = asyncio.get_running_loop()
+
+    async def pipe_from(data: bytes) -> int:
+        theirs, ours = os.pipe()
+        their_ends.callback(os.close, theirs)
+        pipe, _ = await loop.connect_write_pipe(asyncio.Protocol, os.fdopen(ours, "wb", 0))
+        pipe.write(data)
+        pipe.close()
+        return theirs
+
+    async def pipe_to(reader: asyncio.StreamReader) -> int:
+        ours, theirs = os.pipe()
+        their_ends.callback(os.close, theirs)
+        protocol = asyncio.StreamReaderProtocol(reader)
+        pipe, _ = await loop.connect_read_pipe(lambda: protocol, os.fdopen(ours, "rb", 0))
+        cleanup.callback(pipe.close)
+        return theirs
+
     try:
-        with ExitStack() as theirs:
-
-            def pipe(*, we_read: bool) -> tuple[IO[bytes], int]:
-                ours, other = os.pipe()[:: 1 if we_read else -1]
-                theirs.callback(os.close, other)
-                return pipes.enter_context(os.fdopen(ours, "rb" if we_read else "wb", 0)), other
-
-            ends = [pipe(we_read=False), pipe(we_read=True), pipe(we_read=True)]
-            pipes.callback((await loop.connect_read_pipe(lambda: stdout, ends[1][0]))[0].close)
-            pipes.callback((await loop.connect_read_pipe(lambda: stderr, ends[2][0]))[0].close)
-            _feed(ends[0][0], invocation.stdin, pipes)
+        with ExitStack() as their_ends:
             return await asyncio.create_subprocess_exec(
                 *invocation.arguments,
-                stdin=ends[0][1],
-                stdout=ends[1][1],
-                stderr=ends[2][1],
+                stdin=await pipe_from(invocation.stdin),
+                stdout=await pipe_to(stdout),
+                stderr=await pipe_to(stderr),
                 env=invocation.environment,
                 cwd=invocation.folder,
                 start_new_session=True,
@@ -106,38 +99,22 @@ async def _start(
         raise AskError(Cause.CRASHED, f"can't run the command ({why})") from None
 
 
-def _feed(file: IO[bytes], data: bytes, pipes: ExitStack) -> None:
-    """Writes as fast as the program reads, which it need not do at all."""
-    loop, descriptor, rest = asyncio.get_running_loop(), file.fileno(), memoryview(data)
-
-    def stop() -> None:
-        if not file.closed:
-            loop.remove_writer(descriptor)
-            file.close()
-
-    def write() -> None:
-        nonlocal rest
-        try:
-            rest = rest[os.write(descriptor, rest) :]
-        except BlockingIOError:
-            return
-        except OSError:
-            rest = rest[:0]
-        if not rest:
-            stop()
-
-    os.set_blocking(descriptor, False)
-    loop.add_writer(descriptor, write)
-    pipes.callback(stop)
+async def _keep_tail(stream: asyncio.StreamReader, tail: bytearray) -> None:
+    while chunk := await stream.read(_KEPT_STDERR_BYTES):
+        tail[:] = (tail + chunk)[-_KEPT_STDERR_BYTES:]
 
 
-async def _wait(process: Process, stdout: _Output, timeout_s: float) -> None:
+async def _read_to_exit(
+    process: Process, stdout: asyncio.StreamReader, timeout_s: float, max_bytes: int
+) -> bytes:
     started = time.monotonic()
     try:
         async with asyncio.timeout(timeout_s):
-            await stdout.ended.wait()
-            if not stdout.overflowed:
+            try:
+                await stdout.readexactly(max_bytes + 1)
+            except asyncio.IncompleteReadError as ended:
                 await process.wait()
+                return ended.partial
     except TimeoutError:
         detail = f"the command did not end within {timeout_s:g} s"
         if process.returncode is not None:
@@ -146,11 +123,4 @@ async def _wait(process: Process, stdout: _Output, timeout_s: float) -> None:
                 f"started still held its output after {timeout_s:g} s"
             )
         raise AskError(timeout_cause(time.monotonic() - started, timeout_s), detail) from None
-
-
-async def _end(starting: asyncio.Task[Process]) -> None:
-    with suppress(AskError):
-        process = await asyncio.shield(starting)
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-        await process.wait()
+    raise AskError(Cause.TOO_LARGE, f"the output passed `max_reply_size`, {max_bytes:,} bytes")

@@ -62,14 +62,14 @@ class CommandTarget:
         )
         if self._trace:
             shown = finished.stdout.decode(errors="replace").rstrip()
-            said = finished.stderr and f"\n\nOn standard error:\n{finished.stderr}"
+            said = finished.stderr_tail and f"\n\nOn standard error:\n{finished.stderr_tail}"
             self._trace("received", f"Exit status {finished.status}\n\n{shown}{said}".rstrip())
         return self._read(finished)
 
     def _read(self, finished: Finished) -> Reply:
         if status := finished.status:
             how = f"ended with status {status}" if status > 0 else f"was killed by signal {-status}"
-            said = finished.stderr.strip() or finished.stdout.decode(errors="replace").strip()
+            said = finished.stderr_tail.strip() or finished.stdout.decode(errors="replace").strip()
             # In this order, or the cut could leave the end of a secret that no longer matches.
             tail = self._secrets.redact(said)[-_QUOTED_STDERR_CHARS:]
             raise AskError(Cause.CRASHED, f"the command {how}", tail)
