@@ -5,7 +5,7 @@ import json
 
 from aiohttp import web
 
-from tests.support import numbered
+from tests.support import is_alive, numbered, wait_until
 
 ONE = numbered(1)
 AWKWARD = 'say "hi" \\ to\nme & {{expected}} ${HOME} {# x %41+é'
@@ -18,6 +18,12 @@ def everything_written(project):
     return written + "".join(
         path.read_text("latin-1") for path in project.folder.glob("auditor.db*")
     )
+
+
+def wait_for_the_end_of(folder):
+    pids = (folder / "pids").read_text().split()
+    assert pids
+    wait_until(lambda: not any(map(is_alive, pids)), 5)
 
 
 def sse(*events):

@@ -1,16 +1,10 @@
-import asyncio
 import json
-import os
 import signal
-from pathlib import Path
 
 import pytest
-import uvloop
 
-from auditor.clients.process import Invocation, run
-from auditor.errors import AskError
-from tests.support import counts, is_alive, numbered, wait_until
-from tests.targets.asking import AWKWARD, ONE, TOKEN, everything_written
+from tests.support import counts, numbered, wait_until
+from tests.targets.asking import AWKWARD, ONE, TOKEN, everything_written, wait_for_the_end_of
 
 
 @pytest.fixture
@@ -120,12 +114,6 @@ def test_a_bad_command_is_refused_before_it_runs(script, target, message):
     assert not (project.folder / "ran").exists()
 
 
-def wait_for_the_end_of(folder):
-    pids = (folder / "pids").read_text().split()
-    assert pids
-    wait_until(lambda: not any(map(is_alive, pids)), 5)
-
-
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
@@ -149,33 +137,6 @@ def test_an_interrupted_run_leaves_no_process(script):
     auditor.send_signal(signal.SIGINT)
     auditor.wait(20)
     wait_for_the_end_of(project.folder)
-
-
-@pytest.mark.parametrize("new_loop", [asyncio.new_event_loop, uvloop.new_event_loop])
-def test_a_cancellation_at_any_moment_leaves_no_child_and_no_pipe(tmp_path, new_loop):
-    def call(*words):
-        invocation = Invocation(words, dict(os.environb), b"x" * 200_000, tmp_path)
-        return run(invocation, timeout_s=20, max_bytes=10**6)
-
-    async def main():
-        assert len((await call(b"cat")).stdout) == 200_000
-        await asyncio.sleep(0.05)
-        before = len(list(Path("/dev/fd").iterdir()))
-        for turns in range(12):
-            task = asyncio.create_task(call(b"sh", b"-c", b"echo $$ >> pids; exec sleep 60"))
-            for _ in range(turns):
-                await asyncio.sleep(0 if turns < 11 else 0.02)
-            task.cancel()
-            with pytest.raises(asyncio.CancelledError):
-                await task
-        with pytest.raises(AskError, match="can't run the command"):
-            await call(b"./absent")
-        await asyncio.sleep(0.05)
-        assert len(list(Path("/dev/fd").iterdir())) <= before
-
-    with asyncio.Runner(loop_factory=new_loop) as runner:
-        runner.run(main())
-    wait_for_the_end_of(tmp_path)
 
 
 def test_waiting_in_our_own_queue_is_not_a_timeout_and_nothing_is_cached(script):

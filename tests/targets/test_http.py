@@ -312,3 +312,12 @@ def test_a_flag_that_no_reply_carries_is_warned_of(project, serve):
     project.configure({"url": server.url, **flags}, numbered(5))
     (warning,) = project.run("coverage").stderr.splitlines()
     assert "no reply carried the `error` flag" in warning
+
+
+@pytest.mark.parametrize("size", ["100B", "1024MiB"])
+def test_any_size_limit_that_the_reply_keeps_to_will_do(ask, size):
+    def gzipped(_):
+        body = gzip.compress(json.dumps({"answer": ONE[0]["expected"]}).encode())
+        return web.Response(body=body, headers={"Content-Encoding": "gzip"})
+
+    assert ask(gzipped, max_reply_size=size)["verdict"] == "correct"

@@ -1,19 +1,15 @@
 """How a connection ends: a reply that has come is read whole, and a lost cause is dropped."""
 
 import asyncio
-import gzip
-import json
 import socket
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import uvloop
-from aiohttp import web
 from yarl import URL
 
 from auditor.clients.transport import Request, Transport
-from tests.targets.asking import ONE
 
 
 @pytest.fixture
@@ -61,7 +57,10 @@ def test_a_long_reply_is_whole_though_the_server_hangs_up_without_ending_tls(
 
 @pytest.mark.filterwarnings("ignore:Sending a large body:ResourceWarning")
 @pytest.mark.parametrize("scheme", ["http", "https"])
-def test_a_request_that_is_given_up_on_is_sent_no_further(tls, listener, scheme):
+@pytest.mark.parametrize(
+    "said", [b"", b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n"], ids=["no reply", "half a reply"]
+)
+def test_a_request_that_is_given_up_on_is_sent_no_further(tls, listener, run, scheme, said):
     body = bytes(32_000_000)
 
     async def work():
@@ -70,6 +69,8 @@ def test_a_request_that_is_given_up_on_is_sent_no_further(tls, listener, scheme)
         sending = asyncio.create_task(transport.send(lambda: Request("POST", url, {}, body)))
         try:
             with await asyncio.to_thread(accept) as peer:
+                peer.sendall(said)
+                await asyncio.sleep(0.05)
                 sending.cancel()
                 await asyncio.wait([sending])
                 await asyncio.sleep(0.01)
@@ -83,13 +84,25 @@ def test_a_request_that_is_given_up_on_is_sent_no_further(tls, listener, scheme)
         peer.recv(1)
         return peer
 
-    assert 0 < uvloop.run(work()) < len(body)
+    assert 0 < run(work()) < len(body)
 
 
-@pytest.mark.parametrize("size", ["100B", "1024MiB"])
-def test_any_size_limit_that_the_reply_keeps_to_will_do(ask, size):
-    def gzipped(_):
-        body = gzip.compress(json.dumps({"answer": ONE[0]["expected"]}).encode())
-        return web.Response(body=body, headers={"Content-Encoding": "gzip"})
+@pytest.mark.filterwarnings("ignore:Sending a large body:ResourceWarning")
+def test_a_request_that_is_refused_unread_is_sent_no_further(listener, run):
+    body = bytes(32_000_000)
 
-    assert ask(gzipped, max_reply_size=size)["verdict"] == "correct"
+    async def work():
+        url = URL(f"http://127.0.0.1:{listener.getsockname()[1]}")
+        transport = Transport(timeout_s=30, retries=0, max_reply_bytes=9)
+        sending = asyncio.create_task(transport.send(lambda: Request("POST", url, {}, body)))
+        try:
+            with (await asyncio.to_thread(listener.accept))[0] as peer:
+                for piece in (b"HTTP/1.1 413 Too Large\r\nContent-Length: 2\r\n\r\n", b"no"):
+                    await asyncio.sleep(0.05)
+                    peer.sendall(piece)
+                assert (await sending).status == 413
+                return await asyncio.to_thread(sum, map(len, iter(lambda: peer.recv(2**20), b"")))
+        finally:
+            await transport.close()
+
+    assert 0 < run(work()) < len(body)
