@@ -1,9 +1,7 @@
-"""A user's Python function, plain or async, kept in a child process that can be killed."""
+"""Calls a user's Python function, plain or async, in a child process that can be killed."""
 
 import asyncio
 import json
-import os
-import signal
 import sys
 import time
 from asyncio.subprocess import PIPE, Process
@@ -14,6 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
+from auditor.clients.process import kill_group
 from auditor.errors import AskError, Cause, InputError, timeout_cause
 from auditor.files import MIB
 from auditor.settings.function import FunctionSettings
@@ -22,75 +21,101 @@ from auditor.settings.secrets import Secrets
 _HOST_PROGRAM = Path(__file__).with_name("python_host.py")
 
 
+class _NotBegunError(AskError):
+    """The process ended before it began a call, so the call is safe to make again."""
+
+
+def result_of(outcome: Mapping[str, Any]) -> Any:
+    """Return the result in one of `python_host`'s outcomes, or raise its failure as AskError."""
+    if "cause" in outcome:
+        raise AskError(Cause(outcome["cause"]), outcome["detail"], outcome.get("quote", ""))
+    return outcome["result"]
+
+
 class _Host:
-    """One child process. Once a call has hung in it, it takes no more, and dies with the last."""
+    """One child process. After a timeout it is retired, and is killed when its last call ends."""
 
     def __init__(self, process: Process) -> None:
         self.retired = False
+        self.exit_status = asyncio.create_task(self._listen())
         self._process = process
         self._ids = count()
         self._waiting: dict[int, asyncio.Future[dict[str, Any]]] = {}
-        self._listener = asyncio.create_task(self._listen())
+        self._begun: set[int] = set()
 
     async def call(self, message: dict[str, Any] | None, timeout_s: float) -> Any:
-        """The first call has no message: it waits for the import."""
-        call_id = next(self._ids)
-        future = self._waiting[call_id] = asyncio.get_running_loop().create_future()
+        """Send a call, and return its result. The first has no message, and awaits the import."""
+        call_id, started = next(self._ids), time.monotonic()
         assert self._process.stdin
         if message and not self._process.stdin.is_closing():
             self._process.stdin.write(json.dumps({"id": call_id, **message}).encode() + b"\n")
-        started = time.monotonic()
+        outcome = self._waiting[call_id] = asyncio.get_running_loop().create_future()
         try:
-            async with asyncio.timeout(timeout_s):
-                reply = await future
-        except TimeoutError:
+            either: list[asyncio.Future[Any]] = [outcome, self.exit_status]
+            await asyncio.wait(either, timeout=timeout_s, return_when=asyncio.FIRST_COMPLETED)
+            if outcome.done():
+                return result_of(outcome.result())
             self.retired = True
+            if self.exit_status.done():
+                detail = f"the function's process ended with status {self.exit_status.result()}"
+                raise (AskError if call_id in self._begun else _NotBegunError)(
+                    Cause.CRASHED, detail
+                )
             cause = timeout_cause(time.monotonic() - started, timeout_s)
-            raise AskError(cause, f"no result within {timeout_s:g} s") from None
+            raise AskError(cause, f"no result within {timeout_s:g} s")
         finally:
             del self._waiting[call_id]
+            self._begun.discard(call_id)
             if self.retired and not self._waiting:
                 self._kill()
-        if "cause" in reply:
-            raise AskError(Cause(reply["cause"]), reply["detail"], reply.get("quote", ""))
-        return reply["result"]
 
     async def aclose(self) -> None:
         self._kill()
-        await self._listener
+        await asyncio.shield(self.exit_status)
 
     def _kill(self) -> None:
-        if not self._listener.done():
-            with suppress(ProcessLookupError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+        self.retired = True
+        if not self.exit_status.done():
+            kill_group(self._process)
 
-    async def _listen(self) -> None:
+    async def _listen(self) -> int:
         assert self._process.stdout and self._process.stdin
         with suppress(ValueError, RecursionError):  # The last line was cut off, or nests too deep.
             async for line in self._process.stdout:
-                reply = json.loads(line)
-                if (future := self._waiting.get(reply["id"])) and not future.done():
-                    future.set_result(reply)
-        self.retired = True
+                message = json.loads(line)
+                if outcome := self._waiting.get(message["id"]):
+                    if "begun" in message:
+                        self._begun.add(message["id"])
+                    else:
+                        outcome.set_result(message)
         self._kill()
         self._process.stdin.close()
-        detail = f"the function's process ended with status {await self._process.wait()}"
-        for future in self._waiting.values():
-            if not future.done():
-                future.set_result({"cause": "crashed", "detail": detail})
+        return await self._process.wait()
+
+
+def _changed_at_ns(path: str) -> int | None:
+    """Return when a file last changed. Unlike mtime, ctime is never copied from another file."""
+    try:
+        return Path(path).stat().st_ctime_ns
+    except OSError:
+        return None
 
 
 @dataclass
 class HostedFunction:
+    """A function in a child process, which is replaced when it dies or a call times out."""
+
     settings: FunctionSettings
     folder: Path
     max_result_bytes: int = 8 * MIB
     _hosts: list[_Host] = field(default_factory=list, init=False)
     _starting: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
+    _sources: dict[str, int | None] = field(default_factory=dict, init=False)
+    _edited_during_import: bool = field(default=False, init=False)
 
     @asynccontextmanager
     async def opened(self, secrets: Secrets) -> AsyncIterator[Self]:
-        """Imports the function, or raises InputError. Its processes die on the way out."""
+        """Import the function, or raise InputError. Kill its processes on the way out."""
         async with aclosing(self):
             try:
                 await self._ready_host()
@@ -107,28 +132,46 @@ class HostedFunction:
         await asyncio.gather(*(host.aclose() for host in self._hosts))
 
     async def call(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
-        """What the function returned, as JSON carries it. Raises AskError."""
+        """Return the function's result, as JSON carries it. Raises AskError."""
+        message = {"args": args, "kwargs": kwargs}
         host = await self._ready_host()
-        return await host.call({"args": args, "kwargs": kwargs}, self.settings.timeout)
+        with suppress(_NotBegunError):
+            return await host.call(message, self.settings.timeout)
+        return await (await self._ready_host()).call(message, self.settings.timeout)
+
+    def is_outdated(self) -> bool:
+        """Tell whether one of the user's files that the child imported has changed or gone."""
+        return self._edited_during_import or any(
+            _changed_at_ns(path) != then for path, then in self._sources.items()
+        )
 
     async def _ready_host(self) -> _Host:
-        """The time that an import takes counts toward no query's timeout."""
+        """Return a live child, starting one if need be. Its import counts toward no `timeout`."""
         async with self._starting:
             if not self._hosts or self._hosts[-1].retired:
-                self._hosts.append(host := _Host(await self._spawn()))
-                try:
-                    await host.call(None, self.settings.start_timeout)
-                except AskError:
-                    await host.aclose()
-                    raise
+                await self._start_host()
             return self._hosts[-1]
+
+    async def _start_host(self) -> None:
+        started_ns = time.time_ns()
+        host = _Host(await self._spawn())
+        self._hosts = [*(old for old in self._hosts if not old.exit_status.done()), host]
+        try:
+            paths = await host.call(None, self.settings.start_timeout)
+        except BaseException:
+            await host.aclose()
+            raise
+        self._sources = {path: _changed_at_ns(path) for path in paths}
+        self._edited_during_import = any(
+            started_ns < (then or 0) <= time.time_ns() for then in self._sources.values()
+        )
 
     async def _spawn(self) -> Process:
         folder = self.folder.absolute()
         chosen = self.settings.interpreter
         interpreter = chosen.absolute() if chosen else sys.executable
         try:
-            # Run as text: as a file, its folder would put our `http.py` ahead of Python's own.
+            # Run as text: as a file, it would put our modules on the user's import path.
             return await asyncio.create_subprocess_exec(
                 interpreter,
                 "-c",

@@ -1,13 +1,13 @@
 """The program that calls a user's function, in a process that can be killed if it hangs.
 
 It may run under the user's own interpreter, so it imports only the standard library. Calls come
-on standard input and results leave on standard output, one line of JSON each.
+on standard input, and outcomes leave on standard output, one line of JSON each. An outcome has a
+`result`, or the `cause`, `detail` and `quote` of a failure.
 """
 
 from __future__ import annotations
 
 import asyncio
-import functools
 import importlib
 import inspect
 import json
@@ -16,22 +16,69 @@ import queue
 import signal
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TextIO
 
 
-def describe(error: BaseException) -> dict[str, str]:
+def failure(error: BaseException) -> dict[str, Any]:
     return {"cause": "exception", "detail": type(error).__name__, "quote": str(error)}
 
 
-def plain(value: Any) -> Any:
-    """The fields of a dataclass, a pydantic model or a numpy value."""
+def to_json_value(value: Any) -> Any:
+    """Convert a dataclass, a pydantic model or a numpy value to what JSON can hold."""
     for method in ("model_dump", "tolist"):
         if hasattr(value, method):
             return getattr(value, method)()
     if hasattr(value, "__dataclass_fields__"):
         return {name: getattr(value, name) for name in value.__dataclass_fields__}
     raise TypeError(f"return text, None or a dict, not a {type(value).__name__}")
+
+
+def encode(outcome: dict[str, Any], max_bytes: int, **envelope: int) -> str:
+    """Write an outcome as JSON. One that is too large, or can't be written, becomes a failure."""
+    try:
+        line = json.dumps({**envelope, **outcome}, default=to_json_value)
+    except Exception as error:
+        line = json.dumps({**envelope, **failure(error)})
+    if len(line) <= max_bytes:
+        return line
+    detail = f"the result passed `max_reply_size`, {max_bytes:,} bytes"
+    return json.dumps({**envelope, "cause": "too large", "detail": detail})
+
+
+async def outcome_of(
+    function: Callable[..., Any], call: dict[str, Any], submit: Callable[[Any], Future[Any]]
+) -> dict[str, Any]:
+    """Call a function, in a thread from `submit` if it is plain, and await an awaitable result."""
+
+    def begin() -> dict[str, Any]:
+        try:
+            return {"result": function(*call["args"], **call["kwargs"])}
+        except BaseException as error:  # Caught here, since a future can't carry StopIteration.
+            return failure(error)
+
+    is_async = inspect.iscoroutinefunction(function)
+    outcome = begin() if is_async else await asyncio.wrap_future(submit(begin))
+    try:
+        if inspect.isawaitable(outcome.get("result")):
+            return {"result": await outcome["result"]}
+    except BaseException as error:
+        return failure(error)
+    return outcome
+
+
+def imported_sources() -> list[str]:
+    """List the files of imported modules, without the standard library and installed packages."""
+    standard = Path(os.__file__).parent
+    files = (inspect.getattr_static(each, "__file__", None) for each in sys.modules.copy().values())
+    return [
+        str(path)
+        for path in (Path(file).absolute() for file in files if isinstance(file, str))
+        if standard not in path.parents
+        and {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    ]
 
 
 def listen(source: TextIO, calls: queue.SimpleQueue[Any]) -> None:
@@ -44,17 +91,15 @@ def listen(source: TextIO, calls: queue.SimpleQueue[Any]) -> None:
 def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
     # The function gets no input, and what it prints goes to standard error.
     source, results = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(nowhere := os.open(os.devnull, os.O_RDWR), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    # A fork that kept the pipe open would hide this process's death from the auditor.
+    os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, results.fileno()))
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=listen, args=(source, calls), daemon=True).start()
 
-    def send(message: dict[str, Any]) -> None:
-        line = json.dumps(message, default=plain)
-        if len(line) > int(max_bytes):
-            detail = f"the result passed `max_reply_size`, {int(max_bytes):,} bytes"
-            line = json.dumps({"id": message["id"], "cause": "too large", "detail": detail})
+    def send(line: str) -> None:
         results.write(line + "\n")
 
     loop = asyncio.new_event_loop()
@@ -68,23 +113,16 @@ def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
         if not callable(function):
             raise TypeError(f"{attributes} is not a function")
     except BaseException as error:
-        send({"id": 0, **describe(error)})
+        send(encode(failure(error), int(max_bytes), id=0))
         calls.get()
-    send({"id": 0, "result": None})
+    send(json.dumps({"id": 0, "result": imported_sources()}))
     threads = ThreadPoolExecutor(int(concurrency))
 
     async def answer(call: dict[str, Any]) -> None:
-        try:
-            bound = functools.partial(function, *call["args"], **call["kwargs"])
-            result = await loop.run_in_executor(threads, bound)
-            send(
-                {
-                    "id": call["id"],
-                    "result": await result if inspect.isawaitable(result) else result,
-                }
-            )
-        except BaseException as error:
-            send({"id": call["id"], **describe(error)})
+        send(json.dumps({"id": call["id"], "begun": True}))
+        send(
+            encode(await outcome_of(function, call, threads.submit), int(max_bytes), id=call["id"])
+        )
 
     def dispatch() -> None:
         while True:

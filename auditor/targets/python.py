@@ -1,10 +1,10 @@
-"""A Python function, plain or async, called in a child process."""
+"""Asks a Python function, plain or async."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from auditor.clients.context import ClientContext
-from auditor.clients.hosted import HostedFunction
+from auditor.clients.function import UserFunction, open_function, read_result
 from auditor.clients.reading import ReplyReader
 from auditor.model import Reply
 from auditor.settings.targets import PythonSettings
@@ -13,9 +13,10 @@ from auditor.settings.template import Values, as_text, compile_tree, with_uuid
 
 class PythonTarget:
     def __init__(
-        self, settings: PythonSettings, context: ClientContext, hosted: HostedFunction
+        self, settings: PythonSettings, context: ClientContext, function: UserFunction
     ) -> None:
-        self._hosted = hosted
+        self._function = function
+        self._name = _name(settings.function)
         self._trace = context.trace
         self._uses_uuid = settings.uses_uuid()
         self._arguments = compile_tree(settings.templates(), context.secrets)
@@ -24,22 +25,23 @@ class PythonTarget:
     async def ask(self, values: Values) -> Reply:
         args, kwargs = self._arguments(with_uuid(values) if self._uses_uuid else values)
         if self._trace:
-            self._trace(
-                "sent", f"{self._hosted.settings.function} with {as_text(kwargs or args[0])}"
-            )
-        result = await self._hosted.call(args, kwargs)
+            self._trace("sent", f"{self._name} with {as_text(args[0] if args else kwargs)}")
+        result = await self._function.call(args, kwargs)
         if self._trace:
             self._trace("received", as_text(result))
-        if isinstance(result, dict | list):
-            return self._reader.read(result, {})
-        return Reply(None if result is None else as_text(result))
+        return read_result(result, self._reader)
+
+
+def _name(function: object) -> str:
+    """Name a function for the trace. A callable's repr may show the secrets bound to it."""
+    if isinstance(function, str):
+        return function
+    return getattr(function, "__qualname__", type(function).__name__)
 
 
 @asynccontextmanager
 async def open_python(
     settings: PythonSettings, context: ClientContext
 ) -> AsyncIterator[PythonTarget]:
-    hosted = HostedFunction(settings, context.folder, settings.max_reply_size)
-    target = PythonTarget(settings, context, hosted)
-    async with hosted.opened(context.secrets):
-        yield target
+    async with open_function(settings, context, settings.max_reply_size) as function:
+        yield PythonTarget(settings, context, function)
