@@ -5,9 +5,8 @@ import json
 import sys
 import time
 from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
-from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
@@ -35,13 +34,13 @@ def result_of(outcome: Mapping[str, Any]) -> Any:
 class _Host:
     """One child process. After a timeout it is retired, and is killed when its last call ends."""
 
-    def __init__(self, process: Process) -> None:
+    def __init__(self, process: Process, note_sources: Callable[[list[str]], None]) -> None:
         self.retired = False
-        self.exit_status = asyncio.create_task(self._listen())
         self._process = process
         self._ids = count()
         self._waiting: dict[int, asyncio.Future[dict[str, Any]]] = {}
         self._begun: set[int] = set()
+        self.exit_status = asyncio.create_task(self._listen(note_sources))
 
     async def call(self, message: dict[str, Any] | None, timeout_s: float) -> Any:
         """Send a call, and return its result. The first has no message, and awaits the import."""
@@ -58,9 +57,8 @@ class _Host:
             self.retired = True
             if self.exit_status.done():
                 detail = f"the function's process ended with status {self.exit_status.result()}"
-                raise (AskError if call_id in self._begun else _NotBegunError)(
-                    Cause.CRASHED, detail
-                )
+                error_type = AskError if call_id in self._begun else _NotBegunError
+                raise error_type(Cause.CRASHED, detail)
             cause = timeout_cause(time.monotonic() - started, timeout_s)
             raise AskError(cause, f"no result within {timeout_s:g} s")
         finally:
@@ -78,40 +76,43 @@ class _Host:
         if not self.exit_status.done():
             kill_group(self._process)
 
-    async def _listen(self) -> int:
+    async def _listen(self, note_sources: Callable[[list[str]], None]) -> int:
         assert self._process.stdout and self._process.stdin
         with suppress(ValueError, RecursionError):  # The last line was cut off, or nests too deep.
             async for line in self._process.stdout:
-                message = json.loads(line)
-                if outcome := self._waiting.get(message["id"]):
-                    if "begun" in message:
-                        self._begun.add(message["id"])
-                    else:
-                        outcome.set_result(message)
+                match json.loads(line):
+                    case {"sources": paths}:
+                        note_sources(paths)
+                    case {"begun": call_id} if call_id in self._waiting:
+                        self._begun.add(call_id)
+                    case {"id": call_id} as outcome if call_id in self._waiting:
+                        self._waiting[call_id].set_result(outcome)
         self._kill()
         self._process.stdin.close()
         return await self._process.wait()
 
 
-def _changed_at_ns(path: str) -> int | None:
-    """Return when a file last changed. Unlike mtime, ctime is never copied from another file."""
+def _changed_at_ns(path: str) -> int:
+    """Return when a file last changed, or 0 if it is gone. `cp -p` keeps mtime, but not ctime."""
     try:
         return Path(path).stat().st_ctime_ns
     except OSError:
-        return None
+        return 0
 
 
-@dataclass
 class HostedFunction:
     """A function in a child process, which is replaced when it dies or a call times out."""
 
-    settings: FunctionSettings
-    folder: Path
-    max_result_bytes: int = 8 * MIB
-    _hosts: list[_Host] = field(default_factory=list, init=False)
-    _starting: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
-    _sources: dict[str, int | None] = field(default_factory=dict, init=False)
-    _edited_during_import: bool = field(default=False, init=False)
+    def __init__(
+        self, settings: FunctionSettings, folder: Path, max_result_bytes: int = 8 * MIB
+    ) -> None:
+        self._settings = settings
+        self._folder = folder.absolute()
+        self._max_result_bytes = max_result_bytes
+        self._hosts: list[_Host] = []
+        self._starting = asyncio.Lock()
+        self._opened_ns = time.time_ns()
+        self._sources: dict[str, int | None] = {}
 
     @asynccontextmanager
     async def opened(self, secrets: Secrets) -> AsyncIterator[Self]:
@@ -121,7 +122,7 @@ class HostedFunction:
                 await self._ready_host()
             except AskError as error:
                 raise InputError(
-                    f"can't load `{self.settings.function}` ({error.summary}). Put "
+                    f"can't load `{self._settings.function}` ({error.summary}). Put "
                     "the module beside the config, or set `interpreter` to a Python that has it "
                     "and its packages; a slow import needs a longer `start_timeout`.",
                     secrets.redact(error.quote),
@@ -136,52 +137,48 @@ class HostedFunction:
         message = {"args": args, "kwargs": kwargs}
         host = await self._ready_host()
         with suppress(_NotBegunError):
-            return await host.call(message, self.settings.timeout)
-        return await (await self._ready_host()).call(message, self.settings.timeout)
+            return await host.call(message, self._settings.timeout)
+        return await (await self._ready_host()).call(message, self._settings.timeout)
 
     def is_outdated(self) -> bool:
         """Tell whether one of the user's files that the child imported has changed or gone."""
-        return self._edited_during_import or any(
-            _changed_at_ns(path) != then for path, then in self._sources.items()
-        )
+        return any(_changed_at_ns(path) != then for path, then in self._sources.items())
+
+    def _note_sources(self, paths: list[str]) -> None:
+        for path in paths:
+            then = _changed_at_ns(path)
+            # A file edited since the opening may have been read before the edit.
+            is_edited = self._opened_ns < then <= time.time_ns()
+            self._sources.setdefault(path, None if is_edited else then)
 
     async def _ready_host(self) -> _Host:
         """Return a live child, starting one if need be. Its import counts toward no `timeout`."""
         async with self._starting:
             if not self._hosts or self._hosts[-1].retired:
-                await self._start_host()
+                host = _Host(await self._spawn(), self._note_sources)
+                self._hosts = [*(old for old in self._hosts if not old.exit_status.done()), host]
+                try:
+                    await host.call(None, self._settings.start_timeout)
+                except BaseException:
+                    await host.aclose()
+                    raise
             return self._hosts[-1]
 
-    async def _start_host(self) -> None:
-        started_ns = time.time_ns()
-        host = _Host(await self._spawn())
-        self._hosts = [*(old for old in self._hosts if not old.exit_status.done()), host]
-        try:
-            paths = await host.call(None, self.settings.start_timeout)
-        except BaseException:
-            await host.aclose()
-            raise
-        self._sources = {path: _changed_at_ns(path) for path in paths}
-        self._edited_during_import = any(
-            started_ns < (then or 0) <= time.time_ns() for then in self._sources.values()
-        )
-
     async def _spawn(self) -> Process:
-        folder = self.folder.absolute()
-        chosen = self.settings.interpreter
-        interpreter = chosen.absolute() if chosen else sys.executable
+        settings = self._settings
+        interpreter = settings.interpreter.absolute() if settings.interpreter else sys.executable
+        arguments = (settings.function, self._folder, settings.concurrency, self._max_result_bytes)
         try:
             # Run as text: as a file, it would put our modules on the user's import path.
             return await asyncio.create_subprocess_exec(
                 interpreter,
                 "-c",
                 _HOST_PROGRAM.read_text("utf-8"),
-                *map(str, (self.settings.function, folder)),
-                *map(str, (self.settings.concurrency, self.max_result_bytes)),
+                *map(str, arguments),
                 stdin=PIPE,
                 stdout=PIPE,
-                cwd=folder,
-                limit=self.max_result_bytes + MIB,
+                cwd=self._folder,
+                limit=self._max_result_bytes + MIB,
                 start_new_session=True,
             )
         except OSError as error:

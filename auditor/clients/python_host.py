@@ -2,7 +2,8 @@
 
 It may run under the user's own interpreter, so it imports only the standard library. Calls come
 on standard input, and outcomes leave on standard output, one line of JSON each. An outcome has a
-`result`, or the `cause`, `detail` and `quote` of a failure.
+`result`, or the `cause`, `detail` and `quote` of a failure. Other lines say that a call has
+`begun`, or list the `sources` imported so far.
 """
 
 from __future__ import annotations
@@ -98,9 +99,14 @@ def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
     os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, results.fileno()))
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=listen, args=(source, calls), daemon=True).start()
+    module_count = 0
 
-    def send(line: str) -> None:
-        results.write(line + "\n")
+    def send(call_id: int, outcome: dict[str, Any]) -> None:
+        nonlocal module_count
+        if module_count != len(sys.modules):  # A function may import more when it is called.
+            module_count = len(sys.modules)
+            results.write(json.dumps({"sources": imported_sources()}) + "\n")
+        results.write(encode(outcome, int(max_bytes), id=call_id) + "\n")
 
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
@@ -113,16 +119,14 @@ def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
         if not callable(function):
             raise TypeError(f"{attributes} is not a function")
     except BaseException as error:
-        send(encode(failure(error), int(max_bytes), id=0))
+        send(0, failure(error))
         calls.get()
-    send(json.dumps({"id": 0, "result": imported_sources()}))
+    send(0, {"result": None})
     threads = ThreadPoolExecutor(int(concurrency))
 
     async def answer(call: dict[str, Any]) -> None:
-        send(json.dumps({"id": call["id"], "begun": True}))
-        send(
-            encode(await outcome_of(function, call, threads.submit), int(max_bytes), id=call["id"])
-        )
+        results.write(json.dumps({"begun": call["id"]}) + "\n")
+        send(call["id"], await outcome_of(function, call, threads.submit))
 
     def dispatch() -> None:
         while True:

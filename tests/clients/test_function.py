@@ -199,6 +199,19 @@ def test_a_child_is_outdated_once_the_users_code_changes(bot, context, tmp_path,
     assert asyncio.run(work()) is outdated
 
 
+def test_a_module_imported_during_a_call_is_watched_too(bot, context, tmp_path):
+    (tmp_path / "helper.py").write_text("LIMIT = 1")
+    bot("ask = lambda: __import__('helper').LIMIT")
+
+    async def work():
+        async with open_function(settings_of("bot:ask"), context) as function:
+            assert (await function.call([], {}), function.is_outdated()) == (1, False)
+            (tmp_path / "helper.py").write_text("LIMIT = 22")
+            return function.is_outdated()
+
+    assert asyncio.run(work())
+
+
 def test_an_edit_during_a_slow_import_is_not_missed(bot, context):
     bot("time.sleep(0.05)\npathlib.Path(__file__).write_text('ask = repr')\nask = str")
 
