@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from typing import Any
 
 from yarl import URL
@@ -17,7 +18,7 @@ from auditor.settings.target_base import WebTarget
 from auditor.settings.template import Values, compile_headers, fixed_url, placeholders, with_uuid
 
 
-class Endpoint:
+class Endpoint(AbstractAsyncContextManager["Endpoint"]):
     """A subclass gives `read`, and sets `new_stream` if its replies are streamed."""
 
     new_stream: Callable[[], Stream] | None = None
@@ -54,7 +55,7 @@ class Endpoint:
     def read(self, document: Any, response: Response) -> Reply:
         raise NotImplementedError
 
-    async def aclose(self) -> None:
+    async def __aexit__(self, *_: object) -> None:
         await self._transport.close()
 
     async def ask(self, values: Values) -> Reply:

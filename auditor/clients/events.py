@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 _ANY_LINE_END = re.compile(r"\r\n?|\n")
 
@@ -12,14 +12,6 @@ class Event(NamedTuple):
     data: str
     whole: bool = True
     """False if the stream ended before the event's own end."""
-
-
-class Parser(Protocol):
-    def feed(self, chunk: bytes) -> list[Event]:
-        """The events that this chunk completes."""
-
-    def finish(self) -> list[Event]:
-        """At the stream's end: the event that was under way, if any."""
 
 
 class _Lines:

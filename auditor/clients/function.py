@@ -1,4 +1,4 @@
-"""Opens a user's Python function, for a target or a judge, and reads what it returns."""
+"""Opens a user's Python function, for a target or a judge."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing
@@ -7,11 +7,8 @@ from typing import Any, Protocol
 from auditor.clients.context import ClientContext
 from auditor.clients.hosted import HostedFunction
 from auditor.clients.in_process import InProcessFunction
-from auditor.clients.reading import ReplyReader
 from auditor.files import MIB
-from auditor.model import Reply
 from auditor.settings.function import FunctionSettings
-from auditor.settings.template import as_text
 
 
 class UserFunction(Protocol):
@@ -30,10 +27,3 @@ def open_function(
     if callable(function):
         return aclosing(InProcessFunction(function, settings, max_result_bytes))
     return HostedFunction(settings, context.folder, max_result_bytes).opened(context.secrets)
-
-
-def read_result(result: Any, reader: ReplyReader) -> Reply:
-    """Turn what `UserFunction.call` returned into a reply. None means declining to answer."""
-    if isinstance(result, dict | list):
-        return reader.read(result, {})
-    return Reply(None if result is None else as_text(result))

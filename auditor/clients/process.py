@@ -17,31 +17,52 @@ _KEPT_STDERR_BYTES = 65_536
 _STDERR_GRACE_S = 1
 
 
-class Invocation(NamedTuple):
-    arguments: Sequence[bytes]
-    environment: dict[bytes, bytes]
-    stdin: bytes
-    folder: Path
-
-
 class Finished(NamedTuple):
     status: int
     stdout: bytes
     stderr_tail: str
 
 
-async def run(invocation: Invocation, *, timeout_s: float, max_bytes: int) -> Finished:
+async def run(
+    arguments: Sequence[bytes],
+    *,
+    stdin: bytes,
+    environment: dict[bytes, bytes],
+    folder: Path,
+    timeout_s: float,
+    max_bytes: int,
+) -> Finished:
     """Run a program, then kill its process group. Raises AskError if it passes a limit."""
     stdout, stderr, tail = asyncio.StreamReader(), asyncio.StreamReader(), bytearray()
+
+    async def start() -> Process:
+        try:
+            # These are real pipes: uvloop's `PIPE` is a socket, which /dev/stdin can't open.
+            with ExitStack() as their_ends:
+                return await asyncio.create_subprocess_exec(
+                    *arguments,
+                    stdin=await _pipe_from(stdin, their_ends),
+                    stdout=await _pipe_to(stdout, their_ends, cleanup),
+                    stderr=await _pipe_to(stderr, their_ends, cleanup),
+                    env=environment,
+                    cwd=folder,
+                    start_new_session=True,
+                )
+        except OSError as error:
+            if error.errno == errno.E2BIG:
+                detail = "an argument is too long. Send it on `stdin`"
+                raise AskError(Cause.REQUEST, detail) from None
+            why = os.strerror(error.errno or errno.EIO)
+            raise AskError(Cause.CRASHED, f"can't run the command ({why})") from None
+
     with ExitStack() as cleanup:
-        starting = asyncio.create_task(_start(invocation, stdout, stderr, cleanup))
+        starting = asyncio.create_task(start())
         tailing = asyncio.create_task(_keep_tail(stderr, tail))
         cleanup.callback(tailing.cancel)
         try:
             # Shielded, or a cancellation could lose the only record of a process that has begun.
-            output = await _read_to_exit(
-                await asyncio.shield(starting), stdout, timeout_s, max_bytes
-            )
+            process = await asyncio.shield(starting)
+            output = await _read_to_exit(process, stdout, timeout_s, max_bytes)
         finally:
             with suppress(AskError):  # It never started.
                 kill_group(process := await asyncio.shield(starting))
@@ -56,47 +77,23 @@ def kill_group(process: Process) -> None:
         os.killpg(process.pid, signal.SIGKILL)
 
 
-async def _start(
-    invocation: Invocation,
-    stdout: asyncio.StreamReader,
-    stderr: asyncio.StreamReader,
-    cleanup: ExitStack,
-) -> Process:
-    """Start a program on real pipes. uvloop's `PIPE` is a socket, which /dev/stdin can't open."""
+async def _pipe_from(data: bytes, their_ends: ExitStack) -> int:
+    theirs, ours = os.pipe()
+    their_ends.callback(os.close, theirs)
     loop = asyncio.get_running_loop()
+    pipe, _ = await loop.connect_write_pipe(asyncio.Protocol, os.fdopen(ours, "wb", 0))
+    pipe.write(data)
+    pipe.close()
+    return theirs
 
-    async def pipe_from(data: bytes) -> int:
-        theirs, ours = os.pipe()
-        their_ends.callback(os.close, theirs)
-        pipe, _ = await loop.connect_write_pipe(asyncio.Protocol, os.fdopen(ours, "wb", 0))
-        pipe.write(data)
-        pipe.close()
-        return theirs
 
-    async def pipe_to(reader: asyncio.StreamReader) -> int:
-        ours, theirs = os.pipe()
-        their_ends.callback(os.close, theirs)
-        protocol = asyncio.StreamReaderProtocol(reader)
-        pipe, _ = await loop.connect_read_pipe(lambda: protocol, os.fdopen(ours, "rb", 0))
-        cleanup.callback(pipe.close)
-        return theirs
-
-    try:
-        with ExitStack() as their_ends:
-            return await asyncio.create_subprocess_exec(
-                *invocation.arguments,
-                stdin=await pipe_from(invocation.stdin),
-                stdout=await pipe_to(stdout),
-                stderr=await pipe_to(stderr),
-                env=invocation.environment,
-                cwd=invocation.folder,
-                start_new_session=True,
-            )
-    except OSError as error:
-        if error.errno == errno.E2BIG:
-            raise AskError(Cause.REQUEST, "an argument is too long. Send it on `stdin`") from None
-        why = os.strerror(error.errno or errno.EIO)
-        raise AskError(Cause.CRASHED, f"can't run the command ({why})") from None
+async def _pipe_to(reader: asyncio.StreamReader, their_ends: ExitStack, our_ends: ExitStack) -> int:
+    ours, theirs = os.pipe()
+    their_ends.callback(os.close, theirs)
+    loop, protocol = asyncio.get_running_loop(), asyncio.StreamReaderProtocol(reader)
+    pipe, _ = await loop.connect_read_pipe(lambda: protocol, os.fdopen(ours, "rb", 0))
+    our_ends.callback(pipe.close)
+    return theirs
 
 
 async def _keep_tail(stream: asyncio.StreamReader, tail: bytearray) -> None:

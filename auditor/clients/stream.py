@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable
 from typing import Any, Protocol
 
-from auditor.clients.events import Event, JsonLines, Parser, ServerSentEvents
+from auditor.clients.events import Event, JsonLines, ServerSentEvents
 from auditor.clients.reading import FlagReader, ReplyReader, Said, flagged, parse_json, token_count
 from auditor.clients.transport import Response
 from auditor.errors import AskError, Cause
@@ -14,7 +13,8 @@ from auditor.settings.paths import Finder, compile_path
 from auditor.settings.stream import SENTINEL
 from auditor.settings.target_base import BaseTarget
 
-PARSERS: dict[str, Callable[[], Parser]] = {"sse": ServerSentEvents, "ndjson": JsonLines}
+Parser = ServerSentEvents | JsonLines
+PARSERS: dict[str, type[Parser]] = {"sse": ServerSentEvents, "ndjson": JsonLines}
 _OBJECT_START = re.compile(r'\{\s*"')
 
 

@@ -9,8 +9,6 @@ import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import closing
 from email.utils import mktime_tz, parsedate_tz
-from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -144,29 +142,20 @@ class Transport:
         # The first attempt is made outside tenacity, which would add much to each query's CPU.
         outcome = await self._attempt(build, listen, 1)
         if self._is_transient(outcome):
-            outcome = await self._retry(outcome, partial(self._attempt, build, listen))
+            async for attempt in tenacity.AsyncRetrying(
+                retry=tenacity.retry_if_result(self._is_transient),
+                stop=tenacity.stop_after_attempt(1 + self._retries),
+                wait=_retry_wait_s,
+                retry_error_callback=lambda _: None,
+            ):
+                if (number := attempt.retry_state.attempt_number) > 1:
+                    if self._before_retry:
+                        await self._before_retry()
+                    outcome = await self._attempt(build, listen, number)
+                attempt.retry_state.set_result(outcome)
         if isinstance(outcome, AskError):
             raise outcome
         return outcome
-
-    async def _retry(
-        self, first: _Outcome, attempt: Callable[[int], Awaitable[_Outcome]]
-    ) -> _Outcome:
-        numbers = count(1)
-
-        async def next_outcome() -> _Outcome:
-            if (number := next(numbers)) == 1:
-                return first
-            if self._before_retry:
-                await self._before_retry()
-            return await attempt(number)
-
-        return await tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_result(self._is_transient),
-            stop=tenacity.stop_after_attempt(1 + self._retries),
-            wait=_retry_wait_s,
-            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
-        )(next_outcome)
 
     def _is_transient(self, outcome: _Outcome) -> bool:
         return isinstance(outcome, AskError) or (
@@ -238,10 +227,8 @@ class Transport:
             case aiohttp.ClientHttpProxyError():
                 return Cause.STATUS, f"HTTP {error.status} from the proxy"
             case aiohttp.ClientResponseError():
-                return (
-                    Cause.UNREADABLE,
-                    "the reply is not valid HTTP. Check the URL's scheme and port",
-                )
+                detail = "the reply is not valid HTTP. Check the URL's scheme and port"
+                return Cause.UNREADABLE, detail
             case ValueError():
                 return Cause.REQUEST, "this request can't be sent"
         return Cause.DISCONNECTED, f"the connection closed before a reply ({type(error).__name__})"

@@ -1,16 +1,18 @@
 """The systems under audit, one file per kind."""
 
+from contextlib import nullcontext
+
 from auditor.clients.chat import CHAT_PROTOCOLS
 from auditor.clients.context import Opener
-from auditor.targets.command import open_command
-from auditor.targets.http import open_http
+from auditor.targets.command import CommandTarget
+from auditor.targets.http import HttpTarget
 from auditor.targets.python import open_python
-from auditor.targets.recorded import open_recorded
+from auditor.targets.recorded import RecordedTarget
 
 TARGETS: dict[str, Opener] = {
-    "http": open_http,
+    "http": HttpTarget,
     **CHAT_PROTOCOLS,
     "python": open_python,
-    "command": open_command,
-    "recorded": open_recorded,
+    "command": lambda settings, context: nullcontext(CommandTarget(settings, context)),
+    "recorded": lambda settings, context: nullcontext(RecordedTarget(settings, context)),
 }

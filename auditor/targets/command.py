@@ -3,11 +3,10 @@
 import os
 import shlex
 import shutil
-from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 
 from auditor.clients.context import ClientContext
-from auditor.clients.process import Finished, Invocation, run
+from auditor.clients.process import Finished, run
 from auditor.clients.reading import ReplyReader, parse_json
 from auditor.errors import AskError, Cause, InputError
 from auditor.files import beside
@@ -54,9 +53,11 @@ class CommandTarget:
             self._trace(
                 "sent", f"{shlex.join(map(self._secrets.redact, words))}\n\n{stdin}".strip()
             )
-        environment = {**os.environb, **variables}
         finished = await run(
-            Invocation(list(map(_word, words)), environment, _encode(stdin), self._folder),
+            list(map(_word, words)),
+            stdin=_encode(stdin),
+            environment={**os.environb, **variables},
+            folder=self._folder,
             timeout_s=self._settings.timeout,
             max_bytes=self._settings.max_reply_size,
         )
@@ -104,9 +105,3 @@ def _word(text: str) -> bytes:
             Cause.REQUEST, "an argument or a variable can't hold a NUL. Send it on `stdin`"
         )
     return _encode(text)
-
-
-def open_command(
-    settings: CommandSettings, context: ClientContext
-) -> AbstractAsyncContextManager[CommandTarget]:
-    return nullcontext(CommandTarget(settings, context))

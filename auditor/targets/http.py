@@ -1,6 +1,5 @@
 """A service that takes a request over HTTP, and replies in JSON or with a stream of it."""
 
-from contextlib import AbstractAsyncContextManager, aclosing
 from typing import Any
 
 from auditor.clients.context import ClientContext
@@ -33,9 +32,3 @@ class HttpTarget(Endpoint):
 
     def read(self, document: Any, response: Response) -> Reply:
         return self._reader.read(document, response.headers, response.attempts)
-
-
-def open_http(
-    settings: HttpSettings, context: ClientContext
-) -> AbstractAsyncContextManager[HttpTarget]:
-    return aclosing(HttpTarget(settings, context))

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from auditor.clients.context import ClientContext
-from auditor.clients.function import UserFunction, open_function, read_result
+from auditor.clients.function import UserFunction, open_function
 from auditor.clients.reading import ReplyReader
 from auditor.model import Reply
 from auditor.settings.targets import PythonSettings
@@ -16,7 +16,9 @@ class PythonTarget:
         self, settings: PythonSettings, context: ClientContext, function: UserFunction
     ) -> None:
         self._function = function
-        self._name = _name(settings.function)
+        given = settings.function
+        # A callable's repr may show the secrets bound to it.
+        self._name = given if isinstance(given, str) else getattr(given, "__name__", "the function")
         self._trace = context.trace
         self._uses_uuid = settings.uses_uuid()
         self._arguments = compile_tree(settings.templates(), context.secrets)
@@ -29,14 +31,9 @@ class PythonTarget:
         result = await self._function.call(args, kwargs)
         if self._trace:
             self._trace("received", as_text(result))
-        return read_result(result, self._reader)
-
-
-def _name(function: object) -> str:
-    """Name a function for the trace. A callable's repr may show the secrets bound to it."""
-    if isinstance(function, str):
-        return function
-    return getattr(function, "__qualname__", type(function).__name__)
+        if isinstance(result, dict | list):
+            return self._reader.read(result, {})
+        return Reply(None if result is None else as_text(result))
 
 
 @asynccontextmanager

@@ -1,8 +1,5 @@
 """Answers that were made earlier, and saved in the hold-out file itself."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 from auditor.clients.context import ClientContext
 from auditor.clients.reading import ReplyReader
 from auditor.errors import AskError, Cause
@@ -28,10 +25,3 @@ class RecordedTarget:
         if self._answer not in values:
             raise AskError(Cause.NO_ANSWER, f"the row has no `{self._answer}`")
         return self._reader.read(values, {})
-
-
-@asynccontextmanager
-async def open_recorded(
-    settings: RecordedSettings, context: ClientContext
-) -> AsyncIterator[RecordedTarget]:
-    yield RecordedTarget(settings, context)

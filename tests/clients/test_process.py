@@ -14,8 +14,8 @@ from tests.targets.asking import wait_for_the_end_of
 @pytest.fixture
 def call(tmp_path):
     def call(*words, timeout_s=20):
-        invocation = process.Invocation(words, dict(os.environb), b"x" * 200_000, tmp_path)
-        return process.run(invocation, timeout_s=timeout_s, max_bytes=200_000)
+        given = {"stdin": b"x" * 200_000, "environment": dict(os.environb), "folder": tmp_path}
+        return process.run(words, **given, timeout_s=timeout_s, max_bytes=200_000)
 
     return call
 

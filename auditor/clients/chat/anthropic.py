@@ -1,13 +1,10 @@
 """Anthropic's Messages protocol."""
 
-from contextlib import AbstractAsyncContextManager, aclosing
 from typing import Any
 
 from auditor.clients.chat.base import ChatTarget
 from auditor.clients.chat.completion import Completion, part
 from auditor.clients.chat.messages import SYSTEM_ROLES, Message, text_of
-from auditor.clients.context import ClientContext
-from auditor.settings.chat import AnthropicSettings
 
 _VERSION = "2023-06-01"
 _DEFAULT_MAX_TOKENS = 4096
@@ -75,9 +72,3 @@ class AnthropicTarget(ChatTarget):
             "messages": turns,
             "max_tokens": self.settings.max_tokens or _DEFAULT_MAX_TOKENS,
         }
-
-
-def open_anthropic(
-    settings: AnthropicSettings, context: ClientContext
-) -> AbstractAsyncContextManager[AnthropicTarget]:
-    return aclosing(AnthropicTarget(settings, context))

@@ -1,13 +1,10 @@
 """OpenAI's chat completions, and the many servers that copy them."""
 
-from contextlib import AbstractAsyncContextManager, aclosing
 from typing import Any
 
 from auditor.clients.chat.base import ChatTarget
 from auditor.clients.chat.completion import Completion, part
 from auditor.clients.chat.messages import Message, text_of
-from auditor.clients.context import ClientContext
-from auditor.settings.chat import OpenAISettings
 
 _ROUTE = "/chat/completions"
 
@@ -58,9 +55,3 @@ class OpenAITarget(ChatTarget):
             "max_completion_tokens": self.settings.max_tokens,
             "stream_options": {"include_usage": True} if self.settings.stream else None,
         }
-
-
-def open_openai(
-    settings: OpenAISettings, context: ClientContext
-) -> AbstractAsyncContextManager[OpenAITarget]:
-    return aclosing(OpenAITarget(settings, context))
