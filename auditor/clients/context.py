@@ -1,4 +1,4 @@
-"""The seam that every kind of target fills."""
+"""Defines what every kind of target offers, and what it is opened with."""
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -13,22 +13,22 @@ from auditor.settings.template import Values
 
 class Target(Protocol):
     async def ask(self, values: Values) -> Reply:
-        """Raises AskError if there is no usable reply."""
+        """Ask one query. Raises AskError if there is no usable reply."""
 
 
 class Meter(Protocol):
-    """One endpoint's rate limit, and its audit's daily cap."""
+    """Enforces one endpoint's rate limit, and its audit's daily cap."""
 
     async def admit(self) -> None:
-        """Before each request: waits for its turn, and counts it. Raises CapError."""
+        """Wait until a request may be sent, and count it. Raises CapError."""
 
     def charge(self, tokens: int | None) -> None:
-        """After each reply."""
+        """Count the tokens that a reply used."""
 
 
 @dataclass(frozen=True)
 class ClientContext:
-    """What a target is opened with, beside its settings."""
+    """Holds what a target or a judge needs beside its settings."""
 
     folder: Path
     secrets: Secrets

@@ -1,4 +1,4 @@
-"""What the targets that speak HTTP share: the request, the trace, and a reply or a stream."""
+"""Asks a target over HTTP: builds the request, traces it, and reads a reply or a stream."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -19,7 +19,7 @@ from auditor.settings.template import Values, compile_headers, fixed_url, placeh
 
 
 class Endpoint(AbstractAsyncContextManager["Endpoint"]):
-    """A subclass gives `read`, and sets `new_stream` if its replies are streamed."""
+    """The base of HTTP targets. A subclass gives `read`, and sets `new_stream` if it streams."""
 
     new_stream: Callable[[], Stream] | None = None
 
@@ -113,7 +113,7 @@ class Endpoint(AbstractAsyncContextManager["Endpoint"]):
 
 
 def _charged(streams: list[Stream]) -> int | None:
-    """An attempt that broke off was paid for too."""
+    """Add up the tokens of all attempts, since one that broke off was paid for too."""
     counts = [tokens for stream in streams if (tokens := stream.collector.tokens) is not None]
     return token_count([sum(counts)]) if counts else None
 

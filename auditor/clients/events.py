@@ -15,7 +15,7 @@ class Event(NamedTuple):
 
 
 class _Lines:
-    """Only CR, LF and CRLF end a line: U+2028 and the like are text."""
+    """Cuts bytes into lines. Only CR, LF and CRLF end one: U+2028 and the like are text."""
 
     def __init__(self) -> None:
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")(errors="replace")
@@ -38,7 +38,7 @@ class _Lines:
 
 
 class ServerSentEvents:
-    """By the WHATWG's rules, except that an event with a name and no data is given too."""
+    """Parses events by the WHATWG's rules, but also gives one that has a name and no data."""
 
     def __init__(self) -> None:
         self._lines = _Lines()
@@ -46,6 +46,7 @@ class ServerSentEvents:
         self._data: list[str] = []
 
     def feed(self, chunk: bytes) -> list[Event]:
+        """Return the events that this chunk completes."""
         events = []
         for line in self._lines.feed(chunk):
             if line:
@@ -55,6 +56,7 @@ class ServerSentEvents:
         return events
 
     def finish(self) -> list[Event]:
+        """Return the event that was under way when the stream ended, if any."""
         self._take(self._lines.finish())
         return self._dispatch(whole=False)
 

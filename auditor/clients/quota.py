@@ -34,7 +34,7 @@ def spent_quota(response: Response) -> AskError | None:
 
 
 def quota_in(document: Any) -> AskError | None:
-    """For a failure that came with status 200, or in the middle of a stream."""
+    """Return the error for a spent quota that is reported with status 200, or in mid-stream."""
     sign = _sign(document, lasting=False)
     return _spent(sign, as_text(document)) if sign else None
 
@@ -45,7 +45,7 @@ def _spent(sign: str, said: str) -> AskError:
 
 
 def _sign(document: Any, *, lasting: bool) -> str | None:
-    """The code, or the words, that say so. `lasting` is a 429 that names no time to come back."""
+    """Find the code or words of a spent quota. `lasting` means a 429 with no time to retry."""
     if not isinstance(document, dict):
         return None
     error = document["error"] if isinstance(document.get("error"), dict) else document

@@ -24,7 +24,7 @@ _FIRST_CHOICE = compile_path("choices[0]")
 
 
 class Said(NamedTuple):
-    """An answer that was put together already, by a protocol's rules or from a stream."""
+    """Holds an answer that was already put together, by a protocol's rules or from a stream."""
 
     answer: str | None
     cut_short: bool
@@ -66,7 +66,7 @@ class FlagReader:
         return [headers[self._header]] if self._header in headers else []
 
     def meaning(self, values: list[Any]) -> bool | None:
-        """True if any match is, and None if the reply doesn't say."""
+        """Return whether any of the values sets the flag, or None if the reply doesn't say."""
         flag = None
         for value in values:
             meaning = self._read(value)
@@ -161,7 +161,7 @@ class ReplyReader:
 
 
 def is_cut_short(document: Any) -> bool:
-    """As language-model servers say it."""
+    """Tell whether a language model's server says that the answer hit its token limit."""
     if type(document) is not dict:
         return False
     for part in (document, *(_FIRST_CHOICE(document) if "choices" in document else ())):
@@ -171,7 +171,7 @@ def is_cut_short(document: Any) -> bool:
 
 
 def token_count(matches: list[Any]) -> int | None:
-    """Several matches are added up, as some servers count the prompt and the answer apart."""
+    """Add up token counts, since some servers count the prompt and the answer apart."""
     counts = [number for match in matches if (number := _number([match])) is not None]
     return int(sum(counts)) if counts and min(counts) >= 0 and sum(counts) <= _MOST_TOKENS else None
 

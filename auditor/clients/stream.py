@@ -23,19 +23,19 @@ class Collector(Protocol):
 
     @property
     def tokens(self) -> int | None:
-        """As many as have been reported so far."""
+        """Return the number of tokens reported so far."""
 
     def add(self, event: Event, document: Any) -> bool:
-        """Whether that was the last. `document` is None if the data isn't JSON."""
+        """Take an event, and tell whether it is the last. `document` is None unless it is JSON."""
 
     def reply(self, response: Response) -> Reply: ...
 
     def reply_without_events(self, document: Any, response: Response) -> Reply:
-        """The server sent plain JSON instead."""
+        """Read a reply that came as plain JSON instead of a stream."""
 
 
 class Stream:
-    """One attempt's stream. A failure stops the reading, and is raised by `reply`."""
+    """Reads one attempt's stream. A failure stops the reading, and is raised by `reply`."""
 
     def __init__(self, kind: str, collector: Collector) -> None:
         self.collector = collector
@@ -80,7 +80,7 @@ class Stream:
         return self._stopped
 
     def _parse(self, event: Event) -> Any:
-        """Text may be a ping. Broken JSON may be part of the answer, so it can't be skipped."""
+        """Parse an event. Text may be a ping, but broken JSON may hold answer text, and fails."""
         data = event.data.strip()
         if data == SENTINEL:
             return None
@@ -95,12 +95,12 @@ class Stream:
 
 
 def joined(pieces: list[str]) -> str:
-    """A server that counts in UTF-16 may end a piece between the halves of a surrogate pair."""
+    """Join pieces of text, mending any surrogate pair that a server split between two."""
     return "".join(pieces).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
 def event_finder(path: str) -> Finder:
-    """A leading filter that picks none of an event's members is tried on the event itself."""
+    """Compile a path. A leading filter that picks no member is tried on the event itself."""
     find = compile_path(path)
     if path.removeprefix("$").startswith("[?") and "$" not in path[1:]:
         return lambda event: find(event) or find([event])
@@ -108,7 +108,7 @@ def event_finder(path: str) -> Finder:
 
 
 class Facts:
-    """The flags, the version and the rest, from whichever events carry them. The latest wins."""
+    """Gathers the flags, the version and the like from a stream's events. The latest wins."""
 
     def __init__(self, settings: BaseTarget) -> None:
         self._finders = {path: event_finder(path) for path in settings.fact_paths()}

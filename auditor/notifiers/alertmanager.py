@@ -1,4 +1,4 @@
-"""Prometheus Alertmanager's API, version 2."""
+"""Sends notices to Prometheus Alertmanager's API, version 2."""
 
 import time
 from typing import Any

@@ -1,4 +1,4 @@
-"""What the notifiers share: each posts one JSON body for a notice."""
+"""Posts a notice as JSON. Each kind of notifier gives the body that its service takes."""
 
 import json
 from typing import Any, ClassVar, Generic, TypeVar
@@ -29,12 +29,12 @@ class DeliveryError(Exception):
 
 
 class Notifier(Generic[S]):
-    """Making one reads its secrets, and raises InputError if a setting is wrong."""
+    """Sends notices to one receiver. Making one reads its secrets, and may raise InputError."""
 
     pause_s: ClassVar[float] = 0
-    """Between two notices, to stay within the service's rate limit."""
+    """The pause between two notices, to stay within the service's rate limit."""
     repeat_every_s: ClassVar[float | None] = None
-    """For a service that forgets an open incident unless it is told again."""
+    """How often to repeat an open incident, for a service that would forget it."""
 
     def __init__(self, settings: S, secrets: Secrets) -> None:
         if placeholders(settings.headers):
@@ -55,7 +55,7 @@ class Notifier(Generic[S]):
         raise NotImplementedError
 
     async def send(self, notice: Notice) -> None:
-        """One attempt; raises DeliveryError unless the receiver accepts."""
+        """Try once to deliver a notice. Raises DeliveryError unless the receiver accepts."""
         request = Request("POST", self.url, self._headers, json.dumps(self.body(notice)).encode())
         transport = Transport(
             timeout_s=SEND_TIMEOUT_S,

@@ -1,4 +1,4 @@
-"""PagerDuty's Events API, version 2."""
+"""Sends notices to PagerDuty's Events API, version 2."""
 
 from dataclasses import asdict
 from typing import Any

@@ -1,4 +1,4 @@
-"""A Slack incoming webhook."""
+"""Sends notices to a Slack incoming webhook."""
 
 import html
 from typing import Any

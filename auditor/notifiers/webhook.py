@@ -1,4 +1,4 @@
-"""Any receiver of JSON."""
+"""Sends notices to any receiver of JSON."""
 
 from dataclasses import asdict
 from typing import Any

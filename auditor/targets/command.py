@@ -1,4 +1,4 @@
-"""A program that is run once for each query, with no shell between."""
+"""Asks a program, which is run once for each query, with no shell between."""
 
 import os
 import shlex
@@ -85,7 +85,7 @@ class CommandTarget:
 
 
 def _find(name: str, folder: Path, path: str | None) -> str:
-    """Its full path, or nothing. A relative entry in `path` is beside the config, too."""
+    """Return a program's full path, or "". A relative name or `path` entry starts at `folder`."""
     if "/" in name:
         return shutil.which(str(beside(folder, name))) or ""
     entries = os.get_exec_path({"PATH": path} if path else None)

@@ -1,4 +1,4 @@
-"""A service that takes a request over HTTP, and replies in JSON or with a stream of it."""
+"""Asks a service that takes a request over HTTP, and replies in JSON or with a stream of it."""
 
 from typing import Any
 

@@ -20,7 +20,7 @@ Test = Callable[[Event, Any], bool]
 
 
 def _names(event: Event, document: Any) -> set[str]:
-    """Many servers name an event inside its JSON, and not on an `event:` line."""
+    """Return an event's names. Many servers give one in the JSON, and not on an `event:` line."""
     inside = (document.get("event"), document.get("type")) if isinstance(document, dict) else ()
     return {name for name in (event.name, *inside) if name and isinstance(name, str)} or {"message"}
 

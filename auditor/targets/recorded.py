@@ -1,4 +1,4 @@
-"""Answers that were made earlier, and saved in the hold-out file itself."""
+"""Reads answers that were made earlier, and saved in the hold-out file itself."""
 
 from auditor.clients.context import ClientContext
 from auditor.clients.reading import ReplyReader

@@ -1,4 +1,4 @@
-"""Anthropic's Messages protocol."""
+"""Speaks Anthropic's Messages protocol."""
 
 from typing import Any
 
@@ -44,7 +44,7 @@ class AnthropicCompletion(Completion):
         self.note_usage(part(message, "usage"))
 
     def count(self, usage: dict[str, int]) -> int | None:
-        """`input_tokens` leaves out those read from, or written to, the prompt cache."""
+        """Count all tokens. `input_tokens` leaves out the prompt cache's reads and writes."""
         counts = [usage[name] for name in _COUNTS if name in usage]
         return sum(counts) if counts else None
 

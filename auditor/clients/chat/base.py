@@ -1,4 +1,4 @@
-"""A language model behind a chat protocol. Each protocol is a subclass, in a file of its own."""
+"""Asks a language model. Each chat protocol is a subclass, in a file of its own."""
 
 from typing import Any, ClassVar
 
@@ -39,14 +39,14 @@ class ChatTarget(Endpoint):
         )
 
     def route(self, path: str) -> str:
-        """The endpoint's path, given the configured one without its last slash."""
+        """Return the endpoint's path, given the configured one without its last slash."""
         raise NotImplementedError
 
     def own_headers(self, key: str) -> dict[str, str]:
         raise NotImplementedError
 
     def own_body(self, messages: list[Message]) -> dict[str, Any]:
-        """A key whose value is None is not sent."""
+        """Return the protocol's part of the request's body. A key set to None is not sent."""
         raise NotImplementedError
 
     def read(self, document: Any, response: Response) -> Reply:

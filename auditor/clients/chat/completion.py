@@ -1,4 +1,4 @@
-"""What a model's reply amounts to, whichever protocol it came in, whole or as a stream."""
+"""Reads a model's reply, whichever protocol it came in, whole or as a stream."""
 
 from typing import Any
 
@@ -23,13 +23,13 @@ _FAILED = frozenset({"error", "abort", "insufficient_system_resource"})
 
 
 def part(document: Any, key: str) -> dict[str, Any]:
-    """The object under this key. Compatible servers leave out, or null, nearly anything."""
+    """Return the object under a key, or {}. Compatible servers omit, or null, nearly anything."""
     value = document.get(key) if isinstance(document, dict) else None
     return value if isinstance(value, dict) else {}
 
 
 class Completion:
-    """A protocol's subclass fills in the fields from each document."""
+    """Collects one reply. A protocol's subclass fills in the fields from each document."""
 
     def __init__(self, settings: ChatSettings) -> None:
         self.text: list[str] = []
@@ -46,11 +46,11 @@ class Completion:
         raise NotImplementedError
 
     def count(self, usage: dict[str, int]) -> int | None:
-        """All the tokens, in and out."""
+        """Count all the tokens, in and out."""
         raise NotImplementedError
 
     def note_usage(self, usage: dict[str, Any]) -> None:
-        """A stream's counts are running totals, and an event may give only some of them."""
+        """Keep the highest of each count. A stream gives running totals, a few at a time."""
         for name, value in usage.items():
             if (count := token_count([value])) is not None:
                 self._usage[name] = max(count, self._usage.get(name, 0))
@@ -105,7 +105,7 @@ class Completion:
         )
 
     def _require_answer(self, answer: str, stop: str) -> None:
-        """An empty answer counts as declining only if the model chose to end there."""
+        """Raise AskError unless the model answered, or itself chose to say nothing."""
         empty = not answer.strip()
         if not self.has_message:
             detail = (

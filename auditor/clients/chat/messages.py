@@ -15,7 +15,7 @@ _LIST_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
 
 
 def text_of(content: Any) -> str:
-    """Of a message's content, which is text, null, or a list of parts of which some are text."""
+    """Return the text in a message's content, which is text, null, or a list of parts."""
     if isinstance(content, list):
         return "".join(map(text_of, content))
     if isinstance(content, dict):
@@ -24,7 +24,7 @@ def text_of(content: Any) -> str:
 
 
 def _conversation(query: Any) -> list[Message] | None:
-    """A spreadsheet's cell can hold one only as JSON text."""
+    """Return a query's messages, if it has any. A spreadsheet's cell holds them as JSON text."""
     if isinstance(query, str) and _LIST_OF_OBJECTS.match(query):
         try:
             query = json.loads(query)
@@ -64,7 +64,7 @@ class Prompter:
         return [{"role": "system", "content": system}, *messages]
 
     def _around(self, content: Any, values: Values) -> Any:
-        """The prompt goes around the last piece of text, and leaves pictures and the like alone."""
+        """Put the prompt around the last piece of text, and leave pictures and the like alone."""
         if not isinstance(content, list):
             return self._prompt({**values, "query": text_of(content)})
         parts = list(content)

@@ -1,4 +1,4 @@
-"""OpenAI's chat completions, and the many servers that copy them."""
+"""Speaks OpenAI's chat completions protocol, which many other servers copy."""
 
 from typing import Any
 
@@ -35,7 +35,7 @@ class OpenAICompletion(Completion):
                 self.refusal.append(text_of(holder["refusal"]))
 
     def count(self, usage: dict[str, int]) -> int | None:
-        """Some servers count reasoning only in the total, and some give no total."""
+        """Count all tokens. Some servers put reasoning only in the total, and some give none."""
         parts = [usage[name] for name in ("prompt_tokens", "completion_tokens") if name in usage]
         return max(sum(parts), usage.get("total_tokens", 0)) if parts else usage.get("total_tokens")
 
