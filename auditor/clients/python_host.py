@@ -13,14 +13,13 @@ import importlib
 import inspect
 import json
 import os
-import queue
 import signal
 import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 
 def failure(error: BaseException) -> dict[str, Any]:
@@ -82,13 +81,6 @@ def imported_sources() -> list[str]:
     ]
 
 
-def listen(source: TextIO, calls: queue.SimpleQueue[Any]) -> None:
-    for line in source:
-        calls.put(json.loads(line))
-    # The auditor is gone, perhaps killed: take down whatever the function started, too.
-    os.killpg(0, signal.SIGKILL)
-
-
 def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
     # The function gets no input, and what it prints goes to standard error.
     source, results = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
@@ -97,8 +89,8 @@ def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
     sys.stdout = sys.stderr
     # A fork that kept the pipe open would hide this process's death from the auditor.
     os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, results.fileno()))
-    calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=listen, args=(source, calls), daemon=True).start()
+    asyncio.set_event_loop(loop := asyncio.new_event_loop())
+    threads = ThreadPoolExecutor(int(concurrency))
     module_count = 0
 
     def send(call_id: int, outcome: dict[str, Any]) -> None:
@@ -108,8 +100,18 @@ def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
             results.write(json.dumps({"sources": imported_sources()}) + "\n")
         results.write(encode(outcome, int(max_bytes), id=call_id) + "\n")
 
-    loop = asyncio.new_event_loop()
-    asyncio.set_event_loop(loop)
+    async def answer(call: dict[str, Any]) -> None:
+        results.write(json.dumps({"begun": call["id"]}) + "\n")
+        send(call["id"], await outcome_of(function, call, threads.submit))
+
+    def listen() -> None:
+        try:
+            for line in source:
+                asyncio.run_coroutine_threadsafe(answer(json.loads(line)), loop)
+        finally:  # The auditor is gone, perhaps killed: take down what the function started, too.
+            os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=listen, daemon=True).start()
     sys.path[0] = folder
     module, _, attributes = name.partition(":")
     try:
@@ -120,19 +122,8 @@ def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
             raise TypeError(f"{attributes} is not a function")
     except BaseException as error:
         send(0, failure(error))
-        calls.get()
-    send(0, {"result": None})
-    threads = ThreadPoolExecutor(int(concurrency))
-
-    async def answer(call: dict[str, Any]) -> None:
-        results.write(json.dumps({"begun": call["id"]}) + "\n")
-        send(call["id"], await outcome_of(function, call, threads.submit))
-
-    def dispatch() -> None:
-        while True:
-            asyncio.run_coroutine_threadsafe(answer(calls.get()), loop)
-
-    threading.Thread(target=dispatch, daemon=True).start()
+    else:
+        send(0, {"result": None})
     loop.run_forever()
 
 
