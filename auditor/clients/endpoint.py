@@ -1,7 +1,8 @@
-"""What the targets that speak HTTP share: the request, the trace, and a reply or a stream."""
+"""Asks a target over HTTP: builds the request, traces it, and reads a reply or a stream."""
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from typing import Any
 
 from yarl import URL
@@ -17,8 +18,8 @@ from auditor.settings.target_base import WebTarget
 from auditor.settings.template import Values, compile_headers, fixed_url, placeholders, with_uuid
 
 
-class Endpoint:
-    """A subclass gives `read`, and sets `new_stream` if its replies are streamed."""
+class Endpoint(AbstractAsyncContextManager["Endpoint"]):
+    """The base of HTTP targets. A subclass gives `read`, and sets `new_stream` if it streams."""
 
     new_stream: Callable[[], Stream] | None = None
 
@@ -54,7 +55,7 @@ class Endpoint:
     def read(self, document: Any, response: Response) -> Reply:
         raise NotImplementedError
 
-    async def aclose(self) -> None:
+    async def __aexit__(self, *_: object) -> None:
         await self._transport.close()
 
     async def ask(self, values: Values) -> Reply:
@@ -112,7 +113,7 @@ class Endpoint:
 
 
 def _charged(streams: list[Stream]) -> int | None:
-    """An attempt that broke off was paid for too."""
+    """Add up the tokens of all attempts, since one that broke off was paid for too."""
     counts = [tokens for stream in streams if (tokens := stream.collector.tokens) is not None]
     return token_count([sum(counts)]) if counts else None
 

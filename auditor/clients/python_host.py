@@ -1,31 +1,33 @@
 """The program that calls a user's function, in a process that can be killed if it hangs.
 
 It may run under the user's own interpreter, so it imports only the standard library. Calls come
-on standard input and results leave on standard output, one line of JSON each.
+on standard input, and outcomes leave on standard output, one line of JSON each. An outcome has a
+`result`, or the `cause`, `detail` and `quote` of a failure. Other lines say that a call has
+`begun`, or list the `sources` imported so far.
 """
 
 from __future__ import annotations
 
 import asyncio
-import functools
 import importlib
 import inspect
 import json
 import os
-import queue
 import signal
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TextIO
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
 
 
-def describe(error: BaseException) -> dict[str, str]:
+def failure(error: BaseException) -> dict[str, Any]:
     return {"cause": "exception", "detail": type(error).__name__, "quote": str(error)}
 
 
-def plain(value: Any) -> Any:
-    """The fields of a dataclass, a pydantic model or a numpy value."""
+def to_json_value(value: Any) -> Any:
+    """Convert a dataclass, a pydantic model or a numpy value to what JSON can hold."""
     for method in ("model_dump", "tolist"):
         if hasattr(value, method):
             return getattr(value, method)()
@@ -34,31 +36,82 @@ def plain(value: Any) -> Any:
     raise TypeError(f"return text, None or a dict, not a {type(value).__name__}")
 
 
-def listen(source: TextIO, calls: queue.SimpleQueue[Any]) -> None:
-    for line in source:
-        calls.put(json.loads(line))
-    # The auditor is gone, perhaps killed: take down whatever the function started, too.
-    os.killpg(0, signal.SIGKILL)
+def encode(outcome: dict[str, Any], max_bytes: int, **envelope: int) -> str:
+    """Write an outcome as JSON. One that is too large, or can't be written, becomes a failure."""
+    try:
+        line = json.dumps({**envelope, **outcome}, default=to_json_value)
+    except Exception as error:
+        line = json.dumps({**envelope, **failure(error)})
+    if len(line) <= max_bytes:
+        return line
+    detail = f"the result passed `max_reply_size`, {max_bytes:,} bytes"
+    return json.dumps({**envelope, "cause": "too large", "detail": detail})
+
+
+async def outcome_of(
+    function: Callable[..., Any], call: dict[str, Any], submit: Callable[[Any], Future[Any]]
+) -> dict[str, Any]:
+    """Call a function, in a thread from `submit` if it is plain, and await an awaitable result."""
+
+    def begin() -> dict[str, Any]:
+        try:
+            return {"result": function(*call["args"], **call["kwargs"])}
+        except BaseException as error:  # Caught here, since a future can't carry StopIteration.
+            return failure(error)
+
+    is_async = inspect.iscoroutinefunction(function)
+    outcome = begin() if is_async else await asyncio.wrap_future(submit(begin))
+    try:
+        if inspect.isawaitable(outcome.get("result")):
+            return {"result": await outcome["result"]}
+    except BaseException as error:
+        return failure(error)
+    return outcome
+
+
+def imported_sources() -> list[str]:
+    """List the files of imported modules, without the standard library and installed packages."""
+    standard = Path(os.__file__).parent
+    files = (inspect.getattr_static(each, "__file__", None) for each in sys.modules.copy().values())
+    return [
+        str(path)
+        for path in (Path(file).absolute() for file in files if isinstance(file, str))
+        if standard not in path.parents
+        and {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    ]
 
 
 def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
     # The function gets no input, and what it prints goes to standard error.
     source, results = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(nowhere := os.open(os.devnull, os.O_RDWR), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=listen, args=(source, calls), daemon=True).start()
+    # A fork that kept the pipe open would hide this process's death from the auditor.
+    os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, results.fileno()))
+    asyncio.set_event_loop(loop := asyncio.new_event_loop())
+    threads = ThreadPoolExecutor(int(concurrency))
+    module_count = 0
 
-    def send(message: dict[str, Any]) -> None:
-        line = json.dumps(message, default=plain)
-        if len(line) > int(max_bytes):
-            detail = f"the result passed `max_reply_size`, {int(max_bytes):,} bytes"
-            line = json.dumps({"id": message["id"], "cause": "too large", "detail": detail})
-        results.write(line + "\n")
+    def send(call_id: int, outcome: dict[str, Any]) -> None:
+        nonlocal module_count
+        if module_count != len(sys.modules):  # A function may import more when it is called.
+            module_count = len(sys.modules)
+            results.write(json.dumps({"sources": imported_sources()}) + "\n")
+        results.write(encode(outcome, int(max_bytes), id=call_id) + "\n")
 
-    loop = asyncio.new_event_loop()
-    asyncio.set_event_loop(loop)
+    async def answer(call: dict[str, Any]) -> None:
+        results.write(json.dumps({"begun": call["id"]}) + "\n")
+        send(call["id"], await outcome_of(function, call, threads.submit))
+
+    def listen() -> None:
+        try:
+            for line in source:
+                asyncio.run_coroutine_threadsafe(answer(json.loads(line)), loop)
+        finally:  # The auditor is gone, perhaps killed: take down what the function started, too.
+            os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=listen, daemon=True).start()
     sys.path[0] = folder
     module, _, attributes = name.partition(":")
     try:
@@ -68,29 +121,9 @@ def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
         if not callable(function):
             raise TypeError(f"{attributes} is not a function")
     except BaseException as error:
-        send({"id": 0, **describe(error)})
-        calls.get()
-    send({"id": 0, "result": None})
-    threads = ThreadPoolExecutor(int(concurrency))
-
-    async def answer(call: dict[str, Any]) -> None:
-        try:
-            bound = functools.partial(function, *call["args"], **call["kwargs"])
-            result = await loop.run_in_executor(threads, bound)
-            send(
-                {
-                    "id": call["id"],
-                    "result": await result if inspect.isawaitable(result) else result,
-                }
-            )
-        except BaseException as error:
-            send({"id": call["id"], **describe(error)})
-
-    def dispatch() -> None:
-        while True:
-            asyncio.run_coroutine_threadsafe(answer(calls.get()), loop)
-
-    threading.Thread(target=dispatch, daemon=True).start()
+        send(0, failure(error))
+    else:
+        send(0, {"result": None})
     loop.run_forever()
 
 

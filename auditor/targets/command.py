@@ -1,13 +1,12 @@
-"""A program that is run once for each query, with no shell between."""
+"""Asks a program, which is run once for each query, with no shell between."""
 
 import os
 import shlex
 import shutil
-from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 
 from auditor.clients.context import ClientContext
-from auditor.clients.process import Finished, Invocation, run
+from auditor.clients.process import Finished, run
 from auditor.clients.reading import ReplyReader, parse_json
 from auditor.errors import AskError, Cause, InputError
 from auditor.files import beside
@@ -54,22 +53,24 @@ class CommandTarget:
             self._trace(
                 "sent", f"{shlex.join(map(self._secrets.redact, words))}\n\n{stdin}".strip()
             )
-        environment = {**os.environb, **variables}
         finished = await run(
-            Invocation(list(map(_word, words)), environment, _encode(stdin), self._folder),
+            list(map(_word, words)),
+            stdin=_encode(stdin),
+            environment={**os.environb, **variables},
+            folder=self._folder,
             timeout_s=self._settings.timeout,
             max_bytes=self._settings.max_reply_size,
         )
         if self._trace:
             shown = finished.stdout.decode(errors="replace").rstrip()
-            said = finished.stderr and f"\n\nOn standard error:\n{finished.stderr}"
+            said = finished.stderr_tail and f"\n\nOn standard error:\n{finished.stderr_tail}"
             self._trace("received", f"Exit status {finished.status}\n\n{shown}{said}".rstrip())
         return self._read(finished)
 
     def _read(self, finished: Finished) -> Reply:
         if status := finished.status:
             how = f"ended with status {status}" if status > 0 else f"was killed by signal {-status}"
-            said = finished.stderr.strip() or finished.stdout.decode(errors="replace").strip()
+            said = finished.stderr_tail.strip() or finished.stdout.decode(errors="replace").strip()
             # In this order, or the cut could leave the end of a secret that no longer matches.
             tail = self._secrets.redact(said)[-_QUOTED_STDERR_CHARS:]
             raise AskError(Cause.CRASHED, f"the command {how}", tail)
@@ -84,7 +85,7 @@ class CommandTarget:
 
 
 def _find(name: str, folder: Path, path: str | None) -> str:
-    """Its full path, or nothing. A relative entry in `path` is beside the config, too."""
+    """Return a program's full path, or "". A relative name or `path` entry starts at `folder`."""
     if "/" in name:
         return shutil.which(str(beside(folder, name))) or ""
     entries = os.get_exec_path({"PATH": path} if path else None)
@@ -104,9 +105,3 @@ def _word(text: str) -> bytes:
             Cause.REQUEST, "an argument or a variable can't hold a NUL. Send it on `stdin`"
         )
     return _encode(text)
-
-
-def open_command(
-    settings: CommandSettings, context: ClientContext
-) -> AbstractAsyncContextManager[CommandTarget]:
-    return nullcontext(CommandTarget(settings, context))

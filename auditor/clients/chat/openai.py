@@ -1,13 +1,10 @@
-"""OpenAI's chat completions, and the many servers that copy them."""
+"""Speaks OpenAI's chat completions protocol, which many other servers copy."""
 
-from contextlib import AbstractAsyncContextManager, aclosing
 from typing import Any
 
 from auditor.clients.chat.base import ChatTarget
 from auditor.clients.chat.completion import Completion, part
 from auditor.clients.chat.messages import Message, text_of
-from auditor.clients.context import ClientContext
-from auditor.settings.chat import OpenAISettings
 
 _ROUTE = "/chat/completions"
 
@@ -38,7 +35,7 @@ class OpenAICompletion(Completion):
                 self.refusal.append(text_of(holder["refusal"]))
 
     def count(self, usage: dict[str, int]) -> int | None:
-        """Some servers count reasoning only in the total, and some give no total."""
+        """Count all tokens. Some servers put reasoning only in the total, and some give none."""
         parts = [usage[name] for name in ("prompt_tokens", "completion_tokens") if name in usage]
         return max(sum(parts), usage.get("total_tokens", 0)) if parts else usage.get("total_tokens")
 
@@ -58,9 +55,3 @@ class OpenAITarget(ChatTarget):
             "max_completion_tokens": self.settings.max_tokens,
             "stream_options": {"include_usage": True} if self.settings.stream else None,
         }
-
-
-def open_openai(
-    settings: OpenAISettings, context: ClientContext
-) -> AbstractAsyncContextManager[OpenAITarget]:
-    return aclosing(OpenAITarget(settings, context))
