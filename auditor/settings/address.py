@@ -2,7 +2,13 @@
 
 import re
 from ipaddress import ip_address
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import PlainValidator
+
+from auditor.settings.section import written_as
+
+_PATTERN = r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})"
 
 
 class Address(NamedTuple):
@@ -17,7 +23,7 @@ DEFAULT_ADDRESS = Address("127.0.0.1", 19687)
 
 
 def parse_address(value: object) -> Address:
-    match = re.fullmatch(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})", str(value))
+    match = re.fullmatch(_PATTERN, str(value))
     if not match or int(match[3]) > 65_535:
         raise ValueError(
             f"`{value}` is not HOST:PORT. Write {DEFAULT_ADDRESS} for this machine alone, "
@@ -26,8 +32,13 @@ def parse_address(value: object) -> Address:
     return Address(match[1] or match[2], int(match[3]))
 
 
+ListenAddress = Annotated[
+    Address, PlainValidator(parse_address), written_as(_PATTERN, str(DEFAULT_ADDRESS))
+]
+
+
 def is_loopback(host: str) -> bool:
-    """No name is looked up."""
+    """Say whether the host is this machine, without looking up any name."""
     try:
         return ip_address(host).is_loopback
     except ValueError:

@@ -6,26 +6,39 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    create_model,
+    field_validator,
+    model_validator,
+)
 
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_MIN_QUERIES, DEFAULT_PRIOR, Contract
 from auditor.contracts.paging import Rule
 from auditor.contracts.rates import Rate
 from auditor.model import Slice
 from auditor.settings.holdout import HoldoutSettings
-from auditor.settings.judges import DEFAULT_JUDGE, JudgeSettings
-from auditor.settings.schedule import Schedule, parse_schedule
+from auditor.settings.judges import DEFAULT_JUDGE, JudgeOrType
+from auditor.settings.schedule import SCHEDULE_PATTERN, Schedule, parse_schedule
 from auditor.settings.section import (
+    Count,
     Link,
     Name,
+    NotBoolean,
     OpenShare,
     Seconds,
     Section,
     Share,
+    ShortForm,
     Storable,
     Whole,
+    keys_given,
     refuse_unknown,
     short_for,
+    written_as,
 )
 from auditor.settings.targets import TargetSettings
 from auditor.settings.units import DAY_S
@@ -33,15 +46,23 @@ from auditor.stats.intervals import Beta
 from auditor.studies.memorization.gap import FEWEST_RESERVED
 
 _OWN_LABELS = ("alertname", "audit", "kind", "rate", "slice")
+_RATE_NAMES = [rate.value for rate in Rate]
 
 PriorCount = Annotated[float, Field(ge=0.001, le=1e9)]
+Prior = Annotated[
+    tuple[PriorCount, PriorCount],
+    # Draft 7 of JSON Schema can't read pydantic's description of a tuple.
+    Field(json_schema_extra={"items": {"minimum": 0.001, "maximum": 1e9}}),
+]
 
 
 class ContractSettings(Section):
+    model_config = ConfigDict(json_schema_extra={"oneOf": keys_given("max", "min")})
+
     max: OpenShare | None = None
     min: OpenShare | None = None
     level: OpenShare = DEFAULT_LEVEL
-    prior: tuple[PriorCount, PriorCount] = DEFAULT_PRIOR
+    prior: Prior = DEFAULT_PRIOR
     min_queries: Whole = Field(DEFAULT_MIN_QUERIES, ge=1, le=10**9)
     confirm_runs: Whole = Field(Rule.confirm_runs, ge=1)
     false_page_every: Seconds | None = None
@@ -79,14 +100,23 @@ def _one_of_each(contracts: list[ContractSettings]) -> list[ContractSettings]:
 
 RateContracts = Annotated[
     list[ContractSettings],
-    BeforeValidator(lambda value: value if isinstance(value, list) else [value]),
+    BeforeValidator(
+        lambda value: value if isinstance(value, list) else [value],
+        json_schema_input_type=ContractSettings
+        | Annotated[list[ContractSettings], Field(min_length=1, max_length=2)],
+    ),
     AfterValidator(_one_of_each),
 ]
+# Only for the JSON Schema, so that an editor offers each rate as a key.
+_RATE_KEYS: dict[str, Any] = dict.fromkeys(_RATE_NAMES, (RateContracts, None))
+_ContractsByRate = create_model("ContractsByRate", **_RATE_KEYS)
 
 
 class CapSettings(Section):
-    requests: Whole | None = Field(None, ge=1)
-    tokens: Whole | None = Field(None, ge=1)
+    model_config = ConfigDict(json_schema_extra={"anyOf": keys_given("requests", "tokens")})
+
+    requests: Count | None = None
+    tokens: Count | None = None
 
     @model_validator(mode="after")
     def _caps_something(self) -> Self:
@@ -100,7 +130,9 @@ def _is_schedule(schedule: str) -> str:
     return schedule
 
 
-ScheduleText = Annotated[str, AfterValidator(_is_schedule)]
+ScheduleText = Annotated[
+    str, AfterValidator(_is_schedule), written_as(SCHEDULE_PATTERN, "every 5m")
+]
 
 
 Retention = Annotated[
@@ -114,15 +146,15 @@ Retention = Annotated[
 
 class MemorizationSettings(Section):
     schedule: ScheduleText | None = None
-    sample: Whole | None = Field(default=None, ge=FEWEST_RESERVED)
+    sample: Annotated[int, Field(ge=FEWEST_RESERVED), NotBoolean] | None = None
     margin: OpenShare = 0.1
     level: OpenShare = DEFAULT_LEVEL
 
 
 class AuditSettings(Section):
-    holdout: Annotated[HoldoutSettings, short_for("path")]
+    holdout: Annotated[HoldoutSettings, short_for("path", ShortForm | HoldoutSettings)]
     target: TargetSettings
-    judge: Annotated[JudgeSettings, short_for("type")] = DEFAULT_JUDGE
+    judge: JudgeOrType = DEFAULT_JUDGE
     contracts: dict[Rate, RateContracts] = Field(default={})
     memorization: MemorizationSettings = MemorizationSettings()
     daily_cap: CapSettings | None = None
@@ -148,11 +180,11 @@ class AuditSettings(Section):
                 )
         return labels
 
-    @field_validator("contracts", mode="before")
+    @field_validator("contracts", mode="before", json_schema_input_type=_ContractsByRate | None)
     @classmethod
     def _names_rates(cls, contracts: Any) -> Any:
         if isinstance(contracts, dict):
-            refuse_unknown(contracts, list(Rate))
+            refuse_unknown(contracts, _RATE_NAMES)
         return {} if contracts is None else contracts
 
     @field_validator("contracts")

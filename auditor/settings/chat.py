@@ -3,8 +3,9 @@
 from typing import Any, Literal
 
 from pydantic import Field, field_validator
+from pydantic.json_schema import SkipJsonSchema
 
-from auditor.settings.section import Name, Whole
+from auditor.settings.section import Count, Name
 from auditor.settings.target_base import WebTarget
 from auditor.settings.template import placeholders
 
@@ -12,11 +13,12 @@ from auditor.settings.template import placeholders
 class ChatSettings(WebTarget):
     setup_keys = WebTarget.setup_keys | {"model", "system", "prompt"}
 
+    answer: SkipJsonSchema[Name] = "answer"
     model: Name
     api_key: str | None = Field(None, repr=False)
     system: str | None = None
     prompt: Name = "{{query}}"
-    max_tokens: Whole | None = Field(None, ge=1)
+    max_tokens: Count | None = None
     body: dict[str, Any] = Field(default={})
     stream: bool = False
 

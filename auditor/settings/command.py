@@ -2,27 +2,30 @@
 
 import re
 import shlex
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from auditor.settings.secrets import Secrets, is_surely_secret
+from auditor.settings.section import ShortForm
 from auditor.settings.target_base import BaseTarget, LiveTarget
 from auditor.settings.template import placeholders
 
 _UNSPLIT = re.compile(r"\{\{[^{}]*\}\}|\$\{[^{}]*\}")
 _SHELL_WORDS = frozenset({"|", "||", "&&", ";", "&", "<", ">", ">>", "2>", "2>&1"})
 
+Words = Annotated[list[str], Field(min_length=1)]
+
 
 class CommandSettings(LiveTarget):
     setup_keys = BaseTarget.setup_keys | {"stdin", "env"}
 
     type: Literal["command"]
-    command: list[str] = Field(min_length=1)
+    command: Words
     stdin: Any = None
     env: dict[str, str] = Field(default={})
 
-    @field_validator("command", mode="before")
+    @field_validator("command", mode="before", json_schema_input_type=ShortForm | Words)
     @classmethod
     def _split(cls, command: Any) -> Any:
         if not isinstance(command, str):

@@ -12,12 +12,12 @@ from pydantic_core import ErrorDetails
 
 from auditor.errors import InputError
 from auditor.printable import printable
-from auditor.settings.address import DEFAULT_ADDRESS, Address, parse_address
+from auditor.settings.address import DEFAULT_ADDRESS, ListenAddress
 from auditor.settings.audits import AuditSettings, Retention
 from auditor.settings.document import Document, Keys
 from auditor.settings.notifiers import NotifierSettings
 from auditor.settings.secrets import Secrets
-from auditor.settings.section import Link, Name, Section
+from auditor.settings.section import Link, Name, Section, written_as
 from auditor.settings.server_url import ServerUrl
 
 # Their `${...}` are read when a request is about to be sent, so that `status` needs no token.
@@ -75,9 +75,11 @@ class Settings(Section):
     audits: dict[str, AuditSettings] = Field(min_length=1)
     database: str = Field(default="sqlite:///auditor.db", repr=False)
     broker: Annotated[
-        ServerUrl | None, PlainValidator(_redis, json_schema_input_type=str | None)
+        ServerUrl | None,
+        PlainValidator(_redis),
+        written_as(r"rediss?://\S+", "redis://127.0.0.1:6379/0", also="null"),
     ] = None
-    listen: Annotated[Address, PlainValidator(parse_address)] = DEFAULT_ADDRESS
+    listen: ListenAddress = DEFAULT_ADDRESS
     external_url: Link | None = None
     pages: Annotated[
         PagesSettings, BeforeValidator(_switch, json_schema_input_type=PagesSettings | bool)

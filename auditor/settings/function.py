@@ -1,14 +1,15 @@
 """The settings of a user's Python function, as a target or as a judge."""
 
 import re
+from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from auditor.settings.section import FilePath, Seconds, Section, Whole
+from auditor.settings.section import FilePath, Seconds, Section, Whole, written_as
 
 
 class FunctionSettings(Section):
-    function: str
+    function: Annotated[str, written_as(r"[^\s:/]+:[^\s:/]+", "bot:ask")]
     interpreter: FilePath | None = None
     timeout: Seconds = 30
     start_timeout: Seconds = 120

@@ -11,6 +11,7 @@ from pydantic import (
     PlainValidator,
     PrivateAttr,
     StringConstraints,
+    WithJsonSchema,
     field_validator,
     model_validator,
 )
@@ -19,14 +20,27 @@ from auditor.settings.chat import AnthropicSettings, ChatSettings, OpenAISetting
 from auditor.settings.function import FunctionSettings
 from auditor.settings.patterns import compile_pattern
 from auditor.settings.secrets import Secrets
-from auditor.settings.section import Name, Seconds, Section, Whole
+from auditor.settings.section import (
+    DECIMAL_PATTERN,
+    Name,
+    Seconds,
+    Section,
+    ShortForm,
+    Whole,
+    short_for,
+    text_schema,
+)
 from auditor.settings.target_base import LiveTarget
 from auditor.settings.template import placeholders
 
 MOST_CHOICES = 1000
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+_ONE_OR_MORE = BeforeValidator(
+    lambda value: [value] if isinstance(value, str) else value,
+    json_schema_input_type=ShortForm | list[Name],
+)
+_CHOICE_COUNT = Field(min_length=2, max_length=MOST_CHOICES)
 
 
 class BaseJudge(Section):
@@ -75,9 +89,17 @@ def _tolerance(value: Any) -> Tolerance:
     return Tolerance(relative=amount / 100) if found[2] else Tolerance(absolute=amount)
 
 
+_TOLERANCE_SCHEMA = text_schema(f"{DECIMAL_PATTERN} ?%?", "1%", also="number") | {"minimum": 0}
+
+
 class NumberSettings(BaseJudge):
     type: Literal["number"]
-    tolerance: Annotated[Tolerance, PlainValidator(_tolerance), Field(exclude=True)] = Tolerance()
+    tolerance: Annotated[
+        Tolerance,
+        PlainValidator(_tolerance),
+        WithJsonSchema(_TOLERANCE_SCHEMA),
+        Field(exclude=True),
+    ] = Tolerance()
 
     def setup(self, secrets: Secrets) -> dict[str, Any]:
         allowed = {name: str(part) for name, part in self.tolerance._asdict().items() if part}
@@ -86,13 +108,15 @@ class NumberSettings(BaseJudge):
 
 class ChoiceSettings(BaseJudge):
     type: Literal["choice"]
-    choices: list[Text] = Field(default=[], min_length=2, max_length=MOST_CHOICES)
+    choices: Annotated[list[Text], _CHOICE_COUNT] = Field(default=[])
     column: Annotated[list[Name], _ONE_OR_MORE] = Field(default=[])
     separator: Name = "|"
     numbered_from: Literal[0, 1] | None = None
     _references: tuple[str, ...] = PrivateAttr(default=())
 
-    @field_validator("choices", mode="before")
+    @field_validator(
+        "choices", mode="before", json_schema_input_type=Annotated[list[Text | bool], _CHOICE_COUNT]
+    )
     @classmethod
     def _are_words(cls, choices: Any) -> Any:
         if not isinstance(choices, list):
@@ -188,5 +212,7 @@ JudgeSettings = Annotated[
     Field(discriminator="type"),
     BeforeValidator(_match_by_default),
 ]
+_NeedsNoSettings = Literal["match", "exact", "number", "choice", "regex"]
+JudgeOrType = Annotated[JudgeSettings, short_for("type", _NeedsNoSettings | JudgeSettings)]
 
 DEFAULT_JUDGE = MatchSettings()

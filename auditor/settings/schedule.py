@@ -7,7 +7,7 @@ from itertools import islice
 
 from cronsim import CronSim, CronSimError
 
-from auditor.settings.units import DAY_S, parse_duration
+from auditor.settings.units import DAY_S, DURATION, parse_duration
 
 _NICKNAMES = {
     "@hourly": "0 * * * *",
@@ -16,6 +16,7 @@ _NICKNAMES = {
     "@monthly": "0 0 1 * *",
     "@yearly": "0 0 1 1 *",
 }
+SCHEDULE_PATTERN = rf" *[Ee][Vv][Ee][Rr][Yy] {DURATION}| *(\S+ +){{4}}\S+ *|{'|'.join(_NICKNAMES)}"
 
 # A cron's mean period is taken over whole weeks from here, so that it is the same on every day.
 _MEAN_FROM = 1_767_225_600 - 1

@@ -1,208 +1,81 @@
-"""The config's JSON Schema, generated from the settings.
+"""The config's JSON Schema, for editors.
 
-Pydantic describes a value as it is once read. An editor needs it as it may be written: in a short
-form, with a unit, or as `${...}`. So each validator that widens a value is matched here, unless
-it declares its `json_schema_input_type`.
+Each type declares its own short forms and units, where it is defined. This module adds what holds
+for every value: it may be quoted, or be `${...}`.
 """
 
 import json
 from functools import cache
 from typing import Any
 
-from pydantic.json_schema import GenerateJsonSchema
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from auditor.contracts.rates import Rate
 from auditor.settings.config import Settings
 from auditor.settings.descriptions import describe
-from auditor.settings.units import DURATION_PATTERN, RATE_PATTERN, SIZE_PATTERN
-
-Schema = dict[str, Any]
-
-_REFERENCE = r"\$\{(\w+|file:[^}]+)\}"
-_DECIMAL = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
-_BOOLEAN = "[Tt]rue|[Ff]alse|[Yy]es|[Nn]o|[Oo]n|[Oo]ff"
-_FROM_OUTSIDE = {"type": "string", "pattern": _REFERENCE}
-_NOT_NULL = {"not": {"type": "null"}}
+from auditor.settings.section import DECIMAL_PATTERN, REFERENCE_PATTERN, text_schema
 
 
-def _text(pattern: str, example: str | None = None, *, also: str | None = None) -> Schema:
-    """Text of this form, or with a `${...}` in it."""
-    schema = {
-        "type": [also, "string"] if also else "string",
-        "pattern": f"^({pattern})$|{_REFERENCE}",
-    }
-    told = {"examples": [example], "patternErrorMessage": f"Write it like {example}."}
-    return schema | (told if example else {})
-
-
-def _one_of(*keys: str) -> list[Schema]:
-    return [{"required": [key], "properties": {key: _NOT_NULL}} for key in keys]
-
-
-# By the name of the function that reads the value.
-_WRITTEN: dict[str, Schema] = {
-    "parse_duration": _text(DURATION_PATTERN, "30s"),
-    "parse_rate": _text(RATE_PATTERN, "5/s"),
-    "parse_size": _text(SIZE_PATTERN, "8MiB"),
-    "parse_address": _text(r"(\[[0-9a-fA-F:.]+\]|[\w.-]+):\d{1,5}", "127.0.0.1:19687"),
-    "_redis": _text(r"rediss?://\S+", "redis://127.0.0.1:6379/0", also="null"),
-    "_share": _text(rf"0*\.\d+|0|{_DECIMAL}[eE]-\d+|(\d\d?(\.\d*)?|\.\d+) *%", "5%", also="number"),
-    "_tolerance": _text(f"{_DECIMAL} ?%?", "1%", also="number") | {"minimum": 0},
-    "_link": _text(r"https?://[^\s<>|/][^\s<>|]*", "https://wiki.example/bot"),
-    "_is_schedule": _text(
-        rf" *[Ee][Vv][Ee][Rr][Yy] {DURATION_PATTERN}| *(\S+ +){{4}}\S+ *"
-        "|@(hourly|daily|weekly|monthly|yearly)",
-        "every 5m",
-    ),
-    "_names_module_and_function": _text(r"[^\s:/]+:[^\s:/]+", "bot:ask"),
-}
-# What a validator that runs afterwards demands, by its name.
-_DEMANDS: dict[str, Schema] = {
-    "_between_0_and_1": {"exclusiveMinimum": 0, "exclusiveMaximum": 1},
-    "_one_of_each": {"minItems": 1, "maxItems": 2},
-    "_has_one_bound": {"oneOf": _one_of("max", "min")},
-    "_caps_something": {"anyOf": _one_of("requests", "tokens")},
-}
-
-
-class _AsWritten(GenerateJsonSchema):
+class _ForEditors(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
-    def str_schema(self, schema: Any) -> Schema:
+    def str_schema(self, schema: Any) -> JsonSchemaValue:
         return super().str_schema(schema) | {"type": ["string", "number"]}
 
-    def int_schema(self, schema: Any) -> Schema:
-        return super().int_schema(schema) | _text(r"\d+", also="integer")
+    def int_schema(self, schema: Any) -> JsonSchemaValue:
+        return super().int_schema(schema) | text_schema(r"\d+", also="integer")
 
-    def float_schema(self, schema: Any) -> Schema:
-        return super().float_schema(schema) | _text(_DECIMAL, also="number")
+    def float_schema(self, schema: Any) -> JsonSchemaValue:
+        return super().float_schema(schema) | text_schema(DECIMAL_PATTERN, also="number")
 
-    def bool_schema(self, schema: Any) -> Schema:
-        return _text(_BOOLEAN, also="boolean")
+    def bool_schema(self, schema: Any) -> JsonSchemaValue:
+        return text_schema("[Tt]rue|[Ff]alse|[Yy]es|[Nn]o|[Oo]n|[Oo]ff", also="boolean")
 
-    def literal_schema(self, schema: Any) -> Schema:
-        return {"anyOf": [{"enum": schema["expected"]}, _FROM_OUTSIDE]}
+    def literal_schema(self, schema: Any) -> JsonSchemaValue:
+        reference = {"type": "string", "pattern": REFERENCE_PATTERN}
+        return {"anyOf": [{"enum": schema["expected"]}, reference]}
 
-    def nullable_schema(self, schema: Any) -> Schema:
-        found = super().nullable_schema(schema)
-        for each in found.get("anyOf", ()):
-            if "ge" in each:  # Pydantic leaves its own word on a bound around a validator.
-                each["minimum"] = each.pop("ge")
-        return found
-
-    def tuple_schema(self, schema: Any) -> Schema:
-        found = super().tuple_schema(schema)
-        found["items"] = found.pop("prefixItems")
-        return found
-
-    def dict_schema(self, schema: Any) -> Schema:
-        found = super().dict_schema(schema)
-        if "Rate" in found.pop("propertyNames", {}).get("$ref", ""):
-            terms = found["additionalProperties"]
-            rates = {rate.value: terms | {"description": describe("", rate)} for rate in Rate}
-            return {"type": ["object", "null"], "properties": rates, "additionalProperties": False}
-        return found | ({"additionalProperties": False} if "patternProperties" in found else {})
-
-    def default_schema(self, schema: Any) -> Schema:
-        """A default is held as it is once read, which for most is not how it would be written."""
+    def default_schema(self, schema: Any) -> JsonSchemaValue:
+        """Show a default only if it is written as it is held: 30 seconds is written `30s`."""
         found, default = self.generate_inner(schema["schema"]), schema.get("default")
-        in_units = found.get("examples") and "number" not in found["type"]
-        plain = isinstance(default, str) or (isinstance(default, int | float) and not in_units)
-        return found | ({"default": default} if plain and default != "" else {})
+        as_written = str if found.get("type") == "string" else str | int | float
+        return found | ({"default": default} if isinstance(default, as_written) else {})
 
-    def model_schema(self, schema: Any) -> Schema:
+    def model_schema(self, schema: Any) -> JsonSchemaValue:
         found = super().model_schema(schema)
-        section, properties = schema["cls"].__name__, found["properties"]
-        found.pop("title", None)
-        found.pop("description", None)
-        if "prompt" in properties:
-            del properties["answer"]  # A language model's protocol says where it is.
-        for key, value in properties.items():
-            properties[key] = value | {"description": describe(section, key)}
-        if section == "FlagSettings":
-            found["oneOf"] = _one_of("header", "path")
+        section = found.pop("title")
+        found.pop("description", None)  # The class's docstring is for developers.
+        for key, value in found["properties"].items():
+            value["description"] = describe(section, key)
         return found | {"additionalProperties": False}
 
-    def tagged_union_schema(self, schema: Any) -> Schema:
-        """With `if`, an editor blames the wrong key, and not every kind that this isn't."""
-        kinds = {tag: self.generate_inner(kind) for tag, kind in schema["choices"].items()}
-        tag = self.literal_schema({"expected": list(kinds)})
+    def tagged_union_schema(self, schema: Any) -> JsonSchemaValue:
+        """Choose the kind with `if`. With `oneOf`, an editor blames every kind that this isn't."""
+        tags = self.literal_schema({"expected": list(schema["choices"])})
+        cases = []
+        for tag, choice in schema["choices"].items():
+            kind = self.generate_inner(choice)
+            required = (
+                ["type"] if "type" in self.resolve_ref_schema(kind).get("required", ()) else []
+            )
+            test = {"required": required, "properties": {"type": {"const": tag}}}
+            cases.append({"if": test, "then": kind})
         return {
             "type": "object",
-            "required": ["type"],
-            "properties": {"type": tag | {"description": describe("", "type")}},
-            "allOf": [
-                {"if": {"required": ["type"], "properties": {"type": {"const": tag}}}, "then": kind}
-                for tag, kind in kinds.items()
-            ],
+            "required": ["type"] if all(case["if"]["required"] for case in cases) else [],
+            "properties": {"type": tags | {"description": describe("", "type")}},
+            "allOf": cases,
         }
 
-    def function_plain_schema(self, schema: Any) -> Schema:
-        return dict(_WRITTEN[_name(schema)])
 
-    def function_after_schema(self, schema: Any) -> Schema:
-        name = _name(schema)
-        return dict(_WRITTEN.get(name) or self._within(schema, _DEMANDS.get(name, {})))
-
-    def function_before_schema(self, schema: Any) -> Schema:
-        if declared := schema.get("json_schema_input_schema"):
-            return self.generate_inner(declared)
-        found = self.generate_inner(schema["schema"])
-        if (name := _name(schema)) in _WRITTEN:
-            bounds = {key: found[key] for key in found if key.lower().endswith("imum")}
-            return _WRITTEN[name] | bounds
-        if name == "_are_words":
-            return found | {"items": {"type": ["string", "number", "boolean"], "minLength": 1}}
-        if name == "_match_by_default":
-            del found["required"], found["allOf"][0]["if"]["required"]
-        # The validator itself says what it makes of a bare word.
-        match schema["function"]["function"]("word"):
-            case [_]:
-                return {"anyOf": [found["items"], found]}
-            case {"in": _}:
-                return {"anyOf": [{"type": "string"}, {"type": "array"}, found]}
-            case {"type": _}:
-                return {"anyOf": [self._kinds_that_need_no_key(found), found]}
-            case {"format": _}:
-                kinds = self.resolve_ref_schema(found)["properties"]["format"]
-                return {"anyOf": [kinds, found]}
-            case dict():
-                return {"anyOf": [{"type": "string", "minLength": 1}, found]}
-            case "WORD":
-                words = found["anyOf"][0]["enum"]
-                return self.literal_schema({"expected": [*words, *map(str.lower, words)]})
-        return found
-
-    def _kinds_that_need_no_key(self, union: Schema) -> Schema:
-        bare = [
-            kind["if"]["properties"]["type"]["const"]
-            for kind in union["allOf"]
-            if self.resolve_ref_schema(kind["then"]).get("required", ["type"]) == ["type"]
-        ]
-        return self.literal_schema({"expected": bare})
-
-    def _within(self, schema: Any, demands: Schema) -> Schema:
-        found = self.generate_inner(schema["schema"])
-        return {"allOf": [found], **demands} if demands and "$ref" in found else found | demands
-
-
-def _name(schema: Any) -> str:
-    """Of a validator's function. Pydantic's own have none."""
-    return getattr(schema["function"]["function"], "__name__", "")
-
-
-def config_schema() -> Schema:
-    """In draft 7, the latest that every editor reads."""
+def config_schema() -> JsonSchemaValue:
+    """Build the schema in draft 7, the latest that every editor reads."""
     found = Settings.model_json_schema(
-        ref_template="#/definitions/{model}", schema_generator=_AsWritten
+        ref_template="#/definitions/{model}", schema_generator=_ForEditors
     )
     found["definitions"] = found.pop("$defs")
-    return {
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "auditor's config",
-        **found,
-    }
+    draft = "http://json-schema.org/draft-07/schema#"
+    return {"$schema": draft, "title": "auditor's config", **found}
 
 
 @cache

@@ -12,15 +12,23 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationInfo,
+    WithJsonSchema,
     model_validator,
 )
 from pydantic_core import PydanticCustomError
 
 from auditor.files import beside
-from auditor.settings.units import parse_duration, parse_rate, parse_size
+from auditor.settings import units
+
+REFERENCE_PATTERN = r"\$\{(\w+|file:[^}]+)\}"
+DECIMAL_PATTERN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+_SHARE_PATTERN = rf"0*\.\d+|0|{DECIMAL_PATTERN}[eE]-\d+|(\d\d?(\.\d*)?|\.\d+) *%"
+_LINK_PATTERN = r"https?://[^\s<>|/][^\s<>|]*"
 
 
 class Section(BaseModel):
+    """A frozen part of the config, which refuses keys that it doesn't know."""
+
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -40,9 +48,32 @@ def refuse_unknown(data: dict[str, Any], known: list[str]) -> None:
             raise PydanticCustomError("unknown_key", "unknown key. {remedy}", context)
 
 
-def short_for(key: str) -> BeforeValidator:
-    """Lets a section be written as the text of its main key."""
-    return BeforeValidator(lambda value: {key: value} if isinstance(value, str) else value)
+def short_for(key: str, written: Any) -> BeforeValidator:
+    """Let a section be written as the text of its main key. `written` is the type of both forms."""
+    return BeforeValidator(
+        lambda value: {key: value} if isinstance(value, str) else value,
+        json_schema_input_type=written,
+    )
+
+
+def text_schema(pattern: str, example: str = "", *, also: str = "") -> dict[str, Any]:
+    """Give the JSON Schema of text that has this form or holds a `${...}`, or of type `also`."""
+    hints = {"examples": [example], "patternErrorMessage": f"Write it like {example}."}
+    return {
+        "type": [also, "string"] if also else "string",
+        "pattern": f"^({pattern})$|{REFERENCE_PATTERN}",
+        **(hints if example else {}),
+    }
+
+
+def written_as(pattern: str, example: str, *, also: str = "") -> WithJsonSchema:
+    """Tell editors the form of the text that a validator reads."""
+    return WithJsonSchema(text_schema(pattern, example, also=also))
+
+
+def keys_given(*keys: str) -> list[Any]:
+    """Give a JSON Schema for each key, which holds if that key is set. For `oneOf` or `anyOf`."""
+    return [{"required": [key], "properties": {key: {"not": {"type": "null"}}}} for key in keys]
 
 
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
@@ -56,7 +87,7 @@ def _no_boolean(value: Any) -> Any:
 
 
 def _share(value: Any) -> Any:
-    """Reads `5%` as 0.05."""
+    """Read `5%` as 0.05."""
     if isinstance(value, str) and value.endswith("%"):
         return value[:-1].strip() + "e-2"
     return _no_boolean(value)
@@ -72,16 +103,9 @@ def _between_0_and_1(share: float) -> float:
 
 
 def _link(text: str) -> str:
-    if not re.fullmatch(r"https?://[^\s<>|/][^\s<>|]*", text):
+    if not re.fullmatch(_LINK_PATTERN, text):
         raise ValueError("write a URL that starts with http:// or https://, with no spaces")
     return text
-
-
-Link = Annotated[str, AfterValidator(_link)]
-Seconds = Annotated[float, BeforeValidator(parse_duration)]
-PerSecond = Annotated[float, BeforeValidator(parse_rate)]
-Bytes = Annotated[int, BeforeValidator(parse_size)]
-FilePath = Annotated[Path, AfterValidator(_beside_config)]
 
 
 def _no_nul(text: str) -> str:
@@ -90,8 +114,24 @@ def _no_nul(text: str) -> str:
     return text
 
 
+Link = Annotated[str, AfterValidator(_link), written_as(_LINK_PATTERN, "https://wiki.example/bot")]
+Seconds = Annotated[float, BeforeValidator(units.parse_duration), written_as(units.DURATION, "30s")]
+PerSecond = Annotated[float, BeforeValidator(units.parse_rate), written_as(units.RATE, "5/s")]
+Bytes = Annotated[int, BeforeValidator(units.parse_size), written_as(units.SIZE, "8MiB")]
+FilePath = Annotated[Path, AfterValidator(_beside_config)]
 Storable = AfterValidator(_no_nul)
 Name = Annotated[str, Field(min_length=1)]
-Whole = Annotated[int, BeforeValidator(_no_boolean)]
-Share = Annotated[float, BeforeValidator(_share)]
-OpenShare = Annotated[Share, AfterValidator(_between_0_and_1)]
+ShortForm = Annotated[str, WithJsonSchema({"type": "string", "minLength": 1})]  # Never a number.
+NotBoolean = BeforeValidator(_no_boolean)
+Whole = Annotated[int, NotBoolean]
+Count = Annotated[int, Field(ge=1), NotBoolean]
+Share = Annotated[
+    float,
+    BeforeValidator(_share),
+    Field(json_schema_extra=text_schema(_SHARE_PATTERN, "5%", also="number")),
+]
+OpenShare = Annotated[
+    Share,
+    AfterValidator(_between_0_and_1),
+    Field(json_schema_extra={"exclusiveMinimum": 0, "exclusiveMaximum": 1}),
+]

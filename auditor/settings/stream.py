@@ -2,17 +2,21 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, ConfigDict
 
 from auditor.settings.paths import compile_path
-from auditor.settings.section import Section
-from auditor.settings.target_base import FlagSettings
+from auditor.settings.section import Section, ShortForm
+from auditor.settings.target_base import FlagSettings, Scalar
 
 SENTINEL = "[DONE]"
+
+StreamFormat = Literal["sse", "ndjson"]
 
 
 class EventChoice(FlagSettings):
     """A flag on each event. With no path, `in` holds events' names."""
+
+    model_config = ConfigDict(json_schema_extra=None)
 
     def _require_source(self) -> None:
         if self.header or self.missing is not None:
@@ -33,11 +37,14 @@ def _names(value: Any) -> Any:
     return {"in": value} if isinstance(value, list) else value
 
 
-Events = Annotated[EventChoice, BeforeValidator(_names)]
+Events = Annotated[
+    EventChoice,
+    BeforeValidator(_names, json_schema_input_type=ShortForm | list[Scalar] | EventChoice),
+]
 
 
 class StreamSettings(Section):
-    format: Literal["sse", "ndjson"]
+    format: StreamFormat
     done: Events | None = None
     only: Events | None = None
     replace: Events | None = None

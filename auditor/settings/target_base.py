@@ -14,16 +14,25 @@ from auditor.settings.section import (
     PerSecond,
     Seconds,
     Section,
+    ShortForm,
     Whole,
+    keys_given,
     short_for,
 )
 from auditor.settings.template import UUID, placeholders, url_without_secrets, without_secrets
 
 Scalar = bool | int | float | str | None
-Headers = dict[Annotated[str, Field(pattern=r"^[-A-Za-z0-9!#$%&'*+.^_`|~]+$")], str]
+_HeaderName = Annotated[str, Field(pattern=r"^[-A-Za-z0-9!#$%&'*+.^_`|~]+$")]
+Headers = Annotated[
+    dict[_HeaderName, str], Field(json_schema_extra={"additionalProperties": False})
+]
 
 
 class FlagSettings(Section):
+    """Where a reply says yes or no, and which values mean which."""
+
+    model_config = ConfigDict(json_schema_extra={"oneOf": keys_given("header", "path")})
+
     header: Name | None = None
     path: Name | None = None
     among: list[Scalar] | None = Field(None, alias="in")
@@ -40,7 +49,7 @@ class FlagSettings(Section):
             raise ValueError("give a flag either `header` or `path`")
 
 
-Flag = Annotated[FlagSettings, short_for("path")]
+Flag = Annotated[FlagSettings, short_for("path", ShortForm | FlagSettings)]
 
 
 class TlsSettings(Section):

@@ -9,19 +9,26 @@ from auditor.settings.chat import AnthropicSettings, OpenAISettings
 from auditor.settings.command import CommandSettings
 from auditor.settings.function import FunctionSettings
 from auditor.settings.section import Name, short_for
-from auditor.settings.stream import StreamSettings
+from auditor.settings.stream import StreamFormat, StreamSettings
 from auditor.settings.target_base import BaseTarget, LiveTarget, WebTarget
+
+_Method = Literal["GET", "POST", "PUT", "PATCH"]
+_LowerCaseMethod = Literal["get", "post", "put", "patch"]
 
 
 class HttpSettings(WebTarget):
     setup_keys = WebTarget.setup_keys | {"method", "stream"}
 
     type: Literal["http"]
-    method: Literal["GET", "POST", "PUT", "PATCH"] = "POST"
+    method: _Method = "POST"
     body: Any = Field(default={"question": "{{query}}"})
-    stream: Annotated[StreamSettings, short_for("format")] | None = None
+    stream: Annotated[StreamSettings, short_for("format", StreamFormat | StreamSettings)] | None = (
+        None
+    )
 
-    @field_validator("method", mode="before")
+    @field_validator(
+        "method", mode="before", json_schema_input_type=Literal[_Method, _LowerCaseMethod]
+    )
     @classmethod
     def _in_capitals(cls, method: Any) -> Any:
         return method.upper() if isinstance(method, str) else method

@@ -47,6 +47,6 @@ def parse_size(value: object) -> int:
 
 # The same forms for an editor, whose regular expressions have no flag for letter case.
 _NUMBER = r"\d{1,12}(\.\d+)? ?"
-DURATION_PATTERN = rf" *({_NUMBER}({'|'.join(_SECONDS)}) ?)+ *"
-SIZE_PATTERN = rf" *({_NUMBER}([kKmMgG][iI]?)?[bB] ?)+ *"
-RATE_PATTERN = rf" *{_RATE.pattern} *"
+DURATION = rf" *({_NUMBER}({'|'.join(_SECONDS)}) ?)+ *"
+SIZE = rf" *({_NUMBER}([kKmMgG][iI]?)?[bB] ?)+ *"
+RATE = rf" *{_RATE.pattern} *"
