@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import ZipFile
 
-from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 
 from auditor.files import MIB, reading
 from auditor.holdout.rows import MAX_FILE_MIB, Row, RowError, fold
@@ -49,9 +49,13 @@ def _read(file: IO[bytes], wanted: Collection[str], name: str | None) -> list[Re
         stale = "xl/workbook.xml" in archive.namelist() and re.search(
             rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml")
         )
-    book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    sheet = _named(book.worksheets, name) if name else _only_table(book.worksheets, wanted)
-    with sheet._get_source() as source:
+    # This is what `load_workbook` runs. It also tells which part of the archive holds each sheet.
+    reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+    reader.read()
+    sheets = reader.wb.worksheets
+    sheet = _named(sheets, name) if name else _only_table(sheets, wanted)
+    parts = {each.name: link.target for each, link in reader.parser.find_sheets()}
+    with reader.archive.open(parts[sheet.title]) as source:
         survey = Survey(source, zero_is_uncomputed=bool(stale))
     return list(read_sheet(sheet, survey, wanted))
 
