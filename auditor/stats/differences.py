@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from statistics import NormalDist
 from typing import NamedTuple
 
 from auditor.stats.intervals import Interval, wilson
-
-_BISECTIONS = 60
 
 
 def mcnemar(rose: int, fell: int) -> float:
@@ -19,7 +18,9 @@ def mcnemar(rose: int, fell: int) -> float:
 
 def tango(rose: int, fell: int, pairs: int, level: float) -> Interval:
     """Tango's (1998) score interval for paired trials, for pairs > 0."""
-    z = NormalDist().inv_cdf((1 + level) / 2)
+    from scipy.optimize import bisect
+
+    z, observed = NormalDist().inv_cdf((1 + level) / 2), (rose - fell) / pairs
 
     def is_plausible(difference: float) -> bool:
         slope = (2 * pairs - rose + fell) * difference - rose - fell
@@ -29,14 +30,13 @@ def tango(rose: int, fell: int, pairs: int, level: float) -> Interval:
         variance = pairs * (2 * falling + difference * (1 - difference))
         return (rose - fell - pairs * difference) ** 2 <= z * z * variance
 
-    def end(outside: float) -> float:
-        inside = (rose - fell) / pairs
-        for _ in range(_BISECTIONS):
-            middle = (inside + outside) / 2
-            inside, outside = (middle, outside) if is_plausible(middle) else (inside, middle)
-        return inside
+    def end(limit: float) -> float:
+        if is_plausible(limit):
+            return limit
+        # The score is 0/0 where no pair differs, so only its side of z is searched on.
+        return float(bisect(lambda at: is_plausible(at) - 0.5, observed, limit, xtol=1e-16))
 
-    return end(-1), end(1)
+    return end(-1.0), end(1.0)
 
 
 def newcombe(a: tuple[int, int], b: tuple[int, int], level: float) -> Interval:
@@ -52,17 +52,10 @@ def newcombe(a: tuple[int, int], b: tuple[int, int], level: float) -> Interval:
 
 def fisher(a: tuple[int, int], b: tuple[int, int]) -> float:
     """Fisher's exact one-sided p-value that B's rate is above A's, each side k of n."""
+    from scipy.stats import hypergeom
+
     (k_a, n_a), (k_b, n_b) = a, b
-    events = k_a + k_b
-    every_way = _log_choose(n_a + n_b, events)
-    return sum(
-        math.exp(_log_choose(n_b, k) + _log_choose(n_a, events - k) - every_way)
-        for k in range(k_b, min(n_b, events) + 1)
-    )
-
-
-def _log_choose(n: int, k: int) -> float:
-    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+    return float(hypergeom.sf(k_b - 1, n_a + n_b, k_a + k_b, n_b))
 
 
 class Step(NamedTuple):
@@ -73,17 +66,18 @@ class Step(NamedTuple):
 
 def likeliest_rise(events: Sequence[bool], places: Sequence[int]) -> Step | None:
     """Of the `places`, the one from which the events' rate is likeliest to have been higher."""
-    so_far = [0]
-    for event in events:
-        so_far.append(so_far[-1] + event)
+    so_far = list(accumulate(events, initial=0))
     k, n = so_far[-1], len(events)
+    one_rate = _log_likelihood(k, n)
     steps = (
-        Step(_fit(so_far[at], at) + _fit(k - so_far[at], n - at) - _fit(k, n), at)
+        Step(
+            _log_likelihood(so_far[at], at) + _log_likelihood(k - so_far[at], n - at) - one_rate, at
+        )
         for at in places
         if so_far[at] * n < k * at
     )
     return max(steps, default=None)
 
 
-def _fit(k: int, n: int) -> float:
+def _log_likelihood(k: int, n: int) -> float:
     return sum(part * math.log(part / n) for part in (k, n - k) if part)
