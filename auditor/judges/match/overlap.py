@@ -9,11 +9,8 @@ from auditor.judges.match.pieces import DIRECTED, GRAMMAR, Piece, is_number, pie
 from auditor.judges.match.terms import Term, word_set
 from auditor.judges.match.wording import Wording, is_dispensable
 
-# Not `-able`, `-less`, `-er` or `-ee`, which change who does what.
-_DERIVING = re.compile(
-    r"(?<=\w{5})(?:(?:iz)?ation|iz|ion|ical|i?al|ic|ism|i?an|ist|ity|ment|ness|i?ous|iv|ory|ary"
-    r"|[ae]n[ct]|ly|i?um|i?a|ern|y)$"
-)
+# The endings of derived words that the stemmer leaves on.
+_DERIVING = re.compile(r"(?<=\w{5})(?:ion|i?al|ic|i?an|ist|[ao]ri|[ae]n[ct]|i?um|i?a|ern|i)$")
 _STATEMENT = word_set("is are was were will would can has have do does did i you it we they not")
 _MOST_PIECES = 6
 _FURTHEST = 12
@@ -92,7 +89,7 @@ class Overlap:
             return False
         if second.link is None and not forward:
             # In `a plan with an annual fee`, `annual` describes something else.
-            derived = self._said[other.start].stem != second.terms[0].stem
+            derived = self._said[other.start].singular != second.terms[0].singular
             return (derived or bool(between)) and not self._is_taken(one.stop - 1, one.stop, set())
         if second.link is None:
             return between not in (["and"], ["or"])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from auditor.judges import numerals
 from auditor.judges.match import dates
 from auditor.judges.normalise import words
+from auditor.judges.stemming import stem
 
 
 class Term(NamedTuple):
@@ -78,9 +79,7 @@ _BREAK = re.compile(
 )
 _ORDINAL_ENDING = re.compile(r"(?<=\d) (?:st|nd|rd|th)(?= )")
 _BRITISH = re.compile(r"(?<=\w{3})(?:our$|is(?=(?:e|ed|ing|ation)$))")
-_SHORT_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
-_VERB_ENDING = re.compile(r"(\w*[aeiouy]\w*?)(?:ing|(?<!e)ed)")
-_LONGEST_INFLECTED = 30
+_ROLE_ENDING = re.compile(r"[eo]r(?=(?:ed|ing)?$)|[ai]bl(?=e$)|ful$")
 
 
 def terms(folded: str) -> list[Term]:
@@ -95,7 +94,7 @@ def terms(folded: str) -> list[Term]:
         for at, word in enumerate((numerals.ROMAN_NUMERALS.get(w, w) for w in said), 1):
             if word not in ("a", "an", "the") or (word == "a" and at == len(said)):
                 one = _singular(word)
-                row.append(Term(word, one, _stem(one), clause, sentence))
+                row.append(Term(word, one, _stem_keeping_role(one), clause, sentence))
         sentence += stop is not None
     return row
 
@@ -118,14 +117,7 @@ def _singular(word: str) -> str:
     return _BRITISH.sub(lambda ending: "or" if ending[0] == "our" else "iz", word)
 
 
-def _stem(word: str) -> str:
-    """Without `-ing` or `-ed`. A short word keeps its `e`, so `plane` is not `plan`."""
-    verb = word.endswith(("ing", "ed")) and len(word) < _LONGEST_INFLECTED
-    if verb and (found := _VERB_ENDING.fullmatch(word)):
-        word = found[1]
-        if _SHORT_SYLLABLE.fullmatch(word):
-            return word + "e"
-        if len(word) > 3 and word[-1] == word[-2] and word[-1] not in "lsfz":
-            return word[:-1]
-        return word[:-1] + "y" if word[-1] == "i" else word
-    return word[:-1] if word[-1] == "e" and not _SHORT_SYLLABLE.fullmatch(word[:-1]) else word
+def _stem_keeping_role(word: str) -> str:
+    """Stem the word, but keep `-er`, `-or`, `-able` and `-ful`, which change who does what."""
+    ending = _ROLE_ENDING.search(word)
+    return word[: ending.end()] if ending else stem(word)
