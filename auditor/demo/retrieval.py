@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
 
+from auditor.judges.stemming import stem
+
 Terms = tuple[str, ...]
 
 # "How", "when" and "where" are kept: they are often all that tells a price from a deadline or a
@@ -94,17 +96,7 @@ def _words(text: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    word = _SYNONYMS.get(word, word)
-    if len(word) > 4 and word.endswith(("ies", "ied")):
-        return word[:-3] + "y"
-    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
-        word = word[:-1]
-    for suffix in ("ing", "ed", "e"):
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
-            word = word.removesuffix(suffix)
-            break
-    # "shipping" has become "shipp", which must meet "ship".
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+    return stem(_SYNONYMS.get(word, word))
 
 
 class Index:
@@ -164,9 +156,9 @@ class Index:
         return Match(self._articles[best], lead / ceiling)
 
     def _term(self, word: str) -> str:
-        stem = _stem(word)
-        if stem in self._idf or len(word) < _SHORTEST_REPAIRED:
-            return stem
+        term = _stem(word)
+        if term in self._idf or len(word) < _SHORTEST_REPAIRED:
+            return term
         candidates = self._spellings.get(word[0], [])
         close = difflib.get_close_matches(word, candidates, n=1, cutoff=_REPAIR_SIMILARITY)
-        return _stem(close[0]) if close else stem
+        return _stem(close[0]) if close else term
