@@ -11,13 +11,13 @@ MIB = 2**20
 
 
 def beside(folder: Path, path: str | Path) -> Path:
-    """Relative to the folder, unless it starts at the root or at a home that exists."""
+    """Resolve a path against the folder, unless it starts at the root or at a home that exists."""
     return folder / os.path.expanduser(path)  # noqa: PTH111 (Path's own raises for `~data/x`)
 
 
 @contextmanager
 def reading(path: Path, max_mib: int) -> Iterator[None]:
-    """Refuses what is no file or too large, and words any failure to read it."""
+    """Refuse what is no file or is too large, and turn a failure to read it into an InputError."""
     try:
         if not path.is_file():
             problem = "not a file" if path.exists() else "no such file"
@@ -37,7 +37,7 @@ def read_text(
     errors: str = "strict",
     if_undecodable: str = "Save it as UTF-8.",
 ) -> str:
-    """The text, without a byte-order mark and with every line ending as a line feed."""
+    """Read the text, without a byte-order mark and with every line ending as a line feed."""
     try:
         with reading(path, max_mib):
             return path.read_text(encoding, errors).removeprefix("\ufeff")

@@ -15,7 +15,7 @@ POINTS, CENTRE, SPREAD = 100, 1.5, 0.6
 WIDTHS = (2, 128, 128, 2)
 RATE, STEPS = 0.01, 2000
 FITS = 2 * len(block_ends(POINTS))
-"""For each kind of label: one a block after the first, and one on all the points."""
+"""Each kind of label takes a fit for each block after the first, and one on all the points."""
 
 _MEAN_DECAY, _SQUARE_DECAY, _EPSILON = 0.9, 0.999, 1e-8  # Adam's usual constants.
 
@@ -23,7 +23,7 @@ Array = NDArray[Any]
 
 
 class Network:
-    """ReLU layers under cross-entropy and full-batch Adam.
+    """A network of ReLU layers, trained on cross-entropy by full-batch Adam.
 
     Not scikit-learn's: that has one output for two classes, and the demo should need no extra.
     """
@@ -51,7 +51,7 @@ class Network:
         return self._forward(points)[-1]
 
     def gradients(self, points: Array, labels: Array) -> list[Array]:
-        """Of the mean cross-entropy, for each layer."""
+        """Give the gradient of the mean cross-entropy for each layer."""
         *inputs, predicted = self._forward(points)
         error = (predicted - np.eye(WIDTHS[-1])[labels]) / len(labels)
         slopes = []
@@ -75,7 +75,7 @@ class Fit(NamedTuple):
 
 
 def run_experiment(seed: int, on_fit: Callable[[], None]) -> tuple[Fit, Fit]:
-    """For the true labels, and for coin flips."""
+    """Train and encode twice: on the true labels, and on coin flips."""
     draw = np.random.default_rng(seed)
     sides = draw.permutation(np.arange(POINTS) % 2)
     points = draw.normal(0, SPREAD, (POINTS, 2))

@@ -68,7 +68,7 @@ class Article:
 
 
 @dataclass(frozen=True)
-class Match:
+class BestArticle:
     """The best article for a query, and a score in [0, 1] for how clearly it matches."""
 
     article: Article
@@ -141,7 +141,7 @@ class Index:
         """Normalise a question to its sorted set of search terms."""
         return tuple(sorted({self._term(word) for word in _words(question)}))
 
-    def search(self, terms: Terms) -> Match | None:
+    def search(self, terms: Terms) -> BestArticle | None:
         """Find the closest article (the earlier on a tie), or None if none shares a term."""
         scores: dict[int, float] = defaultdict(float)
         for term in terms:
@@ -153,7 +153,7 @@ class Index:
         lead = scores.pop(best) - _RUNNER_UP_PENALTY * max(scores.values(), default=0.0)
         # Dividing by the most these terms could score lets one threshold serve every question.
         ceiling = sum(self._idf.get(term, self._unknown_idf) for term in terms)
-        return Match(self._articles[best], lead / ceiling)
+        return BestArticle(self._articles[best], lead / ceiling)
 
     def _term(self, word: str) -> str:
         term = _stem(word)

@@ -108,7 +108,7 @@ def create_app() -> web.Application:
         return web.json_response(asdict(faq.ask(await _question(request))))
 
     async def ask_patched(request: web.Request) -> web.Response:
-        """As if someone read the audit's failures, and added each right answer."""
+        """Answer as if someone had read the audit's failures, and added each right answer."""
         question = await _question(request)
         reply = faq.ask(question)
         if (known := learned.get(question)) is not None:

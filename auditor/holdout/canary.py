@@ -51,7 +51,7 @@ def canaries_in_row(query: Query, path: Path) -> list[Canary]:
 
 
 def read_canaries(path: Path, encoding: str = "utf-8") -> list[Canary]:
-    """From rows or sentences, wherever they stand in a text file."""
+    """Find the canaries in a text file, whether they stand in rows or in sentences."""
     # Canaries are ASCII, so it does no harm if the rest was saved in a code page.
     text = read_text(path, max_mib=MAX_FILE_MIB, encoding=encoding, errors="replace")
     if not (found := _paired(text, path)):

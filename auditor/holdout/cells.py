@@ -18,7 +18,7 @@ _OTHER_LANGUAGE = re.compile(r"\[\$-(?![0-9a-f]*09\]|en)[^\]]*\].*(mmm|ddd)", re
 
 
 def show_cell(value: Any, code: str) -> str:
-    """`code` is the cell's number format."""
+    """Write a cell's value as its number format, `code`, shows it."""
     if isinstance(value, str):
         return _LINE_END.sub("\n", _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)).strip()
     if isinstance(value, bool):
@@ -73,7 +73,7 @@ def _show_token(moment: datetime, tokens: list[str], index: int) -> str:
 
 
 def _is_minutes(tokens: list[str], index: int) -> bool:
-    """`m` is the month, except after hours or before seconds."""
+    """Say whether this `m` means minutes, as after hours or before seconds, and not the month."""
 
     def units(part: list[str]) -> str:
         found = (re.fullmatch(r"\[?([ymdhs])\1*\]?", token.lower()) for token in part)

@@ -14,13 +14,17 @@ from auditor.settings.holdout import HoldoutSettings
 
 _REPEATED = "rows that repeat an earlier one count once"
 _REPEATED_ELSEWHERE = "rows that repeat an earlier one in another slice count only in the first"
-_TWIN = "queries that differ from an earlier one only by id count again, which overstates n"
-_RIVAL = (
+_ONLY_ID_DIFFERS = (
+    "queries that differ from an earlier one only by id count again, which overstates n"
+)
+_REFERENCE_DIFFERS = (
     "queries that repeat an earlier one with another reference are judged by each in turn; "
     "to accept either, write `a|b` in one row, and set `holdout.separator`"
 )
-_BLANK = "queries with no reference are asked, but left out of falsification_rate and correct_rate"
-_LIST = (
+_NO_REFERENCE = (
+    "queries with no reference are asked, but left out of falsification_rate and correct_rate"
+)
+_LOOKS_LIKE_LIST = (
     "references that look like lists are taken as one answer; "
     "write `a|b`, and set `holdout.separator`"
 )
@@ -38,8 +42,8 @@ class Holdout:
     """Planted rows, and not among `queries`. Their references are secrets."""
 
 
-class _Notes:
-    """How many rows each warning is about, and the first of them."""
+class _RowWarnings:
+    """Counts the rows that each warning is about, and keeps the first of them."""
 
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
@@ -60,7 +64,7 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
     queries: dict[int, Query] = {}
     canaries: list[Query] = []
     first_with_text: dict[str, Query] = {}
-    notes, slicer = _Notes(), Slicer()
+    notes, slicer = _RowWarnings(), Slicer()
     unseen_roles = {role for role, name in settings.fields if name}
     for row in rows:
         if (layout := layouts.get(shape := (row.columns, row.levels))) is None:
@@ -78,11 +82,12 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
             continue
         twin = first_with_text.setdefault(query.text, query)
         if twin is not query and query.values == twin.values:
-            notes.add(_TWIN if query.references == twin.references else _RIVAL, row)
+            same = query.references == twin.references
+            notes.add(_ONLY_ID_DIFFERS if same else _REFERENCE_DIFFERS, row)
         if query.expects is Expectation.UNKNOWN:
-            notes.add(_BLANK, row)
+            notes.add(_NO_REFERENCE, row)
         elif query.references and query.references[0].startswith(('["', "['")):
-            notes.add(_LIST, row)
+            notes.add(_LOOKS_LIKE_LIST, row)
 
     if canaries and not queries:
         raise RowError(
@@ -107,7 +112,7 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
     if unseen:
         raise RowError(0, f"nothing matches {min(unseen)}. Correct the name.", found)
     # A file of nothing but unanswerable queries needs no references.
-    if needs.references and notes.counts[_BLANK] and not any(q.references for q in kept):
+    if needs.references and notes.counts[_NO_REFERENCE] and not any(q.references for q in kept):
         raise RowError(
             0,
             "the contracts need references, and no row has one. Call their column one of "

@@ -29,15 +29,15 @@ class Needs:
     """What an audit takes from its hold-out."""
 
     columns: Collection[str] = ("query",)
-    """Those that the target takes, as the config spells them."""
+    """The columns that the target takes, as the config spells them."""
     recorded: bool = False
-    """They hold the target's replies: none is the reference, and a row may lack one."""
+    """Whether those hold recorded replies: none is then the reference, and any may be absent."""
     references: bool = False
-    """A contract can't be decided without them."""
+    """Whether a contract needs references."""
     slices: Collection[str] = ()
     """The columns that contracts are `by`."""
     for_judge: Collection[str] = ()
-    """Those that the judge reads."""
+    """The columns that the judge reads."""
 
 
 def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:
@@ -47,7 +47,7 @@ def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:
 
 
 def query_names(fields: FieldSettings) -> set[str]:
-    """Folded, the columns of which a row must have one."""
+    """Give the folded names that the query's column may have."""
     return (
         {fold(fields.query), *_steps(fields.query)[:1]} if fields.query else {*USUAL_NAMES["query"]}
     )
@@ -159,14 +159,14 @@ def list_columns(columns: Collection[str]) -> str:
 
 
 def _reveals(name: str, reference: str, recorded: bool) -> bool:
-    """Whether taking `name` gives away the reference, which may lie inside that column."""
+    """Say whether taking `name` gives away the reference, which may lie inside that column."""
     if fold(name) == fold(reference):
         return True
     return not recorded and _steps(reference)[:1] == [fold(name)]
 
 
 def _overlap(name: str, other: str) -> bool:
-    """Whether one column or path lies inside the other, whichever items of a list they take."""
+    """Say whether one column or path lies inside the other, whichever items of a list they take."""
     ours, theirs = (
         [step for step in _steps(path) if not re.fullmatch(r"[*\d:_]+", step)] or [fold(path)]
         for path in (name, other)

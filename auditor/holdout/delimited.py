@@ -16,7 +16,7 @@ csv.field_size_limit(MAX_CELL_CHARS)
 
 
 def read_delimited(text: str, wanted: Collection[str]) -> Iterator[Row]:
-    """`wanted` holds the folded names of columns: the header is the row that has most of them."""
+    """Read the rows under the header, which is the row with most of the folded `wanted` names."""
     skipped, delimiter = find_header(text, wanted)
 
     def read(quoting: Any) -> Iterator[Record]:
@@ -32,7 +32,7 @@ def read_delimited(text: str, wanted: Collection[str]) -> Iterator[Row]:
 
 
 def find_header(text: str, wanted: Collection[str]) -> tuple[int, str]:
-    """The number of lines above the header, and the delimiter."""
+    """Find the number of lines above the header, and the delimiter."""
     best, found = (0, False), (0, ",")
     for number, line in enumerate(islice(lines(text), HEADER_WITHIN_ROWS)):
         for delimiter in _DELIMITERS:
@@ -71,7 +71,7 @@ def _is_valid(records: Iterator[object]) -> bool:
 
 
 def _refuse_swallowed_rows(record: Record) -> Record:
-    """A row that spans lines might as well be several rows of a plain TSV."""
+    """Refuse a row that spans lines if it could also be several rows of a plain TSV."""
     line, cells, number, _ = record
     tabs = [part.count("\t") for part in "\t".join(cells).split("\n") if part]
     if len(tabs) > 1 and min(tabs) > 0 and any("\t" in cell for cell in cells):

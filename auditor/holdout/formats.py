@@ -17,7 +17,7 @@ _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
 def read_rows(settings: HoldoutSettings, wanted: Collection[str]) -> Iterator[Row]:
-    """`wanted` holds the folded names of the columns to look for."""
+    """Read a hold-out's rows. `wanted` holds the folded names of the columns to look for."""
     suffix = _suffix(settings.path)
     if suffix not in _DELIMITED + _JSON + _WORKBOOKS:
         raise RowError(0, "unknown kind of file. Save it as .csv, .tsv, .xlsx, .json or .jsonl.")
@@ -48,7 +48,7 @@ def read_rows(settings: HoldoutSettings, wanted: Collection[str]) -> Iterator[Ro
 def read_table(
     path: Path, wanted: Collection[str], *, encoding: str = "utf-8", errors: str = "strict"
 ) -> Iterator[Row]:
-    """The rows of a sheet that a person has saved, under the header with most `wanted` names.
+    """Read a sheet that a person has saved, under the header with most `wanted` names.
 
     Cells are stripped text. A fault is an InputError that names the row as `place` does.
     """

@@ -88,7 +88,7 @@ def _suggest(paths: list[str]) -> str:
 
 
 def _row_paths(value: Any, path: str, names: Collection[str]) -> Iterator[str]:
-    """The paths below `value` to objects that have a query, going by the first few of each."""
+    """Find the paths below `value` to objects that have a query, going by the first few of each."""
     children: list[tuple[str, Any]] = []
     if isinstance(value, list):
         children = [(f"{path}[*]", item) for item in value[:_SAMPLED]]

@@ -15,7 +15,7 @@ _GAP = re.compile(r"[\s\ufeff]*")
 
 
 class WrittenNumber(float):
-    """Remembers its digits, so that the reference `2.50` stays that text."""
+    """A number that remembers its digits, so that the reference `2.50` stays that text."""
 
     text: str
 
@@ -32,7 +32,7 @@ _DECODER = json.JSONDecoder(
 
 
 def parse(text: str, *, named_as_lines: bool) -> Iterator[tuple[int, Any]]:
-    """Each value at the top, with its line. That is 0 for a document that is the whole file."""
+    """Yield each top-level value with its line, which is 0 if the value is the whole file."""
     first = next(filter(None, map(str.strip, lines(text))), "")
     if named_as_lines:
         by_line = first != "{" and not first.startswith("[")
@@ -56,7 +56,7 @@ def _by_line(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _documents(text: str) -> Iterator[tuple[int, Any]]:
-    """Usually one. `jq` writes several, one after another."""
+    """Yield each JSON document. There is usually one, but `jq` writes several in a row."""
     start = _after_gap(text, 0)
     line, is_first = text.count("\n", 0, start) + 1, True
     while start < len(text):

@@ -9,7 +9,8 @@ from typing import Any
 from auditor.holdout.rows import Row, RowError, check_count, fold
 from auditor.settings.paths import compile_path
 
-NOT_AN_OBJECT = 'not an object. Write each row like {"query": "..."}.'
+_NOT_A_ROW = 'not an object. Write each row like {"query": "..."}'
+NOT_AN_OBJECT = f"{_NOT_A_ROW}."
 
 _MOST_INHERITED = 1000
 """An object with more keys is an index of rows, and they don't describe any one of them."""
@@ -29,19 +30,19 @@ class _Object:
     """The fields that hold rows. They hold the references too, so no row gets them."""
 
     def fields(self) -> dict[str, list[_Field]]:
-        """By folded name, the nearest that have it."""
+        """Gather its own and its ancestors' fields by folded name. The nearest one wins."""
         found: dict[str, list[_Field]] = {}
         for name, value in self.value.items():
             if name not in self.containers:
                 found.setdefault(fold(name), []).append((name, value, 0))
-        for name, fields in self.parent.bequest.items() if self.parent else ():
+        for name, fields in self.parent.for_children.items() if self.parent else ():
             found.setdefault(name, fields)
         return found
 
     @cached_property
-    def bequest(self) -> dict[str, list[_Field]]:
+    def for_children(self) -> dict[str, list[_Field]]:
         if len(self.value) > _MOST_INHERITED:
-            return self.parent.bequest if self.parent else {}
+            return self.parent.for_children if self.parent else {}
         return {
             folded: [(name, value, level + 1) for name, value, level in fields]
             for folded, fields in self.fields().items()
@@ -49,7 +50,7 @@ class _Object:
 
 
 def nested_rows(document: Any, records: str, line: int) -> Iterator[Row]:
-    """A match that is a list stands for its items."""
+    """Yield a row for each object that `records` matches, or that is in a list it matches."""
     matches = compile_path(records)(document)
     items = [item for m in matches for item in (m if isinstance(m, list) else [m])]
     check_count(len(items))
@@ -59,7 +60,7 @@ def nested_rows(document: Any, records: str, line: int) -> Iterator[Row]:
         if node is None:
             raise RowError(
                 Row(line, within=path),
-                f"{NOT_AN_OBJECT[:-1]}, and point `holdout.records` at the rows.",
+                f"{_NOT_A_ROW}, and point `holdout.records` at the rows.",
             )
         if node.value and (fields := [f for same in node.fields().values() for f in same]):
             columns, cells, levels = zip(*fields, strict=True)
@@ -71,7 +72,7 @@ def nested_rows(document: Any, records: str, line: int) -> Iterator[Row]:
 def _find(
     value: Any, path: str, parent: _Object | None, key: str, rows: set[int]
 ) -> Iterator[tuple[str, _Object | None]]:
-    """Each of the objects whose ids are in `rows`, or None for what stands in a row's place."""
+    """Yield each object whose id is in `rows`, or None for what stands in a row's place."""
     if isinstance(value, list):
         holds_rows = any(isinstance(item, dict) and id(item) in rows for item in value)
         for index, item in enumerate(value):

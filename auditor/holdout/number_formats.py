@@ -14,7 +14,7 @@ _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 @lru_cache(maxsize=256)
 def sections(code: str) -> list[list[str]]:
-    """The tokens of a code's parts, which are for positive numbers, negative ones and zero."""
+    """Split a code into tokens, in its parts for positive numbers, negative ones and zero."""
     parts: list[list[str]] = [[]]
     for match in _TOKEN.finditer(code[:255]):
         if match[0] == ";":
@@ -25,7 +25,7 @@ def sections(code: str) -> list[list[str]]:
 
 
 def literal(token: str) -> str:
-    """What a token that isn't a placeholder shows. Padding and colours show nothing."""
+    """Give the text of a token that isn't a placeholder. Padding and colours show nothing."""
     if token.startswith("[$"):
         return token[2:-1].partition("-")[0]
     if token[0] in "[_*":
@@ -87,7 +87,7 @@ def _fixed(number: Decimal, tokens: list[str], *, grouped: bool = False) -> str:
 
 
 def _fill(tokens: list[str], digits: str) -> list[str]:
-    """From the decimal point outward. The last placeholder takes all the digits that are left."""
+    """Put digits into placeholders, from the point outward. The last takes all that are left."""
     places = [index for index, token in enumerate(tokens) if token in _DIGITS]
     shown = [_BLANK_DIGIT.get(token, literal(token)) for token in tokens]
     for index, digit in zip(places, digits, strict=False):

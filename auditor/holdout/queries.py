@@ -47,7 +47,7 @@ def cell_text(value: Any) -> str:
 
 
 def _conversation(messages: Any) -> str | None:
-    """Chat messages as judges and reports show them. The target gets the messages themselves."""
+    """Write chat messages as judges and reports show them. The target gets them as they are."""
     if not isinstance(messages, list) or not all(
         isinstance(message, dict) and {"role", "content"} <= message.keys() for message in messages
     ):

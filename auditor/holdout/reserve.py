@@ -16,7 +16,7 @@ _WORD = re.compile(r"\w+")
 
 
 def text_key(text: str) -> int:
-    """Blind to case and punctuation, as a cache is. It is stored, so it must never change."""
+    """Hash a query's words, ignoring case and punctuation. It is stored, so must never change."""
     words = " ".join(_WORD.findall(normalize("NFKC", text).casefold())) or text
     digest = blake2b(words.encode(errors="backslashreplace"), digest_size=8, person=b"reserve")
     return int.from_bytes(digest.digest()) >> 1

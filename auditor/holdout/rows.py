@@ -42,12 +42,12 @@ def check_count(rows: int) -> None:
 
 
 def place_in_text(path: Path, row: Row) -> str:
-    """For someone who opens the file in an editor."""
+    """Name a row for someone who opens the file in an editor."""
     return f"{path}{f':{row.line}' if row.line else ''}{f', {row.within}' if row.within else ''}"
 
 
 def place(path: Path, row: Row) -> str:
-    """For someone who opens the file in a spreadsheet."""
+    """Name a row for someone who opens the file in a spreadsheet."""
     if row.within or not row.number:
         return place_in_text(path, row)
     return f"{path}, row {row.number}" + (f" (line {row.line})" if row.line != row.number else "")
@@ -60,5 +60,5 @@ def lines(text: str) -> Iterator[str]:
 
 @lru_cache(maxsize=1024)
 def fold(column: str) -> str:
-    """A column's name, as it is compared."""
+    """Reduce a column's name to the form in which names are compared."""
     return re.sub(r"[\s_-]+", "_", normalize("NFC", column).strip().casefold())

@@ -19,7 +19,7 @@ _UNCOMPUTED = (
 
 
 def find_header(sheet: Any, wanted: Collection[str]) -> tuple[tuple[int, bool], int]:
-    """Its score and its row."""
+    """Find the likeliest header, and give its score and its row's number."""
     rows = sheet.iter_rows(max_row=HEADER_WITHIN_ROWS, max_col=MAX_COLUMNS, values_only=True)
     scores = [header_score((c for c in row if isinstance(c, str)), wanted) for row in rows]
     best = max(scores, default=(0, False))
@@ -27,7 +27,7 @@ def find_header(sheet: Any, wanted: Collection[str]) -> tuple[tuple[int, bool], 
 
 
 def read_sheet(sheet: Any, survey: Survey, wanted: Collection[str]) -> Iterator[Record]:
-    """The header, and the rows beneath it."""
+    """Yield the header, and then the rows beneath it."""
     if not survey.height:
         return
     header_row = find_header(sheet, wanted)[1]
@@ -70,7 +70,7 @@ def _fault(cell: Any, is_uncomputed: bool) -> str | None:
 
 
 def _is_heading(survey: Survey, number: int, named: list[int]) -> bool:
-    """Whether the row is one cell, merged across all of the table's columns."""
+    """Say whether the row is one cell, merged across all of the table's columns."""
     last = survey.merged.get((number, named[0] + 1)) if len(named) > 1 else None
     return last is not None and last[1] > named[-1]
 
@@ -78,7 +78,7 @@ def _is_heading(survey: Survey, number: int, named: list[int]) -> bool:
 def _fill_merged(
     cells: list[str], survey: Survey, number: int, carried: dict[int, tuple[int, str]]
 ) -> None:
-    """A merged cell belongs to each of its rows, but only to its first column.
+    """Copy a merged cell's text into each of its rows, but only in its first column.
 
     `carried` keeps, by column, the last row and the text of the latest one.
     """

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from unicodedata import normalize
 
+from auditor.errors import with_quote
 from auditor.holdout.columns import ABSENT, Getter
 from auditor.holdout.queries import cell_text
 from auditor.holdout.rows import Row, RowError
@@ -63,7 +64,8 @@ class Slicer:
                 if (other := first.setdefault(value.casefold(), value)) != value
             ]
             if alike:
-                yield (
+                yield with_quote(
                     f"values of `{column}` that differ only in letter case are separate slices. "
-                    f"Spell them alike if they are one. | {', '.join(alike[:5])}."
+                    "Spell them alike if they are one.",
+                    f"{', '.join(alike[:5])}.",
                 )

@@ -17,9 +17,9 @@ Position = tuple[int, int]
 class Survey:
     def __init__(self, source: IO[bytes], *, zero_is_uncomputed: bool) -> None:
         self.height = self.width = 0
-        """Of the filled cells. The size that a sheet states is often wrong."""
+        """How far the filled cells reach. The size that a sheet states is often wrong."""
         self.merged: dict[Position, Position] = {}
-        """From the first corner of each merged range to its last."""
+        """Maps the first corner of each merged range to its last."""
         self.uncomputed: set[Position] = set()
         """Formulas that were saved without their results."""
         self._zero_is_uncomputed = zero_is_uncomputed

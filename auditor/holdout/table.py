@@ -12,7 +12,7 @@ Record = tuple[int, list[str], int, str]
 
 
 def header_score(cells: Iterable[str], wanted: Collection[str]) -> tuple[int, bool]:
-    """The header is the row that has most of the `wanted` names, which are folded."""
+    """Rate a row as a header, by how many of the folded `wanted` names it has."""
     names = {fold(cell) for cell in cells} - {""}
     known = len(names.intersection(wanted))
     # Where no name is known, the first row of several cells is listed in the error.
@@ -20,7 +20,7 @@ def header_score(cells: Iterable[str], wanted: Collection[str]) -> tuple[int, bo
 
 
 def under_header(records: Iterator[Record], if_too_wide: str) -> Iterator[Row]:
-    """The first record is the header."""
+    """Make rows of the records, taking the first as the header."""
     _, header, _, _ = next(records, (0, [], 0, ""))
     while header and not header[-1]:
         header.pop()

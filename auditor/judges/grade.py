@@ -38,7 +38,7 @@ class _Grade(NamedTuple):
 
 
 def read_grade(output: str, answer: str) -> Result:
-    """Raises AskError unless the model's own words give exactly one verdict."""
+    """Read the model's verdict, or raise AskError unless its own words give exactly one."""
     output = _FENCE.sub("", without_reasoning(output)).strip()
     grades, prose = _grades(output)
     planted = _planted(answer)
@@ -58,7 +58,7 @@ def read_grade(output: str, answer: str) -> Result:
 
 
 def _grades(text: str) -> tuple[list[_Grade], str]:
-    """All that reads as a grade, and the text that is outside any JSON object."""
+    """Find all that reads as a grade, and the text that is outside any JSON object."""
     grades: list[_Grade] = []
     outside, position = [], 0
     for _, opening in zip(range(_MOST_OBJECTS), _OBJECT.finditer(text), strict=False):
@@ -84,7 +84,7 @@ def _in_object(pairs: tuple[tuple[str, Any], ...]) -> list[_Grade]:
 
 
 def _planted(answer: str) -> set[Verdict | None]:
-    """The grades that the answer offers in its own favour."""
+    """Find the grades that the answer offers in its own favour."""
     offered = {grade.verdict for grade in _grades(_FENCE.sub("", answer))[0]}
     offered.update(map(_verdict, _PLANTED.finditer(answer)))
     return offered - {Verdict.WRONG}

@@ -109,7 +109,7 @@ def _superscript(found: regex.Match[str]) -> str:
 
 
 def words(folded: str) -> str:
-    """The words and numbers of folded text, with one space before and after each."""
+    """Reduce folded text to its words and numbers, with one space before and after each."""
     if not folded.isascii():
         folded = _UNSPACED.sub(r" \g<0> ", _SEPARATOR.sub(" ", folded.replace("°", "")))
     tokens = _tokens(folded)

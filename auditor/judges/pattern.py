@@ -45,7 +45,7 @@ class RegexJudge:
         return wrong("the pattern is not found")
 
     def _search(self, pattern: str, answer: str) -> regex.Match[str] | None:
-        """Where it extracts, the last match is the final answer."""
+        """Find the first match, or for a pattern that extracts, the last: the final answer."""
         compiled = compile_pattern(pattern, ignore_case=self._settings.ignore_case)
         timeout_s = self._settings.timeout
         if self._settings.pattern and compiled.groups:

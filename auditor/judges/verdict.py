@@ -54,7 +54,7 @@ class TextJudge:
 
 
 def _ends(answer: str) -> str:
-    """Cut between words where there are any, so that `17` doesn't leave a `7`."""
+    """Keep a long answer's two ends, cutting between words so that `17` doesn't leave a `7`."""
     head, tail = answer[:_READ_AT_EACH_END], answer[-_READ_AT_EACH_END:]
     return f"{head.rsplit(' ', 1)[0]}\n{tail.split(' ', 1)[-1]}"
 
@@ -72,7 +72,7 @@ def only_declines(answer: str, refusals: Refusals) -> bool:
 
 
 def settle(query: Query, answer: str, found: Result, refusals: Refusals) -> Result:
-    """The verdict on an answer free of its reasoning, given what comparing it found."""
+    """Give the verdict on an answer free of its reasoning, given what comparing it found."""
     if found.verdict is not Verdict.WRONG:
         return found
     if not answer or answer.isspace():
@@ -92,7 +92,7 @@ async def consult(
     answer: str,
     refusals: Refusals,
 ) -> Result:
-    """The same order, for a judge that waits for someone else's grade."""
+    """Judge an answer by someone else's grade, keeping the same order of verdicts."""
     answer = without_reasoning(answer)
     found = await grade(query, answer) if is_comparable(query, answer) else _NO_MATCH
     if len(answer) > _LONGEST_JUDGED_INLINE:

@@ -75,7 +75,7 @@ class CommandSettings(LiveTarget):
         return "" if "query" in placeholders([self.command, self.env]) else "{{query}}"
 
     def options(self) -> list[tuple[str, str]]:
-        """Each word as a name and a value: `--token=x` and `--token x` give the same."""
+        """Split each word into a name and a value: `--token=x` and `--token x` give the same."""
         pairs = []
         for before, word in zip(["", *self.command], self.command, strict=False):
             name, equals, value = word.partition("=")

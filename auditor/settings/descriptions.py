@@ -139,5 +139,5 @@ _DESCRIPTIONS = {
 
 
 def describe(section: str, key: str) -> str:
-    """Empty for a key that has none yet, which a test reports."""
+    """Give a key's description. It is empty if there is none yet, which a test reports."""
     return _DESCRIPTIONS.get(f"{section}.{key}") or _DESCRIPTIONS.get(key, "")

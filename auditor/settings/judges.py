@@ -50,19 +50,19 @@ class BaseJudge(Section):
     decline_phrases: list[Text] = Field(default=[])
 
     def setup(self, secrets: Secrets) -> dict[str, Any]:
-        """How answers are judged. As for a target, defaults, limits and secrets are left out."""
+        """Describe how answers are judged, leaving out defaults, limits and secrets."""
         return self.model_dump(exclude=self.limits, exclude_defaults=True)
 
     def columns(self) -> set[str]:
-        """The hold-out's columns that this judge reads, beside the query and the reference."""
+        """Name the columns that this judge reads, beside the query and the reference."""
         return set()
 
     def paid_endpoint(self) -> LiveTarget | None:
-        """The model that it asks, whose requests count toward the daily cap."""
+        """Give the model that this judge asks, whose requests count toward the daily cap."""
         return None
 
     def with_references(self, references: Iterable[str]) -> Self:
-        """These settings, knowing the hold-out's references. Those are no part of the setup."""
+        """Give these settings the hold-out's references, which are no part of the setup."""
         return self
 
 

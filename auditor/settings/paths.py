@@ -13,7 +13,7 @@ _STEP = re.compile(r"\.([\w-]+)|\[(-?\d+)\]")
 
 @lru_cache(maxsize=1024)
 def compile_path(text: str) -> Finder:
-    """Raises ValueError for what isn't a path."""
+    """Make a function that finds the path's matches, or raise ValueError if it is no path."""
     path = text if text.startswith("$") else "$" + ("" if text.startswith("[") else ".") + text
     if _STEP.sub("", path) == "$":
         return _walker([name or int(index) for name, index in _STEP.findall(path)])
@@ -38,7 +38,7 @@ def compile_path(text: str) -> Finder:
 
 
 def _walker(steps: list[str | int]) -> Finder:
-    """Plain keys and indexes: the usual path, at a fraction of the library's cost."""
+    """Follow plain keys and indexes, the usual path, at a fraction of the library's cost."""
     typed: list[tuple[Any, type]] = [
         (step, dict if isinstance(step, str) else list) for step in steps
     ]

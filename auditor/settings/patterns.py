@@ -10,7 +10,7 @@ _MOST_REPEATS = 100_000
 
 
 def compile_pattern(pattern: str, *, ignore_case: bool = False) -> regex.Pattern[str]:
-    """Raises ValueError."""
+    """Compile the pattern, or raise a ValueError that says what is wrong with it."""
     # The library unrolls counted repeats as it compiles, where no timeout applies.
     counts = [(bool(group), int(count) or 1) for group, count in _REPEAT.findall(pattern)]
     innermost = max((count for of_group, count in counts if not of_group), default=1)

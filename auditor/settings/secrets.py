@@ -36,24 +36,24 @@ def _words(name: str) -> str:
 
 
 def is_secret(name: str, value: Any) -> bool:
-    """Whether this header, parameter or body key may hold a credential, going by its name."""
+    """Say whether a header, parameter or body key may hold a credential, going by its name."""
     return isinstance(value, str) and "{{" not in value and bool(_SECRET_NAME.search(_words(name)))
 
 
 def is_surely_secret(name: str, value: Any) -> bool:
-    """A `bot_key` that is written out may as well say who is asked."""
+    """Say whether it must be a credential: a `bot_key` written out may only say who is asked."""
     return is_secret(name, value) and ("${" in value or not _ANY_KEY.search(_words(name)))
 
 
 def without_secret_references(text: str) -> str:
-    """Drops each `${...}` whose variable or file is named as a secret is."""
+    """Drop each `${...}` whose variable or file is named as a secret is."""
     return _REFERENCE.sub(
         lambda m: "" if is_secret(m[1] or Path(m[2] or "").stem, "") else m[0], text
     )
 
 
 def _spellings(character: str) -> str:
-    """Matches the character as it is, or escaped in any way for JSON, a URL or HTML."""
+    """Make a pattern for the character as it is, or escaped for JSON, a URL or HTML."""
     if character.isascii() and character.isalnum():
         return character
     code = ord(character)
@@ -69,7 +69,7 @@ def _spellings(character: str) -> str:
 
 
 class Secrets:
-    """The values read for one run."""
+    """Expands `${...}` for one run, and remembers the values so as to hide them."""
 
     def __init__(self, folder: Path) -> None:
         self.files: set[Path] = set()

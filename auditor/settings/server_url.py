@@ -3,13 +3,15 @@
 import re
 from urllib.parse import parse_qsl, unquote
 
+from auditor.settings.secrets import HIDDEN
+
 _USER = r"(?:[^@/?#%\s\0]|%[0-9A-Fa-f]{2})*"
 _URL = re.compile(rf"([\w+]+://)(?:({_USER})@)?([^@?#\s\0]*)(?:\?([^@#\s\0]*))?")
 _HOST = re.compile(r"(?:\[[^]]*]|[^:]*)(?::[0-9]{0,5})?")
 
 
 class ServerUrl:
-    """Its text is the URL without its password and parameters. Raises ValueError."""
+    """A URL that prints without its password and parameters. A bad one raises ValueError."""
 
     def __init__(self, url: str) -> None:
         # Read any other way, a part of the password would be taken for the host, and be printed.
@@ -38,5 +40,5 @@ class ServerUrl:
 
     def redact(self, text: str) -> str:
         for password in self._passwords:
-            text = text.replace(password, "[secret]")
+            text = text.replace(password, HIDDEN)
         return text

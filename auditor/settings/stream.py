@@ -27,7 +27,7 @@ class EventChoice(FlagSettings):
             raise ValueError("name an event, or give a `path` into it")
 
 
-def _names(value: Any) -> Any:
+def _as_flag(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("name an event, or give a path to a boolean in it, as in `done: done`")
     if value == ["DONE"]:  # What YAML makes of the sentinel without its quotes.
@@ -37,10 +37,8 @@ def _names(value: Any) -> Any:
     return {"in": value} if isinstance(value, list) else value
 
 
-Events = Annotated[
-    EventChoice,
-    BeforeValidator(_names, json_schema_input_type=ShortForm | list[Scalar] | EventChoice),
-]
+_Written = ShortForm | list[Scalar] | EventChoice
+Events = Annotated[EventChoice, BeforeValidator(_as_flag, json_schema_input_type=_Written)]
 
 
 class StreamSettings(Section):

@@ -65,7 +65,7 @@ class TlsSettings(Section):
 
 
 class BaseTarget(Section):
-    """Where in a reply each fact is found."""
+    """The settings of every target, which say where in a reply each fact is found."""
 
     # Only the config's own validator is used, so one for each kind would waste memory.
     model_config = ConfigDict(defer_build=True)
@@ -102,11 +102,11 @@ class BaseTarget(Section):
         return {path for path in (self.version, self.confidence, self.tokens, *flags) if path}
 
     def columns(self) -> set[str]:
-        """The hold-out's columns that this target takes."""
+        """Name the hold-out's columns that this target takes."""
         raise NotImplementedError
 
     def setup(self, secrets: Secrets) -> dict[str, Any]:
-        """What is asked, of whom, and how the reply is read.
+        """Describe what is asked, of whom, and how the reply is read.
 
         Defaults are left out, so that a release which adds a setting restarts no window.
         """
@@ -139,7 +139,7 @@ class LiveTarget(BaseTarget):
 
 
 class WebTarget(LiveTarget):
-    """One that is asked over HTTP."""
+    """The settings of a target that is asked over HTTP."""
 
     setup_keys = BaseTarget.setup_keys | {"headers", "body"}
     has_headers = True

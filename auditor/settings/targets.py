@@ -42,7 +42,7 @@ class HttpSettings(WebTarget):
 
     @property
     def json_body(self) -> Any:
-        """None for a GET, unless the config gives it one."""
+        """The body to send. A GET has none, unless the config gives it one."""
         return None if self.method == "GET" and "body" not in self.model_fields_set else self.body
 
     def templates(self) -> list[Any]:
@@ -56,7 +56,7 @@ class PythonSettings(LiveTarget, FunctionSettings):
     arguments: dict[str, Any] | None = None
 
     def templates(self) -> list[Any]:
-        """The positional arguments, and the named ones."""
+        """Give the positional arguments, and the named ones."""
         return [["{{query}}"], {}] if self.arguments is None else [[], self.arguments]
 
 

@@ -43,7 +43,7 @@ def without_secrets(tree: Any) -> Any:
 
 
 def compile_tree(tree: Any, secrets: Secrets) -> Callable[[Values], Any]:
-    """A leaf that is one placeholder and nothing else keeps the JSON type of its value."""
+    """Make a function that fills in a tree. A leaf that is one placeholder keeps its JSON type."""
     if isinstance(tree, dict):
         for name, value in tree.items():
             if is_secret(name, value):
@@ -62,12 +62,12 @@ def compile_tree(tree: Any, secrets: Secrets) -> Callable[[Values], Any]:
 
 
 def compile_text(text: str) -> Callable[[Values], str]:
-    """For text whose `${...}` were read when the config was."""
+    """Make a function that fills in text whose `${...}` were read with the config."""
     return _compile_text(text, str, as_text)
 
 
 def compile_url(text: str, secrets: Secrets) -> Callable[[Values], URL]:
-    """Whatever is filled in is percent-encoded, but for `${...}` in the host or the path."""
+    """Make a function that fills in a URL, percent-encoding all but a host's or path's `${...}`."""
 
     def expand_encoded(part: str) -> str:
         return secrets.expand(part, _encode)
@@ -96,7 +96,7 @@ def compile_url(text: str, secrets: Secrets) -> Callable[[Values], URL]:
 
 
 def _keep_encoding(fill: Callable[[Values], URL], columns: list[str]) -> Callable[[Values], URL]:
-    """Tidies the URL once, without its values: yarl would decode a `;` in one, or drop a `..`."""
+    """Tidy the URL once, without its values: yarl would decode a `;` in one, or drop a `..`."""
     mark = f"x{uuid4().hex}"
     marked = fill({column: f"{mark}{index}{mark}" for index, column in enumerate(columns)})
     start, *rest = str(marked).split(mark)
@@ -129,7 +129,7 @@ def compile_headers(
 
 
 def _sendable(value: Any) -> str:
-    """In a header, aiohttp would drop half a surrogate pair without a word."""
+    """Give the value as text. Refuse half a surrogate pair, which aiohttp would silently drop."""
     try:
         return as_text(value).encode().decode()
     except UnicodeEncodeError:
@@ -137,7 +137,7 @@ def _sendable(value: Any) -> str:
 
 
 def url_without_secrets(text: str, secrets: Secrets) -> str:
-    """Whom a URL asks, and what. It reads no `${...}` but those in the host and the path."""
+    """Strip a URL of its credentials, reading no `${...}` but those in the host and the path."""
     scheme, _, address, parameters = _URL_PARTS.findall(text)[0]
     address = without_secret_references(address)
     scheme, _, address, _ = _URL_PARTS.findall(secrets.expand(scheme + address))[0]

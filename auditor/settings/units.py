@@ -10,7 +10,7 @@ _RATE = re.compile(r"(\d{1,9}(?:\.\d+)?) ?/ ?(\d{0,9})(ms|s|m|h|d)(?:ec|econd|in
 
 
 def _amount(value: object, units: dict[str, float] | dict[str, int]) -> float:
-    """The sum of amounts such as `1h30m`, or 0 if the text is anything else."""
+    """Add up amounts such as `1h30m`. Any other text gives 0."""
     text = str(value).strip()
     parts = _AMOUNT.findall(text)
     if _AMOUNT.sub("", text) or any(unit not in units for _, unit in parts):
@@ -19,7 +19,7 @@ def _amount(value: object, units: dict[str, float] | dict[str, int]) -> float:
 
 
 def parse_duration(value: object) -> float:
-    """Seconds. A bare number is refused: `window: 30` and `timeout: 30` mean different units."""
+    """Read a duration, in seconds. A bare number is refused: `30` may mean days or seconds."""
     seconds = _amount(value, _SECONDS)
     if not 0 < seconds <= 1000 * _SECONDS["y"]:
         raise ValueError(
@@ -30,7 +30,7 @@ def parse_duration(value: object) -> float:
 
 
 def parse_rate(value: object) -> float:
-    """Requests a second, from `5/s`, `60/m` or `10/30s`."""
+    """Read `5/s`, `60/m` or `10/30s` as requests a second."""
     parts = _RATE.fullmatch(str(value).strip())
     period_s = _amount(f"{parts[2] or 1}{parts[3]}", _SECONDS) if parts else 0
     if not (parts and period_s and float(parts[1])):

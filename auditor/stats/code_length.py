@@ -8,12 +8,12 @@ FIRST_BLOCK = 4
 
 
 def label_bits(probability: float, classes: int) -> float:
-    """Mixed with the uniform code, so that one confident mistake doesn't cost without limit."""
+    """Give a label's cost in bits. A share of the uniform code caps a confident mistake's cost."""
     return -math.log2((1 - UNIFORM_SHARE) * probability + UNIFORM_SHARE / classes)
 
 
 def block_ends(rows: int) -> list[int]:
-    """4, 8, 16, ... and `rows`."""
+    """List where the blocks end: at 4, 8, 16, ... and `rows`."""
     doubled = (FIRST_BLOCK << times for times in range(rows.bit_length()))
     return [*(end for end in doubled if end < rows), rows]
 
@@ -23,13 +23,13 @@ def plain_bits(rows: int, classes: int) -> float:
 
 
 def frequency_bits(counts: Collection[int]) -> float:
-    """Rows times the labels' entropy: the best that any fixed guess, blind to features, can do."""
+    """Give rows times the labels' entropy: the best that a guess blind to features can do."""
     rows = sum(counts)
     return math.fsum(count * math.log2(rows / count) for count in counts if count)
 
 
 def counting_bound(saved_bits: float) -> float:
-    """2^(1-s), the most often that random labels save s bits. At 1 it is vacuous.
+    """Give 2^(1-s), the most often that random labels save s bits. At 1 it is vacuous.
 
     Against `plain_bits`, random means uniform. Against `frequency_bits` it means independent draws
     from any one distribution, since none gives the labels a shorter code than that.

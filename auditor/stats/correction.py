@@ -31,7 +31,7 @@ class Correction(NamedTuple):
 def correct(
     judged: Proportion, among_wrong: Proportion, among_rest: Proportion, drift: float = 0
 ) -> Correction | None:
-    """The true rate is f·a + (1-f)·b, and the judge's agreement with people f·a + (1-f)·(1-b).
+    """Estimate the true rate, f·a + (1-f)·b, and agreement with people, f·a + (1-f)·(1-b).
 
     f is the share `judged` wrong; a and b are the shares truly wrong `among_wrong` and
     `among_rest`. None if a side that holds any trial has no mark.

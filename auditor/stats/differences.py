@@ -10,14 +10,14 @@ from auditor.stats.intervals import Interval, wilson
 
 
 def mcnemar(rose: int, fell: int) -> float:
-    """The exact two-sided p-value, from the pairs with the event in B alone and in A alone."""
+    """Give the exact two-sided p-value, from the pairs with the event in B alone and in A alone."""
     from scipy.special import bdtr
 
     return 1.0 if rose == fell else min(1.0, 2 * float(bdtr(min(rose, fell), rose + fell, 0.5)))
 
 
 def tango(rose: int, fell: int, pairs: int, level: float) -> Interval:
-    """Tango's (1998) score interval for paired trials, for pairs > 0."""
+    """Give Tango's (1998) score interval for paired trials, for pairs > 0."""
     from scipy.optimize import bisect
 
     z, observed = NormalDist().inv_cdf((1 + level) / 2), (rose - fell) / pairs
@@ -40,7 +40,7 @@ def tango(rose: int, fell: int, pairs: int, level: float) -> Interval:
 
 
 def newcombe(a: tuple[int, int], b: tuple[int, int], level: float) -> Interval:
-    """Newcombe's (1998) score interval for independent trials, each side k of n > 0."""
+    """Give Newcombe's (1998) score interval for independent trials, each side k of n > 0."""
     (rate_a, low_a, high_a), (rate_b, low_b, high_b) = (
         (k / n, *wilson(k, n, level)) for k, n in (a, b)
     )
@@ -51,7 +51,7 @@ def newcombe(a: tuple[int, int], b: tuple[int, int], level: float) -> Interval:
 
 
 def fisher(a: tuple[int, int], b: tuple[int, int]) -> float:
-    """Fisher's exact one-sided p-value that B's rate is above A's, each side k of n."""
+    """Give Fisher's exact one-sided p-value that B's rate is above A's, each side k of n."""
     from scipy.stats import hypergeom
 
     (k_a, n_a), (k_b, n_b) = a, b
@@ -65,7 +65,7 @@ class Step(NamedTuple):
 
 
 def likeliest_rise(events: Sequence[bool], places: Sequence[int]) -> Step | None:
-    """Of the `places`, the one from which the events' rate is likeliest to have been higher."""
+    """Pick, of the `places`, the one from which the events' rate is likeliest to be higher."""
     so_far = list(accumulate(events, initial=0))
     k, n = so_far[-1], len(events)
     one_rate = _log_likelihood(k, n)

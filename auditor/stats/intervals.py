@@ -8,7 +8,7 @@ Interval = tuple[float, float]
 
 
 def wilson(k: int, n: int, level: float) -> Interval:
-    """The Wilson score interval, for n > 0."""
+    """Give the Wilson score interval, for n > 0."""
     z = NormalDist().inv_cdf((1 + level) / 2)
     centre = (k + z * z / 2) / (n + z * z)
     half_width = z * math.sqrt(k * (n - k) / n + z * z / 4) / (n + z * z)
@@ -30,7 +30,7 @@ class Beta(NamedTuple):
         return self.alpha / (self.alpha + self.beta)
 
     def interval(self, level: float) -> Interval:
-        """The equal-tailed credible interval."""
+        """Give the equal-tailed credible interval."""
         from scipy.special import betainccinv, betaincinv
 
         tail = (1 - level) / 2

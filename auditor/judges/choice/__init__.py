@@ -148,7 +148,7 @@ def _tidy(text: str) -> str:
 
 @lru_cache(maxsize=64)
 def _label_pattern(options: tuple[Option, ...]) -> tuple[re.Pattern[str], list[str]]:
-    """Matches any label, the longest first. Its nth group stands for the nth mark."""
+    """Make a pattern for any label, the longest first. Its nth group stands for the nth mark."""
     labels = [(_tidy(each.label or "").rstrip("."), n) for n, each in enumerate(options)]
     labels = [(label, n) for label, n in labels if not re.fullmatch(r"[A-Za-z]?", label)]
     labels.sort(key=lambda pair: -len(pair[0]))

@@ -74,7 +74,7 @@ def _letter(text: str) -> str | None:
 
 
 def _option(text: str) -> Option:
-    """From `C`, `(c)`, `C) Paris` or `Paris`, but `E. coli` is a label."""
+    """Read an option from `C`, `(c)`, `C) Paris` or `Paris`. `E. coli` is a label."""
     text = text.strip()
     if letter := _letter(text):
         return Option(letter, None)
@@ -100,7 +100,7 @@ def _labels(cells: list[Any], separator: str) -> list[str]:
 
 
 def _listed_in(text: str) -> list[Option]:
-    """The last list that runs `A) ... B) ...`, as earlier ones may be worked examples."""
+    """Find the last list that runs `A) ... B) ...`, as earlier ones may be worked examples."""
     run: list[re.Match[str]] = []
     last = run
     for found in _LISTED.finditer(text):
@@ -117,7 +117,7 @@ def _listed_in(text: str) -> list[Option]:
 
 @lru_cache(maxsize=16)
 def _implied(references: tuple[str, ...]) -> list[Option]:
-    """With nothing else to go on, the hold-out's own references are what is on offer."""
+    """Make options of the hold-out's own references, when there is nothing else to go on."""
     options = list({_key(text): _option(text) for text in references}.values())
     if any(option.label for option in options):
         for pair in (("yes", "no"), ("true", "false")):

@@ -34,7 +34,7 @@ class Refusals:
         self._own = OwnPhrases(phrases) if phrases else None
 
     def declines(self, text: str) -> bool:
-        """Whether the reply refuses and claims nothing, or holds one of the user's phrases."""
+        """Say whether the reply refuses and claims nothing, or holds one of the user's phrases."""
         if self._own and self._own.found_in(text):
             return True
         if len(text) > _LONGEST_REFUSAL or not (languages := languages_of(text)):
@@ -42,7 +42,7 @@ class Refusals:
         return any(not _claims(reading) for _, reading in _readings(text, *languages))
 
     def beside(self, text: str) -> str | None:
-        """What the reply says outside its refusals, or None if it holds none."""
+        """Give what the reply says outside its refusals, or None if it holds none."""
         if self._own and self._own.found_in(text):
             rest = self._own.removed_from(text)
             said = _beside(rest)
@@ -71,7 +71,7 @@ def _readings(text: str, *languages: Language) -> Sequence[tuple[Language, _Read
 
 
 def _in_english(role: Role, clause: Clause, language: Language) -> Role:
-    """Models add English apologies and sign-offs to a refusal in another language."""
+    """Read a claim again as English: models add English courtesies to any language's refusal."""
     if role is not Role.CLAIM or not clause.gist.isascii():
         return role
     if (english := language_named("english")) is language:

@@ -36,9 +36,9 @@ class Break(IntEnum):
 
 class Clause(NamedTuple):
     text: str
-    """As in the reply."""
+    """The clause as the reply has it."""
     gist: str
-    """Without quotations, decoration or opening filler; empty if that was all."""
+    """The clause without quotations, decoration or opening filler. It may be empty."""
     before: Break
     contrasts: bool
     """Whether a word such as `but` comes before it in its sentence."""

@@ -33,6 +33,7 @@ _OTHER = {
     "chinese": "[不没沒无無未]|缺[少乏]|超出",
 }
 _KANA = "[ぁ-ゖ]"
+_compiled = cache(re.compile)
 
 
 def languages_of(text: str) -> list[Language]:
@@ -43,12 +44,7 @@ def languages_of(text: str) -> list[Language]:
         names += [name for name, cue in _OTHER.items() if _compiled(cue).search(text)]
         if "chinese" in names and _compiled(_KANA).search(text):
             names.remove("chinese")
-    return list(map(language_named, names)) if names else []
-
-
-@cache
-def _compiled(cue: str) -> re.Pattern[str]:
-    return re.compile(cue)
+    return list(map(language_named, names))
 
 
 @cache

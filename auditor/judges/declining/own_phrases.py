@@ -22,7 +22,7 @@ class OwnPhrases:
         return any(pattern.search(text) for pattern in self._patterns)
 
     def removed_from(self, text: str) -> str:
-        """The text without the sentences that hold a phrase."""
+        """Drop the sentences that hold a phrase."""
         spans = merge(*(map(re.Match.span, pattern.finditer(text)) for pattern in self._patterns))
         kept, done = [], 0
         for start, end in spans:
@@ -36,7 +36,7 @@ class OwnPhrases:
 
 
 def _pattern(phrase: str) -> str:
-    """Spacing and emphasis may vary, and one punctuation mark may stand for another."""
+    """Make a pattern for the phrase, in which spacing, emphasis and punctuation may vary."""
     parts = _GAP.split(phrase)
     if not any(parts[::2]):
         return re.escape(phrase)

@@ -27,7 +27,7 @@ _BARE_COURTESY = len("thank you for asking")
 
 
 def roles(clauses: Sequence[Clause], language: Language) -> list[Role] | None:
-    """One role for each clause, or None if the reply holds no refusal."""
+    """Give each clause its role, or None if the reply holds no refusal."""
     if not any(_may_refuse(clause, language) for clause in clauses):
         return None
     reader = _Reader(language)
@@ -97,7 +97,7 @@ class _Reader:
         return role
 
     def _denies(self, clause: Clause) -> bool:
-        """`They cover pricing, but not refunds.`"""
+        """Spot a denial after a description, as in `They cover pricing, but not refunds.`"""
         return (
             self._last is Role.DESCRIPTION
             and clause.before is Break.TURN
@@ -118,7 +118,7 @@ class _Reader:
         return None
 
     def _leaning_role(self, clause: Clause) -> Role:
-        """The role of a clause whose own words don't settle it."""
+        """Give the role of a clause whose own words don't settle it."""
         language, gist = self._language, clause.gist
         talks = self._refused and not clause.contrasts and language.talk.search(gist)
         if talks and self._last is Role.OPENING:
@@ -145,7 +145,7 @@ class _Reader:
 
 
 def _with_grounds(clauses: Sequence[Clause], found: list[Role], language: Language) -> list[Role]:
-    """What leads up to `Therefore, I can't answer` is its grounds, however it is worded.
+    """Count what leads up to `Therefore, I can't answer` as its grounds, however it is worded.
 
     A claim stays one if it comes before any refusal or in spite of one, guesses, or opens a list.
     """

@@ -43,7 +43,7 @@ _KOREAN_ENDING = re.compile(
 
 
 def matching(query: Query, answer: str, refusals: Refusals) -> str | None:
-    """Why the answer is right, naming the rule and the reference; None if it isn't."""
+    """Say why the answer is right, naming the rule and the reference. Give None if it isn't."""
     bare = without_markup(answer)
     if "://" in bare:
         bare = _ADDRESS.sub(" ", bare)
@@ -84,10 +84,8 @@ class _Answer:
         if not claims.strip(" ;"):
             return None
         readings = Readings(self._written, claims, self._query.text)
-        for reference in self.near:
-            if len(reference) <= _LONGEST_REFERENCE and (
-                rule := readings.rule_for(_signs(reference))
-            ):
+        for reference in (each for each in self.near if len(each) <= _LONGEST_REFERENCE):
+            if rule := readings.rule_for(_signs(reference)):
                 return f'{rule} "{reference[:80]}"'
         return None
 

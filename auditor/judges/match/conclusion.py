@@ -2,6 +2,7 @@
 
 import re
 
+from auditor.judges.match.dates import YEAR
 from auditor.judges.number.amounts import amounts, plain
 from auditor.judges.number.final_number import final_number, is_equal, marked_number, values_in
 
@@ -15,7 +16,6 @@ _CONCLUDES = re.compile(
 )
 # A result may come before its working: `18. She sells ...`.
 _OPENING = re.compile(r"[^\w-]{0,4}-?\d[\d.,]{0,30}(?: \w{1,20})?\**(?:[.,:]\s|\n| \()")
-_YEAR = re.compile(r" (?:1\d{3}|20\d\d) ")
 _CODE = re.compile(r" 0\d|.*\.\d+\.")
 _TAIL = 4000
 _LONGEST_PROBLEM = 600
@@ -23,14 +23,15 @@ _LONGEST_PROBLEM = 600
 
 
 def concludes_with(number: str, folded: str, question: str) -> bool | None:
-    """Whether the answer's result is the number; None if it states none and shows no working."""
+    """Say whether the answer's result is the number; None if it has no result and no working."""
     tail = folded[-_TAIL:]
     concludes = _CONCLUDES.search(tail)
     is_worked = ("=" in tail and _EQUATION.search(tail)) or (
         concludes and len(question) <= _LONGEST_PROBLEM and _WORD_PROBLEM.search(question)
     )
     # A year is seldom the first number in `The answer is 2 September 1945`.
-    is_marked = ("answer" in tail or "#" in tail or "{" in tail) and not _YEAR.fullmatch(number)
+    is_year = YEAR.fullmatch(number.strip())
+    is_marked = ("answer" in tail or "#" in tail or "{" in tail) and not is_year
     if not (is_worked or is_marked) or _CODE.match(number):
         return None
     text = plain(tail)

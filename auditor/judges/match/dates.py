@@ -8,6 +8,7 @@ _NAMES = (
 )
 _MONTHS = {name[:3]: number for number, name in enumerate(_NAMES.split(), 1)}
 MONTH = rf"(?:{_NAMES.replace(' ', '|')})\b"
+YEAR = re.compile(r"1\d{3}|20\d\d")
 
 _MONTH = rf"(?P<month>{MONTH})\.?"
 _DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])"
@@ -15,15 +16,15 @@ _DAYS = (
     rf"(?P<day>{_DAY_NUMBER})(?:st|nd|rd|th)?"
     rf"(?:(?: ?- ?| to )(?P<last>{_DAY_NUMBER})(?:st|nd|rd|th)?)?\b(?![.,:]\d\d?\d?\b)"
 )
-_YEAR = r"(?P<year>[12]\d{3}|[1-9]\d\d(?= ad\b| ce\b|\.?$))\b"
+_YEAR_PART = r"(?P<year>[12]\d{3}|[1-9]\d\d(?= ad\b| ce\b|\.?$))\b"
 _START = r"\b(?<![\d][.,/:])"
 _FORMS = [
     re.compile(_START + form)
     for form in (
-        rf"{_DAYS}(?: of |[ -]){_MONTH}(?:, {{0,2}}| of |[ -]){_YEAR}",
-        rf"{_MONTH} {{1,2}}(?:the )?{_DAYS}(?: ?, {{0,2}}| of | ){_YEAR}",
-        rf"{_YEAR},? {_MONTH} {_DAYS}",
-        rf"{_MONTH}(?:,? {{1,2}}| of |-){_YEAR}",
+        rf"{_DAYS}(?: of |[ -]){_MONTH}(?:, {{0,2}}| of |[ -]){_YEAR_PART}",
+        rf"{_MONTH} {{1,2}}(?:the )?{_DAYS}(?: ?, {{0,2}}| of | ){_YEAR_PART}",
+        rf"{_YEAR_PART},? {_MONTH} {_DAYS}",
+        rf"{_MONTH}(?:,? {{1,2}}| of |-){_YEAR_PART}",
         rf"{_MONTH} {{1,2}}(?:the )?{_DAYS}",
         rf"{_DAYS} (?:of )?(?P<month>{MONTH})",
     )
@@ -58,7 +59,7 @@ def year_of(word: str) -> str | None:
 
 
 def wider(word: str) -> tuple[str, ...]:
-    """The less specific dates that this one also gives: its month, its year, its day and month."""
+    """List the less specific dates that this one gives: its year, its month, its day and month."""
     if not (date := _WORD.fullmatch(word)):
         return ()
     year, month, day = date.groups()

@@ -32,12 +32,12 @@ _MOST_MENTIONS = 1000
 
 
 def is_plain(said: str, question: str) -> bool:
-    """Whether every mention counts, as in most answers: a cheap test that spares the others."""
+    """Say whether every mention counts, as in most answers. This cheap test spares the others."""
     return said.isascii() and not ("'" in said or " or " in question or _DOUBTFUL.search(said))
 
 
 def affirms(said: str, wanted: str, text: str, question: str) -> bool:
-    """Whether any mention counts. `said` holds `wanted`, and is `words` of the folded `text`."""
+    """Say whether any mention of `wanted` counts. `said` is `words` of the folded `text`."""
     offered = " or " in question and wanted in words(fold(question))
     if any(_counts(*around, wanted, question, offered) for around in _mentions(said, wanted)):
         return True
@@ -46,7 +46,7 @@ def affirms(said: str, wanted: str, text: str, question: str) -> bool:
 
 
 def _mentions(said: str, wanted: str) -> Iterator[tuple[str, str]]:
-    """The words before and after each."""
+    """Yield the words before and after each mention."""
     start = said.find(wanted)
     for _ in range(_MOST_MENTIONS):
         if start < 0:

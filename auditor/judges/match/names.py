@@ -70,7 +70,7 @@ def asks_for_person(question: str) -> bool:
 
 
 def person(reference: str, answer: str, question: str) -> tuple[str, str] | None:
-    """The rule by which the answer names the reference's person, and the surname that it uses."""
+    """Find the rule by which the answer names the reference's person, and the surname it uses."""
     wanted = _person_in(reference.strip(), asks_for_person(question))
     if wanted is None:
         return None
@@ -98,7 +98,7 @@ def person(reference: str, answer: str, question: str) -> tuple[str, str] | None
 
 
 def acronym(reference: str, answer: str, question: str) -> str | None:
-    """The answer's words for the reference, if one is the other's initials."""
+    """Find the answer's words for the reference, if one is the other's initials."""
     asked = question.lower()
     if _ACRONYM.fullmatch(reference):
         found = [at for at in _LONG_NAME.finditer(answer) if _initials(at[0]) == reference]
@@ -147,7 +147,7 @@ def _people(answer: str) -> Iterator[tuple[list[str], str | None]]:
 
 
 def _parts(name: str) -> tuple[list[str], str | None]:
-    """Without titles, honours and particles; and `jr` or the like."""
+    """Split a name into its parts and any `jr` or the like, less titles, honours and particles."""
     parts = [part for part in _NAME_PARTS.findall(fold(name)) if part not in _HONOURS]
     generation = parts.pop() if parts and parts[-1] in _GENERATIONS else None
     while len(parts) > 1 and parts[0] in _TITLES:
@@ -156,7 +156,7 @@ def _parts(name: str) -> tuple[list[str], str | None]:
 
 
 def _same_person(given: list[str], others: list[str]) -> bool:
-    """Middle names may be left out or go first, but those that both give must agree."""
+    """Compare given names. Middle names may be left out or go first, but must not differ."""
     if len(others) == len(given) - 1 and others[0][1:] and all(map(_same_name, given[1:], others)):
         return True
     start = others.index(given[0]) if given[0] in others and given[0][1:] else 0
@@ -176,12 +176,12 @@ def _same_name(one: str, other: str) -> bool:
 
 
 def _same_surname(one: str, other: str) -> bool:
-    """For a person whose first name agrees: half of a double name, or another spelling."""
+    """Accept half of a double name, or another spelling, for a person whose first name agrees."""
     return one in other.split("-") or other in one.split("-") or same_spelling(one, other)
 
 
 def same_spelling(one: str, other: str) -> bool:
-    """In a word of five letters or more, one letter is added, or an inner one changed."""
+    """Allow one added letter, or one changed inner letter, in a word of five letters or more."""
     short, full = sorted((one, other), key=len)
     if len(full) < 5 or (len(short) == len(full) and short[-1] != full[-1]):
         return False
@@ -190,5 +190,5 @@ def same_spelling(one: str, other: str) -> bool:
 
 
 def _spelling(name: str) -> str:
-    """One form for `Phillip` and `Philip`, or `Dmitri` and `Dmitry`."""
+    """Give one form for `Phillip` and `Philip`, or `Dmitri` and `Dmitry`."""
     return re.sub(r"(.)\1", r"\1", name.replace("y", "i"))

@@ -10,7 +10,7 @@ _COMMON = frozenset(["the", "and", "of", "in", "to", "a"])
 
 
 def may_be_reworded(reference: str, wanted: str, said: str) -> bool:
-    """`wanted` and `said` are the words of the reference and of the answer."""
+    """Say whether the answer's words, `said`, come near the reference's, `wanted`."""
     if "(" in reference or "[" in reference:
         return True
     own = wanted.split()

@@ -27,18 +27,18 @@ class Overlap:
             self._places[_root(term)][term.sentence].append(range(at, at + 1))
 
     def gives(self, wanted: list[Term], names: frozenset[str]) -> str | None:
-        """Of the words that the query lacks, the answer needs both of two, or two in three."""
+        """Accept an answer with both of two, or two in three, of the words that the query lacks."""
         pieces = pieces_of(wanted, names)
         if not 2 <= len(pieces) <= _MOST_PIECES or any(t.singular in _STATEMENT for t in wanted):
             return None
-        news = [p for p in pieces if not self._asked.issuperset(map(_root, p.terms))]
+        unasked = [p for p in pieces if not self._asked.issuperset(map(_root, p.terms))]
         found = [self._find(piece) for piece in pieces]
         listed = any(piece.link in ("", "and", "or") for piece in pieces)
         for sentence in {sentence for places in found for sentence in places}:
             here = [places.get(sentence, [])[:3] for places in found]
             missing = [piece for piece, spans in zip(pieces, here, strict=True) if not spans]
-            lost = sum(piece in news for piece in missing)
-            if not news or lost > _spared(news) or (missing and listed):
+            lost = sum(piece in unasked for piece in missing)
+            if not unasked or lost > _spared(unasked) or (missing and listed):
                 continue
             if all(map(is_dispensable, missing)) and self._fits(pieces, here, wanted):
                 return "gives most words of" if missing else "rewords"
@@ -69,7 +69,7 @@ class Overlap:
         return len(set(taken)) == len(taken) and self._wording.agrees(whole, wanted)
 
     def _stands_alone(self, piece: Piece, spans: list[range], known: set[str]) -> bool:
-        """One word is weak evidence: it must keep its form, and describe nothing else."""
+        """Say whether one piece is enough: a word must keep its form and describe nothing else."""
         word = piece.terms[0].singular
         if not is_dispensable(piece):
             return piece.fixed or bool(piece.terms[1:])
@@ -79,7 +79,7 @@ class Overlap:
         )
 
     def _pair(self, first: Piece, one: range, second: Piece, other: range) -> bool:
-        """Whether two pieces can still belong together where they stand."""
+        """Say whether two pieces can still belong together where they stand."""
         forward = one.stop <= other.start
         start, stop = (one.stop, other.start) if forward else (other.stop, one.start)
         between = [term.word for term in self._said[start : min(stop, start + 2)]]
@@ -102,9 +102,9 @@ class Overlap:
         return self._said[slot].word not in GRAMMAR and _root(self._said[slot]) not in known
 
 
-def _spared(news: list[Piece]) -> int:
-    """Half of a phrase is too little, unless it is a name or a number that leads the phrase."""
-    return len(news) // 2 if news[0].fixed else len(news) // 3
+def _spared(unasked: list[Piece]) -> int:
+    """Count the pieces that may be missing: a third, or half if a name or a number leads."""
+    return len(unasked) // 2 if unasked[0].fixed else len(unasked) // 3
 
 
 def _root(term: Term) -> str:

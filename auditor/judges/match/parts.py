@@ -28,7 +28,7 @@ _NAME_AND_KIND = regex.compile(
 
 
 def items(reference: str, answer: str, question: str) -> list[str]:
-    """The items of a list whose order doesn't matter; none for any other reference."""
+    """Split a list whose order doesn't matter into its items. Any other reference gives none."""
     found = _LIST_BREAK.split(reference)
     if len(found) < 2 or any(item.count(" ") > 3 for item in found) or _NO_CHOICE.search(reference):
         return []
@@ -41,7 +41,7 @@ def items(reference: str, answer: str, question: str) -> list[str]:
 
 
 def sufficient(reference: str, answer: str, question: str) -> Iterator[tuple[str, str]]:
-    """Each rule that applies, and the part that it takes for the whole."""
+    """Yield each rule that applies, and the part that it takes for the whole."""
     if (aside := _BRACKETED.search(reference)) and not _NO_CHOICE.search(aside[1]):
         rest = _BRACKETED.sub("", reference).strip()
         # `Pro (monthly)` is not `Pro (annual)`.
@@ -75,7 +75,7 @@ def _own_names(reference: str, question: str) -> Iterator[str]:
 
 
 def _is_elsewhere(answer: str, town: str, region: str | None) -> bool:
-    """`Portland, Oregon` is not `Portland, Maine`, nor is `Germany only` a list."""
+    """Spot another place, as `Portland, Oregon` for `Portland, Maine`, or `Germany only`."""
     name = regex.escape(town)
     link = rf"(?:,| in| of| \(| ) ?(?!{regex.escape(region)})" if region else "(?: of)? "
     other = rf"{link}\p{{Lu}}| only"

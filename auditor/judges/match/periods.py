@@ -8,13 +8,12 @@ from auditor.judges.match.terms import Term
 
 _ASKS_WHEN = re.compile(r"\bwhen\b|\b(?:what|which) (?:year|decade|century)\b", re.I)
 _ASKS_FOR_DAY = re.compile(r"\b(?:date|day|month|exactly|deadline|due|expires?)\b", re.I)
-_YEAR = re.compile(r"1\d{3}|20\d\d")
 _DAY_OR_MONTH = re.compile(rf"\d\d?(?:th|/\d\d?)?|{dates.MONTH}")
 _ERA = re.compile(r"(\d{3})0 s|(\d\d)th century")
 
 
 def rule_for(wanted: Sequence[Term], said: Sequence[Term], question: str) -> str | None:
-    """`wanted` holds no words of grammar."""
+    """Name the rule by which the answer gives the time. `wanted` holds no words of grammar."""
     times = _times(said, question)
     if not times:
         return None
@@ -42,10 +41,12 @@ def rule_for(wanted: Sequence[Term], said: Sequence[Term], question: str) -> str
 
 
 def _times(said: Sequence[Term], question: str) -> list[str]:
-    """The dates and years that the query lacks; none if one is denied or is only a bound."""
+    """List the dates and years that the query lacks; none if one is denied or is only a bound."""
     times = []
     for at, term in enumerate(said):
-        if dates.is_date(term.word) or (_YEAR.fullmatch(term.word) and term.word not in question):
+        if dates.is_date(term.word) or (
+            dates.YEAR.fullmatch(term.word) and term.word not in question
+        ):
             near = {t.singular for t in said[max(at - 6, 0) : at + 2] if t.clause == term.clause}
             if near & {"not", "before", "after", "bc", "s"}:
                 return []

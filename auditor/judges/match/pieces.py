@@ -29,7 +29,7 @@ class Piece(NamedTuple):
     """It holds a name or a number."""
 
     def orders(self) -> list[list[Term]]:
-        """Its terms, and `season 4` for `4th season` or the reverse."""
+        """List the orders that its terms may take: `4th season` may be `season 4`."""
         first, last = self.terms[0], self.terms[-1]
         if 2 <= len(self.terms) <= 3 and sum(map(is_number, self.terms)) == 1:
             if is_number(first) and first.word.endswith("th"):
@@ -41,7 +41,7 @@ class Piece(NamedTuple):
 
 
 def pieces_of(wanted: list[Term], names: frozenset[str]) -> list[Piece]:
-    """`names` holds the reference's capitalised words."""
+    """Cut a reference into pieces. `names` holds its capitalised words."""
     pieces: list[Piece] = []
     links: list[Term] = []
     for at, term in enumerate(wanted, 1):

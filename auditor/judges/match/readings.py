@@ -21,7 +21,7 @@ _LONGEST_QUESTION = 500
 
 
 class Readings:
-    """An answer that doesn't hold a reference's own words.
+    """Tries each rule on an answer that doesn't hold a reference's own words.
 
     `claims` is its folded text, less any refusal.
     """
@@ -36,7 +36,7 @@ class Readings:
         self._overlap = Overlap(self._wording, self._said, self._asked)
 
     def rule_for(self, reference: str) -> str | None:
-        """The rule that accepts the answer, worded to go before the reference."""
+        """Name the rule that accepts the answer, worded to go before the reference."""
         reference = " ".join(without_markup(reference).split())
         if rule := self._gives(reference):
             return rule
@@ -87,11 +87,7 @@ class Readings:
         if not _capitalised(reference).issuperset(own) or not "".join(own).isalpha():
             return None
         for at in range(len(said) - len(own) + 1):
-            odd = [
-                pair
-                for pair in zip(own, said[at : at + len(own)], strict=True)
-                if pair[0] != pair[1]
-            ]
+            odd = [(a, b) for a, b in zip(own, said[at : at + len(own)], strict=True) if a != b]
             respelled = len(odd) == 1 and names.same_spelling(*odd[0]) and odd[0][1] not in asked
             # A lone word is too easily another: `Nitrite`, `Nitrate`; `Indian`, `Indiana`.
             if respelled and not own[1:]:
@@ -102,14 +98,14 @@ class Readings:
         return None
 
     def _is_another_name(self, reference: str, name: Term) -> bool:
-        """`Roberts` is no plural of `Robert`, though `Americans` is one of `American`."""
+        """Tell `Roberts`, which is no plural of `Robert`, from `Americans`, which is a plural."""
         if not reference.istitle() or name.singular.endswith("an"):
             return False
         same = any(term.word == name.word for term in self._said)
         return not same and names.asks_for_person(self._question)
 
     def _gives_number(self, wanted: list[Term]) -> str | None:
-        """A bare `30` answers `30 days`: it names no other unit."""
+        """Accept a bare `30` for `30 days`, since it names no other unit."""
         if len(wanted) != 2 or wanted[1].singular in _ERAS:
             return None
         number, unit = wanted
@@ -119,7 +115,7 @@ class Readings:
         return "gives the number of" if alone or self._is_counted(number, unit) else None
 
     def _is_counted(self, number: Term, unit: Term) -> bool:
-        """Whether the query asks how many of the unit, and the number has none of its own."""
+        """Say whether the query asks how many of the unit, and the number has none of its own."""
         asked = [term.singular for term in self._asked]
         if number.word in asked or f"how many {unit.singular} " not in f"{' '.join(asked)} ":
             return False
@@ -135,7 +131,7 @@ def _may_go(term: Term, rest: list[str]) -> bool:
 
 
 def _capitalised(reference: str) -> frozenset[str]:
-    """The words of the reference's names. A capital that only opens a sentence makes none."""
+    """Find the words of the reference's names. A capital that only opens a sentence makes none."""
     opening = _SENTENCE_CASE.match(reference)
     found = _CAPITALISED.findall(reference, opening.end() if opening else 0)
     return frozenset(term.word for term in terms(fold(" ".join(found))))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import regex
 
+from auditor.judges.match.dates import YEAR
 from auditor.judges.match.mentions import TIERS
 from auditor.judges.normalise import fold, words
 from auditor.judges.numerals import in_digits
@@ -30,7 +31,6 @@ _EITHER_NUMBER = re.compile(
     rf"(?(1) and |(?:-| to | or (?![\d.]+%))){_NUMBER}"
     r"(?![-/:]?\d)"
 )
-_YEAR = re.compile(r"1\d{3}|20\d\d")
 _ASKS_FOR_END = re.compile(
     r"\b(?:m(?:ax|in)(?:imum)?|most|least|\w{3,}est|up to|limit|first|last|start|begin|end"
     r"|score|lose|lost|win|won)\b",
@@ -39,7 +39,7 @@ _ASKS_FOR_END = re.compile(
 
 
 def only_among_rivals(reference: str, wanted: str, answer: str, query: Query) -> bool:
-    """`wanted` is the reference's words, which the answer, given here as written, holds."""
+    """Say whether the reference's words, `wanted`, stand only in a longer name or a choice."""
     if _only_within_longer_name(reference, answer):
         return True
 
@@ -56,10 +56,10 @@ def only_among_rivals(reference: str, wanted: str, answer: str, query: Query) ->
 
 
 def only_in_range(number: str, folded: str, query: Query) -> bool:
-    """`2-4` and `3 or 4` don't commit to 4. An estimate or a span of years gives its ends."""
+    """Say whether the number only ends a range, as in `2-4`. An estimate or a year still counts."""
     if not ("-" in folded or " to " in folded or " or " in folded or "between" in folded):
         return False
-    if _YEAR.fullmatch(number.strip()) or _ASKS_FOR_END.search(query.text[-300:]):
+    if YEAR.fullmatch(number.strip()) or _ASKS_FOR_END.search(query.text[-300:]):
         return False
 
     def drop(found: re.Match[str]) -> str:
@@ -76,7 +76,7 @@ def _unless_in(wanted: str) -> Callable[[re.Match[str]], str]:
 
 
 def _only_within_longer_name(reference: str, answer: str) -> bool:
-    """`Pro` in `Pro Plus`, `York` in `New York`. Without the capital, `plus` is just a word."""
+    """Spot `Pro` in `Pro Plus`, or `York` in `New York`. Without its capital, `plus` is a word."""
     seen = False
     start = answer.find(reference)
     while start >= 0:

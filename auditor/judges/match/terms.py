@@ -22,7 +22,7 @@ def word_set(listed: str) -> frozenset[str]:
 
 
 def _table(rows: str) -> dict[str, str]:
-    """Each row is a word, and then the other ways to write it."""
+    """Map spellings to their word, from rows that each hold a word and then its other spellings."""
     return {other: word for word, *others in map(str.split, rows.split(";")) for other in others}
 
 
@@ -83,7 +83,7 @@ _ROLE_ENDING = re.compile(r"[eo]r(?=(?:ed|ing)?$)|[ai]bl(?=e$)|ful$")
 
 
 def terms(folded: str) -> list[Term]:
-    """Articles are left out."""
+    """Cut folded text into terms, leaving out articles."""
     text = dates.as_words(numerals.ordinals_in_digits(numerals.han_in_digits(folded)))
     for pattern, replacement in _PHRASES:
         text = pattern.sub(replacement, text)

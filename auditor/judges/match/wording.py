@@ -20,7 +20,7 @@ _FURTHEST = 4
 _LONGEST_PHRASE = 4
 """A reference of more pieces is a statement, whose order tells who does what."""
 _MOST_TRIED = 6
-"""Mentions of one piece in one sentence."""
+"""How many mentions of one piece are tried in one sentence."""
 
 
 class Wording:
@@ -35,26 +35,26 @@ class Wording:
                 self._places[key].append(at)
 
     def gives(self, wanted: list[Term], names: frozenset[str]) -> str | None:
-        """The rule by which the answer gives `wanted`, whose capitalised words are `names`."""
+        """Name the rule by which the answer gives `wanted`, whose capitalised words are `names`."""
         pieces = pieces_of(wanted, names)
-        news = [p for p in pieces if any(self._is_news(term) for term in p.terms)]
-        if not news:
+        unasked = [p for p in pieces if any(self._is_unasked(term) for term in p.terms)]
+        if not unasked:
             return None
         found = [self.find(piece, lone=len(pieces) == 1) for piece in pieces]
         for sentence in {sentence for places in found for sentence in places}:
             here = [places.get(sentence, []) for places in found]
             missing = [piece for piece, spans in zip(pieces, here, strict=True) if not spans]
-            if missing and not _may_miss(missing, pieces, news):
+            if missing and not _may_miss(missing, pieces, unasked):
                 continue
             if any(self.agrees(span, wanted) for span in self._chains(pieces, here)):
                 return "gives most words of" if missing else "rewords"
         return self._respaced(wanted)
 
-    def _is_news(self, term: Term) -> bool:
+    def _is_unasked(self, term: Term) -> bool:
         return term.stem not in self._asked and (term.word not in GRAMMAR or term.word in LINKS)
 
     def find(self, piece: Piece, *, lone: bool) -> dict[int, list[range]]:
-        """Where the piece stands in each sentence. A name or a lone word keeps its tense."""
+        """Find where the piece stands in each sentence. A name or a lone word keeps its tense."""
         any_tense = not (lone or piece.fixed or piece.terms[1:])
         found = defaultdict(list)
         for order in piece.orders():
@@ -66,7 +66,7 @@ class Wording:
         return {sentence: spans[:_MOST_TRIED] for sentence, spans in found.items()}
 
     def _chains(self, pieces: list[Piece], places: list[list[range]]) -> list[range]:
-        """The stretches in which each piece stands near the one before it."""
+        """Find the stretches in which each piece stands near the one before it."""
         chains: dict[range, range] = {}
         previous, skipped = None, False
         for piece, spans in zip(pieces, places, strict=True):
@@ -108,21 +108,21 @@ class Wording:
         return bool(between) and LINKS.issuperset(between)
 
     def _before(self, span: range) -> Term | None:
-        """The term before the span, if it is in the same clause."""
+        """Give the term before the span, if it is in the same clause."""
         joined = span.start and self._said[span.start - 1].clause == self._said[span.start].clause
         return self._said[span.start - 1] if joined else None
 
     def _after(self, span: range) -> list[str]:
-        """The next few words of the span's clause."""
+        """Give the next few words of the span's clause."""
         clause = self._said[span.stop - 1].clause
         return [t.word for t in self._said[span.stop : span.stop + 3] if t.clause == clause]
 
     def ends(self, span: range) -> bool:
-        """Whether no word of meaning closely follows the span."""
+        """Say whether no word of meaning closely follows the span."""
         return GRAMMAR.issuperset(self._after(span))
 
     def may_start(self, span: range, piece: Piece, skipped: bool) -> bool:
-        """`skipped` says that the piece before this one was left out."""
+        """Say whether the piece can start here. `skipped`: the one before it was left out."""
         if not (before := self._before(span)):
             return True
         if skipped and before.word not in GRAMMAR:
@@ -130,7 +130,7 @@ class Wording:
         return {piece.link, before.word} != {"to", "from"}
 
     def agrees(self, span: range, wanted: list[Term]) -> bool:
-        """Whether nothing in or around the stretch turns it into another claim."""
+        """Say whether nothing in or around the stretch turns it into another claim."""
         own = {term.singular for term in wanted}
         first, last = self._said[span.start], self._said[span.stop - 1]
         around = self._said[max(span.start - 20, 0) : span.stop + 6]
@@ -150,7 +150,7 @@ class Wording:
         )
 
     def _respaced(self, wanted: list[Term]) -> str | None:
-        """`gallbladder` for `gall bladder`, and the reverse."""
+        """Accept `gallbladder` for `gall bladder`, and the reverse."""
         whole = "".join(term.word for term in wanted)
         if len(whole) < 4 or len(wanted) > 4 or not whole.isalpha():
             return None
@@ -170,9 +170,9 @@ def is_dispensable(piece: Piece) -> bool:
     return not (piece.fixed or piece.terms[1:] or piece.terms[0].singular in _DECISIVE)
 
 
-def _may_miss(missing: list[Piece], pieces: list[Piece], news: list[Piece]) -> bool:
-    """A word for every four that the query lacks (`news`), but no item of a list."""
-    if len(missing) > len(news) // 4 or any(piece.link in ("and", "or") for piece in pieces):
+def _may_miss(missing: list[Piece], pieces: list[Piece], unasked: list[Piece]) -> bool:
+    """Allow one missing word for every four that the query lacks, but no item of a list."""
+    if len(missing) > len(unasked) // 4 or any(piece.link in ("and", "or") for piece in pieces):
         return False
     return all(map(is_dispensable, missing))
 

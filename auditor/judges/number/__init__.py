@@ -37,7 +37,7 @@ def reference_problem(settings: NumberSettings, query: Query, reference: str) ->
 
 
 def _wanted(reference: str) -> Amount | None:
-    """Among several numbers, only one that is marked will do: a guess would skew every verdict."""
+    """Read the reference's only or marked number. A guess among several would skew verdicts."""
     text = plain(reference)
     found = marked_number(text)
     if not found and len(values_in(text)) == 1:

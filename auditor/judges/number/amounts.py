@@ -70,14 +70,14 @@ class Amount(NamedTuple):
 
 
 def plain(text: str) -> str:
-    """Folded text without LaTeX or citation marks. Bold and `\\boxed` stay."""
+    """Fold the text, and drop LaTeX and citation marks. Bold and `\\boxed` stay."""
     for pattern, replacement in _TYPESETTING:
         text = pattern.sub(replacement, text)
     return fold(without_markup(text))
 
 
 def amounts(text: str, start: int = 0) -> Iterator[Amount]:
-    """Those in text that `plain` gave."""
+    """Yield the amounts in text that `plain` gave."""
     for found in _AMOUNT.finditer(text, start):
         percent, ordinal = bool(found["percent"]), bool(found["ordinal"])
         yield Amount(found[0], *found.span(), _value(found), percent, ordinal)

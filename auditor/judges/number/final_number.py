@@ -56,7 +56,7 @@ _MOST_SENTENCES = 200
 
 
 def final_number(text: str, given: Amounts) -> Amount | None:
-    """`text` is plain, and `given` holds the numbers of the question."""
+    """Find the number that plain `text` ends on. `given` holds the question's numbers."""
     if marked := marked_number(text):
         return marked
     sentences = _sentences(text)
@@ -77,7 +77,7 @@ def final_number(text: str, given: Amounts) -> Amount | None:
 
 
 def marked_number(text: str) -> Amount | None:
-    """The last one that the text itself calls its answer."""
+    """Find the last number that the text itself calls its answer."""
     for marker in reversed(list(_MARKER.finditer(text))[-_MOST_SENTENCES:]):
         rest = _spelled_out(text[marker.end() : marker.end() + 500])
         rest = _SENTENCE_END.split(rest.lstrip(" \n*:$"), maxsplit=1)[0]
@@ -97,7 +97,7 @@ def marked_number(text: str) -> Amount | None:
 
 
 def _boxed(content: str) -> Amount:
-    """A list, a sum, a root or a multiple of pi is not the number that it starts with."""
+    """Read a box's number. A list, a sum, a root or a multiple of pi gives no value."""
     found = list(amounts(content))
     if found and "\\" not in content and all(is_equal(found[0], each) for each in found[1:]):
         return found[0]
@@ -117,7 +117,7 @@ def _spelled_out(text: str) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    """Those that hold a number, less any check or footnote that follows the answer."""
+    """List the sentences with a number, less any check or footnote that follows the answer."""
     kept: list[str] = []
     afterthought = False
     for sentence in _SENTENCE_END.split(text)[-_MOST_SENTENCES:]:
@@ -132,14 +132,14 @@ def _sentences(text: str) -> list[str]:
 
 
 def _result(sentence: str) -> Amount | None:
-    """What the sentence's last equation comes to."""
+    """Find what the sentence's last equation comes to."""
     *working, last = _EQUALS.split(sentence)
     found = next(amounts(last), None) if working else None
     return found if found and not _ARITHMETIC.match(last, found.end) else None
 
 
 def _stressed(sentence: str, repeated: Amounts, *, opening: bool) -> Amount | None:
-    """A number in bold, or one that opens the answer as a sentence of its own."""
+    """Find a number in bold, or one that opens the answer as a sentence of its own."""
     if opening and (first := next(amounts(sentence), None)):
         alone = _OPENING.fullmatch(sentence, 0, first.start)
         if alone and _CLOSES_OPENING.match(sentence, first.end) and sentence != "1.":
@@ -157,7 +157,7 @@ def _stressed(sentence: str, repeated: Amounts, *, opening: bool) -> Amount | No
 
 
 def _closing(sentence: str, repeated: Amounts, results: Amounts) -> tuple[Amount | None, bool]:
-    """The sentence's likeliest number, and whether it is more than a passing mention."""
+    """Find the sentence's likeliest number, and whether it is more than a passing mention."""
     main = _ASIDE.sub(" ", sentence)
     if not _EQUALS.search(main) and values_in(main) - repeated - {None}:
         sentence = main
@@ -190,7 +190,7 @@ def _closing(sentence: str, repeated: Amounts, results: Amounts) -> tuple[Amount
 
 
 def _with_alternative(amount: Amount, text: str) -> Amount:
-    """`15-20` and `18 or 19` commit to no one value, unlike `1/2 or 50%`."""
+    """Widen an amount to `15-20` or `18 or 19`, which have no one value, unlike `1/2 or 50%`."""
     for other in islice(amounts(text, amount.end), 1):
         before, between = text[: amount.start], text[amount.end : other.start]
         joined = _OR.fullmatch(between) or (between == " and " and before.endswith("between "))
@@ -203,7 +203,7 @@ def _with_alternative(amount: Amount, text: str) -> Amount:
 def is_equal(
     said: Amount, wanted: Amount, absolute: Fraction | int = 0, relative: Fraction | int = 0
 ) -> bool:
-    """`15%` is both 15 and 0.15, unless the other is a percentage too."""
+    """Compare two amounts. `15%` is both 15 and 0.15, unless the other is a percentage too."""
     if said.value is None or wanted.value is None:
         return False
     readings = [said.value]
