@@ -36,6 +36,7 @@ from auditor.settings.section import (
     Storable,
     Whole,
     keys_given,
+    one_or_more,
     refuse_unknown,
     short_for,
     written_as,
@@ -49,11 +50,8 @@ _OWN_LABELS = ("alertname", "audit", "kind", "rate", "slice")
 _RATE_NAMES = [rate.value for rate in Rate]
 
 PriorCount = Annotated[float, Field(ge=0.001, le=1e9)]
-Prior = Annotated[
-    tuple[PriorCount, PriorCount],
-    # Draft 7 of JSON Schema can't read pydantic's description of a tuple.
-    Field(json_schema_extra={"items": {"minimum": 0.001, "maximum": 1e9}}),
-]
+# Draft 7 of JSON Schema can't read pydantic's description of a tuple.
+_PRIOR_ITEMS = Field(json_schema_extra={"items": {"minimum": 0.001, "maximum": 1e9}})
 
 
 class ContractSettings(Section):
@@ -62,7 +60,7 @@ class ContractSettings(Section):
     max: OpenShare | None = None
     min: OpenShare | None = None
     level: OpenShare = DEFAULT_LEVEL
-    prior: Prior = DEFAULT_PRIOR
+    prior: Annotated[tuple[PriorCount, PriorCount], _PRIOR_ITEMS] = DEFAULT_PRIOR
     min_queries: Whole = Field(DEFAULT_MIN_QUERIES, ge=1, le=10**9)
     confirm_runs: Whole = Field(Rule.confirm_runs, ge=1)
     false_page_every: Seconds | None = None
@@ -99,13 +97,7 @@ def _one_of_each(contracts: list[ContractSettings]) -> list[ContractSettings]:
 
 
 RateContracts = Annotated[
-    list[ContractSettings],
-    BeforeValidator(
-        lambda value: value if isinstance(value, list) else [value],
-        json_schema_input_type=ContractSettings
-        | Annotated[list[ContractSettings], Field(min_length=1, max_length=2)],
-    ),
-    AfterValidator(_one_of_each),
+    list[ContractSettings], one_or_more(ContractSettings, most=2), AfterValidator(_one_of_each)
 ]
 # Only for the JSON Schema, so that an editor offers each rate as a key.
 _RATE_KEYS: dict[str, Any] = dict.fromkeys(_RATE_NAMES, (RateContracts, None))

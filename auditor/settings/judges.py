@@ -90,16 +90,12 @@ def _tolerance(value: Any) -> Tolerance:
 
 
 _TOLERANCE_SCHEMA = text_schema(f"{DECIMAL_PATTERN} ?%?", "1%", also="number") | {"minimum": 0}
+_Tolerance = Annotated[Tolerance, PlainValidator(_tolerance), WithJsonSchema(_TOLERANCE_SCHEMA)]
 
 
 class NumberSettings(BaseJudge):
     type: Literal["number"]
-    tolerance: Annotated[
-        Tolerance,
-        PlainValidator(_tolerance),
-        WithJsonSchema(_TOLERANCE_SCHEMA),
-        Field(exclude=True),
-    ] = Tolerance()
+    tolerance: _Tolerance = Field(Tolerance(), exclude=True)
 
     def setup(self, secrets: Secrets) -> dict[str, Any]:
         allowed = {name: str(part) for name, part in self.tolerance._asdict().items() if part}

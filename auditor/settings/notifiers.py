@@ -1,26 +1,19 @@
 """The settings of each kind of notifier."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from auditor.notice import Notice
-from auditor.settings.section import Name, Section, Storable
+from auditor.settings.section import Name, Section, Storable, one_or_more
 from auditor.settings.target_base import Headers, TlsSettings
 
 _Kind = Literal["breach", "blind", "memorization"]
 
 
-def _one_or_more(item: Any) -> BeforeValidator:
-    return BeforeValidator(
-        lambda value: value if isinstance(value, list) else [value],
-        json_schema_input_type=item | Annotated[list[item], Field(min_length=1)],
-    )
-
-
 class RouteSettings(Section):
-    kind: Annotated[list[_Kind], _one_or_more(_Kind), Field(min_length=1)] | None = None
-    audit: Annotated[list[Name], _one_or_more(Name), Field(min_length=1)] | None = None
+    kind: Annotated[list[_Kind], one_or_more(_Kind), Field(min_length=1)] | None = None
+    audit: Annotated[list[Name], one_or_more(Name), Field(min_length=1)] | None = None
 
     def accepts(self, notice: Notice) -> bool:
         of_kind = self.kind is None or notice.kind in self.kind

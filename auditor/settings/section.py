@@ -56,14 +56,20 @@ def short_for(key: str, written: Any) -> BeforeValidator:
     )
 
 
+def one_or_more(item: Any, most: int | None = None) -> BeforeValidator:
+    """Let a list be written as its only item."""
+    return BeforeValidator(
+        lambda value: value if isinstance(value, list) else [value],
+        json_schema_input_type=item | Annotated[list[item], Field(min_length=1, max_length=most)],
+    )
+
+
 def text_schema(pattern: str, example: str = "", *, also: str = "") -> dict[str, Any]:
     """Give the JSON Schema of text that has this form or holds a `${...}`, or of type `also`."""
+    kind = [also, "string"] if also else "string"
+    schema = {"type": kind, "pattern": f"^({pattern})$|{REFERENCE_PATTERN}"}
     hints = {"examples": [example], "patternErrorMessage": f"Write it like {example}."}
-    return {
-        "type": [also, "string"] if also else "string",
-        "pattern": f"^({pattern})$|{REFERENCE_PATTERN}",
-        **(hints if example else {}),
-    }
+    return schema | hints if example else schema
 
 
 def written_as(pattern: str, example: str, *, also: str = "") -> WithJsonSchema:
@@ -125,13 +131,7 @@ ShortForm = Annotated[str, WithJsonSchema({"type": "string", "minLength": 1})]  
 NotBoolean = BeforeValidator(_no_boolean)
 Whole = Annotated[int, NotBoolean]
 Count = Annotated[int, Field(ge=1), NotBoolean]
-Share = Annotated[
-    float,
-    BeforeValidator(_share),
-    Field(json_schema_extra=text_schema(_SHARE_PATTERN, "5%", also="number")),
-]
-OpenShare = Annotated[
-    Share,
-    AfterValidator(_between_0_and_1),
-    Field(json_schema_extra={"exclusiveMinimum": 0, "exclusiveMaximum": 1}),
-]
+_AS_SHARE = Field(json_schema_extra=text_schema(_SHARE_PATTERN, "5%", also="number"))
+_OPEN_BOUNDS = Field(json_schema_extra={"exclusiveMinimum": 0, "exclusiveMaximum": 1})
+Share = Annotated[float, BeforeValidator(_share), _AS_SHARE]
+OpenShare = Annotated[Share, AfterValidator(_between_0_and_1), _OPEN_BOUNDS]
