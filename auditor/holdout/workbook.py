@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import IO, Any
-from zipfile import ZipFile
 
 from openpyxl.reader.excel import ExcelReader
 
@@ -39,23 +38,23 @@ def read_workbook(path: Path, wanted: Collection[str], sheet: str | None = None)
 
 
 def _read(file: IO[bytes], wanted: Collection[str], name: str | None) -> list[Record]:
-    with ZipFile(file) as archive:
-        # zipfile unpacks no more than the size that a part states.
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MIB * MIB:
-            raise RowError(
-                0, f"unpacks to more than the limit of {MAX_UNPACKED_MIB} MiB. Save it as .csv."
-            )
-        # A program that can't compute formulas saves 0 for each, and asks for this.
-        stale = "xl/workbook.xml" in archive.namelist() and re.search(
-            rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml")
-        )
     # This is what `load_workbook` runs. It also tells which part of the archive holds each sheet.
     reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+    archive = reader.archive
+    # zipfile unpacks no more than the size that a part states.
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MIB * MIB:
+        raise RowError(
+            0, f"unpacks to more than the limit of {MAX_UNPACKED_MIB} MiB. Save it as .csv."
+        )
+    # A program that can't compute formulas saves 0 for each, and asks for this.
+    stale = "xl/workbook.xml" in archive.namelist() and re.search(
+        rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml")
+    )
     reader.read()
     sheets = reader.wb.worksheets
     sheet = _named(sheets, name) if name else _only_table(sheets, wanted)
     parts = {each.name: link.target for each, link in reader.parser.find_sheets()}
-    with reader.archive.open(parts[sheet.title]) as source:
+    with archive.open(parts[sheet.title]) as source:
         survey = Survey(source, zero_is_uncomputed=bool(stale))
     return list(read_sheet(sheet, survey, wanted))
 
