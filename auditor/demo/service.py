@@ -1,9 +1,8 @@
 """The demo's FAQ service for a fictional bicycle shop, whose articles are model-written."""
 
 import csv
-from collections import OrderedDict
 from dataclasses import asdict, dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from aiohttp import web
@@ -42,19 +41,13 @@ class Faq:
     def __init__(self, edition: str, cache_size: int = CACHE_SIZE) -> None:
         self._edition = edition
         self._index = Index(load_articles(stale=edition == "stale"))
-        self._cache: OrderedDict[Terms, ServiceReply] = OrderedDict()
-        self._cache_size = cache_size
+        self._cache = lru_cache(cache_size)(self._retrieve)
 
     def ask(self, question: str) -> ServiceReply:
         """Answer or decline. Nothing here awaits, so two requests cannot both miss on one key."""
-        terms = self._index.terms(question)
-        if terms in self._cache:
-            self._cache.move_to_end(terms)
-            return replace(self._cache[terms], cached=True)
-        reply = self._cache[terms] = self._retrieve(terms)
-        if len(self._cache) > self._cache_size:
-            self._cache.popitem(last=False)
-        return reply
+        hits = self._cache.cache_info().hits
+        reply = self._cache(self._index.terms(question))
+        return replace(reply, cached=self._cache.cache_info().hits > hits)
 
     def _retrieve(self, terms: Terms) -> ServiceReply:
         # Sees the cache key alone, so a hit says exactly what a miss would have said.
