@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
 
-from auditor.judges.stemming import stem
+from auditor.judges.normalise import stem
 
 Terms = tuple[str, ...]
 

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import regex
+from Stemmer import Stemmer
 
 from auditor.judges import numerals
 
@@ -118,6 +120,13 @@ def words(folded: str) -> str:
             tokens = _tokens(numerals.in_digits(folded))
         tokens = [_SYNONYMS.get(token, token) for token in tokens]
     return f" {' '.join(tokens)} "
+
+
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
+    """Give an English word's Snowball stem, which `ship`, `ships` and `shipping` share."""
+    # A stemmer isn't thread-safe, and making one takes under a microsecond.
+    return str(Stemmer("english", 0).stemWord(word))
 
 
 def _tokens(folded: str) -> list[str]:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from auditor.judges import numerals
 from auditor.judges.match import dates
-from auditor.judges.normalise import words
-from auditor.judges.stemming import stem
+from auditor.judges.normalise import stem, words
 
 
 class Term(NamedTuple):
