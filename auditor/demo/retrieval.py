@@ -9,8 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
 
-from auditor.judges.normalise import stem
-
 Terms = tuple[str, ...]
 
 # "How", "when" and "where" are kept: they are often all that tells a price from a deadline or a
@@ -96,7 +94,18 @@ def _words(text: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    return stem(_SYNONYMS.get(word, word))
+    """Strip common endings. The demo's threshold and published counts rest on these rules."""
+    word = _SYNONYMS.get(word, word)
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        return word[:-3] + "y"
+    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
+        word = word[:-1]
+    for suffix in ("ing", "ed", "e"):
+        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
+            word = word.removesuffix(suffix)
+            break
+    # "shipping" has become "shipp", which must meet "ship".
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
 class Index:
