@@ -18,7 +18,7 @@ CONFIG_PATH = Path(__file__).with_name("auditor.yaml")
 async def running_demo(
     front: web.Application | None = None, config: str = CONFIG_PATH.name
 ) -> AsyncIterator[Config]:
-    """`front`, whose address people know, gets the route that swaps the service's index."""
+    """Serve the demo on loopback and yield its config. `front` gets the route to swap its index."""
     service = create_app()
     if front is not None:
         front.router.add_put(INDEX_PATH, next(iter(service.router["index"])).handler)
