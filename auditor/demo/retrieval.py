@@ -66,7 +66,7 @@ class Article:
 
 
 @dataclass(frozen=True)
-class Match:
+class BestArticle:
     """The best article for a query, and a score in [0, 1] for how clearly it matches."""
 
     article: Article
@@ -94,6 +94,7 @@ def _words(text: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
+    """Strip common endings. The demo's threshold and published counts rest on these rules."""
     word = _SYNONYMS.get(word, word)
     if len(word) > 4 and word.endswith(("ies", "ied")):
         return word[:-3] + "y"
@@ -149,7 +150,7 @@ class Index:
         """Normalise a question to its sorted set of search terms."""
         return tuple(sorted({self._term(word) for word in _words(question)}))
 
-    def search(self, terms: Terms) -> Match | None:
+    def search(self, terms: Terms) -> BestArticle | None:
         """Find the closest article (the earlier on a tie), or None if none shares a term."""
         scores: dict[int, float] = defaultdict(float)
         for term in terms:
@@ -161,12 +162,12 @@ class Index:
         lead = scores.pop(best) - _RUNNER_UP_PENALTY * max(scores.values(), default=0.0)
         # Dividing by the most these terms could score lets one threshold serve every question.
         ceiling = sum(self._idf.get(term, self._unknown_idf) for term in terms)
-        return Match(self._articles[best], lead / ceiling)
+        return BestArticle(self._articles[best], lead / ceiling)
 
     def _term(self, word: str) -> str:
-        stem = _stem(word)
-        if stem in self._idf or len(word) < _SHORTEST_REPAIRED:
-            return stem
+        term = _stem(word)
+        if term in self._idf or len(word) < _SHORTEST_REPAIRED:
+            return term
         candidates = self._spellings.get(word[0], [])
         close = difflib.get_close_matches(word, candidates, n=1, cutoff=_REPAIR_SIMILARITY)
-        return _stem(close[0]) if close else stem
+        return _stem(close[0]) if close else term

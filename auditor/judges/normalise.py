@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import regex
+from Stemmer import Stemmer
 
 from auditor.judges import numerals
 
@@ -109,7 +111,7 @@ def _superscript(found: regex.Match[str]) -> str:
 
 
 def words(folded: str) -> str:
-    """The words and numbers of folded text, with one space before and after each."""
+    """Reduce folded text to its words and numbers, with one space before and after each."""
     if not folded.isascii():
         folded = _UNSPACED.sub(r" \g<0> ", _SEPARATOR.sub(" ", folded.replace("°", "")))
     tokens = _tokens(folded)
@@ -118,6 +120,13 @@ def words(folded: str) -> str:
             tokens = _tokens(numerals.in_digits(folded))
         tokens = [_SYNONYMS.get(token, token) for token in tokens]
     return f" {' '.join(tokens)} "
+
+
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
+    """Give an English word's Snowball stem, which `ship`, `ships` and `shipping` share."""
+    # A stemmer isn't thread-safe, and making one takes under a microsecond.
+    return str(Stemmer("english", 0).stemWord(word))
 
 
 def _tokens(folded: str) -> list[str]:

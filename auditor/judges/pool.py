@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from auditor.clients.context import ClientContext
 from auditor.judges import JUDGES, Judge
+from auditor.judges.python import PythonJudge
 from auditor.settings.judges import JudgeSettings
 
 
@@ -13,6 +14,10 @@ class _OpenJudge(NamedTuple):
     settings: JudgeSettings
     judge: Judge
     stack: AsyncExitStack
+
+
+def _is_outdated(judge: Judge) -> bool:
+    return isinstance(judge, PythonJudge) and judge.is_outdated()
 
 
 class JudgePool:
@@ -25,13 +30,14 @@ class JudgePool:
     async def lend(
         self, audit: str, settings: JudgeSettings, context: ClientContext
     ) -> AsyncIterator[Judge]:
-        """Lend the audit's judge to one run. It is opened anew when `settings` is a new object.
+        """Lend the audit's judge to one run.
 
+        It is opened anew when `settings` is a new object, or when the user's code has been edited.
         A judge that asks an endpoint is never kept: all it holds is that run's credentials and
         its share of the daily cap.
         """
         held = self._idle.pop(audit, None)
-        if held and held.settings is not settings:
+        if held and (held.settings is not settings or _is_outdated(held.judge)):
             await held.stack.aclose()
             held = None
         if held is None:

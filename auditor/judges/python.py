@@ -1,4 +1,4 @@
-"""A user's Python function gives the verdict, from a child process."""
+"""A user's Python function gives the verdict."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from auditor.clients.context import ClientContext
-from auditor.clients.hosted import HostedFunction
+from auditor.clients.function import UserFunction, open_function
 from auditor.errors import AskError, Cause
 from auditor.judges.declining import Refusals
 from auditor.judges.verdict import VERDICT_WORDS, consult
@@ -16,8 +16,8 @@ from auditor.settings.template import as_text
 
 
 class PythonJudge:
-    def __init__(self, settings: PythonJudgeSettings, hosted: HostedFunction) -> None:
-        self._hosted = hosted
+    def __init__(self, settings: PythonJudgeSettings, function: UserFunction) -> None:
+        self._function = function
         self._refusals = Refusals(settings.decline_phrases)
         # Waiting here, not in the child, keeps the queue out of a call's timeout.
         self._slots = asyncio.Semaphore(settings.concurrency)
@@ -25,9 +25,12 @@ class PythonJudge:
     async def judge(self, query: Query, answer: str) -> Result:
         return await consult(self._grade, query, answer, self._refusals)
 
+    def is_outdated(self) -> bool:
+        return self._function.is_outdated()
+
     async def _grade(self, query: Query, answer: str) -> Result:
         async with self._slots:
-            result = await self._hosted.call([query.text, answer.strip(), query.references], {})
+            result = await self._function.call([query.text, answer.strip(), query.references], {})
         return _read(result)
 
 
@@ -56,6 +59,5 @@ def _read(result: Any) -> Result:
 async def open_python(
     settings: PythonJudgeSettings, context: ClientContext
 ) -> AsyncIterator[PythonJudge]:
-    hosted = HostedFunction(settings, context.folder)
-    async with hosted.opened(context.secrets):
-        yield PythonJudge(settings, hosted)
+    async with open_function(settings, context) as function:
+        yield PythonJudge(settings, function)

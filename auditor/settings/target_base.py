@@ -14,16 +14,25 @@ from auditor.settings.section import (
     PerSecond,
     Seconds,
     Section,
+    ShortForm,
     Whole,
+    keys_given,
     short_for,
 )
 from auditor.settings.template import UUID, placeholders, url_without_secrets, without_secrets
 
 Scalar = bool | int | float | str | None
-Headers = dict[Annotated[str, Field(pattern=r"^[-A-Za-z0-9!#$%&'*+.^_`|~]+$")], str]
+_HeaderName = Annotated[str, Field(pattern=r"^[-A-Za-z0-9!#$%&'*+.^_`|~]+$")]
+Headers = Annotated[
+    dict[_HeaderName, str], Field(json_schema_extra={"additionalProperties": False})
+]
 
 
 class FlagSettings(Section):
+    """Where a reply says yes or no, and which values mean which."""
+
+    model_config = ConfigDict(json_schema_extra={"oneOf": keys_given("header", "path")})
+
     header: Name | None = None
     path: Name | None = None
     among: list[Scalar] | None = Field(None, alias="in")
@@ -40,7 +49,7 @@ class FlagSettings(Section):
             raise ValueError("give a flag either `header` or `path`")
 
 
-Flag = Annotated[FlagSettings, short_for("path")]
+Flag = Annotated[FlagSettings, short_for("path", ShortForm | FlagSettings)]
 
 
 class TlsSettings(Section):
@@ -56,7 +65,7 @@ class TlsSettings(Section):
 
 
 class BaseTarget(Section):
-    """Where in a reply each fact is found."""
+    """The settings of every target, which say where in a reply each fact is found."""
 
     # Only the config's own validator is used, so one for each kind would waste memory.
     model_config = ConfigDict(defer_build=True)
@@ -93,11 +102,11 @@ class BaseTarget(Section):
         return {path for path in (self.version, self.confidence, self.tokens, *flags) if path}
 
     def columns(self) -> set[str]:
-        """The hold-out's columns that this target takes."""
+        """Name the hold-out's columns that this target takes."""
         raise NotImplementedError
 
     def setup(self, secrets: Secrets) -> dict[str, Any]:
-        """What is asked, of whom, and how the reply is read.
+        """Describe what is asked, of whom, and how the reply is read.
 
         Defaults are left out, so that a release which adds a setting restarts no window.
         """
@@ -130,7 +139,7 @@ class LiveTarget(BaseTarget):
 
 
 class WebTarget(LiveTarget):
-    """One that is asked over HTTP."""
+    """The settings of a target that is asked over HTTP."""
 
     setup_keys = BaseTarget.setup_keys | {"headers", "body"}
     has_headers = True
