@@ -1,1 +1,1 @@
-"""The public functions. The commands and the pages call the same code."""
+"""The Python API, and the steps that it shares with the commands."""

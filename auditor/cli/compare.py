@@ -1,12 +1,10 @@
 import sys
-import time
 from pathlib import Path
 
 import click
 
 from auditor.cli import options
-from auditor.contracts.rates import FALSIFICATION_RATE, RATES
-from auditor.errors import InputError
+from auditor.contracts.rates import RATES
 
 _EXIT_CODES = {"better": 0, "not_worse": 0, "worse": 3, "undecided": 4, "blind": 5}
 
@@ -62,47 +60,16 @@ def compare(
 
     With several candidates after A, tell which are proven better or worse, and which to pick.
     """
-    from auditor.store.history import read_trials_at
-    from auditor.studies.compare.choice import Choice
-    from auditor.studies.compare.choice_report import ChoicePrinter, choice_data
-    from auditor.studies.compare.comparison import Comparison
-    from auditor.studies.compare.flips import flipped_marks
-    from auditor.studies.compare.report import ComparisonPrinter, comparison_data
-    from auditor.studies.compare.sides import is_run_id, read_sides
+    from auditor.api.comparing import compare_stored
+    from auditor.studies.compare.choice_report import ChoicePrinter
 
     config = options.read_config(config_path)
-    first = sides[0]
-    if len(sides) == 1 and (
-        first in config.settings.audits or not ("@" in first or is_run_id(first))
-    ):
-        sides = (f"{first}@previous", f"{first}@last")
-    if len(sides) == 1:
-        raise click.UsageError("Give two sides or more, or one audit's name.")
     if len(sides) > 2 and margin is not None:
         raise click.UsageError("--margin takes two sides. Leave it out, or name one candidate.")
-    chosen = rate
     with options.existing_database(config, database) as store:
-        if store is None:
-            raise InputError("there are no runs to compare. `auditor coverage` makes one.")
-        with store.reading() as transaction:
-            a, *others = read_sides(
-                transaction, config, sides, chosen or FALSIFICATION_RATE, time.time()
-            )
-            found: Choice | Comparison
-            if len(others) == 1:
-                found = Comparison(a, others[0], chosen, level, margin)
-                marks = flipped_marks(found.rates[found.decision[1]])
-            else:
-                found = Choice(a, others, chosen, level)
-                marks = flipped_marks(found.pick.difference) if found.pick else []
-            said = dict(read_trials_at(transaction, marks))
-    if isinstance(found, Choice):
-        if as_json:
-            options.print_json(choice_data(found, said))
-        else:
-            ChoicePrinter(said, show).choice(found)
-    elif as_json:
-        options.print_json(comparison_data(found, said))
+        compared = compare_stored(store, config, sides, rate, level, margin)
+    if as_json:
+        options.print_json(compared.data())
     else:
-        ComparisonPrinter(said, show).comparison(found)
-    sys.exit(_EXIT_CODES[found.decision[0]])
+        compared.print(ChoicePrinter(compared.answers, show))
+    sys.exit(_EXIT_CODES[compared.found.decision[0]])

@@ -96,8 +96,10 @@ class Audit:
         return ensure_setup(transaction, self.name, self.fingerprint, self.endpoint)
 
 
-def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
-    """Check an audit's settings and read its hold-out, unless that is given as unchanged."""
+def prepare(
+    config: Config, name: str, holdout: Holdout | None = None, *, rows_json: str | None = None
+) -> Audit:
+    """Check an audit's settings, and read its hold-out unless that is given, whole or as rows."""
     settings = config.settings.audits[name]
     target = settings.target
     if CACHE_HIT_RATE in settings.contracts and target.cache_hit is None:
@@ -125,7 +127,7 @@ def prepare(config: Config, name: str, holdout: Holdout | None = None) -> Audit:
         for_judge=settings.judge.columns(),
     )
     with config.document.blame("audits", name, "holdout"):
-        holdout = holdout or load_holdout(settings.holdout, needs)
+        holdout = holdout or load_holdout(settings.holdout, needs, rows_json)
         queries = [*holdout.queries, *holdout.reserve]
         judge = settings.judge.with_references(each for q in queries for each in q.references)
         _require_usable_references(judge, holdout, settings.holdout.path)

@@ -1,5 +1,8 @@
 """Writes to a terminal. Colour only repeats what the words say; users' text is never markup."""
 
+from functools import partial
+from io import StringIO
+
 from rich.console import Console
 from rich.text import Text
 
@@ -8,14 +11,22 @@ from auditor.printable import printable
 from auditor.report.words import query_fields
 
 _WIDEST = 100
+_console = partial(
+    Console, markup=False, highlight=False, emoji=False, soft_wrap=True, force_jupyter=False
+)
 
 
 class Printer:
     def __init__(self) -> None:
-        self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self._console = _console()
         self._width = (
             max(40, min(self._console.width, _WIDEST)) if self._console.is_terminal else 80
         )
+
+    def record(self) -> Console:
+        """Keep what is printed from now on, for the console's `export_text` or `export_html`."""
+        self._console, self._width = _console(file=StringIO(), record=True), 80
+        return self._console
 
     def query(self, query: Query) -> None:
         for name, value in query_fields(query).items():

@@ -136,13 +136,23 @@ class Config:
         """The audits named, or all if none is."""
         for name in names:
             if name not in self.settings.audits:
-                known = ", ".join(self.settings.audits)
-                raise InputError(f"{self.document.path} has no audit `{name}`. It has: {known}.")
+                raise InputError(self.lacks(name))
         return list(dict.fromkeys(names or self.settings.audits))
+
+    def lacks(self, name: str) -> str:
+        """Say that it has no audit of this name."""
+        if known := ", ".join(self.settings.audits):
+            return f"{self.document.path} has no audit `{name}`. It has: {known}."
+        return f"with no `config`, `{name}` must name stored runs."
 
 
 def load_config(path: Path) -> Config:
-    document = Document(path)
+    return check_config(Document(path))
+
+
+def check_config(document: Document) -> Config:
+    """Expand a document's `${...}` and check its settings. Raises InputError."""
+    path = document.path
     if not isinstance(document.data, dict):
         raise InputError(f"{path}: holds no settings. Start it with `audits:`.")
     secrets = Secrets(path.parent)
@@ -174,16 +184,18 @@ def _expand(tree: Any, keys: Keys, document: Document, secrets: Secrets) -> Any:
 
 
 def _explain(problem: ErrorDetails, document: Document) -> str:
+    keys = _as_written(tuple(key for key in problem["loc"] if key != "[key]"), document.data)
+    if problem["type"] == "unknown_key":
+        keys += (problem["ctx"]["key"],)
+    return f"{document.place(keys)}: {reword(problem)}."
+
+
+def reword(problem: ErrorDetails) -> str:
+    """Turn pydantic's message into one that gives the remedy."""
     kind, context = problem["type"], problem.get("ctx", {})
-    keys = tuple(key for key in problem["loc"] if key != "[key]")
-    keys = _as_written(keys, document.data)
-    if kind == "unknown_key":
-        keys += (context["key"],)
     if kind in _MESSAGES:
-        message = _MESSAGES[kind].format(**context) if "tag" in context else _MESSAGES[kind]
-    else:
-        message = problem["msg"].removeprefix("Value error, ").replace("Input should", "this must")
-    return f"{document.place(keys)}: {message}."
+        return _MESSAGES[kind].format(**context) if "tag" in context else _MESSAGES[kind]
+    return problem["msg"].removeprefix("Value error, ").replace("Input should", "this must")
 
 
 def _as_written(keys: Keys, data: Any) -> Keys:

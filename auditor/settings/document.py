@@ -25,6 +25,11 @@ _DECIMAL = re.compile(r"-?((0|[1-9]\d{0,30})(\.\d+)?|\.\d+)([eE][-+]?\d{1,2})?")
 _QUOTE_IT = 'Put quotes around text that holds "{{...}}", "${...}", "*", "[" or ": ".'
 
 
+def dotted(keys: Keys) -> str:
+    """Join keys. With no space after its colon, a key runs on into its value: a secret, maybe."""
+    return ".".join(re.sub(r"[:\s].*", " ...", str(key)) for key in keys)
+
+
 class _Loader(yaml.BaseLoader):
     """Refuses deep nesting before its recursion does.
 
@@ -73,11 +78,8 @@ class Document:
         """`file:line: a.b.c`, at the line of the innermost of these keys that the file has."""
         known = (keys[:size] for size in range(len(keys), 0, -1))
         line = next((self._lines[prefix] for prefix in known if prefix in self._lines), 1)
-        # Where the space after a colon is missing, the key runs on into its value: a secret, maybe.
-        shown = [re.sub(r"[:\s].*", " ...", str(key)) for key in keys[2:]]
-        return f"{self.path}:{line}" + (
-            f": {'.'.join(map(str, [*keys[:2], *shown]))}" if keys else ""
-        )
+        shown = [*map(str, keys[:2]), dotted(keys[2:])] if keys[2:] else map(str, keys)
+        return f"{self.path}:{line}" + (f": {'.'.join(shown)}" if keys else "")
 
     @contextmanager
     def blame(self, *keys: str | int) -> Iterator[None]:

@@ -1,23 +1,40 @@
 """The settings of a user's Python function, as a target or as a judge."""
 
 import re
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
-from pydantic import Field, field_validator
+from pydantic import Field, PlainSerializer, PlainValidator
 
 from auditor.settings.section import FilePath, Seconds, Section, Whole, written_as
 
+Function = str | Callable[..., Any]
+"""`module:function`, or in the Python API the function itself."""
+
+
+def _function(given: Any) -> Function:
+    if callable(given) or re.fullmatch(r"[\w.]+(?<!\.py):[\w.]+", str(given)):
+        return given  # type: ignore[no-any-return]
+    raise ValueError(f"`{given}` is not `module:function`. For bot.py, write `bot:ask`")
+
+
+def function_name(function: Function) -> str:
+    """Name a function as a config would. Its repr won't do: that may show a secret bound to it."""
+    if isinstance(function, str):
+        return function
+    named: Any = getattr(function, "func", function)  # Looks through `functools.partial`.
+    named = named if hasattr(named, "__qualname__") else type(named)
+    return f"{named.__module__}:{named.__qualname__}"
+
 
 class FunctionSettings(Section):
-    function: Annotated[str, written_as(r"[^\s:/]+:[^\s:/]+", "bot:ask")]
+    function: Annotated[
+        Function,
+        PlainValidator(_function),
+        PlainSerializer(function_name),
+        written_as(r"[^\s:/]+:[^\s:/]+", "bot:ask"),
+    ]
     interpreter: FilePath | None = None
     timeout: Seconds = 30
     start_timeout: Seconds = 120
     concurrency: Whole = Field(8, ge=1, le=1000)
-
-    @field_validator("function")
-    @classmethod
-    def _names_module_and_function(cls, function: str) -> str:
-        if not re.fullmatch(r"[\w.]+(?<!\.py):[\w.]+", function):
-            raise ValueError(f"`{function}` is not `module:function`. For bot.py, write `bot:ask`")
-        return function

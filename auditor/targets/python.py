@@ -7,6 +7,7 @@ from auditor.clients.context import ClientContext
 from auditor.clients.function import UserFunction, open_function
 from auditor.clients.reading import ReplyReader
 from auditor.model import Reply
+from auditor.settings.function import function_name
 from auditor.settings.targets import PythonSettings
 from auditor.settings.template import Values, as_text, compile_tree, with_uuid
 
@@ -16,9 +17,7 @@ class PythonTarget:
         self, settings: PythonSettings, context: ClientContext, function: UserFunction
     ) -> None:
         self._function = function
-        given = settings.function
-        # A callable's repr may show the secrets bound to it.
-        self._name = given if isinstance(given, str) else getattr(given, "__name__", "the function")
+        self._name = function_name(settings.function)
         self._trace = context.trace
         self._uses_uuid = settings.uses_uuid()
         self._arguments = compile_tree(settings.templates(), context.secrets)

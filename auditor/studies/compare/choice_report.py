@@ -89,13 +89,15 @@ class ChoicePrinter(ComparisonPrinter):
         words = f"{state.upper()}: no pick"
         if pick:
             side = pick.comparison.b
-            words = f"PICK {pick.name}: {side.audit}" + (f", run {side.run.id}" if side.run else "")
+            words = f"PICK {pick.name}: {side.audit}" + (
+                f", run {side.run_id}" if side.run_id else ""
+            )
         self.headline(state, words)
         self.wrapped(reason, "  ")
         size = len(choice.candidates)
         self.heading(choice.rate, f"proof takes p < {choice.alpha:.3g} / {size}")
         self._tests(choice.candidates, choice.rate)
-        if declining := [each for each in choice.candidates if each.decision[1] is not choice.rate]:
+        if declining := [each for each in choice.candidates if each.decision[1] != choice.rate]:
             self.heading(CORRECT_RATE, "which counts declining against a candidate")
             self._tests(declining, CORRECT_RATE)
         self.line("")
@@ -123,7 +125,7 @@ class ChoicePrinter(ComparisonPrinter):
                 figures.append(points(found.value))
                 figures += [p_text(each.test(rate, better=way).p_value) for way in (True, False)]
             state, decided_by, _ = each.decision
-            said = state if decided_by is rate else "see below"
+            said = state if decided_by == rate else "see below"
             rows.append((each.name, said, f"{found.pairs:,}", *figures))
         self.table(rows, left=(0, 1))
 

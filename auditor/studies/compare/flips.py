@@ -41,7 +41,7 @@ def query_data(query: Query) -> Json:
 def trial_data(seen: PastTrial, said: Answers) -> Json:
     trial = said[seen.mark]
     return {
-        "run": seen.mark.run,
+        "run": seen.mark.run if seen.mark.run > 0 else None,  # Negative if it is not stored.
         "verdict": seen.outcome.verdict,
         "answer": trial.reply.answer,
         "reason": trial.result.reason,
@@ -60,7 +60,7 @@ def flips_data(found: Difference, said: Answers, names: tuple[str, str]) -> list
     ]
 
 
-def flipped_marks(found: Difference) -> list[Place]:
+def flipped_places(found: Difference) -> list[Place]:
     return [seen.mark for pair in chain(found.worse, found.better) for seen in pair]
 
 

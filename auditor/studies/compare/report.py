@@ -69,7 +69,7 @@ def difference_data(found: Difference) -> Json:
 def side_data(side: Side) -> Json:
     return {
         "audit": side.audit,
-        "run": side.run and side.run.id,
+        "run": side.run_id,
         "kind": side.run and side.run.kind,
         "setup": side.fingerprint,
         "version": side.run and side.run.version,
@@ -140,7 +140,10 @@ class ComparisonPrinter(FlipPrinter):
 def describe_side(side: Side) -> str:
     parts = [f"{side.audit}, its window"]
     if run := side.run:
-        parts = [f"{side.audit}, {run.kind} run {run.id}", timestamp(run.started_at, "seconds")]
+        parts = [
+            f"{side.audit}, {run.kind} run {run.id or '(not stored)'}",
+            timestamp(run.started_at, "seconds"),
+        ]
     parts += [f"{len(side.trials):,} queries", f"setup {side.fingerprint[:8]}"]
     if versions := sorted({seen.version for seen in side.trials if seen.version}):
         parts.append(f"version {one_line(' and '.join(versions), 60)}")

@@ -30,8 +30,12 @@ class Side:
     fingerprint: str
     trials: Sequence[PastTrial]
     run: PastRun | None = None
-    """None for a window."""
+    """None for a window. Its id is 0 if it is not stored."""
     note: str | None = None
+
+    @property
+    def run_id(self) -> int | None:
+        return self.run.id or None if self.run else None
 
     @cached_property
     def tally(self) -> Tally:
@@ -51,7 +55,17 @@ class Side:
 def read_sides(
     transaction: Transaction, config: Config, texts: Sequence[str], rate: str, now: float
 ) -> list[Side]:
-    """A window starts at the last change point of `rate`."""
+    """Read each side. A window starts at the last change point of `rate`.
+
+    An audit's name alone stands for two sides, its last two runs.
+    """
+    first = texts[0]
+    if len(texts) == 1 and (
+        first in config.settings.audits or not ("@" in first or is_run_id(first))
+    ):
+        texts = f"{first}@previous", f"{first}@last"
+    if len(texts) == 1:
+        raise InputError("give two sides or more, or one audit's name.")
     sides = [_side(transaction, config, text, rate, now) for text in texts]
     typed: dict[object, str] = {}
     for text, side in zip(texts, sides, strict=True):
@@ -120,8 +134,7 @@ def _window(
 ) -> Side:
     """Under the current setup, or under the last other one among the `earlier` runs."""
     if name not in config.settings.audits:
-        known = ", ".join(config.settings.audits)
-        raise InputError(f"{config.document.path} has no audit `{name}`. It has: {known}. {_FORMS}")
+        raise InputError(f"{config.lacks(name)} {_FORMS}")
     audit = prepare(config, name)
     fingerprint = audit.fingerprint
     if earlier is not None:
