@@ -15,6 +15,8 @@ class Verdict(StrEnum):
     CORRECT = "correct"
     WRONG = "wrong"
     ABSTAINED = "abstained"
+    UNSURE = "unsure"
+    """The judge worked, and can't tell whether the answer is right."""
     UNJUDGED = "unjudged"
     ERROR = "error"
 
@@ -118,6 +120,8 @@ class Result(NamedTuple):
     failure: Failure | None = None
     screened: bool = False
     """It was settled without the judge's model, so it doesn't show that the model works."""
+    paid_tokens: int | None = None
+    """What asking a judge's endpoint cost: 0 if it didn't say, and None if it wasn't asked."""
 
     @classmethod
     def of_failure(cls, failure: Failure) -> "Result":

@@ -25,8 +25,7 @@ def settings_for(kind, **settings):
 def judge_all(kind, pairs, **settings):
     """`pairs` holds queries and their answers."""
     pairs = list(pairs)
-    distinct = dict.fromkeys(reference for query, _ in pairs for reference in query.references)
-    chosen = settings_for(kind, **settings).with_references(list(distinct))
+    chosen = settings_for(kind, **settings).knowing([query for query, _ in pairs])
 
     async def run():
         async with JUDGES[kind](chosen, ClientContext(Path(), Secrets(Path()))) as judge:

@@ -17,6 +17,10 @@ __all__ = ["JUDGES", "Judge", "unusable_reference"]
 
 
 class Judge(Protocol):
+    async def screen(self, query: Query, answer: str) -> Result | None:
+        """Give the result that `judge` would, if that takes no model and no user's function."""
+        ...
+
     async def judge(self, query: Query, answer: str) -> Result:
         """Judge an answer that is not blank and that the target did not flag as abstained.
 
@@ -43,6 +47,7 @@ def _configured(module: str) -> Opener:
 
 
 JUDGES: dict[str, Opener] = {
+    "auto": _lazily("auto", "open_auto"),
     "choice": _configured("choice"),
     "exact": lambda settings, _: _comparing(exact.matching, settings),
     "llm": _lazily("llm", "open_llm"),

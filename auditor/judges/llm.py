@@ -40,12 +40,16 @@ class LlmJudge:
         self._match = TextJudge(match.matching, self._refusals)
         self._slots = asyncio.Semaphore(settings.endpoint.concurrency)
 
-    async def judge(self, query: Query, answer: str) -> Result:
-        if self._settings.ask == "unmatched":
+    async def screen(self, query: Query, answer: str) -> Result | None:
+        if self._settings.ask == "unmatched" or not query.references:
             first = await self._match.judge(query, answer)
-            if first.verdict is not Verdict.WRONG:
+            if first.verdict is not Verdict.WRONG or not query.references:
                 return first._replace(screened=True)
-        return await consult(self._grade, query, answer, self._refusals)
+        return None
+
+    async def judge(self, query: Query, answer: str) -> Result:
+        screened = await self.screen(query, answer)
+        return screened or await consult(self._grade, query, answer, self._refusals)
 
     async def _grade(self, query: Query, answer: str) -> Result:
         # Any part that was cut out might be the one that is right, or the one that is false.

@@ -29,6 +29,8 @@ class RegexJudge:
             detail = f"the pattern needs over {self._settings.timeout:g} s. Simplify it"
             raise AskError(Cause.TIMEOUT, detail) from None
 
+    screen = judge
+
     def _matching(self, query: Query, answer: str, refusals: Refusals) -> str | Result | None:
         configured = self._settings.pattern
         for pattern in [configured] if configured else query.references:

@@ -22,6 +22,9 @@ class PythonJudge:
         # Waiting here, not in the child, keeps the queue out of a call's timeout.
         self._slots = asyncio.Semaphore(settings.concurrency)
 
+    async def screen(self, query: Query, answer: str) -> Result | None:
+        return None if query.references else await self.judge(query, answer)
+
     async def judge(self, query: Query, answer: str) -> Result:
         return await consult(self._grade, query, answer, self._refusals)
 

@@ -41,6 +41,8 @@ class TextJudge:
             return await asyncio.to_thread(self.decide, query, answer)
         return self.decide(query, answer)
 
+    screen = judge
+
     def decide(self, query: Query, answer: str) -> Result:
         answer = without_reasoning(answer)
         if len(answer) > 2 * _READ_AT_EACH_END:

@@ -129,7 +129,7 @@ def prepare(
     with config.document.blame("audits", name, "holdout"):
         holdout = holdout or load_holdout(settings.holdout, needs, rows_json)
         queries = [*holdout.queries, *holdout.reserve]
-        judge = settings.judge.with_references(each for q in queries for each in q.references)
+        judge = settings.judge.knowing(queries)
         _require_usable_references(judge, holdout, settings.holdout.path)
     slices = sorted({part for query in queries for part in query.slices})
     contracts = [

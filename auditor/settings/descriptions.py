@@ -125,7 +125,10 @@ _DESCRIPTIONS = {
     "ignore_case": "Whether letter case is ignored.",
     "RegexSettings.timeout": "For matching one answer. Default: 1s.",
     "endpoint": "The model that judges: as an openai or anthropic target, without prompts.",
-    "ask": "Whether the model sees only the answers that `match` finds wrong, or all.",
+    "ask": "What the model sees: all answers, those that `auto` or else `match` can't settle.",
+    "AutoSettings.model": "A folder that holds the English model. Default: fetch it from the hub.",
+    "LlmSettings.model": "For `ask: unsure`, a folder that holds the English model of `auto`.",
+    "multilingual_model": "A folder that holds the model for other languages.",
     "criteria": "Your rules, added to the judge's instructions.",
     "max_answer_chars": "A longer answer is unjudged, and isn't sent.",
     # Notifiers

@@ -1,7 +1,8 @@
 """The settings of each kind of judge."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cached_property
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -16,12 +17,14 @@ from pydantic import (
     model_validator,
 )
 
+from auditor.model import Query
 from auditor.settings.chat import AnthropicSettings, ChatSettings, OpenAISettings
 from auditor.settings.function import FunctionSettings
 from auditor.settings.patterns import compile_pattern
 from auditor.settings.secrets import Secrets
 from auditor.settings.section import (
     DECIMAL_PATTERN,
+    FilePath,
     Name,
     Seconds,
     Section,
@@ -48,6 +51,7 @@ class BaseJudge(Section):
     """The keys that are no part of the setup, or not as they stand."""
 
     decline_phrases: list[Text] = Field(default=[])
+    _queries: Sequence[Query] = PrivateAttr(default=())
 
     def setup(self, secrets: Secrets) -> dict[str, Any]:
         """Describe how answers are judged, leaving out defaults, limits and secrets."""
@@ -61,9 +65,29 @@ class BaseJudge(Section):
         """Give the model that this judge asks, whose requests count toward the daily cap."""
         return None
 
-    def with_references(self, references: Iterable[str]) -> Self:
-        """Give these settings the hold-out's references, which are no part of the setup."""
-        return self
+    @property
+    def queries(self) -> Sequence[Query]:
+        """The hold-out's queries, once `knowing` has been given them."""
+        return self._queries
+
+    def knowing(self, queries: Sequence[Query]) -> Self:
+        """Return a copy that knows the hold-out, which is no part of the setup."""
+        copy = self.model_copy()
+        copy._queries = queries
+        return copy
+
+
+class LocalModels(Section):
+    """Folders that hold the entailment models. Without one, a model comes from the hub."""
+
+    model: FilePath | None = None
+    multilingual_model: FilePath | None = None
+
+
+class AutoSettings(BaseJudge, LocalModels):
+    limits: ClassVar[set[str]] = {"model", "multilingual_model"}
+
+    type: Literal["auto"]
 
 
 class MatchSettings(BaseJudge):
@@ -108,7 +132,6 @@ class ChoiceSettings(BaseJudge):
     column: Annotated[list[Name], _ONE_OR_MORE] = Field(default=[])
     separator: Name = "|"
     numbered_from: Literal[0, 1] | None = None
-    _references: tuple[str, ...] = PrivateAttr(default=())
 
     @field_validator(
         "choices", mode="before", json_schema_input_type=Annotated[list[Text | bool], _CHOICE_COUNT]
@@ -127,17 +150,12 @@ class ChoiceSettings(BaseJudge):
             raise ValueError("two of the `choices` are the same. Remove one")
         return self
 
-    @property
+    @cached_property
     def references(self) -> tuple[str, ...]:
-        return self._references
+        return tuple(dict.fromkeys(each for query in self.queries for each in query.references))
 
     def columns(self) -> set[str]:
         return set(self.column)
-
-    def with_references(self, references: Iterable[str]) -> Self:
-        knowing = self.model_copy()
-        knowing._references = tuple(dict.fromkeys(references))
-        return knowing
 
 
 class RegexSettings(BaseJudge):
@@ -161,12 +179,12 @@ class PythonJudgeSettings(BaseJudge, FunctionSettings):
     type: Literal["python"]
 
 
-class LlmSettings(BaseJudge):
-    limits: ClassVar[set[str]] = {"endpoint", "max_answer_chars"}
+class LlmSettings(BaseJudge, LocalModels):
+    limits: ClassVar[set[str]] = {"endpoint", "max_answer_chars", *AutoSettings.limits}
 
     type: Literal["llm"]
     endpoint: Annotated[OpenAISettings | AnthropicSettings, Field(discriminator="type")]
-    ask: Literal["unmatched", "all"] = "unmatched"
+    ask: Literal["all", "unsure", "unmatched"] = "all"
     criteria: Text | None = None
     max_answer_chars: Whole = Field(20_000, ge=1, le=1_000_000)
 
@@ -198,7 +216,8 @@ def _match_by_default(judge: Any) -> Any:
 
 
 JudgeSettings = Annotated[
-    MatchSettings
+    AutoSettings
+    | MatchSettings
     | ExactSettings
     | NumberSettings
     | ChoiceSettings
@@ -208,7 +227,7 @@ JudgeSettings = Annotated[
     Field(discriminator="type"),
     BeforeValidator(_match_by_default),
 ]
-_NeedsNoSettings = Literal["match", "exact", "number", "choice", "regex"]
+_NeedsNoSettings = Literal["auto", "match", "exact", "number", "choice", "regex"]
 JudgeOrType = Annotated[JudgeSettings, short_for("type", _NeedsNoSettings | JudgeSettings)]
 
 DEFAULT_JUDGE = MatchSettings()

@@ -93,7 +93,7 @@ def _insert_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -
 
     def row(trial: Trial) -> _Row:
         position, (query, reply, asked_at, latency_s, _), result, withheld = trial
-        verdict, reason, failure, screened = result
+        verdict, reason, failure, screened = result[:4]
         return (
             run.id,
             position,
