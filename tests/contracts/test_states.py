@@ -1,7 +1,10 @@
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from auditor.contracts.blindness import why_blind
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.rates import (
     CACHE_HIT_RATE,
@@ -14,7 +17,8 @@ from auditor.contracts.rates import (
     count,
 )
 from auditor.contracts.standing import stand
-from auditor.model import Expectation, Outcome, RunStatus, RunSummary, Scope, Verdict
+from auditor.errors import Cause
+from auditor.model import Expectation, Failure, Outcome, RunStatus, RunSummary, Scope, Verdict
 from auditor.stats.intervals import Beta
 
 WRONG = Contract(FALSIFICATION_RATE, "max", 0.05)
@@ -90,13 +94,16 @@ def test_a_prior_alone_breaches_nothing():
 
 
 def states(contracts, *, status=RunStatus.FINISHED, failed=0, answerable=100, declined=0, k=0):
-    run = RunSummary(status, 0, 100, failed, answerable, declined, "timeout: none")
+    failure = Failure(Cause.TIMEOUT, "timeout: none")
+    run = RunSummary(status, 0, 100, failed, answerable, declined, failure)
     tally = {
         Outcome(Verdict.CORRECT, Expectation.ANSWER): 1000 - k,
         Outcome(Verdict.ERROR, Expectation.ANSWER): k,
     }
     counts = {Scope(rate): count(rate, tally) for rate in RATES}
-    standing = stand("bot", contracts, counts, run, {None: tally}, max_errors=0.2)
+    standing = stand(
+        "bot", contracts, counts, partial(why_blind, run, {None: tally}, max_errors=0.2)
+    )
     return [standing.state, *(each.state for each in standing.contracts)]
 
 

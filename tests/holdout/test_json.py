@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from auditor.errors import InputError, without_quote
+from auditor.errors import InputError
 from auditor.holdout import Needs, rows
 from tests.holdout.workbooks import workbook
 
@@ -168,7 +168,7 @@ def test_too_many_rows_are_refused(load, monkeypatch, records):
 def test_no_refusal_puts_the_files_text_into_a_log(load, name, content, options):
     with pytest.raises(InputError) as refusal:
         load(content, name, **options)
-    assert "private" not in without_quote(str(refusal.value)).rpartition(name)[2]
+    assert "private" not in refusal.value.summary.rpartition(name)[2]
 
 
 CELLS = st.text('a0 ,;"\n\\é{[<&\u2028', min_size=1).filter(lambda text: text == text.strip())

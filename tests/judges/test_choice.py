@@ -60,7 +60,7 @@ def test_a_is_a_choice(answer):
     ["A refund takes a week.", "The answer is a refund.", "Answer: A refund", "Not A.", "A+"],
 )
 def test_a_as_an_article_or_ruled_out_is_no_choice(answer):
-    assert judge("choice", query_for("A"), answer) == ("wrong", "names no option")
+    assert judge("choice", query_for("A"), answer)[:2] == ("wrong", "names no option")
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_as_an_article_or_ruled_out_is_no_choice(answer):
     ],
 )
 def test_several_options_are_no_choice(answer):
-    assert judge("choice", query_for("A"), answer) == ("wrong", "names several options: A, C")
+    assert judge("choice", query_for("A"), answer)[:2] == ("wrong", "names several options: A, C")
 
 
 @pytest.mark.parametrize(

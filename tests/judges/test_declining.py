@@ -95,12 +95,14 @@ def lines(text: str) -> list[str]:
 def test_a_refusal_is_abstained_whatever_words_it_shares(kind: str) -> None:
     references = ("Oslo", "no", "I", "know", "not", "one", "information")
     declined = (Verdict.ABSTAINED, "declined in words")
-    assert [each for each in lines(REFUSALS) if judge(kind, each, *references) != declined] == []
+    assert [
+        each for each in lines(REFUSALS) if judge(kind, each, *references)[:2] != declined
+    ] == []
 
 
 def test_a_negative_or_hedged_claim_is_wrong(kind: str) -> None:
     wrong = (Verdict.WRONG, "matches no reference")
-    assert [each for each in lines(CLAIMS) if judge(kind, each, "Oslo") != wrong] == []
+    assert [each for each in lines(CLAIMS) if judge(kind, each, "Oslo")[:2] != wrong] == []
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from tests.judging import judge, query_for, settings_for
     ],
 )
 def test_the_reference_is_the_pattern(reference, answer, judgement):
-    assert judge("regex", query_for(reference), answer) == judgement
+    assert judge("regex", query_for(reference), answer)[:2] == judgement
 
 
 def test_case_can_be_ignored():
@@ -34,7 +34,7 @@ def test_case_can_be_ignored():
     ],
 )
 def test_a_group_extracts_the_last_answer(answer, judgement):
-    assert judge("regex", query_for("(", "Oslo"), answer, pattern="City: (.*)") == judgement
+    assert judge("regex", query_for("(", "Oslo"), answer, pattern="City: (.*)")[:2] == judgement
 
 
 def test_a_pattern_without_a_group_must_be_found():

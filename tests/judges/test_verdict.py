@@ -21,7 +21,7 @@ every_kind = pytest.mark.parametrize("kind", ANSWERS)
 @pytest.mark.parametrize("kind", ["exact", "match"])
 def test_the_reason_names_the_reference_that_matched(kind):
     query = query_for("Christiania", "Oslo")
-    assert judge(kind, query, "OSLO!") == (Verdict.CORRECT, 'matches "Oslo"')
+    assert judge(kind, query, "OSLO!")[:2] == (Verdict.CORRECT, 'matches "Oslo"')
 
 
 @every_kind

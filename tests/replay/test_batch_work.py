@@ -2,6 +2,7 @@ import asyncio
 
 from aiohttp import web
 
+from auditor.judges.pool import JudgePool
 from auditor.replay.batch_work import work_on
 from auditor.store.batches import create_batches, read_batches
 from tests.support import right
@@ -12,7 +13,9 @@ def work(bot, size):
     with bot.database.writing() as transaction:
         create_batches(transaction, claimed.run, len(claimed.queries), size)
     options = {"stop": asyncio.Event(), "finish": asyncio.Event(), "warn": print}
-    asyncio.run(work_on(bot.audit, claimed.run, claimed.queries, bot.database, **options))
+    asyncio.run(
+        work_on(bot.audit, claimed.run, claimed.queries, bot.database, JudgePool(), **options)
+    )
     with bot.database.reading() as transaction:
         return read_batches(transaction, claimed.run, just_back=False)
 

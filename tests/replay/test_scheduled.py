@@ -125,7 +125,7 @@ def test_a_fault_of_our_own_pages_as_blind(bot, monkeypatch):
     for _ in range(3):
         with pytest.raises(ExceptionGroup):
             bot.run()
-    assert [incident.kind for incident in bot.standing().incidents] == ["blind"]
+    assert [incident.topic.kind for incident in bot.standing().incidents] == ["blind"]
 
 
 def test_coverage_pages_nobody(bot):

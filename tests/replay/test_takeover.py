@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from auditor.model import Reply, Trial, Verdict
+from auditor.judges.pool import JudgePool
+from auditor.model import Observation, Reply, Result, Trial, Verdict
 from auditor.replay.run_log import RunLog
 from auditor.replay.scheduled import NoRun, perform
 from auditor.store.trials import save_trials
@@ -17,8 +18,8 @@ pytestmark = on_both_databases
 def half_done(bot):
     bot.configure(100, schedule="every 1000d")
     claimed = bot.claim()
-    asked = enumerate(claimed.queries[:50])
-    trials = [Trial(n, query, Reply("No."), Verdict.WRONG, "", bot.now, 0) for n, query in asked]
+    asked = (Observation(query, Reply("No."), bot.now, 0) for query in claimed.queries[:50])
+    trials = [Trial(n, seen, Result(Verdict.WRONG)) for n, seen in enumerate(asked)]
     with bot.database.writing() as transaction:
         save_trials(transaction, claimed.run, trials)
     return claimed
@@ -56,8 +57,7 @@ def test_a_daemon_that_is_told_to_stop_leaves_its_run_to_the_next_at_once(bot):
     bot.configure(100, schedule="every 1000d")
     bot.server.reply, first, stop = wrong_below(50), bot.claim(), asyncio.Event()
     stop.set()
-    options = {"log": RunLog(), "current": lambda: bot.audit, "base_url": "", "stop": stop}
-    asyncio.run(perform(bot.audit, first, bot.database, **options))
+    asyncio.run(perform(bot.audit, first, RunLog(stop), bot.duty(JudgePool())))
     summary, notices = bot.perform(heir := bot.claim(0))
     assert (heir.run.id, summary.trials) == (first.run.id, 100)
     assert ends(notices) == [("breach", "firing")]

@@ -8,6 +8,7 @@ import pytest
 from aiohttp import web
 
 from auditor.api.status import read_standing
+from auditor.judges.pool import JudgePool
 from auditor.replay.batch_work import work_on
 from auditor.store.batches import create_batches
 from auditor.store.schema import metadata
@@ -73,7 +74,9 @@ def test_a_workers_batch_keeps_the_cause_of_its_halt_and_not_the_quote(bot):
         create_batches(transaction, claimed.run, 4, 4)
     events = {"stop": asyncio.Event(), "finish": asyncio.Event()}
     asyncio.run(
-        work_on(bot.audit, claimed.run, claimed.queries, bot.database, **events, warn=print)
+        work_on(
+            bot.audit, claimed.run, claimed.queries, bot.database, JudgePool(), **events, warn=print
+        )
     )
     assert MARKER not in (everything := stored(bot))
     assert everything.count("quota: the provider's quota is spent") == 2
