@@ -48,7 +48,11 @@ def draw_review(
         DrawnVerdict(f"r{secrets.token_hex(6)}", key, *place, said) for place, key, said in chosen
     ]
     trials = dict(read_trials_at(transaction, (place for place, _, _ in chosen)))
-    cases = {each.key: trials[Place(each.run_id, each.position)] for each in drawn}
+    # A stored query keeps its first wording, and an edit that the target isn't sent keeps the key.
+    cases = {
+        each.key: (audit.queries[each.query_key], trials[Place(each.run_id, each.position)])
+        for each in drawn
+    }
     if missing := sum(trial.withheld for trial in trials.values()):
         raise InputError(
             f"{audit.name}: a review needs the answers' text, and {missing:,} of the "

@@ -9,7 +9,7 @@ from auditor.errors import InputError
 from auditor.holdout import place, read_table
 from auditor.holdout.rows import Row, fold
 from auditor.judges.verdict import without_reasoning
-from auditor.model import Trial, Verdict
+from auditor.model import Query, Trial, Verdict
 from auditor.printable import one_line, printable
 from auditor.settings.template import as_text
 
@@ -29,22 +29,22 @@ _FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[^\S\t\n"]*+"*+[-+=@＝＋－＠]
 _MOST_CELL_CHARS = 30_000  # A spreadsheet's cell holds 32,767.
 
 
-def write_sheet(path: Path, cases: Mapping[str, Trial]) -> None:
-    """Write each trial as a row, under its review's key."""
+def write_sheet(path: Path, cases: Mapping[str, tuple[Query, Trial]]) -> None:
+    """Write each query and its trial as a row, under its review's key."""
     try:
         # With the byte-order mark, Excel knows that it is UTF-8.
         with path.open("x", encoding="utf-8-sig", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(_COLUMNS)
-            writer.writerows(map(_inert, _cells(*case)) for case in cases.items())
+            writer.writerows(map(_inert, _cells(key, *case)) for key, case in cases.items())
     except FileExistsError:
         raise InputError(
             f"{path}: exists, and may hold marks. Read it with --read, or name another with --out."
         ) from None
 
 
-def _cells(key: str, trial: Trial) -> list[str]:
-    query, answer = trial.query, trial.reply.answer
+def _cells(key: str, query: Query, trial: Trial) -> list[str]:
+    answer = trial.reply.answer
     others = {k: v for k, v in query.values.items() if k != "query" and v != answer}
     return [
         key,

@@ -219,3 +219,15 @@ def test_nor_is_one_when_the_file_is_split_at_another_separator(text, separator)
     csv.writer(file).writerow(["r1", _inert(text), "x"])
     for row in csv.reader(io.StringIO(file.getvalue(), newline=""), delimiter=separator):
         assert not [cell for cell in row if cell.strip().startswith(tuple("=+-@"))]
+
+
+def test_the_sheet_shows_each_query_as_the_hold_out_now_words_it(project, serve):
+    server = serve(lambda _: {"answer": "No."})
+    row = {"id": "q0", "query": "Wher?", "expected": ["Oslo", "Christiania"]}
+    target = {"url": server.url, "body": {"ticket": "{{id}}"}}
+    project.configure(target, [row], holdout="holdout.jsonl")
+    project.run("coverage")
+    edited = {"query": "Where?", "expected": ["Christiania", "Oslo"]}
+    project.write_holdout([row | edited], "holdout.jsonl")
+    (drawn,) = Sheet(project, server).draw()
+    assert (drawn["query"], drawn["expected"]) == ("Where?", "Christiania | Oslo")
