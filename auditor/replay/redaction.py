@@ -23,10 +23,7 @@ def redacted(position: int, seen: Observation, result: Result, secrets: Secrets)
     if answer is not reply.answer or version is not reply.version:
         seen = seen._replace(reply=reply._replace(answer=answer, version=version))
     if failure := result.failure:
-        summary = " ".join(keep(failure.summary, secrets).split())
-        room = max(0, _MAX_KEPT_NOTE_CHARS - len(summary))
-        quote = " ".join(keep(failure.quote, secrets, room).split())
-        return _failed(position, seen, failure._replace(summary=summary, quote=quote))
+        return _failed(position, seen, _redacted_failure(failure, secrets))
     if (reason := keep(result.reason, secrets)) is not result.reason:
         result = result._replace(reason=reason)
     return Trial(position, seen, result)
@@ -45,6 +42,15 @@ def withheld(trial: Trial, target: TargetSettings) -> Trial:
         return _failed(position, seen, result.failure._replace(quote=_NOT_STORED), withheld=True)
     # A judge's reason may quote the answer anywhere.
     return Trial(position, seen, result._replace(reason=_NOT_STORED), withheld=True)
+
+
+def _redacted_failure(failure: Failure, secrets: Secrets) -> Failure:
+    """Redact a failure, and cut it to one line. Its summary and its quote share one limit."""
+    most_chars = _MAX_KEPT_NOTE_CHARS + len("judge ") * failure.by_judge
+    summary = keep(failure.summary, secrets, most_chars)
+    room = most_chars - len(summary) - len(" | ")
+    quote = keep(failure.quote, secrets, room) if room > 0 else ""
+    return failure._replace(summary=" ".join(summary.split()), quote=" ".join(quote.split()))
 
 
 def _failed(position: int, seen: Observation, failure: Failure, *, withheld: bool = False) -> Trial:
