@@ -74,7 +74,7 @@ def init(
     from auditor.onboarding.draft import Draft, from_config, require_free
     from auditor.onboarding.interview import Interview
     from auditor.onboarding.report import FirstConfigPrinter, first_config_data
-    from auditor.onboarding.request import Typed, literal, target_from
+    from auditor.onboarding.request import TargetFlags, literal, target_from
 
     if context.args:
         raise InputError("init takes only flags. Use --url and --holdout, and quote each --header.")
@@ -88,7 +88,7 @@ def init(
     url = flags["url"] or user.require("The service's URL", "--url")
     file = flags["holdout"] or _typed_path(user.require("The hold-out file", "--holdout"))
     described = ("kind", "model", "method", "headers", "body", "fields", "answer")
-    typed = Typed(url.strip(), **{key: flags[key] for key in described})
+    typed = TargetFlags(url.strip(), **{key: flags[key] for key in described})
     if typed.type != "http" and not typed.model:
         typed = replace(typed, model=user.require("The model's name", "--model"))
     credentials = Credentials(name)

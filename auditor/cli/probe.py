@@ -24,13 +24,13 @@ def probe(
     """Send one request, and show the reply and its verdict."""
     from auditor.model import Verdict
     from auditor.replay import probe as probing
-    from auditor.replay.pool import Pool, stored_pool
+    from auditor.replay.pool import stored_pool
     from auditor.report.data import probe_data
     from auditor.report.terminal import Terminal
 
     config = options.read_config(config_path)
     (audit,) = options.prepare_audits(config, [name])
-    pool = Pool(audit, None, 0)
+    pool = stored_pool(audit, None)
     if pool.reserved and (query_id or text):  # It may have been spent.
         with options.existing_database(config, database) as store:
             pool = stored_pool(audit, store)

@@ -3,14 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from auditor.contracts.rates import (
-    ERROR_RATE,
-    RATES,
-    Count,
-    Unseen,
-    count,
-    observe,
-)
+from auditor.contracts.rates import ERROR_RATE, RATES, Count, Unseen, count, observe
 from auditor.model import Outcome
 from auditor.stats.differences import mcnemar
 

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
+
+from pydantic import TypeAdapter
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.detector import Alternative, Detector, change_point, feed
+from auditor.contracts.detector import Detector, change_point, feed
 from auditor.contracts.rates import NO_TRIALS, Count, Unseen
 from auditor.model import Place
 
@@ -44,33 +46,17 @@ class Watch:
     """Runs since the last incident closed, counted while there are doubts."""
 
     def to_json(self) -> str:
-        fields = {
-            "cut": self.cut,
-            "basis": self.basis,
-            "detector": [each._asdict() for each in self.detector],
-            "streak_runs": self.streak_runs,
-            "streak_count": self.streak_count,
-            "doubts": self.doubts,
-            "quiet_runs": self.quiet_runs,
-        }
+        detector = [each._asdict() for each in self.detector]
+        fields = vars(self) | {"detector": detector}
         return json.dumps(fields, allow_nan=False, separators=(",", ":"))
 
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        """Ignores the fields that it doesn't know, and starts missing ones afresh."""
-        fields = json.loads(text)
-        return cls(
-            cut=Place(*fields["cut"]) if fields.get("cut") else None,
-            basis=fields.get("basis", ""),
-            detector=tuple(
-                Alternative(each["log_r"], each["log_c"], Place(*each["restart"]))
-                for each in fields.get("detector", ())
-            ),
-            streak_runs=fields.get("streak_runs", 0),
-            streak_count=Count(*fields.get("streak_count", NO_TRIALS)),
-            doubts=fields.get("doubts", 0),
-            quiet_runs=fields.get("quiet_runs", 0),
-        )
+    @staticmethod
+    def from_json(text: str) -> "Watch":
+        """Read a stored watch. Unknown fields are ignored, and missing ones start afresh."""
+        return _WATCH.validate_json(text)
+
+
+_WATCH = TypeAdapter(Watch)
 
 
 class Transition(NamedTuple):

@@ -27,9 +27,8 @@ class Assessment:
         self._transaction, self._window, self._terms = transaction, window, window.terms
         self._run, self._summary = run, summary
         self._latest = window.latest(summary)
-        self._pager = Pager(
-            transaction, window.terms, run.setup.audit_id, base_url, summary.ended_at
-        )
+        self._audit_id = run.setup.audit_id
+        self._pager = Pager(transaction, self._terms, self._audit_id, base_url, summary.ended_at)
 
     def decide(self, new: Window, *, first_pass: bool) -> list[Notice]:
         """Feed the run's observations to each contract, and return the notices that follow.
@@ -53,7 +52,7 @@ class Assessment:
         return why_blind(run, self._latest, contract, max_errors=self._terms.max_errors)
 
     def _decide_blindness(self) -> None:
-        audit_id, runs = self._run.setup.audit_id, self._terms.blind_after
+        audit_id, runs = self._audit_id, self._terms.blind_after
         blind = next(filter(None, map(self._why_blind, self._terms.contracts or [None])), None)
         streak, changed = advance_blindness(
             assessments.read_blind_streak(self._transaction, audit_id),

@@ -41,6 +41,7 @@ class Window:
         self.watches = dict(watches or {})
         self._entries = _by_slice(entries)
         self._read_first_asks = read_first_asks
+        self._contracted = {each.scope for each in terms.contracts}
         self._tallies: dict[tuple[Place | None, Slice | None, bool], Tally] = {}
 
     def cut(self, scope: Scope) -> Place | None:
@@ -76,10 +77,6 @@ class Window:
         if last_run is None or last_run.answerable < MUTE_MIN_QUERIES:
             parts.add(None)
         return {part: self._newest(part) for part in parts}
-
-    @cached_property
-    def _contracted(self) -> set[Scope]:
-        return {each.scope for each in self.terms.contracts}
 
     @cached_property
     def _first_asks(self) -> dict[Slice | None, list[Entry]]:

@@ -33,7 +33,7 @@ class Credentials:
         self._prefix = audit if re.match(r"[A-Za-z]", audit) else "bot"
 
     def out_of_url(self, url: str) -> str:
-        address, mark, parameters = url.partition("?")
+        address, separator, parameters = url.partition("?")
         if found := _USER.match(address):
             scheme, user, password = found.groups()
             if password:
@@ -42,7 +42,7 @@ class Credentials:
                 user = self._swap(user, unquote(user), "token", "the URL's user")
             login = user if password is None else f"{user}:{password}"
             address = f"{scheme}{login}@{address[found.end() :]}"
-        return address + mark + "&".join(map(self._out_of_parameter, parameters.split("&")))
+        return address + separator + "&".join(map(self._out_of_parameter, parameters.split("&")))
 
     def out_of_header(self, name: str, value: str) -> str:
         scheme = found[0] if (found := _SCHEME.match(value)) else ""

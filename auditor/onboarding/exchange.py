@@ -43,7 +43,7 @@ async def send(settings: HttpSettings, values: Values, secrets: Secrets) -> Resp
 
 
 @dataclass(frozen=True)
-class Replayed:
+class ReceivedReply:
     """A target that gives a reply which has come already."""
 
     settings: HttpSettings

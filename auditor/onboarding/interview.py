@@ -1,7 +1,6 @@
 """Asks the service one query, and the user whatever its reply leaves open."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -15,10 +14,10 @@ from auditor.onboarding import facts
 from auditor.onboarding.answers import AnswerCandidate, Rank, choose
 from auditor.onboarding.credentials import Credentials
 from auditor.onboarding.draft import Draft, in_flags
-from auditor.onboarding.exchange import Replayed, send
-from auditor.onboarding.refusal import Amender, missing_keys
+from auditor.onboarding.exchange import ReceivedReply, send
+from auditor.onboarding.refusal import RequestAmender, missing_keys
 from auditor.onboarding.request import Tree, header, literal
-from auditor.onboarding.shape import Shape, shape_of
+from auditor.onboarding.shape import shape_of
 from auditor.onboarding.thresholds import first_contracts
 from auditor.printable import one_line
 from auditor.replay.audit import Audit
@@ -66,6 +65,7 @@ class Interview:
     def __init__(self, draft: Draft, credentials: Credentials, user: User) -> None:
         self._draft, self._credentials, self._user = draft, credentials, user
         self._secrets = Secrets(draft.path.parent)
+        self._judge = TextJudge(match.matching, Refusals([]))
         self._requests = 0
 
     async def run(self, *, references: bool, may_move_query: bool) -> FirstConfig:
@@ -78,7 +78,7 @@ class Interview:
             queries = self._holdout.queries
             self._query = next((query for query in queries if query.references), queries[0])
             draft.contracts, note = first_contracts(queries, references=references)
-            trial = await self._ask(Amender(may_move_query=may_move_query))
+            trial = await self._ask(RequestAmender(may_move_query=may_move_query))
             with self._credentials.exported():
                 warnings = [*filter(None, [note]), *look_ahead(self._load()).warnings]
         except InputError as error:
@@ -89,7 +89,7 @@ class Interview:
     def _load(self) -> Audit:
         return self._draft.load(self._holdout)
 
-    async def _ask(self, amender: Amender) -> Trial:
+    async def _ask(self, amender: RequestAmender) -> Trial:
         target, is_http = self._draft.target, self._draft.target["type"] == "http"
         while True:
             self._requests += 1
@@ -134,37 +134,33 @@ class Interview:
         self._draft.target |= self._reading(response)
         audit = self._load()
         async with open_runner(audit) as runner:
-            replayed = replace(runner, target=Replayed(_http(audit), response))
+            replayed = replace(runner, target=ReceivedReply(_http(audit), response))
             return await replayed.trial(0, self._query)
 
     def _reading(self, response: Response) -> Tree:
         """The settings that read this reply."""
         shape = shape_of(response, self._query.text)
-        candidates = [each for each in shape.candidates if self._is_public(each)]
-        given = self._given(candidates)
+        candidates = [
+            each for each in shape.candidates if self._is_public((each.path, each.stream))
+        ]
+        path = self._draft.target.pop("answer", None)
+        given = _with_path(path, candidates) if path else None
         has_answer = any(c.text and (c.rank <= Rank.REPLY or c is given) for c in candidates)
         if not shape.stream and facts.reports_failure(shape.documents[0], has_answer=has_answer):
             detail = f"the reply has status {response.status}, but reports a failure"
             raise AskError(Cause.FLAGGED, detail, response.text)
         chosen = given or self._found(candidates, response)
         stream = {"stream": shape.stream | (chosen.stream or {})} if shape.stream else {}
-        return stream | {"answer": chosen.path} | self._facts(shape, response)
-
-    def _facts(self, shape: Shape, response: Response) -> Tree:
         found = facts.facts(shape.leaves, response.headers)
-        return {key: value for key, value in found.items() if self._is_public(value)}
+        public = {key: value for key, value in found.items() if self._is_public(value)}
+        return stream | {"answer": chosen.path} | public
 
-    def _is_public(self, found: object) -> bool:
-        """A reply may use a credential as a key, and so put it into a path."""
-        setting = str((found.path, found.stream) if isinstance(found, AnswerCandidate) else found)
-        return self._secrets.redact(setting) == setting
-
-    def _given(self, candidates: list[AnswerCandidate]) -> AnswerCandidate | None:
-        path = self._draft.target.pop("answer", None)
-        return _with_path(path, candidates) if path else None
+    def _is_public(self, setting: object) -> bool:
+        """Say whether a setting holds no secret. A reply may use one as a key, and so in a path."""
+        return self._secrets.redact(str(setting)) == str(setting)
 
     def _found(self, candidates: list[AnswerCandidate], response: Response) -> AnswerCandidate:
-        if chosen := choose(candidates, self._is_right()):
+        if chosen := choose(candidates, self._is_right):
             return chosen
         listed = sorted(candidates, key=lambda each: each.rank)[:_MOST_LISTED]
         if not listed:
@@ -181,9 +177,8 @@ class Interview:
         paths = ", ".join(one_line(each.path, 200) for each in listed)
         raise InputError(f"can't tell where the answer is. Pass --answer with one of: {paths}")
 
-    def _is_right(self) -> Callable[[str], bool]:
-        judge = TextJudge(match.matching, Refusals([]))
-        return lambda text: judge.decide(self._query, text).verdict is Verdict.CORRECT
+    def _is_right(self, text: str) -> bool:
+        return self._judge.decide(self._query, text).verdict is Verdict.CORRECT
 
     def _quote(self, text: str, most_chars: int) -> str:
         return one_line(self._secrets.redact(text), most_chars)

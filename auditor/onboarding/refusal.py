@@ -33,7 +33,7 @@ _SETTING = re.compile(r".*_id|id|model|tenant|lang(?:uage)?|top_k|k|stream")
 _MOST_READ_CHARS = 20_000
 
 
-class Missing(NamedTuple):
+class MissingKey(NamedTuple):
     keys: tuple[str, ...]
     """From the top of the body."""
     in_url: bool = False
@@ -45,7 +45,7 @@ class Missing(NamedTuple):
         return bool(pattern.fullmatch(snake(self.keys[-1])))
 
 
-def missing_keys(text: str) -> list[Missing]:
+def missing_keys(text: str) -> list[MissingKey]:
     try:
         listed = list(_listed(json.loads(text)))
     except (ValueError, RecursionError):
@@ -53,7 +53,7 @@ def missing_keys(text: str) -> list[Missing]:
     return list(dict.fromkeys(listed or _in_words(text[:_MOST_READ_CHARS])))
 
 
-def _listed(document: Any) -> Iterator[Missing]:
+def _listed(document: Any) -> Iterator[MissingKey]:
     """As FastAPI lists them."""
     problems = document.get("detail") if isinstance(document, dict) else None
     for problem in problems if isinstance(problems, list) else ():
@@ -63,30 +63,30 @@ def _listed(document: Any) -> Iterator[Missing]:
                 "loc": ["body" | "query" as at, *keys],
             }:
                 if keys and all(isinstance(key, str) and re.fullmatch(_KEY, key) for key in keys):
-                    yield Missing(tuple(keys), at == "query")
+                    yield MissingKey(tuple(keys), at == "query")
 
 
-def _in_words(text: str) -> Iterator[Missing]:
+def _in_words(text: str) -> Iterator[MissingKey]:
     for sentence in _SENTENCES:
         for found in sentence.finditer(text):
             parts = found.groupdict()
-            key = Missing((parts["quoted"] or parts["bare"],))
+            key = MissingKey((parts["quoted"] or parts["bare"],))
             # Any other bare word may be part of the sentence, as in "no way".
             after_colon = re.search(rf"{_KIND}: ", found[0], re.I)
             if parts["quoted"] or after_colon or key.is_like(_QUERY_KEY) or "_" in str(key):
                 yield key
 
 
-class Amender:
+class RequestAmender:
     """Remembers where the query has been put, so that no attempt repeats an earlier one."""
 
     def __init__(self, *, may_move_query: bool) -> None:
-        self.unmet: list[Missing] = []
+        self.unmet: list[MissingKey] = []
         """The keys that were asked for, and whose values only the user knows."""
-        self._place = Missing((DEFAULT_KEY,)) if may_move_query else None
+        self._place = MissingKey((DEFAULT_KEY,)) if may_move_query else None
         self._tried = {self._place}
 
-    def amend(self, target: Tree, missing: list[Missing]) -> Tree | None:
+    def amend(self, target: Tree, missing: list[MissingKey]) -> Tree | None:
         """The target with what is missing, or None if that can't be done."""
         sessions = [key for key in missing if key.is_like(_SESSION_KEY)]
         rest = [key for key in missing if key not in sessions]
@@ -108,7 +108,7 @@ class Amender:
             _put(amended, key, "{{uuid}}")
         return None if amended == target else amended
 
-    def _new_place(self, keys: list[Missing]) -> Missing | None:
+    def _new_place(self, keys: list[MissingKey]) -> MissingKey | None:
         if self._place is None or self._place.in_url:
             return None
         keys = [key for key in keys if key not in self._tried]
@@ -120,7 +120,7 @@ class Amender:
         return None if keys[0].is_like(_SETTING) or is_secret(keys[0].keys[-1], "") else keys[0]
 
 
-def _put(target: Tree, place: Missing, value: Any) -> None:
+def _put(target: Tree, place: MissingKey, value: Any) -> None:
     if place.in_url:
         target["url"] += f"{'&' if '?' in target['url'] else '?'}{place}={value}"
         return

@@ -23,10 +23,8 @@ class FirstConfigPrinter(Printer):
         self.query(trial.query)
         self.field("answer", one_line(trial.reply.answer or "", EXAMPLE_CHARS) or "(none)")
         self.field("verdict", f"{trial.result.verdict}: {trial.result.reason}")
-        missed = (
-            trial.result.verdict in (Verdict.WRONG, Verdict.ABSTAINED) and trial.query.references
-        )
-        if missed and target["type"] == "http":
+        missed = trial.result.verdict in (Verdict.WRONG, Verdict.ABSTAINED)
+        if missed and trial.query.references and target["type"] == "http":
             self.wrapped(_DOUBT, "    ")
 
         self.line(f"\nWrote {printable(str(draft.path))}", "bold")
@@ -39,9 +37,8 @@ class FirstConfigPrinter(Printer):
         for number, (rate, bounds) in enumerate(draft.contracts.items()):
             ((bound, threshold),) = bounds.items()
             side = "most" if bound == "max" else "least"
-            self.field(
-                "" if number else "contracts", f"{rate} at {side} {setting_percent(threshold)}"
-            )
+            label = "" if number else "contracts"
+            self.field(label, f"{rate} at {side} {setting_percent(threshold)}")
         for warning in made.warnings:
             self.wrapped(warning, "    warning    ", "yellow")
 

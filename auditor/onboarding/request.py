@@ -19,7 +19,7 @@ _BAD_BODY = """--body is not JSON, or nests too deeply. Write it like '{"text": 
 
 
 @dataclass(frozen=True)
-class Typed:
+class TargetFlags:
     """The flags that describe the target."""
 
     url: str
@@ -48,19 +48,19 @@ class Typed:
         return "openai" if bare or address.endswith(("/chat/completions", "/v1")) else "http"
 
 
-def target_from(typed: Typed, credentials: Credentials) -> Tree:
-    url = typed.url.strip().partition("#")[0]
-    is_http = typed.type == "http"
-    body = _body(typed)
+def target_from(flags: TargetFlags, credentials: Credentials) -> Tree:
+    url = flags.url.strip().partition("#")[0]
+    is_http = flags.type == "http"
+    body = _body(flags)
     in_url = is_http and body is None and "query" in placeholders(url)
     target = {
-        "type": typed.type,
+        "type": flags.type,
         "url": credentials.out_of_url(url),
-        "method": typed.method or ("GET" if in_url else None),
-        "model": None if is_http else typed.model,
-        "headers": dict(header(text, credentials) for text in typed.headers) or None,
+        "method": flags.method or ("GET" if in_url else None),
+        "model": None if is_http else flags.model,
+        "headers": dict(header(text, credentials) for text in flags.headers) or None,
         "body": credentials.out_of_body(body),
-        "answer": typed.answer and literal(typed.answer),
+        "answer": flags.answer and literal(flags.answer),
     }
     return {key: value for key, value in target.items() if value is not None}
 
@@ -80,21 +80,21 @@ def carrying_query(key: str) -> Any:
     return [{"role": "user", "content": QUERY}] if key == "messages" else QUERY
 
 
-def _body(typed: Typed) -> Any:
-    is_http, added = typed.type == "http", dict(map(_field, typed.fields))
-    if is_http and typed.model:
-        added = {"model": typed.model} | added
-    if typed.body is not None:
-        body = _parse(typed.body)
+def _body(flags: TargetFlags) -> Any:
+    is_http, added = flags.type == "http", dict(map(_field, flags.fields))
+    if is_http and flags.model:
+        added = {"model": flags.model} | added
+    if flags.body is not None:
+        body = _parse(flags.body)
         if added and not isinstance(body, dict):
             raise InputError("--field adds a key to an object, and --body is none. Give only one.")
         return body | added if added else body
-    if not is_http or typed.places_query:
+    if not is_http or flags.places_query:
         return added or None
-    if typed.url.partition("?")[0].endswith("/webhooks/rest/webhook"):
+    if flags.url.partition("?")[0].endswith("/webhooks/rest/webhook"):
         # Rasa refuses nothing, and keeps a conversation for each sender.
         return {"message": QUERY, "sender": "{{uuid}}"} | added
-    if typed.method == "GET":
+    if flags.method == "GET":
         raise InputError("a GET takes the query in its URL. Add it to --url, as in ?q={{query}}.")
     return {DEFAULT_KEY: QUERY} | added
 

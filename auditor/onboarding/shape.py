@@ -61,9 +61,8 @@ def _stream(kind: str, body: bytes, query: str) -> Shape:
         if isinstance(document, dict | list):
             found += leaves(document, names=(snake(name),))
         elif not ending(event):
-            found.append(
-                Leaf("$", (snake(name), ""), document if type(document) is str else event.data)
-            )
+            text = document if type(document) is str else event.data
+            found.append(Leaf("$", (snake(name), ""), text))
     groups = [(name, same) for name, found in by_name.items() for same in by_path(found)]
     candidates = []
     for name, same in groups:
@@ -78,9 +77,8 @@ def _stream(kind: str, body: bytes, query: str) -> Shape:
     candidates = said if any(each.rank < Rank.ASIDE for each in said) else candidates
     done = next(filter(None, map(ending, events)), None)
     everything = [leaf for found in by_name.values() for leaf in found]
-    return Shape(
-        documents, everything, candidates, {"format": kind} | ({"done": done} if done else {})
-    )
+    stream = {"format": kind} | ({"done": done} if done else {})
+    return Shape(documents, everything, candidates, stream)
 
 
 def _assembled(pieces: list[str]) -> tuple[str, Tree]:

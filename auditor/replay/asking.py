@@ -17,10 +17,8 @@ async def ask(
     try:
         reply = await target.ask(query.values)
     except AskError as error:
-        reply, failure = (
-            Reply(None, tokens=error.tokens, attempts=error.attempts),
-            Failure.of(error),
-        )
+        reply = Reply(None, tokens=error.tokens, attempts=error.attempts)
+        failure = Failure.of(error)
     if meter:
         meter.charge((reply.tokens or 0) if failure else reply.tokens)
     # This process was frozen, which says nothing of the target.

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Protocol
 
@@ -42,7 +42,6 @@ async def hand_out(
 ) -> RunStatus:
     """Offer a run to the workers and follow its trials. If none takes it, ask it here."""
     audit, run, database, log = recorder.audit, recorder.run, recorder.database, recorder.log
-    stop = log.stop
     concurrency = audit.settings.target.concurrency
     rounds = min(math.ceil(len(queries) / concurrency / _BATCHES_IN_A_RUN), _MOST_ROUNDS_IN_A_BATCH)
     follower = _Follower(audit, run, queries, log)
@@ -57,11 +56,13 @@ async def hand_out(
         return follower.unseen(transaction, range(len(queries)))
 
     await write(database, begin, math.inf, about=audit.name)
-    own = _OwnWork(partial(work_on, audit, run, queries, database, judges, warn=log.notes.append))
+    work = partial(work_on, audit, run, queries, database, judges, warn=log.notes.append)
+    own_work: asyncio.Task[None] | None = None
+    stop_own = asyncio.Event()
     began = last_held = time.monotonic()
     offered = -math.inf
     try:
-        while not (stop.is_set() or own.has_failed):
+        while not (log.stop.is_set() or _has_failed(own_work)):
             if (waiting := await follower.look(database)) == []:
                 break
             now = time.monotonic()
@@ -69,50 +70,30 @@ async def hand_out(
             if free and now - offered > _OFFER_EVERY_S:
                 broker.offer(run.id, free)
                 offered = now
+            is_idle = own_work is None or (own_work.done() and not _has_failed(own_work))
             if len(free) < len(waiting or ()):
                 last_held = now
-            elif free and (now - last_held > _WAIT_FOR_WORKERS_S or not broker.is_up):
-                own.start()
-            await wait(stop, min(max((now - began) / 100, 0.05), 1))
-        await own.end()
+            elif free and is_idle and (now - last_held > _WAIT_FOR_WORKERS_S or not broker.is_up):
+                # The daemon becomes a worker, and does so again if it has lost a batch.
+                stop_own = asyncio.Event()
+                own_work = asyncio.create_task(work(stop=stop_own, finish=stop_own))
+            await wait(log.stop, min(max((now - began) / 100, 0.05), 1))
+        stop_own.set()
+        if own_work:
+            await asyncio.wait([own_work])
         follower.add(await write(database, end, math.inf, about=audit.name))
-        own.raise_failure()
+        if own_work:
+            own_work.result()
     finally:
-        own.cancel()  # It waits for nothing: a daemon must be able to stop without its database.
+        if own_work:  # Don't wait for it: a daemon must be able to stop without its database.
+            own_work.cancel()
     if log.trials == len(queries) and not log.halt:
         return RunStatus.FINISHED
     return RunStatus.STOPPED if follower.gave_up else RunStatus.INTERRUPTED
 
 
-class _OwnWork:
-    """The daemon as a worker. It can start again after it has lost a batch."""
-
-    def __init__(self, work: Callable[..., Coroutine[None, None, None]]) -> None:
-        self._work = work
-        self._task: asyncio.Task[None] | None = None
-        self._stop = asyncio.Event()
-
-    @property
-    def has_failed(self) -> bool:
-        return bool(self._task and self._task.done() and self._task.exception())
-
-    def start(self) -> None:
-        if self._task is None or (self._task.done() and not self.has_failed):
-            self._stop = asyncio.Event()
-            self._task = asyncio.create_task(self._work(stop=self._stop, finish=self._stop))
-
-    async def end(self) -> None:
-        self._stop.set()
-        if self._task:
-            await asyncio.wait([self._task])
-
-    def raise_failure(self) -> None:
-        if self._task:
-            self._task.result()
-
-    def cancel(self) -> None:
-        if self._task:
-            self._task.cancel()
+def _has_failed(task: asyncio.Task[None] | None) -> bool:
+    return bool(task and task.done() and task.exception())
 
 
 class _Follower:

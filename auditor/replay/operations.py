@@ -23,20 +23,17 @@ def adopt(
     Also gives the audits of other configs that are paging, each with its config.
     """
     # It holds the lock on everything, so an audit that needs nothing costs no statement.
-    owner, heads = config.owner, read_overviews(transaction)
+    owner, overviews = config.owner, read_overviews(transaction)
     for name in audits:
-        stored = heads.get(name, AuditOverview()).stored
+        stored = overviews.get(name, AuditOverview()).stored
         if stored.config != owner or not stored.scheduled_since:
             audit_id = stored.id or ensure_audit(transaction, name)
             since = stored.scheduled_since or now
             update_audit(transaction, audit_id, config=owner, scheduled_since=since)
     closed, strays = [], {}
-    for name, (stored, paging, *_) in heads.items():
+    for name, (stored, paging, *_) in overviews.items():
         if name in audits and paging:
-            kept = {
-                BLINDNESS,
-                *(Topic.breach(contract.scope) for contract in audits[name].contracts),
-            }
+            kept = {BLINDNESS, *(Topic.breach(each.scope) for each in audits[name].contracts)}
             if audits[name].settings.memorization.schedule:
                 kept.add(MEMORIZATION)
             reason = "The contract was removed from the config, or its slice from the hold-out."

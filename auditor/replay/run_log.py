@@ -101,9 +101,8 @@ class RunLog:
         judges = Counter({c: n for c, n in self.causes.items() if self.first_failures[c].by_judge})
         judge_down = not self._judge_works and judges.total() >= _JUDGE_DOWN_AFTER
         causes = judges if judge_down else self.causes
-        failure = self.halt or (
-            self.first_failures[causes.most_common(1)[0][0]] if causes else None
-        )
+        commonest = self.first_failures[causes.most_common(1)[0][0]] if causes else None
+        failure = self.halt or commonest
         return RunSummary(
             status,
             ended_at=now,

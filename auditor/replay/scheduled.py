@@ -184,9 +184,8 @@ def assess(
     for position, outcome in outcomes.items():
         # As the hold-out now is: a query may have been moved to another slice in mid-run.
         query = audit.queries.get(key := claimed.queries[position].key)
-        entries.append(
-            Entry(Place(run.id, position), key, None, query.slices if query else (), outcome)
-        )
+        slices = query.slices if query else ()
+        entries.append(Entry(Place(run.id, position), key, None, slices, outcome))
     window = HoldoutWindow(transaction, audit, run.setup, summary.ended_at)
 
     def first_asks() -> Iterator[Entry]:
@@ -194,6 +193,5 @@ def assess(
         return (entry for entry in entries if entry.place in firsts)
 
     assessment = Assessment(transaction, window, run, summary, audit.base_url(own_url))
-    return assessment.decide(
-        Window(audit.terms, entries, first_asks), first_pass=claimed.first_pass
-    )
+    new = Window(audit.terms, entries, first_asks)
+    return assessment.decide(new, first_pass=claimed.first_pass)

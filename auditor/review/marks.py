@@ -1,13 +1,13 @@
 """Draws verdicts for a person to mark, and takes the marks back."""
 
 import secrets
-from collections.abc import Iterator
 from pathlib import Path
 
 from auditor.contracts.rates import FALSIFICATION_RATE, observe
 from auditor.contracts.reviews import from_both_sides, is_current
 from auditor.errors import InputError
-from auditor.model import Place, Scope, Verdict
+from auditor.model import Scope, Verdict
+from auditor.monitor.window import Entry
 from auditor.replay.audit import Audit
 from auditor.replay.window import read_window
 from auditor.review.sheet import read_marks, write_sheet
@@ -34,25 +34,24 @@ def draw_review(
         )
     reviews = read_reviews(transaction, window.setup, audit.queries, since=window.reset_at)
     done = {review.subject for review in reviews if is_current(review, raw)}
+    cut = window.cut(Scope(FALSIFICATION_RATE))
 
-    def side(wrong: bool) -> Iterator[tuple[Place, int, Verdict]]:
-        for place, key, *_, outcome in window.entries(window.cut(Scope(FALSIFICATION_RATE))):
-            if observe(FALSIFICATION_RATE, outcome) is wrong and (key, wrong) not in done:
-                yield place, key, outcome.verdict
+    def side(wrong: bool) -> list[Entry]:
+        entries = (
+            e for e in window.entries(cut) if observe(FALSIFICATION_RATE, e.outcome) is wrong
+        )
+        return sorted(each for each in entries if (each.key, wrong) not in done)
 
-    chosen = from_both_sides(sorted(side(True)), sorted(side(False)), size, seed)
+    chosen = from_both_sides(side(True), side(False), size, seed)
     if not chosen:
         raise InputError(f"{audit.name}: every verdict in the window has been reviewed.")
-    # The letter keeps a spreadsheet from reading the key as a number.
-    drawn = [
-        DrawnVerdict(f"r{secrets.token_hex(6)}", key, *place, said) for place, key, said in chosen
-    ]
-    trials = dict(read_trials_at(transaction, (place for place, _, _ in chosen)))
-    # A stored query keeps its first wording, and an edit that the target isn't sent keeps the key.
-    cases = {
-        each.key: (audit.queries[each.query_key], trials[Place(each.run_id, each.position)])
-        for each in drawn
-    }
+    trials = dict(read_trials_at(transaction, (each.place for each in chosen)))
+    drawn, cases = [], {}
+    for entry in chosen:
+        key = f"r{secrets.token_hex(6)}"  # The letter keeps a spreadsheet from reading a number.
+        drawn.append(DrawnVerdict(key, entry.key, *entry.place, entry.outcome.verdict))
+        # The stored query keeps its first wording, if an edit was to text that is not sent.
+        cases[key] = audit.queries[entry.key], trials[entry.place]
     if missing := sum(trial.withheld for trial in trials.values()):
         raise InputError(
             f"{audit.name}: a review needs the answers' text, and {missing:,} of the "
