@@ -119,7 +119,7 @@ def _column(text: str) -> tuple[str, str]:
 
 
 def _typed_path(text: str) -> Path:
-    """No shell has seen it, and a file that is dragged into a terminal comes quoted or escaped."""
+    """Read a path as a shell would: a file dragged into a terminal comes quoted or escaped."""
     if not os.path.lexists(text):
         text = re.sub(r"""^(['"])(.*)\1$""", r"\2", text).replace("\\ ", " ")
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises for `~data/x`)

@@ -1,4 +1,4 @@
-"""Questions to the user. They go to stderr, and are answered from a terminal or a pipe."""
+"""Asks the user questions on stderr, and reads the answers from a terminal or a pipe."""
 
 import os
 import select
@@ -19,7 +19,7 @@ class Prompts:
         click.echo(printable(text), err=True)
 
     def ask(self, question: str, *, secret: bool = False) -> str | None:
-        """None for an empty line, and where there is no input."""
+        """Ask a question. Return None for an empty line, or where there is no input."""
         if sys.stdin is None:
             return None
         if sys.stdin.isatty():

@@ -1,4 +1,4 @@
-"""When a run says too little about the target for its rates to be believed."""
+"""Tells when a run says too little about the target for its rates to be believed."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -25,7 +25,7 @@ Latest = Mapping[Slice | None, Tally]
 
 
 class BlindCause(StrEnum):
-    """The values are stored with incidents."""
+    """Why an audit is blind. The values are stored with incidents."""
 
     ERRORS = "errors"
     JUDGE = "judge"
@@ -75,7 +75,7 @@ def why_blind(
 
 
 def _why_slice_is_blind(contract: Contract, part: Slice, latest: Tally) -> Blindness | None:
-    """Ignore `max_errors` here: among many small samples, one would pass it by chance."""
+    """Say why a slice is blind. `max_errors` is no test here: small samples pass it by chance."""
     where = f" for {part.column}={part.value}"
     failed, trials = sum(n for each, n in latest.items() if has_failed(each)), sum(latest.values())
     if _nearly_all(failed, trials):

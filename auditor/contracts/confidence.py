@@ -1,4 +1,4 @@
-"""How well a target's own confidence predicts its verdicts, as a code length."""
+"""Measures how well a target's own confidence predicts its verdicts, as a code length."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from auditor.stats.code_length import label_bits
 
 @dataclass
 class ConfidenceCode:
-    """Over the answers that were judged right or wrong and came with a confidence."""
+    """Adds up the bits of the answers that were judged right or wrong and had a confidence."""
 
     verdicts: int = 0
     right: int = 0
@@ -36,6 +36,6 @@ class ConfidenceCode:
 
     @property
     def constant_bits_per_verdict(self) -> float:
-        """Had every answer come with the share of right answers as its confidence."""
+        """Return the cost had every answer's confidence been the share of right answers."""
         share = self.right / self.verdicts
         return share * label_bits(share, 2) + (1 - share) * label_bits(1 - share, 2)

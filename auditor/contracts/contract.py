@@ -1,4 +1,4 @@
-"""A bound on a rate, and what a count says about it."""
+"""Defines a bound on a rate, and decides what a count says about it."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ DEFAULT_MIN_QUERIES = 30
 
 
 class State(StrEnum):
-    """In order, worst first."""
+    """How a contract or an audit stands. The members are in order, worst first."""
 
     BREACHED = "breached"
     BLIND = "blind"
@@ -46,7 +46,7 @@ class Contract:
         return Scope(self.rate, value, column)
 
     def __str__(self) -> str:
-        """The same for every slice."""
+        """Describe the contract, in words that are the same for each of its slices."""
         side = "most" if self.bound == "max" else "least"
         by = f" by {self.slice.column}" if self.slice else ""
         which = " on first asks" if self.first_ask else ""
@@ -56,7 +56,7 @@ class Contract:
         return share <= self.threshold if self.bound == "max" else share >= self.threshold
 
     def at_worst(self, count: Count) -> Count:
-        """The count if every failed trial had gone badly."""
+        """Return the count as it would be had every failed trial gone badly."""
         return Count(count.k + (count.failed if self.bound == "max" else 0), count.n + count.failed)
 
     def breach_probability(self, count: Count) -> float | None:
@@ -77,7 +77,7 @@ class Contract:
         )
 
     def queries_needed(self) -> int:
-        """How many queries it takes a flawless target to hold."""
+        """Return how many queries it takes a flawless target to hold."""
 
         def holds(n: int) -> bool:
             return self.is_holding(Count(0 if self.bound == "max" else n, n))
@@ -85,7 +85,7 @@ class Contract:
         return bisect_left(range(2**48), True, key=holds)
 
     def decide(self, count: Count) -> tuple[State, str]:
-        """The state that a count supports, and the reason in plain words."""
+        """Return the state that a count supports, and the reason in plain words."""
         if count.n < self.min_queries:
             failed = f", and {count.failed:,} more failed" if count.failed else ""
             return State.UNDECIDED, (

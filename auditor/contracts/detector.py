@@ -44,7 +44,7 @@ def feed(
     positions: Sequence[int],
     events: Sequence[bool],
 ) -> tuple[Detector, bool]:
-    """The detector after a run's trials, given in the order drawn, and whether they tripped it.
+    """Feed in a run's trials, in the order drawn. Return the new detector, and if it tripped.
 
     The guarantee pays for a look after every trial, so reaching A anywhere in the run counts.
     """
@@ -75,4 +75,5 @@ def feed(
 
 
 def change_point(detector: Detector) -> Place:
+    """Return the place of the trial at which the change most likely came."""
     return max(detector, key=lambda each: each.log_c).restart

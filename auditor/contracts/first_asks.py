@@ -1,4 +1,4 @@
-"""Each rate on first asks, beside the latest answers to the same queries."""
+"""Counts each rate on first asks, beside the latest answers to the same queries."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class FirstAsks:
         return self._count(rate, 1)
 
     def is_inflated(self, rate: str) -> bool:
-        """Whether more replays turned out better than worse, by more than chance explains."""
+        """Say whether more replays turned out better than worse, by more than chance explains."""
         if rate == ERROR_RATE:
             return False
         became: Counter[bool | Unseen] = Counter()

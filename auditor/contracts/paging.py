@@ -1,4 +1,4 @@
-"""When an incident opens and closes. docs/paging.md gives the rules and their guarantee."""
+"""Decides when an incident opens and closes. docs/paging.md has the rules and their guarantee."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -21,6 +21,8 @@ _QUIET_STREAKS = 100
 
 @dataclass(frozen=True)
 class Rule:
+    """How much evidence a contract needs before it pages."""
+
     confirm_runs: int = 12
     budget_trials: float | None = None
     """The trials scheduled in `false_page_every`. With it, only the detector opens an incident."""
@@ -81,7 +83,7 @@ def advance(
     window: Callable[[Place | None], Count],
     first_pass: bool,
 ) -> tuple[Watch, Transition | None]:
-    """Decides at the end of a scheduled run that isn't blind.
+    """Move a contract's watch on by one run that isn't blind, and say if its incident changes.
 
     `seen` is the run's trials in the order drawn. `window(cut)` counts the latest trial of each
     query from `cut` on, this run included; it is called at most three times.
@@ -114,7 +116,7 @@ def advance(
 def advance_blindness(
     streak: int, *, is_open: bool, blind: bool, blind_after: int
 ) -> tuple[int, bool]:
-    """The runs in a row that speak against the incident's state, and whether it changes now."""
+    """Count the runs in a row that speak against the incident's state, and say if it changes."""
     streak = 0 if blind == is_open else streak + 1
     return (0, True) if streak >= blind_after else (streak, False)
 
@@ -193,7 +195,7 @@ def _is_within(count: Count, contract: Contract) -> bool:
 
 
 def _is_across(count: Count, contract: Contract, rule: Rule, is_open: bool) -> bool:
-    """Whether the count speaks for opening an incident, or for closing the open one."""
+    """Say whether the count speaks for opening an incident, or for closing the open one."""
     if rule.page_when == "unproven":
         return contract.is_holding(count) == is_open
     return _is_within(count, contract) if is_open else contract.is_breached(count)
@@ -209,7 +211,7 @@ def _extend_streak(watch: Watch, across: bool, seen: Sequence[bool | Unseen]) ->
 
 
 def _is_outdated(window: Count, own: Count, contract: Contract) -> bool:
-    """Whether the streak's own trials are clearly better than the breach that the window shows.
+    """Say whether the streak's own trials are clearly better than the breach in the window.
 
     The window may hold a bad build's `coverage` trials, or those of a setup that was mended since.
     """

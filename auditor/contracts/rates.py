@@ -1,4 +1,4 @@
-"""The rates, by name. This is the one place that says what counts toward each."""
+"""Defines the rates, by name. This is the one place that says what counts toward each."""
 
 from collections.abc import Callable, Mapping
 from enum import Enum
@@ -40,7 +40,7 @@ class Rate(NamedTuple):
 
 
 def has_failed(outcome: Outcome) -> bool:
-    """Whether the target gave no usable reply, or the judge gave no verdict where one was due."""
+    """Say whether the target gave no usable reply, or the judge no verdict where one was due."""
     return outcome.verdict is Verdict.ERROR or (
         outcome.verdict is Verdict.UNJUDGED and outcome.expects is not Expectation.UNKNOWN
     )

@@ -1,4 +1,4 @@
-"""Which of people's reviews still describe the judge, and what they say."""
+"""Works out which of people's reviews still describe the judge, and what they say."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,7 @@ class Review(NamedTuple):
 
     @property
     def subject(self) -> tuple[int, bool]:
-        """A query counts once on each side, however often it is reviewed."""
+        """Name what was reviewed: a query counts once on each side, however often it is marked."""
         return self.query_key, self.verdict is Verdict.WRONG
 
 
@@ -35,7 +35,7 @@ class Reviewed(NamedTuple):
 
 
 def is_current(review: Review, raw: Count) -> bool:
-    """False once the raw rate has clearly moved.
+    """Say whether a review still counts, which it does until the raw rate has clearly moved.
 
     When a target gets worse, more of what the judge rejects is truly wrong: old marks would
     explain the regression away.
@@ -47,6 +47,7 @@ def is_current(review: Review, raw: Count) -> bool:
 
 
 def weigh(oldest_first: Sequence[Review], raw: Count) -> Reviewed | None:
+    """Sum up the current reviews, and correct the raw rate by them."""
     if not oldest_first:
         return None
     current = [review for review in oldest_first if is_current(review, raw)]
@@ -63,7 +64,7 @@ def weigh(oldest_first: Sequence[Review], raw: Count) -> Reviewed | None:
 
 
 def from_both_sides(wrong: Sequence[T], rest: Sequence[T], size: int, seed: int) -> list[T]:
-    """Half from each, as far as each has them. Shuffled, so that any first rows are random too."""
+    """Draw half from each side, as far as it has them. Shuffle, so any first rows are random."""
     from_wrong = min(len(wrong), max(size // 2, size - len(rest)))
     draw = random.Random(seed)
     drawn = draw.sample(wrong, from_wrong) + draw.sample(rest, min(len(rest), size - from_wrong))

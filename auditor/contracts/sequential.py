@@ -24,7 +24,7 @@ def evidence(count: Count, threshold: float, *, above: bool) -> float:
 
 @dataclass
 class SequentialTest:
-    """One contract's. A breach is final, and `count` stays as it was then.
+    """Tests one contract. A breach is final, and `count` stays as it was then.
 
     Holding stands only while k/n stays within the bound: a run that goes on for another contract
     may see the target break. Taking a decision back adds no error.
@@ -39,7 +39,7 @@ class SequentialTest:
         return 2 / (1 - self.contract.level)
 
     def feed(self, seen: bool | Unseen) -> None:
-        """Trials must come in the order drawn: the order of return may depend on the answer."""
+        """Count the next trial in the order drawn. The order of return may depend on the answer."""
         if self.state is not State.BREACHED and seen is not Unseen.IGNORED:
             k, n, failed = self.count
             if seen is Unseen.FAILED:

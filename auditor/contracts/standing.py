@@ -1,4 +1,4 @@
-"""An audit's rates and states: what every report shows."""
+"""Works out an audit's rates and states, which every report shows."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The decision after a run of new observations: which incidents open, and which close."""
+"""Decides, after a run of new observations, which incidents open and which close."""
 
 from functools import cached_property, partial
 
@@ -18,12 +18,12 @@ from auditor.store.runs import SCHEDULED, Run
 
 
 class Assessment:
-    """It lives within the one transaction that ends a run, so a crash loses all of it or none."""
+    """Assesses one run, within the transaction that ends it: a crash loses all or nothing."""
 
     def __init__(
         self, transaction: Transaction, window: Window, run: Run, summary: RunSummary, base_url: str
     ) -> None:
-        """`window` holds the run's own observations already."""
+        """Take a window that already holds the run's own observations."""
         self._transaction, self._window, self._terms = transaction, window, window.terms
         self._run, self._summary = run, summary
         self._latest = window.latest(summary)

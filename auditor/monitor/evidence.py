@@ -1,4 +1,4 @@
-"""Which observations speak against an audit."""
+"""Picks out the observations that speak against an audit."""
 
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ class Trouble(NamedTuple):
     blindness: Blindness | None = None
 
     def shows_in(self, outcome: Outcome) -> bool:
+        """Say whether an outcome is an example of this trouble."""
         if self.state is State.BLIND or not self.contract:
             is_mute = self.blindness is not None and self.blindness.cause is BlindCause.DECLINING
             return has_failed(outcome) or (is_mute and bool(count_declines({outcome: 1}).k))

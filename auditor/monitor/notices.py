@@ -1,4 +1,4 @@
-"""The contents of notices: what broke, by how much, since when, and where to look."""
+"""Writes the contents of notices: what broke, by how much, since when, and where to look."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -23,7 +23,7 @@ def status_link(base_url: str, audit: str | None = None) -> str:
 
 
 def resolved(opening: Notice, reason: str, now: float, **facts: Any) -> Notice:
-    """Write the notice that closes an incident. Its opening's figures are out of date, so go."""
+    """Write the notice that closes an incident. It drops the opening's figures, now stale."""
     subject = f"{'on' if opening.rate else 'for'} {opening.topic}"
     stale = dict.fromkeys(("k", "n", "value", "interval", "breach_probability", "version_change"))
     facts = stale | {"summary": f"{opening.audit}: the page {subject} is closed"} | facts
@@ -33,6 +33,7 @@ def resolved(opening: Notice, reason: str, now: float, **facts: Any) -> Notice:
 
 
 def drill(base_url: str, now: float) -> Notice:
+    """Write the notice that `auditor notify --test` sends."""
     return Notice(
         status="firing",
         kind="test",
@@ -46,6 +47,7 @@ def drill(base_url: str, now: float) -> Notice:
 
 
 def figures(audit: str, contract: Contract, count: Count) -> dict[str, Any]:
+    """Return the summary and the numbers of a notice about a contract."""
     level, estimate = contract.level, measure(count, contract).estimate
     found = "unknown"
     if estimate:

@@ -15,7 +15,7 @@ from auditor.store.database import Transaction
 
 
 class Pager:
-    """It lives within one transaction, so an incident and its notices are stored together."""
+    """Changes incidents within one transaction, so each is stored together with its notices."""
 
     def __init__(
         self, transaction: Transaction, terms: Terms, audit_id: int, base_url: str, now: float

@@ -1,4 +1,4 @@
-"""All that the monitor knows of an audit."""
+"""Defines all that the monitor knows of an audit."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The observations that count at one moment, and what they add up to."""
+"""Holds the observations that count at one moment, and adds them up."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -36,7 +36,7 @@ class Window:
         read_first_asks: Callable[[], Iterable[Entry]] = tuple,
         watches: Mapping[Scope, Watch] | None = None,
     ) -> None:
-        """`read_first_asks` is called only if a contract counts first asks."""
+        """Take the latest entries. `read_first_asks` is called only if a contract counts those."""
         self.terms = terms
         self.watches = dict(watches or {})
         self._entries = _by_slice(entries)

@@ -36,6 +36,8 @@ _LONGEST_BY_REFERENCE = 300
 
 
 class Rank(IntEnum):
+    """How likely a value's name makes it the answer, likeliest first."""
+
     ANSWER = 0
     REPLY = 1
     TEXT = 2
@@ -52,7 +54,7 @@ class AnswerCandidate(NamedTuple):
 
 
 def candidate(found: list[Leaf], text: str, query: str) -> AnswerCandidate:
-    """Of the leaves that have one path, whose values make `text`."""
+    """Rank the leaves at one path, whose values together make `text`."""
     leaf = next((each for each in found if each.value is not None), found[0])
     rank = _rank(leaf)
     is_number = type(leaf.value) in (int, float)
@@ -81,7 +83,7 @@ def texts(found: list[Leaf]) -> list[str]:
 def choose(
     candidates: list[AnswerCandidate], is_right: Callable[[str], bool]
 ) -> AnswerCandidate | None:
-    """None if only the user can tell."""
+    """Pick the candidate that is the answer, or return None if only the user can tell."""
 
     def may_be_answer(each: AnswerCandidate) -> bool:
         if each.rank is Rank.UNKNOWN and _IDENTIFIER.fullmatch(each.text):

@@ -53,7 +53,7 @@ class Credentials:
         return scheme + self._swap(token, token, word, f"the credential in the {name} header")
 
     def out_of_body(self, tree: Any, name: str = "", *, inside: bool = False) -> Any:
-        """All that is `inside` a key such as `auth` is a credential."""
+        """Swap the credentials in a body. All that is `inside` a key such as `auth` is one."""
         inside = inside or is_secret(name, "") or bool(_TELLING_KEY.search(name))
         if isinstance(tree, dict):
             return {key: self.out_of_body(value, key, inside=inside) for key, value in tree.items()}
@@ -65,7 +65,7 @@ class Credentials:
 
     @contextmanager
     def exported(self) -> Iterator[None]:
-        """The config is tried exactly as it will be saved, so it reads them as a run does."""
+        """Set the new variables for a while, so the config is tried just as it will be saved."""
         values = dict(self.values)
         os.environ.update(values)
         try:

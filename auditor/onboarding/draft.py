@@ -1,4 +1,4 @@
-"""A config in the making: loaded as a run would load it, and saved only where nothing is."""
+"""Holds a config in the making. It is loaded as a run would load it, and overwrites nothing."""
 
 import json
 import os
@@ -32,6 +32,7 @@ _FLAGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
 
 
 def in_flags(message: str) -> str:
+    """Reword a message about the config, so that it names the flags of `auditor init`."""
     for pattern, flag in _FLAGS:
         message = re.sub(pattern, flag, message)
     return _PLACE.sub("", message)
@@ -45,7 +46,7 @@ def require_free(path: Path) -> None:
 
 
 def from_config(file: Path, config: Path) -> str:
-    """A file's path as a config there names it. `..` is taken from where links really lead."""
+    """Write a file's path relative to a config. `..` is taken from where links really lead."""
     relative = os.path.relpath(file.parent.resolve() / file.name, config.parent.resolve())
     return literal(f"./{relative}" if relative.startswith("~") else relative)
 
@@ -63,7 +64,7 @@ class Draft:
         return config_text(self.name, self.holdout, self.target, self.contracts)
 
     def load(self, holdout: Holdout | None = None) -> Audit:
-        """From a file in the config's folder, so that its paths mean what they will."""
+        """Load the draft from a file in the config's folder, so its paths mean what they will."""
         with (
             self._writing(),
             NamedTemporaryFile(dir=self.path.parent, prefix=_PREFIX, suffix=".yaml") as file,

@@ -16,7 +16,7 @@ from auditor.targets.pieces import PieceRules, Pieces
 
 
 async def send(settings: HttpSettings, values: Values, secrets: Secrets) -> Response:
-    """Whatever its status. Raises AskError if none comes."""
+    """Send one request, and return the response whatever its status. Raises AskError if none."""
     values, template, tls = with_uuid(values), settings.json_body, settings.tls
     headers = compile_headers(settings.headers, secrets)(values)
     body = None if template is None else json.dumps(compile_tree(template, secrets)(values))
@@ -33,7 +33,7 @@ async def send(settings: HttpSettings, values: Values, secrets: Secrets) -> Resp
     events = ServerSentEvents()
 
     def has_ended(chunk: bytes) -> bool:
-        """A server may leave the connection open after a stream's last event."""
+        """Spot a stream's last event, after which a server may leave the connection open."""
         return any(map(ending, events.feed(chunk)))
 
     try:

@@ -1,4 +1,4 @@
-"""What a reply says beside its answer: that it failed, or where its flags and its version are."""
+"""Reads what a reply says beside its answer: that it failed, or where its flags and version are."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -25,7 +25,7 @@ _HITS = ["HIT", "SEMANTIC HIT"]
 
 
 def reports_failure(document: Any, *, has_answer: bool) -> bool:
-    """Whether this reply is an error, whatever its status."""
+    """Say whether this reply is an error, whatever its status."""
     if not isinstance(document, dict):
         return False
     for key, value in document.items():
@@ -50,7 +50,7 @@ def _says_something(error: Any) -> bool:
 
 
 def facts(found: list[Leaf], headers: Mapping[str, str]) -> Tree:
-    """The settings that one reply leaves no doubt about."""
+    """Return the settings that one reply leaves no doubt about."""
     own = [leaf for leaf in found if not leaf.is_evidence and "[*]" not in leaf.path]
     settings = cache_header(headers)
     for setting, (types, names) in _FACTS.items():
@@ -80,7 +80,7 @@ def cache_header(headers: Mapping[str, str]) -> Tree:
 
 
 def _error_flag(leaf: Leaf) -> Tree | None:
-    """Without one, a failure sent with status 200 would count as a wrong or a declined answer."""
+    """Make an `error` setting, so that a failure with status 200 isn't taken for an answer."""
     path, value = leaf.path, leaf.value
     if leaf.name in _ERROR_KEYS and not value:
         return {"path": path, "not": [0 if type(value) is int else False]}

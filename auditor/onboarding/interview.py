@@ -49,7 +49,7 @@ class User(Protocol):
     def tell(self, text: str) -> None: ...
 
     def ask(self, question: str, *, secret: bool = False) -> str | None:
-        """None if there is no answer to be had."""
+        """Ask a question. Return None if there is no answer to be had."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Interview:
         self._requests = 0
 
     async def run(self, *, references: bool, may_move_query: bool) -> FirstConfig:
-        """Saves the config, or raises AuditorError having written nothing."""
+        """Complete and save the config, or raise AuditorError having written nothing."""
         draft = self._draft
         try:
             draft.contracts, _ = first_contracts([], references=references)
@@ -138,7 +138,7 @@ class Interview:
             return await replayed.trial(0, self._query)
 
     def _reading(self, response: Response) -> Tree:
-        """The settings that read this reply."""
+        """Work out the settings that read this reply."""
         shape = shape_of(response, self._query.text)
         candidates = [
             each for each in shape.candidates if self._is_public((each.path, each.stream))
@@ -197,7 +197,7 @@ class Interview:
 
 
 def _with_path(path: str, candidates: list[AnswerCandidate]) -> AnswerCandidate:
-    """A stream's candidate knows which events carry it."""
+    """Return the candidate at a path, which knows a stream's events, or else make one."""
     same = [each for each in candidates if each.path == path.removeprefix("$.")]
     return min(same, key=lambda each: each.rank, default=AnswerCandidate(path, "", Rank.UNKNOWN))
 

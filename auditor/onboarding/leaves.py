@@ -1,4 +1,4 @@
-"""The single values in a reply, each with the path that a config would read it by."""
+"""Lists the single values in a reply, each with the path that a config would read it by."""
 
 import json
 import re
@@ -29,7 +29,7 @@ class Leaf(NamedTuple):
 
     @property
     def is_evidence(self) -> bool:
-        """Whether it lies in what a service sends beside its answer, such as its sources."""
+        """Say whether it lies in what a service sends beside its answer, such as its sources."""
         return any(map(_EVIDENCE.search, self.names))
 
 
@@ -38,7 +38,7 @@ def snake(key: str) -> str:
 
 
 def leaves(value: Any, path: str = "$", names: tuple[str, ...] = ()) -> Iterator[Leaf]:
-    """Items of a list that are read together have the same path."""
+    """Walk a JSON value. The items of a list that are read together get the same path."""
     if len(names) + path.count("[") > 2 * _DEEPEST:
         return
     if isinstance(value, dict):

@@ -54,7 +54,7 @@ def missing_keys(text: str) -> list[MissingKey]:
 
 
 def _listed(document: Any) -> Iterator[MissingKey]:
-    """As FastAPI lists them."""
+    """Find the missing keys in an error of FastAPI's."""
     problems = document.get("detail") if isinstance(document, dict) else None
     for problem in problems if isinstance(problems, list) else ():
         match problem:
@@ -78,7 +78,7 @@ def _in_words(text: str) -> Iterator[MissingKey]:
 
 
 class RequestAmender:
-    """Remembers where the query has been put, so that no attempt repeats an earlier one."""
+    """Adds the keys that a service asks for, and never puts the query where it has been."""
 
     def __init__(self, *, may_move_query: bool) -> None:
         self.unmet: list[MissingKey] = []
@@ -87,7 +87,7 @@ class RequestAmender:
         self._tried = {self._place}
 
     def amend(self, target: Tree, missing: list[MissingKey]) -> Tree | None:
-        """The target with what is missing, or None if that can't be done."""
+        """Return the target with what is missing, or None if that can't be done."""
         sessions = [key for key in missing if key.is_like(_SESSION_KEY)]
         rest = [key for key in missing if key not in sessions]
         if self._place and self._tried.intersection(rest) - {self._place}:

@@ -1,4 +1,4 @@
-"""What `auditor init` read and wrote, and what to do next."""
+"""Shows what `auditor init` read and wrote, and what to do next."""
 
 from typing import Any
 

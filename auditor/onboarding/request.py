@@ -1,4 +1,4 @@
-"""The target's settings, as far as they follow from what the user typed."""
+"""Builds the target's settings, as far as they follow from what the user typed."""
 
 import json
 import re
@@ -33,7 +33,7 @@ class TargetFlags:
 
     @property
     def places_query(self) -> bool:
-        """Whether the user has said where in the request the query goes."""
+        """Say whether the user has said where in the request the query goes."""
         named = any("=" not in field for field in self.fields)
         return named or "query" in placeholders([self.url, self.body, *self.fields])
 
@@ -72,7 +72,7 @@ def header(text: str, credentials: Credentials) -> tuple[str, str]:
 
 
 def literal(text: str) -> str:
-    """Text in which the config will find no `${...}`."""
+    """Escape a text, so that the config finds no `${...}` in it."""
     return text.replace("${", "$${")
 
 

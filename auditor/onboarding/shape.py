@@ -27,7 +27,7 @@ class Shape(NamedTuple):
 
 
 def shape_of(response: Response, query: str) -> Shape:
-    """Raises AskError for what is neither JSON nor a stream."""
+    """Take a reply apart. Raises AskError if it is neither JSON nor a stream."""
     kind = response.headers.get("Content-Type", "no content type")
     if "event-stream" in kind or _SSE_START.match(response.body):
         return _stream("sse", response.body, query)
@@ -41,7 +41,7 @@ def shape_of(response: Response, query: str) -> Shape:
 
 
 def ending(event: Event) -> str | None:
-    """The `stream.done` that names this event, if it is one that ends a stream."""
+    """Return the `stream.done` that names this event, if it is one that ends a stream."""
     document = _json(event.data)
     if event.data.strip() == SENTINEL:
         return SENTINEL
@@ -82,7 +82,7 @@ def _stream(kind: str, body: bytes, query: str) -> Shape:
 
 
 def _assembled(pieces: list[str]) -> tuple[str, Tree]:
-    """Where the last piece is the whole answer, joining them all would say it twice."""
+    """Join a stream's pieces, or take the last one alone if it is the whole answer."""
     if len(pieces) > 1 and not pieces[-1].isdigit():
         grows = all(later.startswith(earlier) for earlier, later in pairwise(pieces))
         if grows or "".join(pieces[:-1]).strip() == pieces[-1].strip():

@@ -1,4 +1,4 @@
-"""The contracts that a first config starts with."""
+"""Chooses the contracts that a first config starts with."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ _FEW_UNANSWERABLE = 0.1
 
 
 def first_contracts(queries: Sequence[Query], *, references: bool) -> tuple[Tree, str | None]:
-    """With a sentence, if they are not the usual ones.
+    """Return the contracts, and a sentence for the user if they are not the usual ones.
 
     Declining an unanswerable query counts toward `i_dont_know_rate`, so with many of them a
     flawless target would breach the usual bound.

@@ -1,4 +1,4 @@
-"""The rate limits and the daily cap. Each request is counted before it is sent."""
+"""Enforces the rate limits and the daily cap. Each request is counted before it is sent."""
 
 import asyncio
 import time
@@ -23,7 +23,7 @@ SpendingStep = Callable[[Spending, float], tuple[Spending, float]]
 
 
 class Allowance:
-    """What one audit may still send. Until `stored_with`, it counts in memory, from nothing."""
+    """Counts what one audit sends: in memory and from nothing, until `stored_with` is used."""
 
     def __init__(self, cap: CapSettings | None) -> None:
         self.cap = cap
@@ -55,6 +55,7 @@ class Allowance:
         return []
 
     async def take(self, step: SpendingStep) -> float:
+        """Apply a step to today's spending, add the unsaved tokens, and return the wait."""
         tokens, self.unsaved_tokens = self.unsaved_tokens, 0
 
         def advance(spent: Spending, now: float) -> tuple[Spending, float]:
@@ -80,6 +81,8 @@ class Allowance:
 
 
 class _Meter:
+    """Admits one endpoint's requests in turn, within its rate limit and the daily cap."""
+
     def __init__(self, allowance: Allowance, endpoint: LiveTarget, clock: Clock) -> None:
         self._allowance = allowance
         self._gap_s = 1 / endpoint.rate_limit if endpoint.rate_limit else 0

@@ -1,4 +1,4 @@
-"""Asks the batches of a run, each under its own lease: what a worker does."""
+"""Does a worker's job: asks the batches of a run, each under its own lease."""
 
 import asyncio
 import math

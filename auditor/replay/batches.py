@@ -1,4 +1,4 @@
-"""A run that workers share. The database holds the batches: the broker only says that they wait."""
+"""Shares a run among workers. The database holds the batches; the broker only announces them."""
 
 import asyncio
 import math

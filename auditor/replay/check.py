@@ -1,4 +1,4 @@
-"""What an audit will cost, and whether its hold-out can prove its contracts."""
+"""Works out what an audit will cost, and whether its hold-out can prove its contracts."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -17,6 +17,8 @@ from auditor.settings.units import DAY_S
 
 @dataclass(frozen=True)
 class Outlook:
+    """What `auditor check` reports of one audit."""
+
     name: str
     queries: int
     with_reference: int
@@ -113,7 +115,7 @@ def _sends_the_reserve(audit: Audit) -> Iterator[str]:
 
 
 async def check_connections(config: Config, audits: Iterable[Audit]) -> list[str]:
-    """Opens the targets and the notifiers, which reads their secrets. Gives any warnings."""
+    """Open the targets and the notifiers, which reads their secrets. Return any warnings."""
     for audit in audits:
         async with open_runner(audit):
             pass

@@ -27,6 +27,7 @@ class EarlyStop:
         self._lead = asyncio.Semaphore(2 * concurrency)
 
     async def wants_more(self) -> bool:
+        """Wait until the tests have caught up, and say whether a contract is still undecided."""
         await self._lead.acquire()
         return self.decided_after is None
 

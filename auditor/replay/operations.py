@@ -1,4 +1,4 @@
-"""What an operator does to an audit: add or remove it, pause it, or start its window afresh."""
+"""Carries out an operator's changes to an audit: adding, removing, pausing and resetting it."""
 
 from collections.abc import Mapping
 
@@ -18,9 +18,9 @@ from auditor.store.trials import restart_passes
 def adopt(
     transaction: Transaction, config: Config, audits: Mapping[str, Audit], now: float
 ) -> tuple[list[Notice], dict[str, str]]:
-    """Marks a config's audits as scheduled, and closes the incidents of whatever has left it.
+    """Mark a config's audits as scheduled, and close the incidents of whatever has left it.
 
-    Also gives the audits of other configs that are paging, each with its config.
+    Return the closing notices, and the audits of other configs that are paging, with their configs.
     """
     # It holds the lock on everything, so an audit that needs nothing costs no statement.
     owner, overviews = config.owner, read_overviews(transaction)
@@ -47,21 +47,21 @@ def adopt(
 
 
 def retire(transaction: Transaction, config: Config, audit_id: int, now: float) -> list[Notice]:
-    """For an audit that isn't in the config, whose daemon is to deliver its last notices."""
+    """Unschedule an audit that has left the config, whose daemon then sends its last notices."""
     revoke_lease(transaction, audit_id)
     update_audit(transaction, audit_id, config=config.owner, scheduled_since=None, blind_streak=0)
     return withdraw(transaction, audit_id, "The audit was removed from the config.", now, keep=())
 
 
 def pause(transaction: Transaction, name: str, until: float) -> None:
-    """A run that is under way stops too, and decides nothing."""
+    """Stop scheduled runs until a time. One that is under way stops too, and decides nothing."""
     audit_id = ensure_audit(transaction, name)
     revoke_lease(transaction, audit_id)
     update_audit(transaction, audit_id, paused_until=until)
 
 
 def resume(transaction: Transaction, name: str, now: float) -> bool:
-    """False if it wasn't paused."""
+    """End an audit's pause. Return False if it wasn't paused."""
     stored = read_audit(transaction, name)
     if (stored.paused_until or 0) <= now:
         return False
@@ -70,7 +70,7 @@ def resume(transaction: Transaction, name: str, now: float) -> bool:
 
 
 def reset(transaction: Transaction, name: str, now: float) -> list[Notice]:
-    """Closes breaches, whose evidence it sets aside. Blindness ends only when runs see again."""
+    """Start the window afresh and close its incidents. Blindness stays, until runs see again."""
     audit_id = ensure_audit(transaction, name)
     revoke_lease(transaction, audit_id)
     forget_watches(transaction, audit_id)

@@ -1,4 +1,4 @@
-"""Which queries an ordinary run may ask, and which a check for memorization compares."""
+"""Decides which queries an ordinary run may ask, and which a check for memorization compares."""
 
 import random
 from collections import defaultdict
@@ -22,7 +22,7 @@ class Sides(NamedTuple):
 
 
 class Pool:
-    """A hold-out, sorted by what the database knows of it. With none, nothing was ever sent."""
+    """Splits a hold-out into exposed and reserved queries. With no database, none was ever sent."""
 
     def __init__(self, audit: Audit, transaction: Transaction | None, audit_id: int) -> None:
         holdout = self._holdout = audit.holdout
@@ -48,11 +48,11 @@ class Pool:
 
     @property
     def remaining(self) -> int:
-        """The reserved queries that a check can use."""
+        """Count the reserved queries that a check can use."""
         return len(self._usable(self.reserved))
 
     def take_in(self, transaction: Transaction, now: float) -> Sequence[Query]:
-        """Fixes the side of each text that is new, before any is sent. Gives the exposed."""
+        """Store the side of each new text, before any is sent. Return the exposed queries."""
         reserved = {self._keys[query.key] for query in self.reserved}
         new = {
             key: self._peers_imports.get(key)
@@ -65,9 +65,9 @@ class Pool:
         return self.exposed
 
     def draw(self, most: int | None, chance: random.Random) -> tuple[Sides, set[int]]:
-        """Both sides take the same shares from each import: newer rows may well be harder.
+        """Draw the two sides of a check, and return the keys of all that they stand for.
 
-        Also gives the keys of all the queries that they stand for.
+        Both sides take the same shares from each import, as newer rows may well be harder.
         """
         asked = {k: q for k, q in self._usable(self.exposed).items() if k in self._sent}
         strata = self._strata(asked, self._usable(self.reserved))
@@ -87,7 +87,7 @@ class Pool:
         return sides, {key for key, text in self._keys.items() if text in texts}
 
     def _usable(self, queries: Sequence[Query]) -> dict[int, Query]:
-        """One for each text, as its twins would be no new evidence, and no longer unseen."""
+        """Keep one judged query for each text: a twin is no new evidence, and is not unseen."""
         judged = (query for query in queries if query.expects is not Expectation.UNKNOWN)
         return {self._keys[query.key]: query for query in judged}
 

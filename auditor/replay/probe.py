@@ -1,4 +1,4 @@
-"""One request, with everything that was sent and received."""
+"""Sends one request, and keeps everything that was sent and received."""
 
 from dataclasses import dataclass, replace
 
@@ -19,6 +19,7 @@ class Probe:
 
 
 def choose_query(audit: Audit, pool: Pool, query_id: str | None, text: str | None) -> Query:
+    """Find the query with this id or text, or make one of the text. Never give a reserved one."""
     found = (q for q in pool.exposed if query_id in (None, q.id) and text in (None, q.text))
     if query := next(found, None):
         return query

@@ -24,9 +24,9 @@ _SAVE_EVERY_S = 0.5
 
 @dataclass
 class Recorder:
-    """On leaving its `async with`, every trial that was added is saved, or StoreError is raised.
+    """Saves the trials that are added. Leaving its `async with` saves the rest, or raises.
 
-    If saving is given up, or the lease is lost, it sets `log.stop` and saves nothing more.
+    If saving is given up (StoreError), or the lease is lost, it sets `log.stop` and saves no more.
     """
 
     database: Database

@@ -1,4 +1,4 @@
-"""Which of a coverage run's trials ask a query again, and how its first ask had gone."""
+"""Tells which of a coverage run's trials ask a query again, and how its first ask had gone."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -40,7 +40,7 @@ class Repeats:
             self._erred += erred
 
     def first_asks(self, tally: Counter[Outcome]) -> FirstAsks:
-        """`tally` is the whole run's."""
+        """Pair each outcome in the whole run's tally with that of its query's first ask."""
         new = tally - self.tallies[None]
         erred = sum(n for outcome, n in new.items() if outcome.verdict is Verdict.ERROR)
         pairs = self._pairs + Counter({(outcome, outcome): n for outcome, n in new.items()})

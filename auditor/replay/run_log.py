@@ -1,4 +1,4 @@
-"""What a run has seen so far. It keeps counts and a few examples, however long the run."""
+"""Keeps what a run has seen so far: counts and a few examples, however long the run."""
 
 import asyncio
 from bisect import insort

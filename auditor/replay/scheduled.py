@@ -1,4 +1,4 @@
-"""One scheduled run: claim its slot, ask the next queries of the pass, and decide."""
+"""Makes one scheduled run: claims its slot, asks the next queries of the pass, and decides."""
 
 import math
 import random
@@ -50,6 +50,8 @@ class NoRun(Enum):
 
 @dataclass(frozen=True)
 class Claim:
+    """A run that this daemon holds the lease on, with the queries drawn for it."""
+
     run: runs.Run
     queries: Sequence[Query]
     first_pass: bool

@@ -1,4 +1,4 @@
-"""An audit's standing, from what is stored. `status`, scrapes and pages all come through here."""
+"""Reads an audit's standing from the database, for `status`, scrapes and pages alike."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -70,7 +70,7 @@ class Reading:
 
 @lru_cache(maxsize=2**12)
 def _overdue_after(schedule: Schedule, since: float) -> float:
-    """Cached, because a cron is slow to work out and each scrape asks this of every audit."""
+    """Return when an audit becomes overdue. A cron is slow, and each scrape asks: so cache it."""
     return schedule.three_periods_after(since)
 
 

@@ -1,4 +1,4 @@
-"""A replayed audit's window: the latest trial of each query that is still in the hold-out."""
+"""Reads a replayed audit's window: the latest trial of each query still in the hold-out."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -15,7 +15,10 @@ from auditor.store.trials import read_latest
 
 
 class HoldoutWindow(Window):
-    """Reading it costs the same however long the history is. Use it within its transaction."""
+    """A window read from the database, at a cost that history doesn't raise.
+
+    Use it within its transaction.
+    """
 
     def __init__(self, transaction: Transaction, audit: Audit, setup: Setup, now: float) -> None:
         self.setup = setup
@@ -31,7 +34,7 @@ class HoldoutWindow(Window):
 
     @cached_property
     def firsts(self) -> dict[int, First]:
-        """Each query's first ask, however old, by its key."""
+        """Read each query's first ask, however old, by the query's key."""
         stored = read_firsts(self._transaction, self.setup)
         return {key: first for key, first in stored if first and key in self._queries}
 

@@ -20,7 +20,7 @@ from auditor.store.reviews import DrawnVerdict, drawn_verdicts, read_reviews, sa
 def draw_review(
     transaction: Transaction, audit: Audit, path: Path, *, size: int, seed: int, now: float
 ) -> list[Verdict]:
-    """Writes the sheet, and gives the verdicts on it. Those reviewed already are left out."""
+    """Write a sheet of verdicts that nobody has reviewed yet, and return those verdicts."""
     if not audit.settings.store_answers:
         raise InputError(
             f"{audit.config.document.place(('audits', audit.name, 'store_answers'))}: a review "
@@ -65,7 +65,7 @@ def draw_review(
 def take_marks(
     transaction: Transaction, name: str, path: Path, *, encoding: str, now: float
 ) -> tuple[int, int]:
-    """Stores all of a sheet's marks, or none. Gives the numbers of rows marked and left blank."""
+    """Store all of a sheet's marks, or none. Return how many rows are marked, and blank."""
     audit_id = read_audit(transaction, name).id
     marks, blank = read_marks(path, drawn_verdicts(transaction, audit_id), encoding)
     save_marks(transaction, audit_id, marks, now)

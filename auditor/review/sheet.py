@@ -1,4 +1,4 @@
-"""The CSV file in which a person marks answers."""
+"""Writes and reads the CSV file in which a person marks answers."""
 
 import csv
 import re
@@ -60,7 +60,7 @@ def _cells(key: str, query: Query, trial: Trial) -> list[str]:
 
 
 def _inert(text: str) -> str:
-    """An apostrophe makes text of what would start a formula."""
+    """Make a text safe for a cell. An apostrophe goes before what would start a formula."""
     cell = _FORMULA.sub("'", printable(text.replace("\r\n", "\n")))
     return cell if len(cell) <= _MOST_CELL_CHARS else cell[:_MOST_CELL_CHARS] + " [cut]"
 
@@ -68,7 +68,7 @@ def _inert(text: str) -> str:
 def read_marks(
     path: Path, drawn: Mapping[str, Verdict], encoding: str
 ) -> tuple[dict[str, Verdict], int]:
-    """The marks by key, and the number of rows left blank."""
+    """Read a sheet's marks by key, and count the rows left blank."""
     marks: dict[str, tuple[Verdict, Row]] = {}
     unmarked = set()
 
