@@ -3,12 +3,10 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
-
-from pydantic import TypeAdapter
+from typing import Literal, NamedTuple, Self
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.detector import Detector, change_point, feed
+from auditor.contracts.detector import Alternative, Detector, change_point, feed
 from auditor.contracts.rates import NO_TRIALS, Count, Unseen
 from auditor.model import Place
 
@@ -52,13 +50,22 @@ class Watch:
         fields = vars(self) | {"detector": detector}
         return json.dumps(fields, allow_nan=False, separators=(",", ":"))
 
-    @staticmethod
-    def from_json(text: str) -> "Watch":
+    @classmethod
+    def from_json(cls, text: str) -> Self:
         """Read a stored watch. Unknown fields are ignored, and missing ones start afresh."""
-        return _WATCH.validate_json(text)
-
-
-_WATCH = TypeAdapter(Watch)
+        fields = json.loads(text)
+        return cls(
+            cut=Place(*fields["cut"]) if fields.get("cut") else None,
+            basis=fields.get("basis", ""),
+            detector=tuple(
+                Alternative(each["log_r"], each["log_c"], Place(*each["restart"]))
+                for each in fields.get("detector", ())
+            ),
+            streak_runs=fields.get("streak_runs", 0),
+            streak_count=Count(*fields.get("streak_count", NO_TRIALS)),
+            doubts=fields.get("doubts", 0),
+            quiet_runs=fields.get("quiet_runs", 0),
+        )
 
 
 class Transition(NamedTuple):
