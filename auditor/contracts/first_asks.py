@@ -1,16 +1,9 @@
-"""Each rate on first asks, beside the latest answers to the same queries."""
+"""Counts each rate on first asks, beside the latest answers to the same queries."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
-from auditor.contracts.rates import (
-    ERROR_RATE,
-    RATES,
-    Count,
-    Unseen,
-    count,
-    observe,
-)
+from auditor.contracts.rates import ERROR_RATE, RATES, Count, Unseen, count, observe
 from auditor.model import Outcome
 from auditor.stats.differences import mcnemar
 
@@ -33,7 +26,7 @@ class FirstAsks:
         return self._count(rate, 1)
 
     def is_inflated(self, rate: str) -> bool:
-        """Whether more replays turned out better than worse, by more than chance explains."""
+        """Say whether more replays turned out better than worse, by more than chance explains."""
         if rate == ERROR_RATE:
             return False
         became: Counter[bool | Unseen] = Counter()

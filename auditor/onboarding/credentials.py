@@ -33,7 +33,7 @@ class Credentials:
         self._prefix = audit if re.match(r"[A-Za-z]", audit) else "bot"
 
     def out_of_url(self, url: str) -> str:
-        address, mark, parameters = url.partition("?")
+        address, separator, parameters = url.partition("?")
         if found := _USER.match(address):
             scheme, user, password = found.groups()
             if password:
@@ -42,7 +42,7 @@ class Credentials:
                 user = self._swap(user, unquote(user), "token", "the URL's user")
             login = user if password is None else f"{user}:{password}"
             address = f"{scheme}{login}@{address[found.end() :]}"
-        return address + mark + "&".join(map(self._out_of_parameter, parameters.split("&")))
+        return address + separator + "&".join(map(self._out_of_parameter, parameters.split("&")))
 
     def out_of_header(self, name: str, value: str) -> str:
         scheme = found[0] if (found := _SCHEME.match(value)) else ""
@@ -53,7 +53,7 @@ class Credentials:
         return scheme + self._swap(token, token, word, f"the credential in the {name} header")
 
     def out_of_body(self, tree: Any, name: str = "", *, inside: bool = False) -> Any:
-        """All that is `inside` a key such as `auth` is a credential."""
+        """Swap the credentials in a body. All that is `inside` a key such as `auth` is one."""
         inside = inside or is_secret(name, "") or bool(_TELLING_KEY.search(name))
         if isinstance(tree, dict):
             return {key: self.out_of_body(value, key, inside=inside) for key, value in tree.items()}
@@ -65,7 +65,7 @@ class Credentials:
 
     @contextmanager
     def exported(self) -> Iterator[None]:
-        """The config is tried exactly as it will be saved, so it reads them as a run does."""
+        """Set the new variables for a while, so the config is tried just as it will be saved."""
         values = dict(self.values)
         os.environ.update(values)
         try:
