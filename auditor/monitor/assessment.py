@@ -1,4 +1,4 @@
-"""The decision after a run of new observations: which incidents open, and which close."""
+"""Decides, after a run of new observations, which incidents open and which close."""
 
 from functools import cached_property, partial
 
@@ -18,18 +18,17 @@ from auditor.store.runs import SCHEDULED, Run
 
 
 class Assessment:
-    """It lives within the one transaction that ends a run, so a crash loses all of it or none."""
+    """Assesses one run, within the transaction that ends it: a crash loses all or nothing."""
 
     def __init__(
         self, transaction: Transaction, window: Window, run: Run, summary: RunSummary, base_url: str
     ) -> None:
-        """`window` holds the run's own observations already."""
+        """Take a window that already holds the run's own observations."""
         self._transaction, self._window, self._terms = transaction, window, window.terms
         self._run, self._summary = run, summary
         self._latest = window.latest(summary)
-        self._pager = Pager(
-            transaction, window.terms, run.setup.audit_id, base_url, summary.ended_at
-        )
+        self._audit_id = run.setup.audit_id
+        self._pager = Pager(transaction, self._terms, self._audit_id, base_url, summary.ended_at)
 
     def decide(self, new: Window, *, first_pass: bool) -> list[Notice]:
         """Feed the run's observations to each contract, and return the notices that follow.
@@ -53,7 +52,7 @@ class Assessment:
         return why_blind(run, self._latest, contract, max_errors=self._terms.max_errors)
 
     def _decide_blindness(self) -> None:
-        audit_id, runs = self._run.setup.audit_id, self._terms.blind_after
+        audit_id, runs = self._audit_id, self._terms.blind_after
         blind = next(filter(None, map(self._why_blind, self._terms.contracts or [None])), None)
         streak, changed = advance_blindness(
             assessments.read_blind_streak(self._transaction, audit_id),
