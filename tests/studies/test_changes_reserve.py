@@ -6,8 +6,8 @@ import time
 import pytest
 
 from auditor.notice import Notice
+from auditor.store import incidents
 from auditor.store.audits import read_audit
-from auditor.store.incidents import open_incident
 from tests.studies.test_compare import compare
 from tests.studies.test_explain import explain
 from tests.support import numbered, right, wrong_below
@@ -65,7 +65,8 @@ def test_a_memorization_incident_is_not_taken_for_blindness(bot):
         words = {"summary": "It memorized.", "reason": "A gap.", "opened_at": "", "link": ""}
         notice = Notice(status="firing", kind="memorization", key="memo", audit="bot", **words)
         with bot.database.writing() as transaction:
-            open_incident(transaction, read_audit(transaction, "bot").id, notice, time.time() + 60)
+            audit_id = read_audit(transaction, "bot").id
+            incidents.insert(transaction, audit_id, notice, None, [], time.time() + 60)
 
     [breach] = bot.run(1, wrong_below(30))
     page()

@@ -1,9 +1,12 @@
 import asyncio
 import json
 import random
+from contextlib import aclosing
 
 import pytest
 
+from auditor.judges.pool import JudgePool
+from auditor.replay.run_log import RunLog
 from auditor.store.audits import read_audit, update_audit
 from auditor.studies.memorization.check import begin
 from auditor.studies.memorization.scheduled import check_if_due
@@ -197,12 +200,15 @@ def test_the_schedule_pages_once_and_resolves(bot):
     bot.project.write_holdout(numbered(700))
     bot.configure(holdout=RESERVING, sample=300, memorization=terms, contracts={})
 
+    async def check_now():
+        async with aclosing(JudgePool()) as judges:
+            return await check_if_due(bot.audit, RunLog(), bot.duty(judges))
+
     def take_slot(*, next_day=True):
         with bot.database.writing() as transaction:
             if next_day:
                 update_audit(transaction, read_audit(transaction, "bot").id, memorization_slot=1)
-        options = {"current": lambda: bot.audit, "base_url": "http://127.0.0.1:1"}
-        return asyncio.run(check_if_due(bot.audit, bot.database, stop=asyncio.Event(), **options))
+        return asyncio.run(check_now())
 
     assert take_slot(next_day=False) is None
     bot.run()
