@@ -1,193 +1,117 @@
-"""A worked bound, for people at a terminal and as JSON."""
+"""A worked bound as text and as JSON, alone or beside an audit's measured error rate."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from auditor.report.data import Json
+from auditor.contracts.contract import State
+from auditor.contracts.rates import FALSIFICATION_RATE
+from auditor.contracts.standing import Standing
+from auditor.errors import InputError
+from auditor.report.data import Json, standing_data
 from auditor.report.printer import Printer
-from auditor.report.rounding import bound_percent, round_up
-from auditor.stats.percent import setting_percent
-from auditor.studies.bounds import formulas as bounds
-from auditor.studies.bounds.scaling import (
-    BY_PARAMETERS,
-    BY_TOKENS,
-    PUBLIC_TOKENS,
-    TOKENS_PER_PARAMETER,
+from auditor.report.rounding import bound_percent
+from auditor.report.words import share_and_interval
+from auditor.stats.intervals import Estimate
+from auditor.studies.bounds.working import VACUOUS_FROM, Worked, figure
+
+_SHOWS = {
+    "below": "The whole interval is within the bound.",
+    "overlaps": "The bound lies inside the interval, so the audit can't tell which is higher.",
+    "above": (
+        "The whole interval is above the bound: an assumption fails for this target, the judge "
+        "errs, or a draw was unlucky."
+    ),
+    "vacuous": "Nothing: every error rate agrees with a vacuous bound.",
+}
+_CAVEAT = (
+    "That the bound applies to this target, or that real users see this rate. The bound counts "
+    "the samples that it learned from; the audit counts its judge's verdicts on the hold-out, "
+    "where declining is not an error and memorized answers pass."
 )
-from auditor.studies.bounds.theorems import (
-    NETWORK,
-    PAC_BAYES,
-    PUBLIC_TEXT_SOURCE,
-    SCALING,
-    THEOREMS,
-    Constant,
-    Theorem,
-)
-
-VACUOUS_FROM = 0.999
-"""Not 1, which the kl inverse only ever nears."""
-_WRITTEN_OUT = 1e9
 
 
-class Hypotheses(NamedTuple):
-    """A class, as it was given."""
+class Beside(NamedTuple):
+    """What an audit's falsification rate, its measured ε, says of a bound."""
 
-    bound: bounds.Bound
-    label: str
-    data: Json
-
-
-@dataclass(frozen=True)
-class Worked:
     headline: str
     rows: Sequence[tuple[str, str]]
-    theorem: Theorem
     data: Json
-    limit: float | None = None
-    """The error that it guarantees."""
-    warning: str = ""
 
 
-def finite_class(size: float | None, log_size: float, *, agnostic: bool) -> Hypotheses:
-    """`size` is None if it is too large to write out."""
-    bits = log_size / math.log(2)
-    return Hypotheses(
-        (bounds.AgnosticFinite if agnostic else bounds.Finite)(log_size),
-        f"of size {figure(size) if size else f'2^{figure(bits)}'}",
-        {"hypotheses": size, "log2_hypotheses": bits},
-    )
-
-
-def vc_class(size: float, *, of_weights: bool, agnostic: bool) -> Hypotheses:
-    dimension = bounds.network_dimension(size) if of_weights else size
-    origin = f", from {figure(size)} weights" if of_weights else ""
-    return Hypotheses(
-        (bounds.AgnosticVc if agnostic else bounds.Vc)(dimension),
-        f"of VC dimension {figure(dimension)}{origin}",
-        {"dimension": dimension, "weights": size if of_weights else None},
-    )
-
-
-def work_class(hypotheses: Hypotheses, samples: float, epsilon: float, delta: float) -> Worked:
-    theorem = THEOREMS[type(hypotheses.bound)]
-    if hypotheses.data.get("weights"):
-        theorem = theorem._replace(constants=(*theorem.constants, NETWORK))
-    epsilon = min(epsilon, 1.0)
-    vacuous, impractical = epsilon >= VACUOUS_FROM, samples > PUBLIC_TOKENS
-    above = " above the class's best" if theorem.incomparable else ""
-    enough = figure(samples if samples < _WRITTEN_OUT else round_up(samples, 3))
-    these = "1 sample guarantees" if samples == 1 else f"{enough} samples guarantee"
-    headline = f"{these} an error of at most {bound_percent(epsilon)}{above}."
-    warning = ""
-    if vacuous:
-        headline = f"Vacuous: {these} next to nothing."
-    elif impractical:
-        warning = (
-            "Vacuous in practice: that is more samples than there are tokens of public text "
-            f"({figure(PUBLIC_TOKENS)})."
+def set_beside(worked: Worked, standing: Standing) -> Beside:
+    """Compare a bound with an audit's stored rate. Raises InputError if it has none."""
+    rate = standing.rates[FALSIFICATION_RATE]
+    if (estimate := rate.estimate) is None:
+        raise InputError(
+            f"--audit {standing.name}: there is no measured ε, as its window has no judged trial. "
+            f"Run `auditor coverage {standing.name}` on a hold-out with references."
         )
-    data = {"samples": samples, "epsilon": epsilon, "delta": delta, **hypotheses.data}
-    data |= {"vacuous": vacuous, "vacuous_in_practice": vacuous or impractical}
-    rows = [("class", hypotheses.label), _delta_row(delta)]
-    return Worked(headline, rows, theorem, data, epsilon, warning)
-
-
-def work_pac_bayes(risk: float, kl: float, samples: float, delta: float) -> Worked:
-    loose = bounds.mcallester(risk, kl, samples, delta)
-    tight = bounds.kl_inverse(risk, kl, samples, delta)
-    vacuous = tight >= VACUOUS_FROM
-    headline = (
-        "Vacuous: it rules out next to no risk. It needs more samples, or a smaller KL or risk."
-        if vacuous
-        else f"The true risk is at most {bound_percent(tight)}."
-    )
-    rows = [
-        ("kl inverse", f"{round_up(tight, 5):.5g}{_if_vacuous(tight)}"),
-        ("McAllester", f"{round_up(loose, 5):.5g}{_if_vacuous(loose)}"),
-        ("given", f"risk {setting_percent(risk)}, KL {kl:,g} nats, {figure(samples)} samples"),
-        _delta_row(delta),
-    ]
-    data = {"mcallester": loose, "kl_inverse": tight, "risk": risk, "kl": kl, "samples": samples}
-    data |= {"delta": delta, "vacuous": vacuous, "mcallester_vacuous": loose >= VACUOUS_FROM}
-    return Worked(headline, rows, PAC_BAYES, data, tight)
-
-
-def work_scaling(parameters: float, public: float | None) -> Worked:
-    source = "--public-tokens" if public else PUBLIC_TEXT_SOURCE
-    public = public or PUBLIC_TOKENS
-    tokens = bounds.whole(float(TOKENS_PER_PARAMETER * parameters))
-    ratio, shortfall = tokens / public, max(0, tokens - public)
-    gap = (
-        f"{figure(shortfall)} tokens short: it needs {figure(ratio)} times the"
-        if shortfall
-        else f"none: it needs {bound_percent(ratio)} of the"
-    )
-    rows = [("gap", f"{gap} {figure(public)} tokens of public text")]
-    losses = {}
-    for name, law, size, unit in (
-        ("parameters", BY_PARAMETERS, parameters, "parameters"),
-        ("tokens", BY_TOKENS, tokens, "tokens"),
-        ("public_tokens", BY_TOKENS, public, "public tokens"),
-    ):
-        losses[name] = {"nats": law.loss(size), "extrapolated": not law.covers(size)}
-        beyond = "" if law.covers(size) else " (extrapolated)"
-        said = f"{law.loss(size):.3g} nats a token at {figure(size)} {unit}{beyond}"
-        rows.append(("L(N)" if law is BY_PARAMETERS else "L(D)", said))
-    constants = (*SCALING.constants, Constant("tokens of public text", public, source))
-    data: Json = {"tokens": tokens, "parameters": parameters, "public_tokens": public}
-    return Worked(
-        f"{figure(parameters)} parameters need {figure(tokens)} tokens.",
-        rows,
-        SCALING._replace(constants=constants),
-        data | {"gap": {"ratio": ratio, "tokens": shortfall}, "loss": losses},
+    relation = _relation(worked, estimate)
+    shows = _SHOWS[relation] if relation else f"No comparison. {worked.theorem.incomparable}"
+    rows, limit_at_n = [], None
+    if standing.state is State.BLIND:
+        rows.append(("blind", f"This rate may be out of date or partial. {standing.reason}"))
+    if worked.limit_for:
+        limit_at_n = min(worked.limit_for(rate.count.n), 1.0)
+        says = "be vacuous" if limit_at_n >= VACUOUS_FROM else f"be {bound_percent(limit_at_n)}"
+        flawless = "" if worked.theorem.incomparable else ", all fitted without an error"
+        rows.append(("same n", f"From {rate.count.n:,} samples{flawless}, the bound would {says}."))
+    epsilon, interval = share_and_interval(estimate.rate, estimate.credible, rate.level)
+    return Beside(
+        f"{standing.name}: measured ε is {epsilon} ({interval}), "
+        f"{rate.count.k:,} wrong of {rate.count.n:,}.",
+        [*rows, ("shows", shows), ("not shown", _CAVEAT)],
+        {
+            "name": standing.name,
+            "state": standing.state,
+            "epsilon": estimate.rate,
+            "interval": estimate.credible,
+            "falsification_rate": standing_data(standing)["rates"][FALSIFICATION_RATE],
+            "bound": worked.limit,
+            "bound_at_n": limit_at_n,
+            "relation": relation,
+            "shows": shows,
+            "does_not_show": _CAVEAT,
+        },
     )
 
 
-def bound_data(worked: Worked) -> Json:
+def _relation(worked: Worked, estimate: Estimate) -> str | None:
+    if worked.limit is None or worked.theorem.incomparable:
+        return None
+    if worked.limit >= VACUOUS_FROM:
+        return "vacuous"
+    low, high = estimate.credible
+    return "below" if high <= worked.limit else "above" if low > worked.limit else "overlaps"
+
+
+def bound_data(worked: Worked, beside: Beside | None) -> Json:
     theorem = worked.theorem
     return worked.data | {
         "formula": theorem.formula,
         "constants": [constant._asdict() for constant in theorem.constants],
         "source": theorem.source,
         "assumes": theorem.assumes,
+        "audit": beside and beside.data,
     }
 
 
-class BoundTerminal(Printer):
-    def result(self, worked: Worked) -> None:
-        self.wrapped(worked.headline, "", "bold")
-        if worked.warning:
-            self.wrapped(worked.warning, "", "yellow")
-        for name, value in worked.rows:
-            self.field(name, value)
-
-    def beside(self, headline: str, rows: Sequence[tuple[str, str]]) -> None:
-        self.line("")
-        self.wrapped(headline, "", "bold")
-        for name, value in rows:
-            self.field(name, value)
-
-    def theorem(self, theorem: Theorem) -> None:
-        self.line("")
+class BoundPrinter(Printer):
+    def bound(self, worked: Worked, beside: Beside | None) -> None:
+        self._section(worked.headline, worked.rows, worked.warning)
+        if beside:
+            self._section(beside.headline, beside.rows)
+        theorem = worked.theorem
         self.field("assumes", theorem.assumes)
         self.field("formula", theorem.formula, "dim")
         for number, (name, value, source) in enumerate(theorem.constants):
             self.field("" if number else "constants", f"{figure(value)}: {name}; {source}", "dim")
         self.field("source", theorem.source, "dim")
 
-
-def figure(amount: float) -> str:
-    if amount >= _WRITTEN_OUT:
-        mantissa, exponent = f"{amount:.2e}".split("e")
-        return f"{float(mantissa):g}e{int(exponent)}"
-    return f"{amount:,.0f}" if amount >= 1000 else f"{amount:.4g}"
-
-
-def _if_vacuous(limit: float) -> str:
-    return " (vacuous)" if limit >= VACUOUS_FROM else ""
-
-
-def _delta_row(delta: float) -> tuple[str, str]:
-    return "δ", f"{setting_percent(delta)}: the chance of samples so unlucky that the bound fails"
+    def _section(self, headline: str, rows: Sequence[tuple[str, str]], warning: str = "") -> None:
+        self.wrapped(headline, "", "bold")
+        if warning:
+            self.wrapped(warning, "", "yellow")
+        for name, value in rows:
+            self.field(name, value)
+        self.line("")

@@ -2,8 +2,15 @@
 
 from typing import NamedTuple
 
-from auditor.studies.bounds.formulas import AgnosticFinite, AgnosticVc, Finite, Vc
-from auditor.studies.bounds.scaling import BY_PARAMETERS, BY_TOKENS, TOKENS_PER_PARAMETER
+from auditor.studies.bounds.formulas import (
+    BY_PARAMETERS,
+    BY_TOKENS,
+    TOKENS_PER_PARAMETER,
+    AgnosticFinite,
+    AgnosticVc,
+    Finite,
+    Vc,
+)
 
 
 class Constant(NamedTuple):
