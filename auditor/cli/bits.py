@@ -3,12 +3,12 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from auditor.cli import options
-from auditor.errors import InputError
 from auditor.printable import printable
 
 
@@ -37,19 +37,7 @@ from auditor.printable import printable
 @options.json_option
 @click.option("--demo", is_flag=True, help="Train a small network on true and on random labels.")
 def bits(
-    path: Path | None,
-    learner: str | None,
-    label: str | None,
-    features: tuple[str, ...],
-    text: str | None,
-    decimal_comma: bool,
-    encoding: str,
-    sheet: str | None,
-    records: str | None,
-    keep_order: bool,
-    seed: int | None,
-    as_json: bool,
-    demo: bool,
+    learner: str | None, keep_order: bool, seed: int | None, as_json: bool, demo: bool, **file: Any
 ) -> None:
     """Measure in bits what a learner learns from a labelled file.
 
@@ -60,28 +48,18 @@ def bits(
     if demo:
         _demo(seed, as_json)
         return
-    if path is None or learner is None:
+    if file["path"] is None or learner is None:
         raise click.UsageError("Give a labelled FILE and --learner MODULE:FACTORY, or try --demo.")
-    if text and features:
+    if file["text"] and file["features"]:
         raise click.UsageError("A learner gets numbers or one text. Leave out --feature or --text.")
 
-    from pydantic import ValidationError
-
-    from auditor.settings.holdout import HoldoutSettings
     from auditor.stats.code_length import block_ends
-    from auditor.studies.bits.examples import ChosenColumns, read_examples
+    from auditor.studies.bits.examples import LabelledFile, read_examples
     from auditor.studies.bits.learner import contained, load_factory
     from auditor.studies.bits.prequential import encode_and_control
     from auditor.studies.bits.report import BitsPrinter, file_data
 
-    given = {"path": str(path), "encoding": encoding, "sheet": sheet, "records": records}
-    try:
-        source = HoldoutSettings.model_validate(given)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        said = fault["msg"].removeprefix("Value error, ")
-        raise InputError(f"--{fault['loc'][0]}: {said}.") from None
-    examples = read_examples(source, ChosenColumns(label, features, text, decimal_comma))
+    examples = read_examples(LabelledFile(**file))
     _warn(examples.notes)  # Before training, as they may be why a learner fails.
     notes: list[str] = []
     with _progress(2 * len(block_ends(len(examples.labels)))) as advance, contained(notes):
@@ -112,27 +90,20 @@ def _demo(seed: int, as_json: bool) -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from auditor.demo import clusters
-    from auditor.studies.bits.report import BitsPrinter, code_data
+    from auditor.studies.bits.report import BitsPrinter, demo_data
 
     with _progress(clusters.FITS) as advance:
         true, coin = clusters.run_experiment(seed, advance)
+    fits = {"true": true, "coin": coin}
     if as_json:
-        outcomes = {"true_labels": true, "coin_labels": coin}
-        options.print_json(
-            {"seed": seed}
-            | {
-                name: {"train_accuracy": fitted / code.rows, **code_data(code)}
-                for name, (code, fitted) in outcomes.items()
-            }
-        )
+        options.print_json({"seed": seed} | demo_data(fits))
         return
     setup = (
         f"{clusters.POINTS} points in two clusters at (±{clusters.CENTRE}, 0), sd "
         f"{clusters.SPREAD}. A {'-'.join(map(str, clusters.WIDTHS))} network, trained by "
         f"full-batch Adam at {clusters.RATE} for {clusters.STEPS:,} steps. Seed {seed}."
     )
-    codes = {"true labels": true.code, "coin labels": coin.code}
-    BitsPrinter().demo(setup, codes, [true.fitted, coin.fitted])
+    BitsPrinter().demo(setup, fits)
 
 
 @contextmanager

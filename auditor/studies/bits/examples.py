@@ -5,12 +5,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import ValidationError
 
 from auditor.errors import InputError
 from auditor.holdout.columns import list_columns
@@ -33,18 +34,22 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _FEW_CLASSES = 20
 
 
-@dataclass(frozen=True)
-class ChosenColumns:
-    """How the user says that the file is to be read."""
+class LabelledFile(NamedTuple):
+    """A file of examples, and how the user says that it is to be read."""
 
+    path: Path
     label: str | None = None
     features: Sequence[str] = ()
     text: str | None = None
     decimal_comma: bool = False
+    encoding: str = "utf-8"
+    sheet: str | None = None
+    records: str | None = None
 
 
-@dataclass(frozen=True)
-class Examples:
+class Examples(NamedTuple):
+    """The labelled rows of a file, and the warnings that reading it gave."""
+
     features: NDArray[Any]
     """A matrix of floats, or one string a row."""
     labels: NDArray[Any]
@@ -58,11 +63,19 @@ class Examples:
         return self.features.ndim == 1
 
 
-def read_examples(source: HoldoutSettings, choice: ChosenColumns) -> Examples:
-    named = [choice.label] if choice.label else [*_LABEL_NAMES]
-    wanted = {fold(name) for name in (*named, *choice.features, choice.text) if name}
+def read_examples(file: LabelledFile) -> Examples:
+    """Read a file's features and labels. Raises InputError, which names the row or the flag."""
+    named = [file.label] if file.label else [*_LABEL_NAMES]
+    wanted = {fold(name) for name in (*named, *file.features, file.text) if name}
+    reading = {"encoding": file.encoding, "sheet": file.sheet, "records": file.records}
     try:
-        return _examples(list(read_rows(source, wanted)), choice)
+        source = HoldoutSettings.model_validate({"path": str(file.path), **reading})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        said = fault["msg"].removeprefix("Value error, ")
+        raise InputError(f"--{fault['loc'][0]}: {said}.") from None
+    try:
+        return _examples(list(read_rows(source, wanted)), file)
     except RowError as error:
         said = f"{place(source.path, error.row)}: {error}"
     except InputError as error:
@@ -72,10 +85,10 @@ def read_examples(source: HoldoutSettings, choice: ChosenColumns) -> Examples:
     raise InputError(re.sub(r'`records: (".*?")`', r"--records \1", said))
 
 
-def _examples(everything: list[Row], choice: ChosenColumns) -> Examples:
+def _examples(everything: list[Row], file: LabelledFile) -> Examples:
     if not everything:
         raise RowError(0, "has no rows. It needs a header, and a row for each example.")
-    label, names = _choose(everything, choice)
+    label, names = _choose(everything, file)
     rows = [row for row in everything if _cell(row, label)]
     labels = [normalize("NFC", _cell(row, label)) for row in rows]
     notes = _check_labels(labels, label)
@@ -83,11 +96,11 @@ def _examples(everything: list[Row], choice: ChosenColumns) -> Examples:
         notes.append(f"Rows left out for having no label: {unlabelled:,}.")
 
     features: NDArray[Any]
-    if choice.text or (len(names) == 1 and _is_text([_cell(row, names[0]) for row in rows])):
+    if file.text or (len(names) == 1 and _is_text([_cell(row, names[0]) for row in rows])):
         features = np.array([_cell(row, names[0]) for row in rows], dtype=object)
         distinct = len(set(features))
     else:
-        features = np.array([[_number(row, name, choice) for name in names] for row in rows])
+        features = np.array([[_number(row, name, file) for name in names] for row in rows])
         distinct = len({row.tobytes() for row in features})
         if missing := np.isnan(features).sum():
             notes.append(f"Missing numbers, which the learner gets as NaN: {missing:,}.")
@@ -100,8 +113,8 @@ def _examples(everything: list[Row], choice: ChosenColumns) -> Examples:
     return Examples(features, values, label, names, notes)
 
 
-def _choose(rows: list[Row], choice: ChosenColumns) -> tuple[str, list[str]]:
-    """The label's column and the features', as the file spells them."""
+def _choose(rows: list[Row], file: LabelledFile) -> tuple[str, list[str]]:
+    """Find the label's column and the features', as the file spells them."""
     headers = dict.fromkeys(row.columns for row in rows)
     columns = list(dict.fromkeys(name for header in headers for name in header))
 
@@ -113,11 +126,11 @@ def _choose(rows: list[Row], choice: ChosenColumns) -> tuple[str, list[str]]:
         problem = f"no column `{'` or `'.join(names)}`. Name one with {flag}."
         raise RowError(0, problem, list_columns(tuple(columns)))
 
-    label = find([choice.label] if choice.label else _LABEL_NAMES, "--label")
-    if choice.text:
-        features = [find([choice.text], "--text")]
-    elif choice.features:
-        features = [find([name], "--feature") for name in choice.features]
+    label = find([file.label] if file.label else _LABEL_NAMES, "--label")
+    if file.text:
+        features = [find([file.text], "--text")]
+    elif file.features:
+        features = [find([name], "--feature") for name in file.features]
     else:
         others = [name for name in columns if fold(name) not in (*_ROW_NAMES, fold(label))]
         features = [name for name in others if fold(name) in _TEXT_NAMES] or others
@@ -143,6 +156,7 @@ def _cell(row: Row, column: str) -> str:
 
 
 def _check_labels(labels: list[str], column: str) -> list[str]:
+    """Refuse labels that can't be classes, and return warnings of likely typos."""
     classes = Counter(labels)
     if len(labels) <= FIRST_BLOCK:
         raise RowError(
@@ -173,18 +187,18 @@ def _check_labels(labels: list[str], column: str) -> list[str]:
 
 
 def _is_text(cells: list[str]) -> bool:
-    """By most cells, so that a typo in a column of numbers is refused and doesn't make it text."""
+    """Tell text from numbers by most cells, so that a typo among numbers is still refused."""
     filled = [cell for cell in cells if cell.casefold() not in _MISSING]
     return sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in filled) < len(filled) / 2
 
 
-def _number(row: Row, column: str, choice: ChosenColumns) -> float:
+def _number(row: Row, column: str, file: LabelledFile) -> float:
     cell = _cell(row, column)
     if (word := cell.casefold().translate(_PLAIN_SIGNS)) in _MISSING:
         return math.nan
     if word in _FLAGS:
         return _FLAGS[word]
-    if choice.decimal_comma:
+    if file.decimal_comma:
         word = word.translate({ord(","): ".", ord("."): ","})
     with suppress(ValueError):
         if math.isfinite(number := float(word)):

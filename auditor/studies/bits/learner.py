@@ -29,6 +29,7 @@ class LearnerError(Exception):
 
 
 def load_factory(name: str) -> Factory:
+    """Import `module:factory`, and check that each call of it gives a new learner."""
     if not re.fullmatch(r"[\w.]+(?<!\.py):[\w.]+", name):
         raise InputError(
             f"--learner: `{name}` is not `module:factory`. For `make` in models.py, write "
@@ -65,7 +66,7 @@ def load_factory(name: str) -> Factory:
 
 @contextmanager
 def contained(notes: list[str]) -> Iterator[None]:
-    """What a learner prints goes to standard error, and its first few warnings to `notes`."""
+    """Send what a learner prints to standard error, and its first few warnings to `notes`."""
     results = os.dup(1)
     os.dup2(2, 1)  # Compiled code doesn't print through sys.stdout.
     try:
@@ -87,7 +88,7 @@ def predict(
     unseen: NDArray[Any],
     classes: list[Any],
 ) -> tuple[NDArray[np.float64], dict[Any, int]]:
-    """A fresh learner's probabilities for the `unseen` rows, and each class's column."""
+    """Train a new learner. Return its probabilities for `unseen`, and each class's column."""
     try:
         learner = factory()
         learner.fit(_own_copy(features), labels.copy())
@@ -113,7 +114,7 @@ def predict(
 
 
 def _own_copy(features: NDArray[Any]) -> Any:
-    """A learner may scale its input in place. Text pipelines take a list."""
+    """Copy features, as a learner may scale them in place. Text pipelines take a list."""
     return features.tolist() if features.ndim == 1 else features.copy()
 
 

@@ -4,7 +4,6 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -21,6 +20,8 @@ CHANCE = 0.01
 
 
 class Block(NamedTuple):
+    """A stretch of rows, and the bits that its labels took."""
+
     start: int
     end: int
     bits: float
@@ -28,8 +29,9 @@ class Block(NamedTuple):
     """Why it was sent in the plain code, though it isn't the first."""
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(NamedTuple):
+    """The prequential code of a file's labels: what each block of them took to send."""
+
     blocks: list[Block]
     counts: dict[Any, int]
     """Rows by class."""
@@ -56,7 +58,7 @@ class Code:
 
     @property
     def learned(self) -> bool:
-        """Not by `saved_bits`: to guess the commonest class saves those, with nothing learned."""
+        """Whether it beats the classes' frequencies, which save bits with nothing learned."""
         return code_length.counting_bound(self.frequency_bits - self.total_bits) <= CHANCE
 
 
@@ -66,6 +68,7 @@ def encode(
     labels: NDArray[Any],
     on_block: Callable[[], None] = lambda: None,
 ) -> Code:
+    """Code the labels in blocks that double in size, training a new learner for each."""
     counts = dict(sorted(Counter(labels.tolist()).items()))
     classes, blocks = list(counts), []
     for start, end in pairwise([0, *code_length.block_ends(len(labels))]):
@@ -103,7 +106,7 @@ def encode_and_control(
     keep_order: bool,
     on_block: Callable[[], None],
 ) -> tuple[Code, Code]:
-    """The code of the labels, and of the same labels dealt to the rows at random."""
+    """Code the labels, and then as a control the same labels dealt to the rows at random."""
     draw, rows = np.random.default_rng(seed), len(examples.labels)
     order = np.arange(rows) if keep_order else draw.permutation(rows)
     features, labels = examples.features[order], examples.labels[order]

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from auditor.printable import one_line
+from auditor.report.data import Json
 from auditor.report.printer import Printer
 from auditor.stats.code_length import counting_bound, plain_bits
 from auditor.studies.bits.examples import Examples
 from auditor.studies.bits.prequential import Code
 
 
-def code_data(code: Code) -> dict[str, Any]:
+def _code_data(code: Code) -> Json:
     return {
         "rows": code.rows,
         "classes": {str(name): rows for name, rows in code.counts.items()},
@@ -27,25 +27,38 @@ def code_data(code: Code) -> dict[str, Any]:
     }
 
 
-def file_data(examples: Examples, code: Code, shuffled: Code) -> dict[str, Any]:
+def file_data(examples: Examples, code: Code, shuffled: Code) -> Json:
     return {
         "label": examples.label_column,
         "features": examples.feature_columns,
         "text": examples.is_text,
-        **code_data(code),
+        **_code_data(code),
         "shuffled_bits": shuffled.total_bits,
         "shuffled_blocks": [block._asdict() for block in shuffled.blocks],
     }
 
 
+def demo_data(fits: Mapping[str, tuple[Code, int]]) -> Json:
+    """Give the demo's codes, each with how many labels a fully trained network gets right."""
+    return {
+        f"{name}_labels": {"train_accuracy": fitted / code.rows, **_code_data(code)}
+        for name, (code, fitted) in fits.items()
+    }
+
+
 def _chance(saved_bits: float) -> str:
-    """Rounded up, so that it is still a bound."""
+    """Say how rarely chance saves so many bits. It is rounded up, so that it is still a bound."""
     return f"with probability at most 2^{math.ceil((1 - saved_bits) * 10) / 10:z,.1f}"
 
 
 class BitsPrinter(Printer):
     def file(self, examples: Examples, code: Code, shuffled: Code) -> None:
-        self._finding(code)
+        finding, style = ("LEARNED", "green") if code.learned else ("NO LEARNING SHOWN", "yellow")
+        headline = (
+            f"{finding}: the labels take {code.total_bits:,.1f} bits, against "
+            f"{code.frequency_bits:,.1f} without features."
+        )
+        self.wrapped(headline, "", f"bold {style}")
         kind = "text" if examples.is_text else "numbers"
         self.wrapped(
             f"{code.rows:,} rows; {len(code.counts):,} classes in `{examples.label_column}`; "
@@ -57,37 +70,24 @@ class BitsPrinter(Printer):
         # Where classes are near even, the second bound would only repeat the first.
         if code.plain_bits - code.frequency_bits >= 1:
             saved = code.frequency_bits - code.total_bits
+            beaten = f"Labels unrelated to the features beat it by {saved:,.1f} {_chance(saved)}."
+            meaning = beaten if counting_bound(saved) < 1 else "Against it, the bound is vacuous."
             self.wrapped(
                 f"The classes are uneven: their frequencies alone give {code.frequency_bits:,.1f} "
-                "bits, and the finding is judged against that. "
-                + (
-                    f"Labels unrelated to the features beat it by {saved:,.1f} {_chance(saved)}."
-                    if counting_bound(saved) < 1
-                    else "Against it, the bound is vacuous."
-                ),
+                f"bits, and the finding is judged against that. {meaning}",
                 "",
             )
 
-    def demo(self, setup: str, codes: Mapping[str, Code], fitted: Sequence[int]) -> None:
+    def demo(self, setup: str, fits: Mapping[str, tuple[Code, int]]) -> None:
         self.wrapped(setup, "")
-        self._table(codes)
-        rows = next(iter(codes.values())).rows
-        fits = " and ".join(
-            f"{right} of {rows} {name}" for name, right in zip(codes, fitted, strict=True)
-        )
-        lesson = " Both fit perfectly: only the bits tell them apart." * (min(fitted) == rows)
-        self.wrapped(f"Trained on all the points, it fits {fits}.{lesson}", "", "bold")
-        for name, code in codes.items():
-            self._bound(name.capitalize(), code)
-
-    def _finding(self, code: Code) -> None:
-        finding, style = ("LEARNED", "green") if code.learned else ("NO LEARNING SHOWN", "yellow")
-        self.wrapped(
-            f"{finding}: the labels take {code.total_bits:,.1f} bits, against "
-            f"{code.frequency_bits:,.1f} without features.",
-            "",
-            f"bold {style}",
-        )
+        self._table({f"{name} labels": code for name, (code, _) in fits.items()})
+        scores = [f"{right} of {code.rows} {name} labels" for name, (code, right) in fits.items()]
+        said = f"Trained on all the points, it fits {' and '.join(scores)}."
+        if all(right == code.rows for code, right in fits.values()):
+            said += " Both fit perfectly: only the bits tell them apart."
+        self.wrapped(said, "", "bold")
+        for name, (code, _) in fits.items():
+            self._bound(f"{name.capitalize()} labels", code)
 
     def _table(self, codes: Mapping[str, Code]) -> None:
         def row(name: str, cells: Sequence[str], style: str = "") -> None:

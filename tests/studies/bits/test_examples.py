@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
-from auditor.settings.holdout import HoldoutSettings
-from auditor.studies.bits.examples import ChosenColumns, read_examples
+from auditor.studies.bits.examples import LabelledFile, read_examples
 
 PAIRS = [(n - 2.5, n % 2) for n in range(6)]
 BODY = "".join(f"{x},{label}\n" for x, label in PAIRS)
@@ -16,7 +15,7 @@ RECORDS = [{"x": x, "label": label} for x, label in PAIRS]
 def read(tmp_path):
     def read(content, name="rows.csv", **choice):
         (tmp_path / name).write_text(content)
-        return read_examples(HoldoutSettings(path=tmp_path / name), ChosenColumns(**choice))
+        return read_examples(LabelledFile(tmp_path / name, **choice))
 
     return read
 
