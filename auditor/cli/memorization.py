@@ -1,23 +1,14 @@
-from __future__ import annotations
-
 import random
 import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from auditor.cli import options
 from auditor.cli.progress import progress_bar
+from auditor.cli.typed_numbers import share_option
 from auditor.errors import AuditorError
-
-if TYPE_CHECKING:
-    import asyncio
-
-    from auditor.replay.audit import Audit
-    from auditor.store.database import Database
-    from auditor.studies.memorization.check import Memorization
 
 _EXIT_CODES = {"generalizing": 0, "memorizing": 3, "undecided": 4}
 _BLIND = 5
@@ -32,10 +23,8 @@ _BLIND = 5
     metavar="N",
     help="Spend N reserved queries. Default: `memorization.sample`, else all.",
 )
-@click.option(
+@share_option(
     "--margin",
-    metavar="SHARE",
-    callback=options.parsed_by(options.parse_share),
     help="The gap that `generalizing` rules out. Default: `memorization.margin`, else 10%.",
 )
 @options.seed_option
@@ -55,14 +44,15 @@ def memorization(
     demo: bool,
 ) -> None:
     """Spend reserved queries to tell whether the target has learned the hold-out."""
-    import asyncio
-
-    from auditor.studies.memorization.check import require_reserve
+    from auditor.replay.coverage import cover
+    from auditor.replay.run_log import RunLog
+    from auditor.replay.runner import open_runner
+    from auditor.studies.memorization.check import Memorization, require_reserve, run_check
     from auditor.studies.memorization.report import MemorizationPrinter, memorization_data
 
     if not (name or demo):
         raise click.UsageError("Name the audit, or try --demo.")
-    stop = asyncio.Event()
+    log, draw = RunLog(), random.getrandbits(32) if seed is None else seed
 
     async def run() -> Memorization:
         async with AsyncExitStack() as stack:
@@ -72,8 +62,12 @@ def memorization(
             (audit,) = options.prepare_audits(config, [name or "memorizing"])
             require_reserve(audit)
             store = stack.enter_context(options.own_database(config, database, demo=demo))
-            draw = random.getrandbits(32) if seed is None else seed
-            return await _check(audit, store, sample, margin, draw, stop, expose_first=demo)
+            runner = await stack.enter_async_context(open_runner(audit))
+            options.stop_on_signals(log.stop)
+            if demo:  # Its service must have been sent the exposed queries.
+                await cover(runner, store, RunLog(log.stop), seed=draw)
+            with progress_bar(audit.name, log):
+                return await run_check(runner, store, log, sample=sample, margin=margin, seed=draw)
 
     found = options.run_async(run())
     if as_json:
@@ -84,40 +78,9 @@ def memorization(
         click.echo(
             "For a service that learns nothing: auditor memorization --demo honest", err=True
         )
-    if stop.is_set():
+    if log.stop.is_set():
         raise AuditorError("interrupted. The reserved queries that weren't sent stay reserved.")
     finding, _ = found.decide()
     if found.blind:
         sys.exit(_BLIND)
     sys.exit(0 if allow_undecided and finding == "undecided" else _EXIT_CODES[finding])
-
-
-async def _check(
-    audit: Audit,
-    database: Database,
-    sample: int | None,
-    margin: float | None,
-    seed: int,
-    stop: asyncio.Event,
-    *,
-    expose_first: bool,
-) -> Memorization:
-    from auditor.replay.coverage import STORE_PATIENCE_S, cover
-    from auditor.replay.run_log import RunLog
-    from auditor.replay.runner import open_runner
-    from auditor.store.writing import write
-    from auditor.studies.memorization.check import begin, perform_check
-
-    terms, log = audit.settings.memorization, RunLog(stop)
-    async with open_runner(audit) as runner:
-        options.stop_on_signals(stop)
-        if expose_first:
-            await cover(runner, database, RunLog(stop), seed=seed)
-        most = sample or terms.sample
-        check = await write(
-            database,
-            lambda tx: begin(tx, audit, most, margin or terms.margin, seed),
-            about=audit.name,
-        )
-        with progress_bar(audit.name, log):
-            return await perform_check(runner, check, database, log, patience_s=STORE_PATIENCE_S)

@@ -1,16 +1,18 @@
-"""One check for memorization: spend reserved queries, ask them among exposed ones, look once."""
+"""One check for memorization: spend reserved queries, ask them among exposed ones, and compare."""
 
+import math
 import random
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from auditor.contracts.blindness import why_blind
 from auditor.contracts.rates import CORRECT_RATE, Count, count, observe
 from auditor.errors import InputError
-from auditor.model import Outcome, Place, Query, RunStatus, RunSummary, Trial
+from auditor.model import Outcome, Place, Query, RunStatus, Trial
 from auditor.replay.audit import Audit
+from auditor.replay.coverage import STORE_PATIENCE_S
 from auditor.replay.pool import Pool
 from auditor.replay.recorder import Recorder
 from auditor.replay.run_log import RunLog
@@ -26,8 +28,9 @@ from auditor.store.writing import write
 from auditor.studies.memorization.gap import Finding, Gap
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(NamedTuple):
+    """A check that has begun: its run, and the queries that it will ask."""
+
     run: runs.Run
     seed: int
     queries: Sequence[Query]
@@ -37,11 +40,11 @@ class Check:
     others: Count
 
 
-@dataclass(frozen=True)
-class Memorization:
+class Memorization(NamedTuple):
+    """What a check found."""
+
     name: str
     check: Check
-    summary: RunSummary
     gap: Gap
     blind: str | None
     """Why the run says too little for a finding."""
@@ -55,6 +58,7 @@ class Memorization:
 
 
 def require_reserve(audit: Audit) -> None:
+    """Raise InputError, with the remedy, unless the audit keeps a reserve."""
     if not audit.settings.holdout.reserve:
         raise InputError(
             f"`{audit.name}` has no reserve. Write its hold-out as in "
@@ -66,7 +70,10 @@ def require_reserve(audit: Audit) -> None:
 def begin(
     transaction: Transaction, audit: Audit, most: int | None, margin: float, seed: int
 ) -> Check:
-    """Spends the queries before they are sent, so that after a crash none passes for unseen."""
+    """Draw a check's queries and start its run.
+
+    The reserved ones are spent before they are sent, so that after a crash none passes for unseen.
+    """
     setup, now = audit.ensure_setup(transaction), clock(transaction)
     pool, chance = Pool(audit, transaction, setup.audit_id), random.Random(seed)
     pool.take_in(transaction, now)
@@ -100,17 +107,31 @@ def begin(
     return Check(run, seed, queries, spent, margin, count(CORRECT_RATE, others))
 
 
-async def perform_check(
+async def run_check(
     runner: Runner,
-    check: Check,
     database: Database,
     log: RunLog,
     *,
-    patience_s: float,
+    seed: int,
+    sample: int | None = None,
+    margin: float | None = None,
     on_end: Callable[[Transaction, Memorization], None] = lambda *_: None,
+    waits_for_database: bool = False,
 ) -> Memorization:
-    """Ask the check's queries, and store its finding in one transaction with `on_end`."""
-    audit, run, settings = runner.audit, check.run, runner.audit.settings
+    """Spend reserved queries, ask them, and store the finding in one transaction with `on_end`.
+
+    `sample` and `margin` default to the audit's settings. Raises InputError if it can't begin.
+    """
+    audit, settings, terms = runner.audit, runner.audit.settings, runner.audit.settings.memorization
+    check = await write(
+        database,
+        lambda tx: begin(tx, audit, sample or terms.sample, margin or terms.margin, seed),
+        math.inf if waits_for_database else 0,
+        about=audit.name,
+        # A second start would spend more of the reserve.
+        landed=lambda transaction, begun: runs.status_of(transaction, begun.run),
+    )
+    run, patience_s = check.run, math.inf if waits_for_database else STORE_PATIENCE_S
     tallies: dict[bool, Counter[Outcome]] = {False: Counter(), True: Counter()}
     missed = []
 
@@ -126,7 +147,7 @@ async def perform_check(
         status = await runner.run(check.queries, log, recorder=recorder)
     summary = log.summary(status, time.time())
     exposed, reserved = (count(CORRECT_RATE, tallies[side]) for side in (False, True))
-    gap = Gap(exposed, reserved, check.margin, settings.memorization.level, check.others)
+    gap = Gap(exposed, reserved, check.margin, terms.level, check.others)
     blindness = why_blind(summary, {}, None, max_errors=settings.max_errors)
     blind = blindness.reason if blindness else None
     if status is RunStatus.INTERRUPTED:
@@ -140,12 +161,11 @@ async def perform_check(
         mark_reserved(transaction, run.setup.audit_id, _texts(audit, unsent), reserved=True)
         if not blind:
             counts = exposed, reserved, gap.others
-            save_finding(
-                transaction, run, StoredFinding(summary.ended_at, counts, gap.margin, gap.level)
-            )
+            stored = StoredFinding(summary.ended_at, counts, gap.margin, gap.level)
+            save_finding(transaction, run, stored)
         spent = len(check.reserved) - len(unsent)
         remaining = Pool(audit, transaction, run.setup.audit_id).remaining
-        found = Memorization(audit.name, check, summary, gap, blind, spent, remaining, missed)
+        found = Memorization(audit.name, check, gap, blind, spent, remaining, missed)
         on_end(transaction, found)
         return found
 

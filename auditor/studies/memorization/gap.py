@@ -16,7 +16,7 @@ class Finding(StrEnum):
 
 
 class Gap(NamedTuple):
-    """Exposed less reserved."""
+    """The target's `correct_rate` on exposed queries, less that on reserved ones."""
 
     exposed: Count
     reserved: Count
@@ -38,6 +38,7 @@ class Gap(NamedTuple):
         return newcombe(self.reserved[:2], self.exposed[:2], self.level)
 
     def decide(self) -> tuple[Finding, str]:
+        """Say whether the gap shows memorizing or rules it out, and give the reason."""
         if (interval := self.interval) is None:
             return Finding.UNDECIDED, "On one side no answer could be judged."
         low, high = (f"{end * 100:+.1f}" for end in interval)

@@ -14,15 +14,14 @@ from auditor.studies.memorization.report import gap_data
 def reserve_standing(
     transaction: Transaction, audit: Audit, stored: StoredAudit
 ) -> ReserveStanding:
+    """Count the queries that are still reserved, and read what the last check found."""
     remaining = Pool(audit, transaction, stored.id).remaining
     note = f"Reserve: {remaining:,} queries have never been sent."
     setup = find_setup(transaction, stored.id, audit.fingerprint)
     if not (found := setup and last_finding(transaction, setup, since=stored.reset_at or 0)):
         return ReserveStanding(remaining, None, note)
     exposed, reserved, others = found.counts
-    gap, ended_at = (
-        Gap(exposed, reserved, found.margin, found.level, others),
-        timestamp(found.ended_at),
-    )
+    gap = Gap(exposed, reserved, found.margin, found.level, others)
+    ended_at = timestamp(found.ended_at)
     note += " On {} a check found {}. {}".format(ended_at[:10], *gap.decide())
     return ReserveStanding(remaining, gap_data(gap) | {"ended_at": ended_at}, note)

@@ -16,9 +16,8 @@ from auditor.stats.percent import percent
 from auditor.store.audits import read_audit, update_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import clock
-from auditor.store.runs import status_of
 from auditor.store.writing import write
-from auditor.studies.memorization.check import Check, Memorization, begin, perform_check
+from auditor.studies.memorization.check import Memorization, run_check
 from auditor.studies.memorization.gap import Finding
 
 _SCHEDULED_SAMPLE = 100
@@ -28,37 +27,28 @@ async def check_if_due(
     audit: Audit, log: RunLog, duty: Duty
 ) -> tuple[Memorization, list[Notice]] | None:
     """Make the check if its slot has come. Raises InputError if, say, the reserve is spent."""
-    database = duty.database
-    if not (slots := audit.settings.memorization_slots):
-        return None
-    if not await write(
+    slots, database = audit.settings.memorization_slots, duty.database
+    if not slots or not await write(
         database, partial(_take_slot, audit=audit, slots=slots), math.inf, about=audit.name
     ):
         return None
     changes: list[Notice] = []
-
-    def start(transaction: Transaction) -> Check:
-        terms = audit.settings.memorization
-        most, seed = terms.sample or _SCHEDULED_SAMPLE, random.getrandbits(32)
-        return begin(transaction, audit, most, terms.margin, seed)
-
-    def landed(transaction: Transaction, check: Check) -> bool:
-        """A second start would spend more of the reserve."""
-        return status_of(transaction, check.run) is not None
 
     def page(transaction: Transaction, found: Memorization) -> None:
         latest = duty.current(audit.name)
         if latest and latest.settings.memorization_slots:
             changes[:] = _decide(transaction, latest, found, latest.base_url(duty.own_url))
 
+    sample, seed = audit.settings.memorization.sample or _SCHEDULED_SAMPLE, random.getrandbits(32)
     async with open_runner(audit, duty.judges) as runner:
-        check = await write(database, start, math.inf, about=audit.name, landed=landed)
-        found = await perform_check(runner, check, database, log, patience_s=math.inf, on_end=page)
+        found = await run_check(
+            runner, database, log, seed=seed, sample=sample, on_end=page, waits_for_database=True
+        )
     return found, changes
 
 
 def _take_slot(transaction: Transaction, audit: Audit, slots: Schedule) -> bool:
-    """The first slot is passed over: a new audit has had no time to be learned."""
+    """Claim the latest slot. The first is passed over: a new audit has not been learned yet."""
     stored, now = read_audit(transaction, audit.name), clock(transaction)
     slot = slots.latest_slot(now)
     if now < (stored.paused_until or 0) or slot <= (stored.memorization_slot or 0):
@@ -70,6 +60,7 @@ def _take_slot(transaction: Transaction, audit: Audit, slots: Schedule) -> bool:
 def _decide(
     transaction: Transaction, audit: Audit, found: Memorization, base_url: str
 ) -> list[Notice]:
+    """Open or close the memorization incident as the finding requires, and give the notices."""
     audit_id, (finding, reason) = found.check.run.setup.audit_id, found.decide()
     pager = Pager(transaction, audit.terms, audit_id, base_url, clock(transaction))
     if MEMORIZATION in pager.paging and finding is Finding.GENERALIZING:
