@@ -10,7 +10,7 @@ from auditor.cli import options
 
 
 def _since(text: str) -> tuple[int | None, float | None]:
-    """A run's id, or a time."""
+    """Read --since as a run's id or else as a time, and return the pair with one None."""
     from auditor.settings.units import parse_duration
     from auditor.studies.compare.sides import is_run_id
 
@@ -55,7 +55,7 @@ def explain(
     demo: bool,
 ) -> None:
     """Say what changed and when. Asks the target nothing."""
-    from auditor.studies.explain import search as explaining
+    from auditor.studies.explain import search
     from auditor.studies.explain.report import ExplanationPrinter, explanation_data
 
     if since and incident is not None:
@@ -74,13 +74,9 @@ def explain(
     if name is None and len(config.settings.audits) != 1:
         raise click.UsageError(f"Name an audit: {', '.join(config.settings.audits)}.")
     [audit] = options.prepare_audits(config, [] if name is None else [name])
-    question = explaining.ExplainOptions(incident, *(since or (None, None)), by)
+    question = search.ExplainOptions(incident, *(since or (None, None)), by)
     with options.existing_database(config, database) as store:
-        if store is None:
-            found = explaining.nothing_stored(audit)
-        else:
-            with store.reading() as transaction:
-                found = explaining.explain(transaction, audit, question, time.time())
+        found = search.explain(audit, store, question)
     if as_json:
         options.print_json(explanation_data(found))
     else:

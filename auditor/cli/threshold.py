@@ -1,45 +1,27 @@
-from __future__ import annotations
-
-import time
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from auditor.cli import options
-
-if TYPE_CHECKING:
-    from auditor.replay.audit import Audit
-    from auditor.store.database import Database
+from auditor.cli.typed_numbers import share_option
 
 _DEFAULT_STEP = 0.02
-_share = options.parsed_by(options.parse_share)
 
 
 @click.command()
 @click.argument("name", metavar="AUDIT", required=False)
 @options.config_option
-@click.option(
+@share_option(
     "--max",
     "limit",
-    metavar="SHARE",
-    callback=_share,
     help="The most that may be answered wrongly. Default: falsification_rate's contract.",
 )
-@click.option(
-    "--delta",
-    metavar="SHARE",
-    callback=_share,
-    help="The chance that the cut is too low. Default: 1 minus that contract's level.",
+@share_option(
+    "--delta", help="The chance that the cut is too low. Default: 1 minus that contract's level."
 )
 @click.option("--online", is_flag=True, help="Move the cut after each stored trial.")
-@click.option(
-    "--step",
-    metavar="SHARE",
-    callback=_share,
-    help=f"How fast --online moves the cut. Default: {_DEFAULT_STEP}.",
-)
+@share_option("--step", help=f"How fast --online moves the cut. Default: {_DEFAULT_STEP}.")
 @options.json_option
 @options.database_option
 @click.option("--demo", is_flag=True, help="Ask the bundled FAQ service first. Needs no config.")
@@ -55,8 +37,13 @@ def threshold(
     demo: bool,
 ) -> None:
     """Find the confidence at which the target should decline."""
+    from auditor.replay.audit import Audit
+    from auditor.replay.coverage import cover
+    from auditor.replay.run_log import RunLog
+    from auditor.replay.runner import open_runner
+    from auditor.store.database import Database
     from auditor.studies.threshold.report import ThresholdPrinter, threshold_data
-    from auditor.studies.threshold.search import choose_goal, cut_online, cut_window, nothing_stored
+    from auditor.studies.threshold.search import find_threshold
 
     if name is None and not demo:
         raise click.UsageError("Name an AUDIT, or try --demo.")
@@ -65,38 +52,27 @@ def threshold(
     if step and not online:
         raise click.UsageError("--step is for --online. Add that, or leave out --step.")
 
-    async def load(stack: ExitStack) -> tuple[Audit, Database | None]:
-        async with options.config_or_demo(config_path, demo=demo) as config:
-            [audit] = options.prepare_audits(config, [] if name is None else [name])
-            if demo:
-                store = stack.enter_context(options.own_database(config, database, demo=True))
-                await _ask_demo(audit, store)
-                return audit, store
-            return audit, stack.enter_context(options.existing_database(config, database))
+    async def ask_demo(stack: ExitStack) -> tuple[Audit, Database | None]:
+        """Ask each query once: the demo's port is new each time, and with it the setup."""
+        async with options.config_or_demo(config_path, demo=True) as config:
+            [audit] = options.prepare_audits(config, names)
+            store = stack.enter_context(options.own_database(config, database, demo=True))
+            async with open_runner(audit) as runner:
+                await cover(runner, store, RunLog(), seed=0)
+        return audit, store
 
+    names = [] if name is None else [name]
     # A long history is read outside the event loop, which would hold back Ctrl-C.
     with ExitStack() as stack:
-        audit, store = options.run_async(load(stack))
-        goal = choose_goal(audit, limit, delta)
-        if store is None:
-            raise nothing_stored(audit)
-        with store.reading() as transaction:
-            if online:
-                found = cut_online(transaction, audit, goal, step or _DEFAULT_STEP, time.time())
-            else:
-                found = cut_window(transaction, audit, goal, time.time())
+        if demo:
+            audit, store = options.run_async(ask_demo(stack))
+        else:
+            config = options.read_config(config_path)
+            [audit] = options.prepare_audits(config, names)
+            store = stack.enter_context(options.existing_database(config, database))
+        step = (step or _DEFAULT_STEP) if online else None
+        found = find_threshold(audit, store, limit, delta, step)
     if as_json:
         options.print_json(threshold_data(found))
     else:
         ThresholdPrinter().threshold(found)
-
-
-async def _ask_demo(audit: Audit, store: Database) -> None:
-    """Asks each query once: the demo's port is new each time, and with it the setup."""
-
-    from auditor.replay.coverage import cover
-    from auditor.replay.run_log import RunLog
-    from auditor.replay.runner import open_runner
-
-    async with open_runner(audit) as runner:
-        await cover(runner, store, RunLog(), seed=0)

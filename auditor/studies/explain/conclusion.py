@@ -7,6 +7,7 @@ from auditor.stats.percent import percent, setting_percent
 from auditor.studies.explain.contrast import SliceShift
 from auditor.studies.explain.findings import Explanation, VersionChange
 
+_HOW_EXACT = {"since": "since", "incident": "at about", "search": "at about"}
 _SLICE_LEVEL = 0.999
 """The worst of many slices is picked, so it takes strong evidence to blame it."""
 
@@ -28,22 +29,19 @@ def describe_runs(first: int, last: int) -> str:
     return f"run {first}" if first == last else f"runs {first} to {last}"
 
 
-def setup_changed(found: Explanation) -> bool:
-    return bool(found.previous and found.last and found.previous.setup_id != found.last.setup_id)
-
-
 def conclusion(found: Explanation) -> list[str]:
-    """What happened, and then what points to a cause."""
+    """Return two sentences: what happened, and then what points to a cause."""
     if not (found.onset and found.last):
         return [
             f"{found.audit.name} has no runs yet, so there is nothing to explain.",
             "`auditor coverage` makes one.",
         ]
-    return [_what(found, f"{when(found.began_at)} (run {found.onset.mark.run})"), _clues(found)]
+    start = f"{when(found.began_at)} (run {found.onset.place.run})"
+    return [_what(found, start, found.onset.basis), _clues(found)]
 
 
-def _what(found: Explanation, start: str) -> str:
-    shift, notice = found.shifts[found.rate], found.incident and found.incident.opening
+def _what(found: Explanation, start: str, basis: str) -> str:
+    shift, notice = found.shift, found.incident and found.incident.opening
     subject = str(notice.topic) if notice and notice.rate else found.rate
     if notice and not notice.rate:
         return f"The audit went blind at {start}. {notice.reason.rstrip('.')}."
@@ -56,10 +54,7 @@ def _what(found: Explanation, start: str) -> str:
             n = shift.paired.pairs
             old, new = (percent(k / n) for k in (shift.paired.k_a, shift.paired.k_b))
             figures = f"from {old} to {new} on the {n:,} queries asked on both sides,"
-        basis = found.onset and found.onset.basis
-        at = (
-            "since" if basis == "since" else "at about" if basis in ("incident", "search") else "at"
-        )
+        at = _HOW_EXACT.get(basis, "at")
         return f"{subject} {moved} {figures} {at} {start}."
     if notice:
         limit = f"{notice.bound} {setting_percent(notice.threshold or 0)}"
@@ -73,9 +68,9 @@ def _what(found: Explanation, start: str) -> str:
 
 
 def _clues(found: Explanation) -> str:
-    shift, clues = found.shifts[found.rate], []
+    shift, clues = found.shift, []
     is_story = shift.is_worse or found.incident is not None
-    if setup_changed(found):
+    if found.setup_changed:
         clues.append("the setup changed (what is asked, of whom, or how it is judged)")
     if is_story and (blamed := _blame_version(found)):
         clues.append(blamed)
@@ -96,9 +91,8 @@ def _clues(found: Explanation) -> str:
     if found.recovery_run:
         clues.append(f"it has improved since run {found.recovery_run}")
     if not clues:
-        clues.append(
-            f"{shift.after.k:,} of {shift.after.n:,} queries count as {RATES[found.rate].word}"
-        )
+        k, n, _ = shift.after
+        clues.append(f"{k:,} of {n:,} queries count as {RATES[found.rate].word}")
     if run := found.dropped_through:
         older = "" if found.changed or found.incident else ", so a change may be older"
         clues.append(f"runs up to {run} are left out, as `retention` has dropped trials{older}")
@@ -107,7 +101,7 @@ def _clues(found: Explanation) -> str:
 
 
 def _blame_version(found: Explanation) -> str | None:
-    """The version with most of the new failures, if its share of the replies would not give it."""
+    """Name the version with most of the new failures, if that is more than its fair share."""
     total = sum(each.new_failures for each in found.version_shares)
     if not total:
         return None
@@ -122,7 +116,7 @@ def _blame_version(found: Explanation) -> str | None:
 
 
 def _carrier(found: Explanation) -> SliceShift | None:
-    """The slice with the most new failures, if that is clearly more than its size would give."""
+    """Find the slice with the most new failures, if that is clearly more than its fair share."""
     total = len(found.new_failures)
     heavy = [
         each

@@ -1,29 +1,23 @@
-"""Before against after: the rates, the slices and the errors. No I/O."""
+"""Compares the trials before a change with those after: rates, slices and errors. No I/O."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import (
-    RATES,
-    Count,
-    count,
-    has_failed,
-    observe,
-)
-from auditor.model import Place, Query, Slice, Trial
+from auditor.contracts.rates import RATES, Count, count, has_failed, observe
+from auditor.model import Outcome, Place, Query, Slice, Trial
 from auditor.stats.differences import newcombe
 from auditor.stats.intervals import Interval
 from auditor.store.spans import PastTrial
 from auditor.studies.compare.pairing import Difference, differ_in_rates, pair
 
 LEVEL = 0.99
-"""Of each test for a change. Five rates are looked at, and chance must not make a story."""
+"""The level of each test. Five rates are looked at, and chance must not make a story."""
 
 
 class Shift(NamedTuple):
-    """One rate. The difference is that of the pairs if `is_paired`, else of the two counts."""
+    """The change in one rate: that of the pairs if `is_paired`, else that of the two counts."""
 
     before: Count
     after: Count
@@ -44,7 +38,7 @@ class SliceShift(NamedTuple):
     after: Count
     new_failures: int
     share: float | None
-    """Of the new failures in all of its column's slices."""
+    """Its share of the new failures in all of its column's slices."""
     share_of_queries: float
 
 
@@ -67,6 +61,7 @@ class CauseShift(NamedTuple):
 def shifts(
     before: Sequence[PastTrial], after: Sequence[PastTrial], contracts: Sequence[Contract]
 ) -> dict[str, Shift]:
+    """Test each rate for a change."""
     earlier, later = (Counter(seen.outcome for seen in side) for side in (before, after))
     paired = differ_in_rates(pair(before, after).pairs, contracts, LEVEL)
     return {rate: _shift(count(rate, earlier), count(rate, later), paired[rate]) for rate in RATES}
@@ -88,7 +83,7 @@ def _shift(before: Count, after: Count, paired: Difference) -> Shift:
 def new_failures(
     before: Sequence[PastTrial], after: Sequence[PastTrial], rate: str, bad: bool
 ) -> list[PastTrial]:
-    """The trials that went badly after, but for those whose query is known to have before."""
+    """List the trials that went badly after, unless their query is known to have before."""
     old = {b.mark for a, b in pair(before, after).pairs if observe(rate, a.outcome) is bad}
     return [s for s in after if observe(rate, s.outcome) is bad and s.mark not in old]
 
@@ -100,27 +95,24 @@ def slice_shifts(
     rate: str,
     slices_of: Callable[[Query], Sequence[Slice]],
 ) -> list[SliceShift]:
-    """By column, and then with the most new failures first."""
+    """Compare a rate in each slice. Sort by column, and then with the most new failures first."""
 
-    def grouped(trials: Sequence[PastTrial]) -> dict[Slice, list[PastTrial]]:
-        groups = defaultdict(list)
+    def tallies(trials: Sequence[PastTrial]) -> dict[Slice, Counter[Outcome]]:
+        by_slice = defaultdict[Slice, Counter[Outcome]](Counter)
         for seen in trials:
             for part in slices_of(seen.query):
-                groups[part].append(seen)
-        return groups
+                by_slice[part][seen.outcome] += 1
+        return by_slice
 
-    def counted(trials: Sequence[PastTrial]) -> Count:
-        return count(rate, Counter(seen.outcome for seen in trials))
-
-    earlier, later, failing = grouped(before), grouped(after), grouped(failures)
+    earlier, later, failing = tallies(before), tallies(after), tallies(failures)
     found = [
         SliceShift(
             part,
-            counted(earlier[part]),
-            counted(later[part]),
-            len(failing[part]),
-            len(failing[part]) / len(failures) if failures else None,
-            len(later[part]) / len(after),
+            count(rate, earlier[part]),
+            count(rate, later[part]),
+            failing[part].total(),
+            failing[part].total() / len(failures) if failures else None,
+            later[part].total() / len(after),
         )
         for part in later
     ]
@@ -130,7 +122,7 @@ def slice_shifts(
 def version_shares(
     before: Sequence[PastTrial], after: Sequence[PastTrial], failures: Sequence[PastTrial]
 ) -> list[VersionShare]:
-    """With the most new failures first, and then the most trials."""
+    """Count the trials of each version. Sort by most new failures, and then by most trials."""
     earlier, later, failing = (
         Counter(seen.version for seen in side if seen.version) for side in (before, after, failures)
     )
@@ -143,7 +135,7 @@ def version_shares(
 def causes(
     before: Sequence[PastTrial], after: Sequence[PastTrial], said: Mapping[Place, Trial]
 ) -> list[CauseShift]:
-    """Errors and judge failures, the commonest after first."""
+    """Count the errors and judge failures by cause, with the commonest after first."""
     counts: tuple[Counter[str], Counter[str]] = Counter(), Counter()
     examples = {}
     for counted, side in zip(counts, (before, after), strict=True):

@@ -21,6 +21,8 @@ class VersionChange(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
+    """An audit's trials "before" and "after" the onset of a change, and how they differ."""
+
     audit: Audit
     shifts: Mapping[str, Shift]
     rate: str = FALSIFICATION_RATE
@@ -56,3 +58,12 @@ class Explanation:
     @property
     def changed(self) -> bool:
         return any(shift.is_significant for shift in self.shifts.values())
+
+    @property
+    def shift(self) -> Shift:
+        """The change in the rate that it is about."""
+        return self.shifts[self.rate]
+
+    @property
+    def setup_changed(self) -> bool:
+        return bool(self.previous and self.last and self.previous.setup_id != self.last.setup_id)

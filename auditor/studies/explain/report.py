@@ -17,7 +17,6 @@ from auditor.studies.explain.conclusion import (
     conclusion,
     describe_runs,
     describe_version,
-    setup_changed,
     share,
     when,
 )
@@ -29,7 +28,7 @@ _SLICES_SHOWN = 10
 
 
 def explanation_data(found: Explanation) -> Json:
-    onset, flips = found.onset, found.shifts[found.rate].paired
+    onset, flips = found.onset, found.shift.paired
     return {
         "audit": found.audit.name,
         "conclusion": conclusion(found),
@@ -38,15 +37,14 @@ def explanation_data(found: Explanation) -> Json:
         "incident": found.incident and _incident(found.incident),
         "also_open": [_incident(each) for each in found.also_open],
         "change": onset
-        and {"at": timestamp(found.began_at), **onset.mark._asdict(), "basis": onset.basis},
-        "before": _side(found.before, found.previous),
-        "after": _side(found.after, found.last),
+        and {"at": timestamp(found.began_at), **onset.place._asdict(), "basis": onset.basis},
+        **_sides(found),
         "blind_runs": [run.id for run in found.blind],
         "memorization_runs": found.reserve_runs,
         "dropped_through_run": found.dropped_through,
         "later_run": found.later and found.later.id,
         "recovery_run": found.recovery_run,
-        "setup_changed": setup_changed(found),
+        "setup_changed": found.setup_changed,
         "version_changes": [
             {"from": old, "to": run.version, "run": run.id, "at": timestamp(run.started_at)}
             for old, run in found.versions
@@ -75,8 +73,8 @@ def explanation_data(found: Explanation) -> Json:
 
 
 def _unflipped(found: Explanation) -> list[PastTrial]:
-    """The new failures that have no trial before to be set against."""
-    flipped = {after.mark for _, after in found.shifts[found.rate].paired.worse}
+    """List the new failures that have no trial before to be set against."""
+    flipped = {after.mark for _, after in found.shift.paired.worse}
     return [seen for seen in found.new_failures if seen.mark not in flipped]
 
 
@@ -89,6 +87,10 @@ def _incident(incident: StoredIncident) -> Json:
         "opened_at": timestamp(opened_at),
         "closed_at": closed_at and timestamp(closed_at),
     }
+
+
+def _sides(found: Explanation) -> dict[str, Json | None]:
+    return {"before": _side(found.before, found.previous), "after": _side(found.after, found.last)}
 
 
 def _side(trials: Sequence[PastTrial], run: PastRun | None) -> Json | None:
@@ -132,7 +134,7 @@ class ExplanationPrinter(FlipPrinter):
         if found.last is None:
             return
         self.line("")
-        self._facts(found, found.last)
+        self._facts(found)
         self._rates(found)
         if found.version_shares[1:]:
             self._versions(found.version_shares)
@@ -143,28 +145,25 @@ class ExplanationPrinter(FlipPrinter):
         for cause, before, after, example in found.causes:
             self.wrapped(f"{cause}: {after:,} after, {before:,} before", "    ")
             self.wrapped(one_line(example, EXAMPLE_CHARS), "      ", "dim")
-        self.flips(found.shifts[found.rate].paired, _SIDES)
+        self.flips(found.shift.paired, _SIDES)
         if found.incident or found.changed or not found.before:
             failing = [(seen,) for seen in _unflipped(found)]
             self.examples("Failing, with no verdict from before", failing, ["after"])
         self.line("")
 
-    def _facts(self, found: Explanation, last: PastRun) -> None:
+    def _facts(self, found: Explanation) -> None:
         for name, incidents in (("incident", [found.incident]), ("also open", found.also_open)):
             for _, opened_at, closed_at, notice, *_ in filter(None, incidents):
                 times = f"open since {when(opened_at)}"
                 if closed_at:
                     times = f"closed: it was open from {when(opened_at)} to {when(closed_at)}"
-                about = notice.topic
-                self.field(name, f"{notice.key[:8]} on {about}, {times}")
-        for name, side in zip(
-            _SIDES, (_side(found.before, found.previous), _side(found.after, last)), strict=True
-        ):
+                self.field(name, f"{notice.key[:8]} on {notice.topic}, {times}")
+        for name, side in _sides(found).items():
             said = "no trials"
             if side:
                 runs = describe_runs(side["first_run"], side["last_run"])
                 said = f"{side['queries']:,} queries, from {runs}"
-                said += f", setup {side['setup'][:8]}" if setup_changed(found) else ""
+                said += f", setup {side['setup'][:8]}" if found.setup_changed else ""
             self.field(name, said)
         if spending := found.reserve_runs:
             self.field(
@@ -200,9 +199,8 @@ class ExplanationPrinter(FlipPrinter):
             if shift.before.n or shift.after.n:
                 change = "no" if shift.interval else ""
                 if shift.is_significant:
-                    change = (
-                        f"{points(shift.difference or 0)} {'WORSE' if shift.is_worse else 'better'}"
-                    )
+                    way = "WORSE" if shift.is_worse else "better"
+                    change = f"{points(shift.difference or 0)} {way}"
                 rows.append((rate, *figures(shift.before), *figures(shift.after), change))
         if rows[1:]:
             where = f" for {one_line('='.join(found.part), 40)}" if found.part else ""

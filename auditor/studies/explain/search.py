@@ -1,6 +1,7 @@
-"""What changed in an audit, and when, from its stored trials."""
+"""Finds what changed in an audit, and when, from its stored trials."""
 
 import math
+import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -21,11 +22,10 @@ from auditor.printable import timestamp
 from auditor.replay.audit import Audit
 from auditor.store.assessments import asked_at
 from auditor.store.browse import StoredIncident, read_incidents
-from auditor.store.database import Transaction
+from auditor.store.database import Database, Transaction
 from auditor.store.history import read_trials_at
-from auditor.store.retention import read_dropped
 from auditor.store.runs import MEMORIZATION, SCHEDULED
-from auditor.store.spans import PastRun, PastTrial, read_runs
+from auditor.store.spans import PastRun, PastTrial
 from auditor.studies.compare.pairing import identity
 from auditor.studies.explain import contrast
 from auditor.studies.explain.contrast import Shift
@@ -45,18 +45,23 @@ class ExplainOptions(NamedTuple):
     by: Collection[str] = ()
 
 
-def nothing_stored(audit: Audit) -> Explanation:
+def explain(audit: Audit, database: Database | None, question: ExplainOptions) -> Explanation:
+    """Explain the incident or the time that is asked about, or else the latest change."""
+    if database:
+        with database.reading() as transaction:
+            if found := _explain(transaction, audit, question, time.time()):
+                return found
     return Explanation(audit, contrast.shifts([], [], audit.contracts))
 
 
-def explain(
+def _explain(
     transaction: Transaction, audit: Audit, question: ExplainOptions, now: float
-) -> Explanation:
+) -> Explanation | None:
     incidents = read_incidents(transaction, audit.name)
     incident = _choose(incidents, question, audit.name)
     explainer = _Explainer(transaction, audit, question.by)
     if not explainer.runs:
-        return nothing_stored(audit)
+        return None
     if incident and (found := explainer.of_incident(incident)):
         if incident.closed_at and question.incident is None:
             closed_at = max(each.closed_at or 0 for each in incidents if _is_a_change(each))
@@ -77,13 +82,14 @@ def explain(
 
 
 def _is_a_change(incident: StoredIncident) -> bool:
-    """Memorization is a gap between two sets of queries, with no before and after."""
+    """Whether it has a before and an after. Memorization, a gap between two sets, has none."""
     return incident.opening.kind != IncidentKind.MEMORIZATION
 
 
 def _choose(
     incidents: list[StoredIncident], question: ExplainOptions, name: str
 ) -> StoredIncident | None:
+    """Pick the incident to explain: the one named, else an open one, else the latest."""
     if question.incident is not None:
         named = [each for each in incidents if each.opening.key.startswith(question.incident)]
         if len(named) != 1:
@@ -110,17 +116,13 @@ def _choose(
 
 
 class _Explainer:
+    """Splits an audit's history at an onset, and compares the two sides."""
+
     def __init__(self, transaction: Transaction, audit: Audit, by: Collection[str]) -> None:
         self._transaction, self._audit = transaction, audit
-        runs = read_runs(transaction, audit.name)
-        dropped = read_dropped(transaction, audit_id=runs[0].audit_id) if runs else {}
-        through = max(dropped, default=0)
-        self._lost = [run for run in runs if run.id <= through]
-        self.loss = f"`retention` has dropped trials up to run {through}"
-        runs = runs[len(self._lost) :]
-        # A run under way has too few trials to stand for "now".
-        self.runs = [run for run in runs if run.is_whole or run.trials] or runs
-        self._history = History(transaction, audit, self.runs, self._lost)
+        self._history = History(transaction, audit)
+        self.runs, self._lost = self._history.runs, self._history.lost
+        self.loss = f"`retention` has dropped trials up to run {self._history.dropped_through}"
         holdout = _sliced(audit, by)
         # Only trials are looked up in these, so a reserved query shows only once it is spent.
         rows = [*holdout.queries, *holdout.reserve]
@@ -128,19 +130,18 @@ class _Explainer:
         self._by_identity = {identity(query): query.slices for query in rows if query.slices}
 
     def of_incident(self, incident: StoredIncident) -> Explanation | None:
-        """None if the trials from before it have been dropped."""
+        """Explain an incident. Return None if the trials from before it have been dropped."""
         if not self._history.reaches(incident):
             return None
         onset, opening = self._history.of_incident(incident), self._history.opening_run(incident)
         until = incident.closed_at or math.inf
-        own = [
-            r for r in self.runs if r.setup_id == opening.setup_id and (r.ended_at or 0) <= until
-        ]
+        ended = [run for run in self.runs if (run.ended_at or 0) <= until]
+        own = [run for run in ended if run.setup_id == opening.setup_id]
         # A recovery would hide what went wrong, so "after" stops short of it.
         recovery = self._history.recovery(incident, own[-1])
         last = next((r for r in reversed(own) if r.id < (recovery or math.inf)), opening)
         found = self._around(onset, last, incident)
-        is_clear = found.shifts[found.rate].is_worse or not (found.before or incident.closed_at)
+        is_clear = found.shift.is_worse or not (found.before or incident.closed_at)
         if last is not opening and not is_clear:
             found = self._around(onset, opening, incident)
         if not found.before and self._history.has_lost(opening):
@@ -148,7 +149,7 @@ class _Explainer:
         return replace(found, recovery_run=recovery)
 
     def since_close(self, old: Explanation, closed_at: float, now: float) -> Explanation | None:
-        """A change that is newer than a closed incident, if there is one."""
+        """Explain a change that is newer than a closed incident, if there is one."""
         assert old.incident
         assert old.last
         last = self._last()
@@ -157,14 +158,14 @@ class _Explainer:
         # The incident's own trials are kept out, or its end would pass for the change.
         floor = Place(old.recovery_run or closing.id, 0)
         for onset in self._history.candidates(last, now, floor):
-            if onset.mark.run > closing.id:
+            if onset.place.run > closing.id:
                 found = self._around(onset, last, floor=floor)
                 if found.changed or not found.after:
                     return found
         if not old.incident.opening.rate and last.id >= closing.id:
             # A target may come back from an outage worse than it went in.
             found = self._around(Onset(floor, "recovery"), last)
-            if found.shifts[found.rate].is_worse:
+            if found.shift.is_worse:
                 return found
         return None
 
@@ -189,29 +190,27 @@ class _Explainer:
         return quiet["last_run"]
 
     def detailed(self, found: Explanation) -> Explanation:
+        """Add what points to a cause: slices, errors, versions and the answers themselves."""
         assert found.onset
         assert found.last
-        rate, flips = found.rate, found.shifts[found.rate].paired
+        rate, flips = found.rate, found.shift.paired
         failures = contrast.new_failures(found.before, found.after, rate, flips.event_is_bad)
         failed = [seen for seen in (*found.before, *found.after) if has_failed(seen.outcome)]
         flipped = [seen for pair in (*flips.worse, *flips.better) for seen in pair]
-        said = dict(
-            read_trials_at(
-                self._transaction, {seen.mark for seen in (*failures, *failed, *flipped)}
-            )
-        )
-        mark, after = found.onset.mark, {seen.mark.run for seen in found.after}
-        started_at = next(run.started_at for run in self.runs if run.id >= mark.run)
+        places = {seen.mark for seen in (*failures, *failed, *flipped)}
+        said = dict(read_trials_at(self._transaction, places))
+        place, after = found.onset.place, {seen.mark.run for seen in found.after}
+        started_at = next(run.started_at for run in self.runs if run.id >= place.run)
         return replace(
             found,
             later=next((run for run in self.runs if run.id > found.last.id), None),
             reserve_runs=[r.id for r in self.runs if r.kind == MEMORIZATION and r.id in after],
             dropped_through=self._lost[-1].id if self._lost else None,
-            began_at=asked_at(self._transaction, mark) or started_at,
+            began_at=asked_at(self._transaction, place) or started_at,
             new_failures=self._within(failures, found.part),
             slices=contrast.slice_shifts(found.before, found.after, failures, rate, self._slices),
             causes=contrast.causes(found.before, found.after, said),
-            versions=self._versions(found, mark, found.last),
+            versions=self._versions(found, place, found.last),
             version_shares=contrast.version_shares(
                 *(self._within(side, found.part) for side in (found.before, found.after, failures))
             ),
@@ -219,7 +218,11 @@ class _Explainer:
         )
 
     def _last(self, split: PastRun | None = None) -> PastRun:
-        """The current setup's, if it has runs on both sides: a later one may be a candidate's."""
+        """Pick the run that ends "after".
+
+        It is the current setup's last, if that has runs on both sides: a later one may be a
+        candidate's.
+        """
         runs = self.runs
         if split is None:
             # Its first asks of the reserve would pass for a change in the target.
@@ -235,9 +238,9 @@ class _Explainer:
         floor: Place = ORIGIN,
     ) -> Explanation:
         previous, blind = self._history.before(onset, last)
-        end = blind[0].start if blind else onset.mark
+        end = blind[0].start if blind else onset.place
         before = self._history.latest(previous, floor, end) if previous else []
-        after = self._history.latest(last, onset.mark, Place(last.id + 1, 0))
+        after = self._history.latest(last, onset.place, Place(last.id + 1, 0))
         scope = incident and incident.opening.topic.scope
         part = scope.part if scope else None
         sides = self._within(before, part), self._within(after, part)
@@ -263,9 +266,9 @@ class _Explainer:
     def _within(self, trials: Sequence[PastTrial], part: Slice | None) -> Sequence[PastTrial]:
         return [seen for seen in trials if part in self._slices(seen.query)] if part else trials
 
-    def _versions(self, found: Explanation, mark: Place, last: PastRun) -> list[VersionChange]:
-        """The changes among the runs compared, nearest to the onset first."""
-        first = min((seen.mark.run for seen in found.before), default=mark.run)
+    def _versions(self, found: Explanation, place: Place, last: PastRun) -> list[VersionChange]:
+        """List the changes of version among the runs compared, nearest to the onset first."""
+        first = min((seen.mark.run for seen in found.before), default=place.run)
         setups = {last.setup_id, (found.previous or last).setup_id}
         known = [r for r in self.runs if r.version and r.setup_id in setups and r.id <= last.id]
         changes = [
@@ -273,10 +276,12 @@ class _Explainer:
             for old, new in pairwise(known)
             if old.version != new.version and new.id >= first
         ]
-        return sorted(changes, key=lambda each: abs(each.run.id - mark.run))[:_VERSION_CHANGES]
+        return sorted(changes, key=lambda each: abs(each.run.id - place.run))[:_VERSION_CHANGES]
 
 
 def _most_telling(shifts: Mapping[str, Shift], *, is_blind: bool) -> str:
+    """Pick the rate that the explanation is about."""
+
     def size(rate: str) -> tuple[bool, bool, float]:
         shift = shifts[rate]
         # correct_rate only mirrors the others, and a replay moves cache_hit_rate by itself.
@@ -292,6 +297,7 @@ def _most_telling(shifts: Mapping[str, Shift], *, is_blind: bool) -> str:
 
 
 def _sliced(audit: Audit, by: Collection[str]) -> Holdout:
+    """Return the hold-out, read again if it is to be sliced by more columns."""
     if not by:
         return audit.holdout
     target = audit.settings.target

@@ -13,26 +13,26 @@ RECENT_ANSWERS = 1000
 
 
 def clopper_pearson_upper(k: int, n: int, delta: float) -> float:
-    """The exact one-sided bound: the true rate is above it with probability at most `delta`."""
+    """Give the exact one-sided bound, which the true rate exceeds with chance at most `delta`."""
     from scipy.special import betainccinv
 
     return 1.0 if k == n else float(betainccinv(k + 1, n - k, delta))
 
 
 def wrong_allowed(n: int, limit: float, delta: float) -> int:
-    """The most wrong answers in n whose bound is within the limit; -1 if even none is too many."""
+    """Find the most wrong answers in n that prove the limit; -1 if even none is too many."""
     return bisect_left(range(n), True, key=lambda k: clopper_pearson_upper(k, n, delta) > limit) - 1
 
 
 def queries_needed(limit: float, delta: float) -> int:
-    """For no wrong answer at all to prove the limit: the least n with (1 - limit)^n <= delta."""
+    """Find the fewest queries that can prove the limit: the least n with (1-limit)^n <= delta."""
     return bisect_left(
         range(2**62), True, key=lambda n: clopper_pearson_upper(0, n, delta) <= limit
     )
 
 
 def lowest_cut(wrong_confidences: Sequence[float], allowed: int) -> float:
-    """The lowest cut that leaves at most `allowed` (0 or more) of the wrong answers above it.
+    """Find the lowest cut that leaves at most `allowed` (0 or more) wrong answers above it.
 
     The risk only falls as the cut rises. So a cut that is too low can be chosen only if the bound
     fails at one fixed point, where the true risk crosses the limit, and trying every cut costs no
@@ -45,7 +45,7 @@ def lowest_cut(wrong_confidences: Sequence[float], allowed: int) -> float:
 
 
 class AdaptiveCut:
-    """Adaptive conformal inference (Gibbs and Candès, 2021), starting with no cut.
+    """Moves the cut by adaptive conformal inference (Gibbs and Candès, 2021), from no cut.
 
     It steers the share of recent answers to decline, and the cut is that quantile of their
     confidences. Unlike the paper's, the share stops at 0: months of good answers would otherwise
@@ -66,7 +66,7 @@ class AdaptiveCut:
         return self._ranked[declined - 1] if declined else -math.inf
 
     def update(self, confidence: float | None, *, answered_wrongly: bool) -> None:
-        """After each trial. `confidence` is that of its answer, if it had both."""
+        """Take in one trial. `confidence` is that of its answer, if it had both."""
         self._share = max(0.0, self._share + self._step * (answered_wrongly - self._limit))
         if confidence is not None:
             self._recent.append(confidence)
@@ -76,7 +76,7 @@ class AdaptiveCut:
 
 
 def adaptive_bound(trials: int, limit: float, step: float) -> float:
-    """What `AdaptiveCut`'s rate can't exceed, on any sequence (their Proposition 4.1).
+    """Give the rate that `AdaptiveCut` can't exceed on any sequence (their Proposition 4.1).
 
     The share starts at 0, gains at least step x (wrong - limit) at each trial, and stays under
     1 + step, since from 1 on nothing is answered.

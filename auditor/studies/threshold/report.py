@@ -1,17 +1,11 @@
-"""When to decline, as text and as JSON."""
+"""The confidence at which a target should decline, as text and as JSON."""
 
 import math
 
 from rich.text import Text
 
 from auditor.contracts.contract import State
-from auditor.contracts.rates import (
-    FALSIFICATION_RATE,
-    I_DONT_KNOW_RATE,
-    Count,
-    Tally,
-    count,
-)
+from auditor.contracts.rates import FALSIFICATION_RATE, I_DONT_KNOW_RATE, Count, Tally, count
 from auditor.report.data import Json
 from auditor.report.printer import Printer
 from auditor.report.rounding import bound_percent
@@ -24,7 +18,6 @@ _ROWS = ("", "answered wrongly", "declined", "right answers")
 
 
 def threshold_data(found: Threshold) -> Json:
-    wrong = count(FALSIFICATION_RATE, found.after)
     is_online = found.step is not None
     return {
         "audit": found.name,
@@ -40,7 +33,7 @@ def threshold_data(found: Threshold) -> Json:
         **_figures(found.after),
         "right_answers_lost": right_answers(found.before) - right_answers(found.after),
         "before": _figures(found.before),
-        "failed": wrong.failed,
+        "failed": found.wrong.failed,
         "without_confidence": found.without_confidence,
         "dropped_through_run": found.dropped_through,
         "contracts": [
@@ -72,7 +65,7 @@ def _share(counted: Count) -> float | None:
 
 
 def _rule(cut: float) -> str:
-    """The cut has all its digits: rounded down, it would let in the answers at the cut."""
+    """Put a cut in words, with all its digits: rounded down, it would let in answers at it."""
     if math.isinf(cut):
         return "decline everything" if cut > 0 else "decline nothing more"
     return f"answer only when confidence > {cut!r}"
@@ -80,10 +73,8 @@ def _rule(cut: float) -> str:
 
 class ThresholdPrinter(Printer):
     def threshold(self, found: Threshold) -> None:
-        is_poor = found.finding is CutFinding.VACUOUS or any(
-            each.is_broken for each in found.effects
-        )
-        colour = "yellow" if is_poor or _is_over(found) else "green"
+        breaks = _is_over(found) or any(each.is_broken for each in found.effects)
+        colour = "yellow" if breaks or found.finding is CutFinding.VACUOUS else "green"
         self.line(Text.assemble((found.name, "bold"), "  ", (_headline(found), f"bold {colour}")))
         self.wrapped(_window_claim(found) if found.step is None else _online_claim(found), "  ")
         self.line("")
@@ -105,13 +96,13 @@ def _headline(found: Threshold) -> str:
         return "NO CUT NEEDED"
     if found.step is None:
         return _rule(found.cut).capitalize()
-    k, n, _ = count(FALSIFICATION_RATE, found.after)
+    k, n, _ = found.wrong
     said = f"{percent(k / n, beside=found.goal.limit)} answered wrongly under a moving cut"
     return f"{said}: over the limit" if _is_over(found) else said
 
 
 def _is_over(found: Threshold) -> bool:
-    k, n, _ = count(FALSIFICATION_RATE, found.after)
+    k, n, _ = found.wrong
     return n > 0 and k / n > found.goal.limit
 
 
@@ -133,7 +124,7 @@ def _window_claim(found: Threshold) -> str:
 
 
 def _online_claim(found: Threshold) -> str:
-    limit, n = found.goal.limit, count(FALSIFICATION_RATE, found.after).n
+    limit, n = found.goal.limit, found.wrong.n
     promise = f"No sequence of that length could exceed {bound_percent(found.bound)}."
     if found.bound >= 1:
         promise = "That is too few to bound the rate under 100%: store more, or raise --step."
@@ -166,7 +157,7 @@ def _notes(found: Threshold) -> list[str]:
     notes += [_describe(each) for each in shown[:_CONTRACTS_SHOWN] if each.measured.n]
     if more := len(shown[_CONTRACTS_SHOWN:]):
         notes.append(f"--json has {more:,} more contracts.")
-    if failed := count(FALSIFICATION_RATE, found.after).failed:
+    if failed := found.wrong.failed:
         how = "counted as wrong in the bound" if found.step is None else "left out"
         notes.append(f"Failed trials, {how}: {failed:,}.")
     if found.without_confidence:

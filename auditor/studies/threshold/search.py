@@ -1,4 +1,4 @@
-"""What would become of an audit's rates, if its target declined its least confident answers.
+"""Finds the confidence at which a target should decline, and what that does to its rates.
 
 Two unknowns are taken at their worst. An answer with no confidence passes every cut: it may just
 have been stored before `confidence` was set, which is no part of the setup. And on the window, a
@@ -6,6 +6,7 @@ failed trial counts as wrong, as it does for a contract to hold.
 """
 
 import math
+import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ from auditor.replay.audit import Audit
 from auditor.replay.window import HoldoutWindow, read_window
 from auditor.stats.percent import setting_percent
 from auditor.store.confidence import latest_confidences, stream_confidences
-from auditor.store.database import Transaction
+from auditor.store.database import Database, Transaction
 from auditor.store.retention import read_dropped
 from auditor.studies.threshold.cuts import (
     AdaptiveCut,
@@ -52,14 +53,16 @@ class CutFinding(StrEnum):
 
 
 class Goal(NamedTuple):
+    """What a cut must prove: at most `limit` answered wrongly, with chance 1 - `delta`."""
+
     limit: float
     delta: float
     first_ask: bool = False
-    """As the contract counts."""
+    """Only first asks count, as the contract says."""
 
 
 class Effect(NamedTuple):
-    """A contract, had the cut been in place. A history's replays support no state."""
+    """A contract as it would stand with the cut. A whole history's replays support no state."""
 
     contract: Contract
     measured: Count
@@ -73,6 +76,8 @@ class Effect(NamedTuple):
 
 @dataclass(frozen=True)
 class Threshold:
+    """A cut, the bound that it proves, and the outcomes without it and with it."""
+
     name: str
     finding: CutFinding
     goal: Goal
@@ -88,9 +93,33 @@ class Threshold:
     dropped_through: int | None = None
     """The last run that has lost trials to retention, if it and all before it are left out."""
 
+    @property
+    def wrong(self) -> Count:
+        """The wrong answers, with the cut in place."""
+        return count(FALSIFICATION_RATE, self.after)
 
-def choose_goal(audit: Audit, limit: float | None, delta: float | None) -> Goal:
-    """What isn't given comes from the contract. Refuses a target that reports no confidence."""
+
+def find_threshold(
+    audit: Audit,
+    database: Database | None,
+    limit: float | None,
+    delta: float | None,
+    step: float | None,
+) -> Threshold:
+    """Find one cut for the audit's window or, given a `step`, move one along its whole history."""
+    goal = _choose_goal(audit, limit, delta)
+    if database:
+        with database.reading() as transaction:
+            window = read_window(transaction, audit, time.time())
+            if window and step:
+                return _cut_online(transaction, audit, window, goal, step)
+            if window:
+                return _cut_window(transaction, audit, window, goal)
+    raise _nothing_stored(audit)
+
+
+def _choose_goal(audit: Audit, limit: float | None, delta: float | None) -> Goal:
+    """Fill in what isn't given from the contract. Refuse a target that reports no confidence."""
     if audit.settings.target.confidence is None:
         raise InputError(
             f"{audit.config.document.place(('audits', audit.name, 'target'))}: nothing says how "
@@ -107,23 +136,21 @@ def choose_goal(audit: Audit, limit: float | None, delta: float | None) -> Goal:
     return Goal(limit, delta or _delta(DEFAULT_LEVEL))
 
 
-def cut_window(transaction: Transaction, audit: Audit, goal: Goal, now: float) -> Threshold:
-    window = _window(transaction, audit, now)
-    setup = window.setup
-    confidences = latest_confidences(transaction, setup)
+def _cut_window(
+    transaction: Transaction, audit: Audit, window: HoldoutWindow, goal: Goal
+) -> Threshold:
+    """Find the lowest cut that proves the goal on the window, and what it does to each contract."""
+    confidences = latest_confidences(transaction, window.setup)
     if any(each.first_ask for each in audit.contracts):
-        confidences |= latest_confidences(transaction, setup, first_ask=True)
+        confidences |= latest_confidences(transaction, window.setup, first_ask=True)
     since = window.cut(Scope(FALSIFICATION_RATE))
     entries = list(window.entries(since, first_ask=goal.first_ask))
-    counted = [
-        (seen, confidences.get(mark))
-        for mark, *_, seen in entries
-        if seen.expects is not Expectation.UNKNOWN
-    ]
-    cut = _window_cut(audit, counted, goal)
+    known = (each for each in entries if each.outcome.expects is not Expectation.UNKNOWN)
+    counted = [(each.outcome, confidences.get(each.place)) for each in known]
+    cut = _proving_cut(audit, counted, goal)
 
     def tally(some: Iterable[Entry]) -> Tally:
-        return Counter(_at_cut(seen, confidences.get(mark), cut) for mark, *_, seen in some)
+        return Counter(_at_cut(each.outcome, confidences.get(each.place), cut) for each in some)
 
     effects = []
     for each in audit.contracts:
@@ -135,8 +162,9 @@ def cut_window(transaction: Transaction, audit: Audit, goal: Goal, now: float) -
     k, n, failed = count(FALSIFICATION_RATE, after)
     # An answer with no confidence is kept whatever the cut, so it can't show that one is of use.
     is_useful = any(
-        seen.verdict is Verdict.CORRECT and (cut == -math.inf if sure is None else sure > cut)
-        for seen, sure in counted
+        seen.verdict is Verdict.CORRECT
+        and (cut == -math.inf if confidence is None else confidence > cut)
+        for seen, confidence in counted
     )
     finding = CutFinding.NO_CUT_NEEDED if cut == -math.inf else CutFinding.CUT
     return Threshold(
@@ -148,31 +176,34 @@ def cut_window(transaction: Transaction, audit: Audit, goal: Goal, now: float) -
         bound=clopper_pearson_upper(k + failed, n + failed, goal.delta),
         before=Counter(each.outcome for each in entries),
         after=after,
-        without_confidence=sum(seen.verdict in _ANSWERS and sure is None for seen, sure in counted),
+        without_confidence=sum(
+            seen.verdict in _ANSWERS and confidence is None for seen, confidence in counted
+        ),
         effects=effects,
     )
 
 
-def cut_online(
-    transaction: Transaction, audit: Audit, goal: Goal, step: float, now: float
+def _cut_online(
+    transaction: Transaction, audit: Audit, window: HoldoutWindow, goal: Goal, step: float
 ) -> Threshold:
-    """Starts at the first trial with a confidence. One with no verdict moves nothing."""
-    window = _window(transaction, audit, now)
-    setup = window.setup
-    expects = {key: query.expects for key, query in audit.queries.items()}
-    firsts = {first.place for first in window.firsts.values()} if goal.first_ask else None
+    """Replay the history under a moving cut, from the first trial that has a confidence.
+
+    A trial with no verdict moves nothing.
+    """
+    setup, queries = window.setup, audit.queries
+    firsts = {first.place for first in window.firsts.values()} if goal.first_ask else ()
     # What retention leaves of a run is no fair sample, but it leaves every first ask.
     dropped = {} if goal.first_ask else read_dropped(transaction, setup_id=setup.id)
     through = max(dropped, default=0)
     adaptive, has_started, without_confidence = AdaptiveCut(goal.limit, step), False, 0
     before, after = Counter[Outcome](), Counter[Outcome]()
-    for mark, key, verdict, confidence in stream_confidences(transaction, setup):
-        if mark[0] <= through:
+    for place, key, verdict, confidence in stream_confidences(transaction, setup):
+        if place[0] <= through:
             continue
         has_started = has_started or confidence is not None
-        if not has_started or key not in expects or (firsts is not None and mark not in firsts):
+        if not has_started or key not in queries or (goal.first_ask and place not in firsts):
             continue
-        seen = Outcome(verdict, expects[key])
+        seen = Outcome(verdict, queries[key].expects)
         outcome = seen if has_failed(seen) else _at_cut(seen, confidence, adaptive.cut)
         before[seen] += 1
         after[outcome] += 1
@@ -184,7 +215,7 @@ def cut_online(
         raise _no_confidence(audit)
     k, n, _ = count(FALSIFICATION_RATE, after)
     if not n:
-        raise nothing_stored(audit, first_ask=goal.first_ask)
+        raise _nothing_stored(audit, first_ask=goal.first_ask)
     bound = adaptive_bound(n, goal.limit, step)
     # A late burst of wrong answers may have passed a cut that was still rising.
     is_idle = before == after and adaptive.cut == -math.inf and k / n <= goal.limit
@@ -209,11 +240,12 @@ def cut_online(
     )
 
 
-def _window_cut(audit: Audit, counted: list[tuple[Outcome, float | None]], goal: Goal) -> float:
+def _proving_cut(audit: Audit, counted: list[tuple[Outcome, float | None]], goal: Goal) -> float:
+    """Find the lowest cut that proves the goal, or raise InputError to say why none can."""
     if not counted:
-        raise nothing_stored(audit, first_ask=goal.first_ask)
-    answers = [sure for seen, sure in counted if seen.verdict in _ANSWERS]
-    if answers and all(sure is None for sure in answers):
+        raise _nothing_stored(audit, first_ask=goal.first_ask)
+    answers = [confidence for seen, confidence in counted if seen.verdict in _ANSWERS]
+    if answers and all(confidence is None for confidence in answers):
         raise _no_confidence(audit)
     limit, delta, _ = goal
     aim = f"{setting_percent(limit)} at δ {delta:g}"
@@ -224,8 +256,8 @@ def _window_cut(audit: Audit, counted: list[tuple[Outcome, float | None]], goal:
             "more distinct queries, or raise --max or --delta."
         )
     bad = [
-        math.inf if sure is None or seen.verdict is Verdict.ERROR else sure
-        for seen, sure in counted
+        math.inf if confidence is None or seen.verdict is Verdict.ERROR else confidence
+        for seen, confidence in counted
         if seen.verdict is Verdict.WRONG or has_failed(seen)
     ]
     if (cut := lowest_cut(bad, allowed)) < math.inf:
@@ -247,22 +279,17 @@ def right_answers(tally: Tally) -> int:
 
 
 def _at_cut(seen: Outcome, confidence: float | None, cut: float) -> Outcome:
+    """Give the outcome that a trial would have had under the cut."""
     is_low = cut == math.inf or (confidence is not None and confidence <= cut)
     return seen._replace(verdict=Verdict.ABSTAINED) if is_low and seen.verdict in _ANSWERS else seen
 
 
 def _delta(level: float) -> float:
-    """Rounded, as 1 - 0.95 is not 0.05 in binary."""
+    """Give 1 - level, rounded, as 1 - 0.95 is not 0.05 in binary."""
     return float(f"{1 - level:.9g}")
 
 
-def _window(transaction: Transaction, audit: Audit, now: float) -> HoldoutWindow:
-    if window := read_window(transaction, audit, now):
-        return window
-    raise nothing_stored(audit)
-
-
-def nothing_stored(audit: Audit, *, first_ask: bool = False) -> InputError:
+def _nothing_stored(audit: Audit, *, first_ask: bool = False) -> InputError:
     if first_ask:
         return InputError(
             f"{audit.name}: the contract counts first asks, and there is no judged one to go by. "
