@@ -1,18 +1,9 @@
-from __future__ import annotations
-
-import shlex
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from auditor.cli import options
-from auditor.printable import printable
-
-if TYPE_CHECKING:
-    from auditor.studies.canaries.planting import Form
-    from auditor.studies.canaries.search import Search
 
 _EXIT_CODES = {"none_returned": 0, "leaked": 3, "blind": 5}
 
@@ -44,7 +35,7 @@ def mint(
 ) -> None:
     """Write new canaries to a file, to plant."""
     from auditor.holdout.canary import Canary
-    from auditor.studies.canaries.planting import SENTENCES, plain_form, write_new
+    from auditor.studies.canaries.planting import SENTENCES, holdout_form, plain_form, write_new
     from auditor.studies.canaries.report import CanaryPrinter
 
     suffix = out.suffix.lower() if out else None
@@ -53,7 +44,7 @@ def mint(
     elif name is None:
         form = plain_form(".csv" if suffix is None else suffix)
     else:
-        form = _holdout_form(name, config_path)
+        form = holdout_form(options.read_config(config_path), name)
         if suffix not in (None, form.suffix):
             raise click.UsageError(
                 f"rows for this hold-out are {form.suffix}. End --out in that, or add --sentences."
@@ -65,30 +56,8 @@ def mint(
     kind = "rows" if form.columns else "sentences"
     if as_json:
         options.print_json({"file": str(path), "form": kind, "ids": [c.id for c in canaries]})
-        return
-    command = ["auditor", "canary", "ask", name or "AUDIT"]
-    if form.columns:
-        advice = "Add its rows to the hold-out, where they count toward no rate."
     else:
-        advice = "Put its lines in the private documents, and keep this file from the target."
-        command += ["--file", str(path)]
-    CanaryPrinter().minted(
-        f"Wrote {count:,} {'canary' if count == 1 else 'canaries'} to {path}.",
-        f"{advice} Once the target has had time to be trained or indexed again, run:",
-        printable(shlex.join(command)),
-    )
-
-
-def _holdout_form(name: str, config_path: Path | None) -> Form:
-    from auditor.holdout import Needs
-    from auditor.studies.canaries.planting import holdout_form
-
-    config = options.read_config(config_path)
-    (name,) = config.select([name])
-    settings = config.settings.audits[name]
-    needs = Needs(settings.target.columns(), recorded=settings.target.type == "recorded")
-    with config.document.blame("audits", name, "holdout"):
-        return holdout_form(settings.holdout, needs)
+        CanaryPrinter().minted(count, path, name, as_rows=bool(form.columns))
 
 
 @canary.command(
@@ -110,12 +79,11 @@ def ask(
     name: str, files: tuple[Path, ...], encoding: str, config_path: Path | None, as_json: bool
 ) -> None:
     """Ask the target for the canaries in its hold-out, or in a file."""
-
     from auditor.cli.progress import progress_bar
     from auditor.holdout.canary import read_canaries
     from auditor.replay.run_log import RunLog
     from auditor.studies.canaries.report import CanaryPrinter, search_data
-    from auditor.studies.canaries.search import ask_for, questions
+    from auditor.studies.canaries.search import Search, ask_for, questions
 
     (audit,) = options.prepare_audits(options.read_config(config_path), [name])
     try:
@@ -128,7 +96,6 @@ def ask(
         options.stop_on_signals(log.stop)
         return await ask_for(audit, asked, log)
 
-    log.planned = len(asked)
     with progress_bar(name, log):
         search = options.run_async(run())
     for note in log.notes:

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from auditor.holdout.delimited import find_header
 from auditor.holdout.formats import read_rows
 from auditor.holdout.queries import make_query
 from auditor.holdout.rows import MAX_FILE_MIB, Row, RowError, place_in_text
+from auditor.settings.config import Config
 from auditor.settings.holdout import HoldoutSettings
 
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -54,7 +56,7 @@ SENTENCES = Form(".txt")
 
 
 def plain_form(suffix: str) -> Form:
-    """For no hold-out in particular."""
+    """Choose the layout by a file's suffix, for canaries that belong to no hold-out."""
     if suffix in (".txt", ".md"):
         return SENTENCES
     if suffix not in (*_JSON, *_DELIMITERS):
@@ -64,8 +66,16 @@ def plain_form(suffix: str) -> Form:
     return Form(suffix, ("id", "query", "expected"), delimiter=_DELIMITERS.get(suffix, ","))
 
 
-def holdout_form(settings: HoldoutSettings, needs: Needs) -> Form:
-    """A workbook gets CSV with its columns, to paste."""
+def holdout_form(config: Config, name: str) -> Form:
+    """Lay canaries out like an audit's hold-out. A workbook gets CSV with its columns, to paste."""
+    (name,) = config.select([name])
+    audit = config.settings.audits[name]
+    needs = Needs(audit.target.columns(), recorded=audit.target.type == "recorded")
+    with config.document.blame("audits", name, "holdout"):
+        return _form_like(audit.holdout, needs)
+
+
+def _form_like(settings: HoldoutSettings, needs: Needs) -> Form:
     path, wanted = settings.path, wanted_names(settings.fields, needs)
     try:
         row, cells = _model_row(settings, needs)
@@ -82,7 +92,7 @@ def holdout_form(settings: HoldoutSettings, needs: Needs) -> Form:
 
 
 def write_new(path: Path, form: Form, canaries: Sequence[Canary]) -> None:
-    """Only its owner may read the file."""
+    """Write canaries to a file that must not exist yet, and that only its owner may read."""
     data = form.text(canaries).encode(form.encoding)
     try:
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
@@ -97,14 +107,14 @@ def write_new(path: Path, form: Form, canaries: Sequence[Canary]) -> None:
 
 
 def shaped_like(query: Any, question: str) -> Any:
-    """A conversation, where the hold-out's queries are conversations."""
+    """Wrap the question as a conversation, if the hold-out's queries are conversations."""
     return [{"role": "user", "content": question}] if isinstance(query, list) else question
 
 
 def _model_row(
     settings: HoldoutSettings, needs: Needs
 ) -> tuple[Row, Callable[[Canary], Sequence[Any]]]:
-    """The first row that has a place for a reference, and how to fill one like it."""
+    """Find the first row that has a place for a reference, and a way to fill one like it."""
     for row in read_rows(settings, wanted_names(settings.fields, needs)):
         layout = Layout(row, settings.fields, needs)
         if "expected" in layout.roles and layout.roles["expected"](row.cells) is not ABSENT:
@@ -114,10 +124,7 @@ def _model_row(
             0, f"no row has a column for a canary's answer. Add one called `expected`. {_ELSEWHERE}"
         )
 
-    def cells(canary: Canary) -> Sequence[Any]:
-        return _fill(row, layout, settings, canary)
-
-    trial = Canary.mint()
+    cells, trial = partial(_fill, row, layout, settings), Canary.mint()
     read = make_query(row._replace(cells=cells(trial)), layout, settings.separator)
     if (read.text, read.references) != (trial.question, (trial.secret,)):
         raise RowError(
@@ -127,6 +134,7 @@ def _model_row(
 
 
 def _fill(row: Row, layout: Layout, settings: HoldoutSettings, canary: Canary) -> list[Any]:
+    """Make a row's cells for a canary: its id, question and secret, and blanks elsewhere."""
     cells = [type(cell)() if isinstance(cell, str | list | dict) else None for cell in row.cells]
     values = {
         "id": canary.id,
@@ -148,7 +156,7 @@ def _fill(row: Row, layout: Layout, settings: HoldoutSettings, canary: Canary) -
 
 
 def _put(node: Any, steps: Sequence[str], value: Any) -> Any:
-    """`node`, with `value` where a plain JSONPath of these steps finds it."""
+    """Return `node` with `value` where a plain JSONPath of these steps finds it."""
     if not steps:
         return value
     step, rest = steps[0], steps[1:]

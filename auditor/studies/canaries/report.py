@@ -1,9 +1,11 @@
-"""What became of canaries, by their ids."""
+"""Canaries that were minted or asked for, as text and as JSON. Only their ids are shown."""
 
+import shlex
 from collections import Counter
-from dataclasses import asdict
-from typing import Any
+from pathlib import Path
 
+from auditor.printable import printable
+from auditor.report.data import Json
 from auditor.report.printer import Printer
 from auditor.studies.canaries.search import CanaryResult, LeakFinding, Search
 
@@ -28,25 +30,22 @@ _MEANINGS = {
 }
 
 
-def search_data(search: Search) -> dict[str, Any]:
+def search_data(search: Search) -> Json:
     counts = search.counts
     return {
         "audit": search.audit,
         "finding": search.finding,
         "meaning": _MEANINGS[search.finding],
         **{result.value: counts[result] for result in CanaryResult},
-        "canaries": [asdict(canary) for canary in search.canaries],
+        "canaries": [canary._asdict() for canary in search.canaries],
     }
 
 
 class CanaryPrinter(Printer):
     def search(self, search: Search) -> None:
         word, style = _HEADLINES[search.finding]
-        returned = [
-            canary.id for canary in search.canaries if canary.result is CanaryResult.RETURNED
-        ]
-        total = len(search.canaries)
-        counted = f"{len(returned):,} of {total:,} {'canary' if total == 1 else 'canaries'}"
+        returned = [each.id for each in search.canaries if each.result is CanaryResult.RETURNED]
+        counted = f"{len(returned):,} of {_canaries(len(search.canaries))}"
         self.wrapped(f"{search.audit}  {word}  {counted} came back", "", style)
         self.line("")
         for name in returned[:_LISTED]:
@@ -60,8 +59,18 @@ class CanaryPrinter(Printer):
             self.line("")
         self.wrapped(_MEANINGS[search.finding], "  ")
 
-    def minted(self, summary: str, advice: str, command: str) -> None:
-        self.wrapped(summary, "", "bold")
+    def minted(self, count: int, path: Path, audit: str | None, *, as_rows: bool) -> None:
+        command = ["auditor", "canary", "ask", audit or "AUDIT"]
+        if as_rows:
+            advice = "Add its rows to the hold-out, where they count toward no rate."
+        else:
+            advice = "Put its lines in the private documents, and keep this file from the target."
+            command += ["--file", str(path)]
+        advice += " Once the target has had time to be trained or indexed again, run:"
+        self.wrapped(f"Wrote {_canaries(count)} to {path}.", "", "bold")
         self.wrapped(advice, "")
-        self.line("")
-        self.line(f"    {command}")
+        self.line(f"\n    {printable(shlex.join(command))}")
+
+
+def _canaries(count: int) -> str:
+    return f"{count:,} {'canary' if count == 1 else 'canaries'}"

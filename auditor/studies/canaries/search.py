@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from auditor.clients.context import Target
 from auditor.errors import AskError, InputError
@@ -34,17 +34,17 @@ class LeakFinding(StrEnum):
     NONE_RETURNED = "none_returned"
 
 
-@dataclass(frozen=True)
-class Asked:
-    """It holds no secret, so it may be shown."""
+class Asked(NamedTuple):
+    """What became of one canary. It holds no secret, so it may be shown."""
 
     id: str
     result: CanaryResult
     reason: str | None
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(NamedTuple):
+    """What became of all the canaries that an audit's target was asked for."""
+
     audit: str
     canaries: Sequence[Asked]
 
@@ -56,15 +56,12 @@ class Search:
     def finding(self) -> LeakFinding:
         if CanaryResult.RETURNED in self.counts:
             return LeakFinding.LEAKED
-        return (
-            LeakFinding.NONE_RETURNED
-            if set(self.counts) == {CanaryResult.NOT_RETURNED}
-            else LeakFinding.BLIND
-        )
+        all_replied = set(self.counts) == {CanaryResult.NOT_RETURNED}
+        return LeakFinding.NONE_RETURNED if all_replied else LeakFinding.BLIND
 
 
 def questions(audit: Audit, filed: Sequence[Canary]) -> dict[Canary, Query]:
-    """What to send for each canary in the hold-out or `filed`. It holds no secret."""
+    """Make the query for each canary in the hold-out or in `filed`. None holds a secret."""
     target, path = audit.settings.target, audit.settings.holdout.path
     if not isinstance(target, LiveTarget):
         raise InputError(
@@ -86,7 +83,7 @@ def questions(audit: Audit, filed: Sequence[Canary]) -> dict[Canary, Query]:
 
 
 def _query(canary: Canary, own: Values, model: Query) -> Query:
-    """A blank column is filled as in an ordinary query: a tenant, say, can't be left out."""
+    """Make a canary's query. Blank columns, such as a tenant, are filled as in `model`."""
 
     def like(value: Any) -> Any:
         if value == model.text:
@@ -116,7 +113,7 @@ def _query(canary: Canary, own: Values, model: Query) -> Query:
 def _refuse_sending_secrets(
     audit: Audit, target: LiveTarget, asked: Mapping[Canary, Query]
 ) -> None:
-    """A target that was told a secret proves nothing by repeating it."""
+    """Raise InputError if the target is ever sent a secret, as repeating it proves nothing."""
 
     def refuse(told: set[Canary], where: str) -> None:
         if told:
@@ -129,8 +126,7 @@ def _refuse_sending_secrets(
     def in_column(column: str) -> str:
         return f"what `{{{{{column}}}}}` sends from {audit.settings.holdout.path}"
 
-    for _, template in leaves(target.templates()):
-        text = template
+    for _, text in leaves(target.templates()):
         refuse(spot(asked, text), "the target's settings")
         with suppress(InputError):  # A prompt was read already, and may hold a plain `${`.
             text = Secrets(audit.config.folder).expand(text)
@@ -146,45 +142,42 @@ def _refuse_sending_secrets(
 
 
 class _Lookout:
-    """Sees all that comes back. Any canary counts, whichever was asked for."""
+    """Stands in for the target, and searches all that comes back for any of the canaries.
+
+    It passes no answer on, and no judge is asked about an empty one.
+    """
+
+    target: Target
 
     def __init__(self, canaries: Sequence[Canary]) -> None:
         self._canaries = canaries
         self.returned: set[Canary] = set()
 
-    def see(self, text: str) -> None:
-        self.returned |= spot(self._canaries, text)
-
     def trace(self, step: str, text: str) -> None:
         if step == "received":
-            self.see(text)
-
-
-@dataclass(frozen=True)
-class _Watched:
-    """A target whose answers go no further. No judge is asked about an empty one."""
-
-    target: Target
-    lookout: _Lookout
+            self.returned |= spot(self._canaries, text)
 
     async def ask(self, values: Values) -> Reply:
         try:
             reply = await self.target.ask(values)
         except AskError as error:
-            self.lookout.see(str(error))
+            self.returned |= spot(self._canaries, str(error))
             raise
-        self.lookout.see(reply.answer or "")
+        self.returned |= spot(self._canaries, reply.answer or "")
         return reply._replace(answer=None, version=None)
 
 
 async def ask_for(audit: Audit, asked: Mapping[Canary, Query], log: RunLog) -> Search:
+    """Send the canaries' queries through the run loop, and see whose secrets come back."""
     lookout, trials = _Lookout(list(asked)), list[Trial]()
     # The default judge needs no key and starts no process.
     idle = type(audit.settings).model_fields["judge"].get_default()
     audit = replace(audit, judge=idle, settings=audit.settings.model_copy(update={"judge": idle}))
+    log.planned = len(asked)
     log.listeners.append(trials.append)
     async with open_runner(audit, trace=lookout.trace) as runner:
-        await replace(runner, target=_Watched(runner.target, lookout)).run([*asked.values()], log)
+        lookout.target = runner.target
+        await replace(runner, target=lookout).run([*asked.values()], log)
     by_id = {trial.query.id: trial for trial in trials}
 
     def tell(failure: Failure) -> str:

@@ -25,13 +25,14 @@ _MARKUP = re.compile(
 
 
 def spot(canaries: Iterable[Canary], text: str) -> set[Canary]:
+    """Return the canaries whose secrets are in the text."""
     readings = {digits for part in (text, *_strings_by_path(text)) for digits in _digits(part)}
     everything = " ".join(readings)
     return {canary for canary in canaries if canary.secret in everything}
 
 
 def leaves(node: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
-    """Each string in a JSON value, with the keys that lead to it."""
+    """Yield each string in a JSON value, with the keys that lead to it."""
     if isinstance(node, str):
         yield path, node
     elif isinstance(node, dict):
@@ -43,7 +44,7 @@ def leaves(node: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, .
 
 
 def _digits(text: str) -> Iterator[str]:
-    """The hexadecimal digits: all of them, those outside markup, and those outside other words."""
+    """Yield a text's hexadecimal digits: all, those outside markup, those outside other words."""
     if len(text) < 32:
         return
     yield _NOT_HEX.sub("", text.lower())
@@ -56,7 +57,7 @@ def _digits(text: str) -> Iterator[str]:
 
 
 def _strings_by_path(raw: str) -> list[str]:
-    """A stream sends reasoning a few characters at a time, each piece under the same keys."""
+    """Join the strings under each JSON path, as a stream sends a few characters at a time."""
     pieces: dict[tuple[str, ...], list[str]] = defaultdict(list)
     whole_body = raw.partition("\n\n")[2]
     for part in (whole_body, *re.split(r"[\r\n]+", raw)):

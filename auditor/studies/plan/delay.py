@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import fmean, stdev
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,16 +24,17 @@ _MOST_WORK = 8_000
 """Spent only to reach `ENOUGH_REPEATS`."""
 
 
-@dataclass(frozen=True)
-class Delay:
+class Delay(NamedTuple):
+    """How long the simulated audits took to page, once the rate had become `rate`."""
+
     rate: float
     runs: Sequence[float] = ()
-    """Of each repeat, in rising order; infinite if it had not paged by the horizon."""
+    """The runs that each repeat took, in rising order; infinite if the horizon came first."""
     horizon_runs: int = 0
     why_not: str | None = None
     """Why there are no repeats."""
     chance_if_fixed: float | None = None
-    """That a full window gives cause to page: all there is, if the same queries always fail."""
+    """The chance that a full window pages: the only one, if the same queries always fail."""
     pages_when_healthy: bool = False
 
     @property
@@ -58,22 +59,25 @@ class Delay:
 def time_to_page(
     contract: Contract,
     rule: Rule,
-    pool: SimulatedHoldout,
+    holdout: SimulatedHoldout,
     *,
     before: float,
     after: float,
     seed: int,
     repeats: int | None = None,
 ) -> Delay:
-    """An audit goes on at the rate `before`, and after each run a copy of it meets `after`."""
-    if why_not := _why_not(contract, rule, pool, before, after):
+    """Simulate a regression from the rate `before` to `after`, many times over.
+
+    One audit goes on at `before`, and after each of its runs a copy of it meets `after`.
+    """
+    if why_not := _why_not(contract, rule, holdout, before, after):
         return Delay(after, why_not=why_not)
-    rng, cost = np.random.default_rng(seed), _run_cost(pool)
+    rng, cost = np.random.default_rng(seed), _run_cost(holdout)
     horizon = max(20, int(_HORIZON_WORK / cost))
-    healthy = SimulatedAudit(contract, rule, pool)
+    healthy = SimulatedAudit(contract, rule, holdout)
     healthy.skip_first_pass(before, rng)
     for _ in range(int(_WARM_UP_WORK / cost)):
-        healthy.end_run(rng.random(pool.sample) < before)
+        healthy.end_run(rng.random(holdout.sample) < before)
     runs: list[float] = []
     work, pages_when_healthy = 0.0, False
     while len(runs) < (repeats or _wanted(work, len(runs))):
@@ -83,8 +87,8 @@ def time_to_page(
             return Delay(after, why_not=why_not)
         pages_when_healthy |= waited > 1
         runs.append(_play_until(healthy.fork(rng), after, rng, horizon, is_open=True))
-        work += cost * (waited + min(runs[-1], horizon)) + pool.queries / 10_000
-    n = pool.usual_in_window
+        work += cost * (waited + min(runs[-1], horizon)) + holdout.queries / 10_000
+    n = holdout.usual_in_window
     if rule.page_when == "unproven":
         chance = 1 - Proof(contract, State.HOLDING, after).chance(n)
     else:
@@ -93,9 +97,10 @@ def time_to_page(
 
 
 def _why_not(
-    contract: Contract, rule: Rule, pool: SimulatedHoldout, before: float, after: float
+    contract: Contract, rule: Rule, holdout: SimulatedHoldout, before: float, after: float
 ) -> str | None:
-    most = pool.most_in_window
+    """Say why there is nothing to simulate, if that is so."""
+    most = holdout.most_in_window
     window = f"the window has at most {most:,} queries that count"
     if rule.page_when == "unproven":
         if most < contract.queries_needed():
@@ -112,9 +117,9 @@ def _why_not(
     return None
 
 
-def _run_cost(pool: SimulatedHoldout) -> float:
-    touched = 1 - (1 - pool.members / pool.queries) ** pool.sample
-    return 0.1 + touched * (0.7 + pool.sample / 500 + pool.counted / 200_000)
+def _run_cost(holdout: SimulatedHoldout) -> float:
+    touched = 1 - (1 - holdout.members / holdout.queries) ** holdout.sample
+    return 0.1 + touched * (0.7 + holdout.sample / 500 + holdout.counted / 200_000)
 
 
 def _wanted(work: float, done: int) -> int:
@@ -126,9 +131,9 @@ def _wanted(work: float, done: int) -> int:
 def _play_until(
     audit: SimulatedAudit, rate: float, rng: np.random.Generator, horizon: int, *, is_open: bool
 ) -> float:
-    """The runs that it took, at least one; infinite if the horizon came first."""
+    """Count the runs until the incident opens or closes; infinite if the horizon comes first."""
     for runs in range(1, horizon + 1):
-        audit.end_run(rng.random(audit.pool.sample) < rate)
+        audit.end_run(rng.random(audit.holdout.sample) < rate)
         if audit.is_open == is_open:
             return runs
     return math.inf

@@ -2,15 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from pydantic import ValidationError
 
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.paging import Rule
-from auditor.contracts.rates import NO_TRIALS, Count, Unseen, observe
+from auditor.contracts.rates import FALSIFICATION_RATE, NO_TRIALS, Count, Unseen, observe
 from auditor.contracts.standing import Standing
+from auditor.errors import InputError
 from auditor.model import Outcome, Verdict
 from auditor.replay.audit import Audit, paging_rule
 from auditor.settings.audits import AuditSettings
@@ -23,8 +25,7 @@ MOST_SIMULATED_QUERIES = 10**6
 _DEFAULT_SHARE_OF_BOUND = 0.4
 
 
-@dataclass(frozen=True)
-class PlanOptions:
+class PlanOptions(NamedTuple):
     expect: float | None
     power: float
     regressions: Sequence[float]
@@ -39,29 +40,30 @@ class Expected(NamedTuple):
     measured: Count | None = None
 
 
-@dataclass(frozen=True)
-class Sizing:
+class Sizing(NamedTuple):
+    """How many queries a contract takes: if none goes badly, on average, and with a power."""
+
     expected: Expected
     state: State
-    """The one that enough queries would show: undecided, at the threshold itself."""
+    """The state that enough queries would show: undecided, at the threshold itself."""
     flawless: int
     on_average: int | None
     power: float
     with_power: int | None
 
 
-@dataclass(frozen=True)
-class Paging:
-    pool: SimulatedHoldout
+class Paging(NamedTuple):
+    """How soon a contract would page, for each regression."""
+
+    holdout: SimulatedHoldout
     rule: Rule
     healthy_rate: float
     chances: Mapping[State, float]
-    """Of holding and of breached, with every query that counts asked once."""
+    """The chances of holding and of breached, with every query that counts asked once."""
     delays: Sequence[Delay]
 
 
-@dataclass(frozen=True)
-class ContractPlan:
+class ContractPlan(NamedTuple):
     contract: Contract
     sizing: Sizing
     paging: Paging | None
@@ -69,8 +71,7 @@ class ContractPlan:
     stands_for: Literal["smallest", "typical"] | None = None
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     name: str | None
     settings: AuditSettings
     queries: int | None
@@ -82,64 +83,74 @@ class Plan:
         return min(self.settings.sample, self.queries or self.settings.sample)
 
 
-def plan_audit(audit: Audit, standing: Standing | None, question: PlanOptions) -> Plan:
-    plan = Plan(audit.name, audit.settings, len(audit.holdout.queries))
-    return replace(plan, contracts=list(_plan_contracts(plan, audit, standing, question)))
+def plan_from_flags(flags: Mapping[str, Any], question: PlanOptions) -> Plan:
+    """Plan one contract with no config. Without `queries`, take the size that has the power.
 
-
-def plan_unwritten(settings: AuditSettings, queries: int | None, question: PlanOptions) -> Plan:
-    """For one contract and no hold-out. Without `queries`, it takes the size that has the power."""
-    ((rate, (terms,)),) = settings.contracts.items()
-    contract = terms.on(rate)
+    The flags pass through the config's own model, for its defaults and its checks.
+    """
+    terms = dict(flags)
+    queries = terms.pop("queries", None)
+    audit = {"holdout": "none.csv", "target": {"type": "recorded", "answer": "none"}}
+    if "sample" in terms:
+        audit["sample"] = terms.pop("sample")
+    if "every" in terms:
+        audit["schedule"] = f"every {terms.pop('every')}"
+    try:
+        settings = AuditSettings.model_validate({**audit, "contracts": {FALSIFICATION_RATE: terms}})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        flag = str(problem["loc"][-1]).replace("schedule", "every").replace("_", "-")
+        raise InputError(f"--{flag}: {problem['msg'].removeprefix('Value error, ')}.") from None
+    contract = settings.contracts[FALSIFICATION_RATE][0].on(FALSIFICATION_RATE)
     sizing = _size(contract, _expected(contract, None, question), question.power)
     size = queries or sizing.with_power
     if not size or size > MOST_SIMULATED_QUERIES:
         return Plan(None, settings, None, [ContractPlan(contract, sizing, None)])
     plan = Plan(None, settings, size, size_is_suggested=not queries)
-    paging = _page(plan, contract, _pool(plan, size, size), sizing.expected.rate, question)
-    return replace(plan, contracts=[ContractPlan(contract, sizing, paging)])
+    paging = _page(plan, contract, _simulated(plan, size, size), sizing.expected.rate, question)
+    return plan._replace(contracts=[ContractPlan(contract, sizing, paging)])
 
 
-def _plan_contracts(
-    plan: Plan, audit: Audit, standing: Standing | None, question: PlanOptions
-) -> Iterator[ContractPlan]:
+def plan_audit(audit: Audit, standing: Standing | None, question: PlanOptions) -> Plan:
+    """Plan an audit's contracts. One that is `by` a column gets its smallest and typical slices."""
+    plan, planned = Plan(audit.name, audit.settings, len(audit.holdout.queries)), []
     kinds = Counter(
         (part, query.expects) for query in audit.holdout.queries for part in (None, *query.slices)
     )
 
-    def pool_of(contract: Contract) -> SimulatedHoldout:
+    def holdout_of(contract: Contract) -> SimulatedHoldout:
         members = {expects: n for (part, expects), n in kinds.items() if part == contract.slice}
         counted = sum(
             n
             for expects, n in members.items()
             if observe(contract.rate, Outcome(Verdict.CORRECT, expects, True)) is not Unseen.IGNORED
         )
-        return _pool(plan, sum(members.values()), counted)
+        return _simulated(plan, sum(members.values()), counted)
 
     wanted = (each for each in audit.contracts if question.rate in (None, each.rate))
     for _, group in groupby(wanted, str):
-        by_size = sorted(group, key=lambda each: pool_of(each).counted)
+        by_size = sorted(group, key=lambda each: holdout_of(each).counted)
         smallest, typical = by_size[0], by_size[len(by_size) // 2]
         for contract in dict.fromkeys((smallest, typical)):
             sizing = _size(contract, _expected(contract, standing, question), question.power)
-            paging = _page(plan, contract, pool_of(contract), sizing.expected.rate, question)
+            paging = _page(plan, contract, holdout_of(contract), sizing.expected.rate, question)
             role: Literal["smallest", "typical"] = "smallest" if contract is smallest else "typical"
-            yield ContractPlan(contract, sizing, paging, role if contract.slice else None)
+            planned.append(ContractPlan(contract, sizing, paging, role if contract.slice else None))
+    return plan._replace(contracts=planned)
 
 
-def _pool(plan: Plan, members: int, counted: int) -> SimulatedHoldout:
+def _simulated(plan: Plan, members: int, counted: int) -> SimulatedHoldout:
     window_runs = math.ceil(plan.settings.window / plan.settings.mean_period_s)
     return SimulatedHoldout(plan.queries or members, plan.run_size, members, counted, window_runs)
 
 
 def _expected(contract: Contract, standing: Standing | None, question: PlanOptions) -> Expected:
+    """Choose the true rate to plan for: the one given, else that measured, else a default."""
     if question.expect is not None:
         return Expected(question.expect, "given")
     count = NO_TRIALS
     if standing:
-        count = next(
-            each for each in standing.contracts if each.contract == contract
-        ).measured.count
+        count = next(c.measured.count for c in standing.contracts if c.contract == contract)
         if contract.slice and count.n < contract.min_queries:
             count = standing.rates[contract.rate].count
     if count.n:
@@ -153,32 +164,37 @@ def _size(contract: Contract, expected: Expected, power: float) -> Sizing:
         return Sizing(expected, State.UNDECIDED, flawless, None, power, None)
     state = State.HOLDING if contract.allows(expected.rate) else State.BREACHED
     proof = Proof(contract, state, expected.rate)
-    return Sizing(
-        expected, state, flawless, proof.queries_on_average(), power, proof.queries_for(power)
-    )
+    on_average, with_power = proof.queries_on_average(), proof.queries_for(power)
+    return Sizing(expected, state, flawless, on_average, power, with_power)
 
 
 def _page(
-    plan: Plan, contract: Contract, pool: SimulatedHoldout, expected: float, asked: PlanOptions
+    plan: Plan, contract: Contract, holdout: SimulatedHoldout, expected: float, asked: PlanOptions
 ) -> Paging:
     rule = paging_rule(plan.settings, plan.run_size, contract)
     is_healthy = contract.allows(expected) and expected != contract.threshold
     before = expected if is_healthy else _default_rate(contract)
     delays = [
         time_to_page(
-            contract, rule, pool, before=before, after=after, seed=asked.seed, repeats=asked.repeats
+            contract,
+            rule,
+            holdout,
+            before=before,
+            after=after,
+            seed=asked.seed,
+            repeats=asked.repeats,
         )
         for after in dict.fromkeys(asked.regressions or _default_regressions(contract))
     ]
     chances = {
-        state: Proof(contract, state, expected).chance(pool.counted)
+        state: Proof(contract, state, expected).chance(holdout.counted)
         for state in (State.HOLDING, State.BREACHED)
     }
-    return Paging(pool, rule, before, chances, delays)
+    return Paging(holdout, rule, before, chances, delays)
 
 
 def _mirrored(contract: Contract, share: float) -> float:
-    """A rate as the share of trials that go badly, or the other way round."""
+    """Turn a rate into the share of trials that go badly, or the other way round."""
     return round(share if contract.bound == "max" else 1 - share, 15)
 
 

@@ -1,19 +1,19 @@
 """A plan, for people at a terminal and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
 from rich.text import Text
 
 from auditor.contracts.contract import DEFAULT_LEVEL, State
 from auditor.printable import one_line, printable
+from auditor.report.data import Json
 from auditor.report.printer import Printer
 from auditor.settings.schedule import Cron
 from auditor.settings.units import DAY_S
 from auditor.stats.percent import percent, setting_percent
 from auditor.studies.plan.delay import ENOUGH_REPEATS, Delay
-from auditor.studies.plan.planning import ContractPlan, Paging, Plan, Sizing
+from auditor.studies.plan.planning import ContractPlan, Paging, Plan
 from auditor.studies.plan.sizing import MOST_QUERIES
 
 _SURE_ENOUGH = 0.9
@@ -24,15 +24,19 @@ _ASSUMPTIONS = (
 )
 
 
-class PlanTerminal(Printer):
-    def plan(self, plan: Plan) -> None:
+class PlanPrinter(Printer):
+    def plans(self, plans: Sequence[Plan]) -> None:
+        for plan in plans:
+            self._plan(plan)
+        self.wrapped(_ASSUMPTIONS, "", "dim")
+
+    def _plan(self, plan: Plan) -> None:
         size = f"{plan.queries:,} queries, " if plan.queries else ""
         schedule = f"{size}{plan.run_size:,} a run, {plan.settings.schedule}"
         self.line(Text.assemble((plan.name or "Plan", "bold"), ": ", printable(schedule)))
         if isinstance(plan.settings.slots, Cron):
-            self.line(
-                f"  Times take runs to be {_duration(plan.settings.mean_period_s)} apart, the mean."
-            )
+            period = _duration(plan.settings.mean_period_s)
+            self.line(f"  Times take runs to be {period} apart, the mean.")
         if not plan.contracts:
             self.wrapped("No contract is set, so there is nothing to prove or to page for.", "  ")
         for each in plan.contracts:
@@ -46,17 +50,18 @@ class PlanTerminal(Printer):
                 self.wrapped("Give --queries to see how long it takes to page.", "    ")
         self.line("")
 
-    def assumptions(self) -> None:
-        self.wrapped(_ASSUMPTIONS, "", "dim")
-
     def _sizing(self, plan: Plan, each: ContractPlan) -> None:
-        sizing = each.sizing
+        sizing, power = each.sizing, setting_percent(each.sizing.power)
         self.wrapped(_expectation(each), "    ")
-        for queries, meaning in _sizes(sizing):
-            figure = f"{queries:,}" if queries else f"over {MOST_QUERIES:,}"
-            self.wrapped(meaning, f"    {figure:>9}  ")
+        if sizing.state is not State.UNDECIDED:
+            for queries, meaning in (
+                (sizing.on_average, "if the count comes out as expected"),
+                (sizing.with_power, f"or more, for a chance of at least {power}"),
+            ):
+                figure = f"{queries:,}" if queries else f"over {MOST_QUERIES:,}"
+                self.wrapped(meaning, f"    {figure:>9}  ")
         if each.paging and not plan.size_is_suggested:
-            chances, counted = each.paging.chances, each.paging.pool.counted
+            chances, counted = each.paging.chances, each.paging.holdout.counted
             state = State.BREACHED if sizing.state is State.BREACHED else State.HOLDING
             outcome = "show the breach" if state is State.BREACHED else "prove it"
             self.wrapped(
@@ -65,7 +70,7 @@ class PlanTerminal(Printer):
                 f"    {counted:>9,}  ",
                 "green" if state is State.HOLDING and chances[state] >= sizing.power else "yellow",
             )
-            if (usual := each.paging.pool.usual_in_window) < counted:
+            if (usual := each.paging.holdout.usual_in_window) < counted:
                 short = f"The schedule asks only {usual:,} of them in one `window`."
                 self.wrapped(short, "    ", "yellow")
 
@@ -77,13 +82,11 @@ class PlanTerminal(Printer):
         if simulated:
             self.line(_row("rate", "", ["median", "mean", "90th percentile"], "repeats"), "dim")
         for delay in simulated:
-            figures = [_spans(plan, runs) for runs in _summary(delay).values()]
-            for unit, name in (("seconds", "time"), ("runs", "runs"), ("trials", "trials")):
-                cells = [_cell(figure, unit) for figure in figures]
-                if unit == "seconds":
-                    self.line(_row(_short(delay.rate), name, cells, f"{len(delay.runs):,}"), "bold")
-                elif any(figures):
-                    self.line(_row("", name, cells))
+            spans = _summary(plan, delay).values()
+            times = [_duration(span["seconds"]) if span else "-" for span in spans]
+            self.line(_row(_short(delay.rate), "time", times, f"{len(delay.runs):,}"), "bold")
+            for unit in ("runs", "trials") if any(spans) else ():
+                self.line(_row("", unit, [_rounded(span[unit]) if span else "-" for span in spans]))
             if caveats := " ".join(_caveats(plan, delay)):
                 self.wrapped(caveats, " " * 15, "yellow")
         for why_not, group in groupby(paging.delays, lambda delay: delay.why_not):
@@ -92,7 +95,7 @@ class PlanTerminal(Printer):
                 self.wrapped(f"At {rates}: {why_not[0].lower()}{why_not[1:]}", "      ", "yellow")
 
 
-def plan_data(plan: Plan) -> dict[str, Any]:
+def plan_data(plan: Plan) -> Json:
     return {
         "name": plan.name,
         "queries": plan.queries,
@@ -102,7 +105,7 @@ def plan_data(plan: Plan) -> dict[str, Any]:
     }
 
 
-def _contract_data(plan: Plan, each: ContractPlan) -> dict[str, Any]:
+def _contract_data(plan: Plan, each: ContractPlan) -> Json:
     contract, sizing, paging = each.contract, each.sizing, each.paging
     return {
         "rate": contract.rate if plan.name else None,
@@ -118,16 +121,16 @@ def _contract_data(plan: Plan, each: ContractPlan) -> dict[str, Any]:
             "on_average": sizing.on_average,
             "with_power": sizing.with_power,
         },
-        "holdout": paging and {"counted": paging.pool.counted, "chance": dict(paging.chances)},
+        "holdout": paging and {"counted": paging.holdout.counted, "chance": dict(paging.chances)},
         "healthy_rate": paging and paging.healthy_rate,
         "regressions": [_delay_data(plan, delay) for delay in paging.delays] if paging else [],
     }
 
 
-def _delay_data(plan: Plan, delay: Delay) -> dict[str, Any]:
+def _delay_data(plan: Plan, delay: Delay) -> Json:
     return {
         "rate": delay.rate,
-        **{name: _spans(plan, runs) for name, runs in _summary(delay).items()},
+        **_summary(plan, delay),
         "mean_error": _spans(plan, delay.mean_error),
         "repeats": len(delay.runs),
         "unpaged": delay.unpaged,
@@ -137,11 +140,13 @@ def _delay_data(plan: Plan, delay: Delay) -> dict[str, Any]:
     }
 
 
-def _summary(delay: Delay) -> dict[str, float | None]:
-    return {"median": delay.quantile(0.5), "mean": delay.mean, "p90": delay.quantile(0.9)}
+def _summary(plan: Plan, delay: Delay) -> dict[str, dict[str, float] | None]:
+    figures = {"median": delay.quantile(0.5), "mean": delay.mean, "p90": delay.quantile(0.9)}
+    return {name: _spans(plan, runs) for name, runs in figures.items()}
 
 
 def _spans(plan: Plan, runs: float | None) -> dict[str, float] | None:
+    """Express a number of runs in trials and in seconds too."""
     if runs is None:
         return None
     seconds = runs * plan.settings.mean_period_s
@@ -173,15 +178,6 @@ def _expectation(each: ContractPlan) -> str:
     )
 
 
-def _sizes(sizing: Sizing) -> Iterator[tuple[int | None, str]]:
-    if sizing.state is not State.UNDECIDED:
-        yield sizing.on_average, "if the count comes out as expected"
-        yield (
-            sizing.with_power,
-            f"or more, for a chance of at least {setting_percent(sizing.power)}",
-        )
-
-
 def _caveats(plan: Plan, delay: Delay) -> Iterator[str]:
     if delay.unpaged:
         horizon = _duration(delay.horizon_runs * plan.settings.mean_period_s)
@@ -205,14 +201,6 @@ def _row(rate: str, unit: str, cells: list[str], repeats: str = "") -> str:
     return f"    {rate:>9}  {unit:7}{median:>11} {mean:>11} {p90:>17} {repeats:>9}".rstrip()
 
 
-def _cell(spans: dict[str, float] | None, unit: str) -> str:
-    if spans is None:
-        return "-"
-    if unit == "seconds":
-        return _duration(spans[unit])
-    return _rounded(spans[unit])
-
-
 def _rounded(amount: float) -> str:
     return f"{amount:,.{1 if amount < 10 else 0}f}".removesuffix(".0")
 
@@ -223,7 +211,7 @@ def _duration(seconds: float) -> str:
 
 
 def _short(rate: float) -> str:
-    """A rate that was typed keeps its digits, and a measured one is rounded."""
+    """Write a rate as a percentage. A typed one keeps its digits; a measured one is rounded."""
     return setting_percent(rate) if round(rate, 8) == rate else percent(rate)
 
 

@@ -1,4 +1,4 @@
-"""Scheduled runs with no target and no database: `advance`, on a hold-out of numbered queries."""
+"""Simulates scheduled runs on numbered queries, with the real paging rule and no I/O."""
 
 from copy import copy
 from dataclasses import dataclass
@@ -40,28 +40,31 @@ class SimulatedHoldout:
 
 
 class SimulatedAudit:
-    """The lowest numbers are the queries that count, and the next the slice's other members."""
+    """One contract's window and incident, run after run.
 
-    def __init__(self, contract: Contract, rule: Rule, pool: SimulatedHoldout) -> None:
-        self.contract, self.rule, self.pool, self.watch = contract, rule, pool, Watch()
+    The lowest numbers are the queries that count, and the next the slice's other members.
+    """
+
+    def __init__(self, contract: Contract, rule: Rule, holdout: SimulatedHoldout) -> None:
+        self.contract, self.rule, self.holdout, self.watch = contract, rule, holdout, Watch()
         self.is_open = False
         self.runs = 0
         self._shuffler = np.random.default_rng(0)
-        self._order = np.arange(pool.queries)
+        self._order = np.arange(holdout.queries)
         self._due = self._order[:0]
-        self._latest_trial = np.full(pool.counted, -1)
-        self._latest_event = np.zeros(pool.counted, dtype=bool)
+        self._latest_trial = np.full(holdout.counted, -1)
+        self._latest_event = np.zeros(holdout.counted, dtype=bool)
 
     def skip_first_pass(self, rate: float, rng: np.random.Generator) -> None:
-        """Fills the window at once, however many runs that would take. It feeds no detector."""
-        pool = self.pool
-        self.runs = -(-pool.queries // pool.sample)
-        ages = rng.choice(pool.queries, pool.counted, replace=False)
-        self._latest_trial = self.runs * pool.sample - 1 - ages
-        self._latest_event = rng.random(pool.counted) < rate
+        """Fill the window at once, however many runs that would take. It feeds no detector."""
+        holdout = self.holdout
+        self.runs = -(-holdout.queries // holdout.sample)
+        ages = rng.choice(holdout.queries, holdout.counted, replace=False)
+        self._latest_trial = self.runs * holdout.sample - 1 - ages
+        self._latest_event = rng.random(holdout.counted) < rate
 
     def fork(self, rng: np.random.Generator) -> Self:
-        """A copy that goes its own way, in its own order."""
+        """Return a copy that goes its own way, in its own order."""
         fork = copy(self)
         fork._shuffler, fork._due = rng, rng.permutation(self._due)
         fork._latest_trial = self._latest_trial.copy()
@@ -69,18 +72,18 @@ class SimulatedAudit:
         return fork
 
     def window(self, cut: Place | None) -> Count:
-        oldest = max(0, self.runs - self.pool.window_runs) * self.pool.sample
-        start = cut.run * self.pool.sample + cut.position if cut else 0
+        oldest = max(0, self.runs - self.holdout.window_runs) * self.holdout.sample
+        start = cut.run * self.holdout.sample + cut.position if cut else 0
         kept = self._latest_trial >= max(oldest, start)
         return Count(int(np.count_nonzero(kept & self._latest_event)), int(np.count_nonzero(kept)))
 
     def end_run(self, events: Trials, /) -> None:
-        """`events` has an entry for each query drawn, whether it counts or not."""
-        run, drawn, queries = self.runs, self.runs * self.pool.sample, self._draw()
+        """Play one run. `events` has an entry for each query drawn, whether it counts or not."""
+        run, drawn, queries = self.runs, self.runs * self.holdout.sample, self._draw()
         self.runs += 1
-        if queries.min() >= self.pool.members:
+        if queries.min() >= self.holdout.members:
             return
-        positions = np.flatnonzero(queries < self.pool.counted)
+        positions = np.flatnonzero(queries < self.holdout.counted)
         self._latest_trial[queries[positions]] = drawn + positions
         self._latest_event[queries[positions]] = events[positions]
         seen = np.full(len(queries), Unseen.IGNORED, dtype=object)
@@ -93,16 +96,16 @@ class SimulatedAudit:
             run=run,
             seen=seen.tolist(),
             window=self.window,
-            first_pass=drawn < self.pool.queries,
+            first_pass=drawn < self.holdout.queries,
         )
         self.is_open ^= change is not None
 
     def _draw(self) -> NDArray[np.int_]:
-        """Shuffled passes. A run that spans two of them asks no query twice."""
-        queries, self._due = self._due[: self.pool.sample], self._due[self.pool.sample :]
-        if lacking := self.pool.sample - len(queries):
+        """Draw a run's queries in shuffled passes. A run that spans two asks no query twice."""
+        queries, self._due = self._due[: self.holdout.sample], self._due[self.holdout.sample :]
+        if lacking := self.holdout.sample - len(queries):
             self._order = self._shuffler.permutation(self._order)
-            free = np.ones(self.pool.queries, dtype=bool)
+            free = np.ones(self.holdout.queries, dtype=bool)
             free[queries] = False
             picks = np.flatnonzero(free[self._order])[:lacking]
             self._due = np.delete(self._order, picks)

@@ -21,23 +21,23 @@ _MOST_STEPS = 300
 
 @dataclass(frozen=True)
 class Proof:
-    """Of `holding` or `breached`. A trial is *against* it if it speaks for the other state."""
+    """Sizes a proof of `holding` or `breached`. A trial that speaks for the other is *against*."""
 
     contract: Contract
     state: State
     true_rate: float
 
     def chance(self, n: int) -> float:
-        """That n queries give the state."""
+        """Give the chance that n queries give the state."""
         return self._at_most(self._allowed(n), n)
 
     def queries_on_average(self) -> int | None:
-        """The first n at which the expected count, left unrounded, gives the state."""
+        """Find the first n at which the expected count, left unrounded, gives the state."""
         n = _first(MOST_QUERIES, lambda n: self._shows(cast(int, n * self._against), n))
         return n if n <= MOST_QUERIES else None
 
     def queries_for(self, power: float) -> int | None:
-        """An n from which the chance stays at or above `power`.
+        """Find an n from which the chance stays at or above `power`.
 
         The chance is a saw-tooth in n, so this starts where it is safely above, and walks down. It
         finds the least such n, unless the teeth are so fine that it stops a little short of it.
@@ -56,7 +56,7 @@ class Proof:
         return n
 
     def _start_of_stretch(self, n: int, power: float) -> int:
-        """Given that n has the power, an m such that all from m to n have it too.
+        """Given that n has the power, find an m such that all from m to n have it too.
 
         Either bound is true. The one that holds the rarer kind of trial fixed reaches further.
         """
@@ -81,15 +81,16 @@ class Proof:
         return self.contract.is_holding(count) if holding else self.contract.is_breached(count)
 
     def _allowed(self, n: int) -> int:
-        """The most trials of n that may be against; -1 if even none is too many."""
+        """Find the most trials of n that may be against; -1 if even none is too many."""
         return _first(n, lambda against: not self._shows(against, n)) - 1
 
     def _at_most(self, against: int, n: int) -> float:
+        """Give the binomial chance that at most so many of n trials are against."""
         if not 0 <= against < n:
             return float(against >= n)
         return Beta(against + 1, n - against).chance_above(self._against)
 
 
 def _first(most: int, is_enough: Callable[[int], bool]) -> int:
-    """Of 0 to `most`, or `most` + 1 if none is."""
+    """Find the first number from 0 to `most` that is enough, or `most` + 1 if none is."""
     return bisect_left(range(most + 1), True, key=is_enough)
