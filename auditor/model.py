@@ -20,6 +20,11 @@ class Verdict(StrEnum):
     UNJUDGED = "unjudged"
     ERROR = "error"
 
+    @property
+    def exported(self) -> str:
+        """Its name in JSON and metrics, where `unsure` is a cause of `unjudged`."""
+        return str(Verdict.UNJUDGED if self is Verdict.UNSURE else self)
+
 
 class Expectation(StrEnum):
     """What a hold-out says that the target should do with a query."""
@@ -122,11 +127,21 @@ class Result(NamedTuple):
     """It was settled without the judge's model, so it doesn't show that the model works."""
     paid_tokens: int | None = None
     """What asking a judge's endpoint cost: 0 if it didn't say, and None if it wasn't asked."""
+    is_new: bool = False
+    """A model or a user's function has just given it, so it is worth keeping."""
+    judged: Verdict | None = None
+    """The judge's own verdict, if `verdict` is a person's mark."""
 
     @classmethod
     def of_failure(cls, failure: Failure) -> "Result":
         verdict = Verdict.UNJUDGED if failure.by_judge else Verdict.ERROR
         return cls(verdict, str(failure), failure)
+
+    @property
+    def cause(self) -> str | None:
+        """Why it is an error or unjudged, as JSON says it."""
+        unsure = self.verdict is Verdict.UNSURE
+        return str(self.failure.cause) if self.failure else str(self.verdict) if unsure else None
 
 
 class Outcome(NamedTuple):
@@ -135,6 +150,12 @@ class Outcome(NamedTuple):
     verdict: Verdict
     expects: Expectation
     cache_hit: bool | None = None
+    judged: Verdict | None = None
+    """The judge's own verdict, if `verdict` is a person's mark."""
+
+    @property
+    def before_marks(self) -> "Outcome":
+        return Outcome(self.judged, self.expects, self.cache_hit) if self.judged else self
 
 
 class Trial(NamedTuple):
@@ -157,8 +178,8 @@ class Trial(NamedTuple):
 
     @property
     def outcome(self) -> Outcome:
-        seen = self.observation
-        return Outcome(self.result.verdict, seen.query.expects, seen.reply.cache_hit)
+        seen, result = self.observation, self.result
+        return Outcome(result.verdict, seen.query.expects, seen.reply.cache_hit, result.judged)
 
 
 class Place(NamedTuple):

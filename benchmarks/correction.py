@@ -1,65 +1,164 @@
-"""How often the corrected interval holds the rate that people found.
+"""How often the corrected interval holds the true rate, and what a contract then says.
 
-It takes EVOUNA_NQ.json, from wangcunxiang/QA-Eval, whose annotators' labels stand in for reviews.
+Each seeded run makes a pool of answers, lets a simulated judge sort them into three sides, and
+marks them as `auditor review` draws them. Then the target, or the judge, may change.
 """
 
-import sys
-from pathlib import Path
+import argparse
+import random
+from collections import Counter
 from statistics import fmean
 from typing import NamedTuple
 
-from auditor.contracts.rates import Count
-from auditor.contracts.reviews import Review, from_both_sides, weigh
-from auditor.judges import match
-from auditor.judges.declining import Refusals
-from auditor.judges.verdict import TextJudge
-from auditor.model import Verdict
-from auditor.stats.correction import Proportion
-from benchmarks.labelled import Labelled, evouna
+from auditor.contracts.contract import Contract, State
+from auditor.contracts.marking import allot
+from auditor.contracts.rates import FALSIFICATION_RATE, Count
+from auditor.contracts.reviews import SIDES, Review, Sample, side_of
+from auditor.model import Expectation, Outcome, Verdict
+
+CONTRACT = Contract(FALSIFICATION_RATE, "max", 0.10)
+VERDICTS = (Verdict.WRONG, Verdict.UNSURE, Verdict.CORRECT)
 
 
-class Result(NamedTuple):
-    raw: float
-    human: float
-    held: float
-    width: float
+class Judge(NamedTuple):
+    """The chances that it calls a wrong answer, and a right one, wrong, unsure and correct."""
+
+    of_wrong: tuple[float, float, float]
+    of_right: tuple[float, float, float]
+
+    def __call__(self, is_wrong: bool, chance: random.Random) -> Verdict:
+        return chance.choices(VERDICTS, self.of_wrong if is_wrong else self.of_right)[0]
 
 
-def judged_and_true(labelled: list[Labelled]) -> list[tuple[Verdict, Verdict]]:
-    """The annotators didn't tell a refusal from a wrong answer, so here a refusal is wrong too."""
-    judge = TextJudge(match.matching, Refusals())
-
-    def verdict(accepted: bool) -> Verdict:
-        return Verdict.CORRECT if accepted else Verdict.WRONG
-
-    return [
-        (verdict(judge.decide(query, answer).verdict is Verdict.CORRECT), verdict(accepted))
-        for query, answer, accepted in labelled
-    ]
+HARSH = Judge((0.95, 0, 0.05), (0.12, 0, 0.88))
+DOUBTING = Judge((0.70, 0.24, 0.06), (0.06, 0.20, 0.74))
+EVASIVE = Judge((0.05, 0.90, 0.05), (0.06, 0.20, 0.74))
+WEAK = Judge((0.30, 0.10, 0.60), (0.10, 0.10, 0.80))
 
 
-def coverage(answers: list[tuple[Verdict, Verdict]], *, reviews: int, draws: int) -> Result:
-    raw = Proportion(sum(judged is Verdict.WRONG for judged, _ in answers), len(answers))
-    human = fmean(true is Verdict.WRONG for _, true in answers)
-    marked = [Review(number, *verdicts, raw) for number, verdicts in enumerate(answers)]
-    wrong, rest = ([r for r in marked if r.subject[1] is side] for side in (True, False))
-    intervals = []
-    for seed in range(draws):
-        reviewed = weigh(from_both_sides(wrong, rest, reviews, seed), Count(*raw))
-        assert reviewed and reviewed.correction
-        intervals.append(reviewed.correction.corrected.interval)
-    held = fmean(low <= human <= high for low, high in intervals)
-    return Result(raw.k / raw.n, human, held, fmean(high - low for low, high in intervals))
+class Case(NamedTuple):
+    name: str
+    judge: Judge
+    then: float
+    now: float
+    all_new: bool = False
+    judge_of_new: Judge | None = None
+    """How the judge takes the changed answers, if they are of another kind."""
+    new_judge: Judge | None = None
+    looks_every: int = 0
+    """Marking stops at the first decision, which is looked for after this many marks."""
 
 
-def main(folder: str = "../shared/data") -> None:
-    answers = judged_and_true(evouna(Path(folder, "EVOUNA_NQ.json")))
-    print(f"{len(answers):,} answers; 5,000 seeded draws for each row")
-    print("reviews  raw rate  people's  interval holds it  mean width")
-    for reviews in (50, 100, 200, 400):
-        raw, human, held, width = coverage(answers, reviews=reviews, draws=5000)
-        print(f"{reviews:7}  {raw:8.1%}  {human:8.1%}  {held:17.1%}  {width:10.1%}")
+CASES = [
+    Case("Two sides, same answers", HARSH, 0.03, 0.03),
+    Case("Two sides, all answers new", HARSH, 0.03, 0.03, all_new=True),
+    Case("Two sides, regression", HARSH, 0.03, 0.25),
+    Case("Same answers", DOUBTING, 0.03, 0.03),
+    Case("Same answers", DOUBTING, 0.11, 0.11),
+    Case("All answers new", DOUBTING, 0.03, 0.03, all_new=True),
+    Case("Regression", DOUBTING, 0.03, 0.11),
+    Case("Regression", DOUBTING, 0.03, 0.25),
+    Case("Regression, all answers new", DOUBTING, 0.03, 0.25, all_new=True),
+    Case("Regression into `unsure`", DOUBTING, 0.03, 0.25, judge_of_new=EVASIVE),
+    Case("Recovery", DOUBTING, 0.25, 0.03),
+    Case("Another judge", HARSH, 0.03, 0.03, new_judge=DOUBTING),
+    Case("Another judge, regression", HARSH, 0.03, 0.15, new_judge=DOUBTING),
+    Case("Weak judge, same answers", WEAK, 0.11, 0.11),
+    Case("Weak judge, regression", WEAK, 0.03, 0.11),
+    Case("Weak judge, regression", WEAK, 0.03, 0.25),
+    Case("Marking stops at a decision", HARSH, 0.105, 0.105, looks_every=10),
+    Case("Marking stops at a decision", DOUBTING, 0.105, 0.105, looks_every=10),
+    Case("Weak judge; it stops at a decision", WEAK, 0.105, 0.105, looks_every=10),
+]
+
+
+class Pool:
+    """The latest answer to each query: whether it is truly wrong, its verdict and any mark."""
+
+    def __init__(self, size: int, rate: float, judge: Judge, chance: random.Random) -> None:
+        self._chance = chance
+        self.wrong = [chance.random() < rate for _ in range(size)]
+        self.verdicts = [judge(each, chance) for each in self.wrong]
+        self.marked: dict[int, Review] = {}
+
+    def outcome(self, query: int) -> Outcome:
+        review = self.marked.get(query)
+        if review and not review.changed:
+            return review.outcome
+        return Outcome(self.verdicts[query], Expectation.ANSWER)
+
+    def tally(self) -> Counter[Outcome]:
+        return Counter(map(self.outcome, range(len(self.wrong))))
+
+    def count(self) -> Count:
+        return Sample([*self.marked.values()]).count(FALSIFICATION_RATE, self.tally())
+
+    def mark(self, marks: int) -> None:
+        sides = Sample([*self.marked.values()]).strata(FALSIFICATION_RATE, self.tally())
+        sizes, at = (sides[0].size, sides[1].size, sides[2].size), len(self.marked)
+        left = [q for q in range(len(self.wrong)) if q not in self.marked]
+        self._chance.shuffle(left)
+        on = [[q for q in left if side_of(self.outcome(q)) == side] for side in SIDES]
+        for side in allot(sides, marks):
+            query = on[side].pop()
+            mark = Verdict.WRONG if self.wrong[query] else Verdict.CORRECT
+            outcome = Outcome(mark, Expectation.ANSWER, None, self.verdicts[query])
+            self.marked[query] = Review(at, "first", side, sizes, outcome, changed=False)
+
+    def change(self, case: Case) -> None:
+        judge, chance = case.new_judge or case.judge, self._chance
+        for query, was in enumerate(self.wrong):
+            review = self.marked.get(query)
+            if case.new_judge:
+                self.verdicts[query] = judge(was, chance)
+                if review:
+                    outcome = review.outcome._replace(judged=self.verdicts[query])
+                    review = self.marked[query] = review._replace(outcome=outcome)
+            flips = (case.then - case.now) / case.then if was else (case.now - case.then) / (1 - case.then)
+            now = chance.random() < case.now if case.all_new else was != (chance.random() < flips)
+            if case.all_new or now != was:
+                self.wrong[query] = now
+                self.verdicts[query] = (case.judge_of_new or judge)(now, chance)
+                if review:
+                    self.marked[query] = review._replace(changed=True)
+
+
+class Shares(NamedTuple):
+    covers: float
+    holding: float
+    breached: float
+    marks: float
+
+
+def simulate(case: Case, *, runs: int, size: int = 1000, marks: int = 200) -> Shares:
+    results = []
+    for seed in range(runs):
+        pool = Pool(size, case.then, case.judge, random.Random(f"{case.name} {seed}"))
+        pool.mark(case.looks_every or marks)
+        while case.looks_every and len(pool.marked) < 2 * marks:
+            if CONTRACT.follows_marks(count := pool.count()) and CONTRACT.is_decided(count):
+                break
+            pool.mark(case.looks_every)
+        pool.change(case)
+        count = pool.count()
+        (low, high), (state, _) = CONTRACT.interval(count), CONTRACT.decide(count)
+        states = state is State.HOLDING, state is State.BREACHED
+        results.append((low <= case.now <= high, *states, len(pool.marked)))
+    return Shares(*map(fmean, zip(*results, strict=True)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=400)
+    runs = parser.parse_args().runs
+    print(f"1,000 queries, `max: 0.10`, {runs} runs a row\n")
+    print("| Case | True rate | Marks | Covers | Holding | Breached |\n|---|---|---|---|---|---|")
+    for case in CASES:
+        covers, holding, breached, marks = simulate(case, runs=runs)
+        rates = " to ".join(f"{100 * rate:g}%" for rate in dict.fromkeys((case.then, case.now)))
+        shares = " | ".join(f"{share:.1%}" for share in (covers, holding, breached))
+        print(f"| {case.name} | {rates} | {marks:.0f} | {shares} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

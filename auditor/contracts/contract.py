@@ -7,7 +7,8 @@ from typing import Literal
 
 from auditor.contracts.rates import Count
 from auditor.model import Scope, Slice
-from auditor.stats.intervals import Beta
+from auditor.stats.correction import Mixture
+from auditor.stats.intervals import Beta, Interval
 from auditor.stats.percent import percent, setting_percent
 
 DEFAULT_LEVEL = 0.95
@@ -39,6 +40,8 @@ class Contract:
     slice: Slice | None = None
     first_ask: bool = False
     """It counts each query's first reply, in place of its latest trial."""
+    corrected: bool = True
+    """It follows the corrected rate, once there are enough marks."""
 
     @property
     def scope(self) -> Scope:
@@ -55,26 +58,64 @@ class Contract:
     def allows(self, share: float) -> bool:
         return share <= self.threshold if self.bound == "max" else share >= self.threshold
 
+    def follows_marks(self, count: Count) -> bool:
+        """Say whether the corrected rate decides, in place of the verdicts as they stand."""
+        return bool(self.corrected and count.corrected and count.corrected.in_force)
+
+    def at_best(self, count: Count) -> Count:
+        """Return the count as it would be if every unsure answer were good."""
+        return Count(count.k + count.unsure * (self.bound == "min"), count.n, count.failed)
+
     def at_worst(self, count: Count) -> Count:
-        """Return the count as it would be had every failed trial gone badly."""
-        return Count(count.k + (count.failed if self.bound == "max" else 0), count.n + count.failed)
+        """Return the count as it would be if every unsure answer and failed trial were bad."""
+        bad = (count.unsure + count.failed) * (self.bound == "max")
+        return Count(count.k + bad, count.n + count.failed)
+
+    def estimate(self, count: Count) -> Count:
+        """Return the count that the corrected rate suggests, if the contract follows that."""
+        if count.corrected and self.follows_marks(count):
+            return Count(round(count.corrected.k), count.n, count.failed)
+        return count
+
+    def interval(self, count: Count, *, with_failed: bool = False) -> Interval:
+        """Return the interval that decides. Its ends take unsure answers each their own way."""
+        failed = count.failed * with_failed
+        n, more = count.n + failed, failed * (self.bound == "max")
+        if count.corrected and self.follows_marks(count):
+            tail = (1 - self.level) / 2
+            fewest, most = (
+                Mixture(tuple(k + more for k in each), n, self.prior) for each in count.corrected[1:3]
+            )
+            return fewest.quantile(tail), most.quantile(1 - tail)
+        low, high = self.prior.after(count.k + more, n).interval(self.level)
+        if count.unsure:
+            _, high = self.prior.after(count.k + more + count.unsure, n).interval(self.level)
+        return low, high
 
     def breach_probability(self, count: Count) -> float | None:
+        """Return the chance that the rate is past its bound, if every unsure answer is good."""
         if count.n == 0:
             return None
-        posterior = self.prior.after(count.k, count.n)
+        if count.corrected and self.follows_marks(count):
+            counts = count.corrected.fewest if self.bound == "max" else count.corrected.most
+            below = Mixture(counts, count.n, self.prior).chance_below(self.threshold)
+            return 1 - below if self.bound == "max" else below
+        posterior = self.prior.after(self.at_best(count).k, count.n)
         chance = posterior.chance_above if self.bound == "max" else posterior.chance_below
         return chance(self.threshold)
 
     def is_breached(self, count: Count) -> bool:
         return count.n >= self.min_queries and not any(
-            map(self.allows, (count.k / count.n, *self._interval(count)))
+            map(self.allows, (self.at_best(self.estimate(count)).k / count.n, *self.interval(count)))
         )
 
     def is_holding(self, count: Count) -> bool:
         return count.n >= self.min_queries and all(
-            map(self.allows, self._interval(self.at_worst(count)))
+            map(self.allows, self.interval(count, with_failed=True))
         )
+
+    def is_decided(self, count: Count) -> bool:
+        return self.is_breached(count) or self.is_holding(count)
 
     def queries_needed(self) -> int:
         """Return how many queries it takes a flawless target to hold."""
@@ -93,15 +134,18 @@ class Contract:
                 f"to decide, and {self.queries_needed():,} for a flawless target to hold."
                 + (" Only new rows bring more first asks." if self.first_ask else "")
             )
-        low, high = (percent(end, beside=self.threshold) for end in self._interval(count))
-        interval = f"{setting_percent(self.level)} interval, {low} to {high},"
+        low, high = (percent(end, beside=self.threshold) for end in self.interval(count))
+        corrected = self.follows_marks(count)
+        interval = f"{'corrected ' * corrected}{setting_percent(self.level)} interval, {low} to {high},"
+        unsure = 0 if corrected else count.unsure
+        whatever = f", whatever the {unsure:,} unsure answers are" if unsure else ""
         threshold = setting_percent(self.threshold)
         good, bad = ("under", "over") if self.bound == "max" else ("over", "under")
         if self.is_breached(count):
-            return State.BREACHED, f"The whole {interval} is {bad} {threshold}."
+            return State.BREACHED, f"The whole {interval} is {bad} {threshold}{whatever}."
         if self.is_holding(count):
-            return State.HOLDING, f"The whole {interval} is {good} {threshold}."
-        if self.is_holding(Count(count.k, count.n)):
+            return State.HOLDING, f"The whole {interval} is {good} {threshold}{whatever}."
+        if self.is_holding(count._replace(failed=0)):
             return State.UNDECIDED, (
                 f"Too many errors: the {count.n:,} queries that counted would hold, "
                 f"but not if the {count.failed:,} that failed had gone badly."
@@ -111,11 +155,14 @@ class Contract:
                 f"Too few queries: {count.n:,} counted, "
                 f"and even a flawless target needs {needed:,} to hold."
             )
+        if unsure:
+            fewest, most = (percent(k / count.n) for k in (count.k, count.k + unsure))
+            return State.UNDECIDED, (
+                f"The judge is unsure of {unsure:,} of {count.n:,} answers, which puts the rate at "
+                f"{fewest} to {most}. The {interval} includes {threshold}."
+            )
         chance = percent(self.breach_probability(count) or 0.0)
         return State.UNDECIDED, (
             f"Too close to call: the {interval} leaves a {chance} chance that the rate is "
-            f"{bad} {threshold}. More distinct queries would narrow it."
+            f"{bad} {threshold}.{'' if corrected else ' More distinct queries would narrow it.'}"
         )
-
-    def _interval(self, count: Count) -> tuple[float, float]:
-        return self.prior.after(count.k, count.n).interval(self.level)

@@ -1,13 +1,15 @@
 """Decides when an incident opens and closes. docs/paging.md has the rules and their guarantee."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.detector import Alternative, Detector, change_point, feed
-from auditor.contracts.rates import NO_TRIALS, Count, Unseen
+from auditor.contracts.rates import NO_TRIALS, Count, Unseen, add
+from auditor.contracts.unsure import Share, is_above, unsure_share
 from auditor.model import Place
 
 DEFAULT_BUDGET_TRIALS = 10**6
@@ -44,6 +46,12 @@ class Watch:
     """Recent incidents that closed on a close call. Each doubles the streak that the next needs."""
     quiet_runs: int = 0
     """Runs since the last incident closed, counted while there are doubts."""
+    usual_unsure: Share | None = None
+    judge: str = ""
+    """The judge whose usual share of unsure answers that is."""
+
+    def restarted(self, basis: str) -> "Watch":
+        return Watch(self.cut, basis, usual_unsure=self.usual_unsure, judge=self.judge)
 
     def to_json(self) -> str:
         detector = [each._asdict() for each in self.detector]
@@ -65,6 +73,8 @@ class Watch:
             streak_count=Count(*fields.get("streak_count", NO_TRIALS)),
             doubts=fields.get("doubts", 0),
             quiet_runs=fields.get("quiet_runs", 0),
+            usual_unsure=tuple(fields["usual_unsure"]) if fields.get("usual_unsure") else None,
+            judge=fields.get("judge", ""),
         )
 
 
@@ -89,34 +99,43 @@ def advance(
     seen: Sequence[bool | Unseen],
     window: Callable[[Place | None], Count],
     first_pass: bool,
+    carried: float | None = None,
 ) -> tuple[Watch, Transition | None]:
     """Move a contract's watch on by one run that isn't blind, and say if its incident changes.
 
     `seen` is the run's trials in the order drawn. `window(cut)` counts the latest trial of each
     query from `cut` on, this run included; it is called at most three times.
+
+    A contract that follows the corrected rate gives the judge's own verdicts as `seen`, and its
+    threshold `carried` to their scale: marks on old answers say little of a change.
     """
     basis = _basis(contract, rule, is_open)
     if watch.basis != basis:
-        watch = Watch(watch.cut, basis)
+        watch = watch.restarted(basis)
     if watch.doubts and not is_open:
         lapsed = watch.quiet_runs >= _QUIET_STREAKS * rule.confirm_runs
         watch = replace(
             watch, doubts=0 if lapsed else watch.doubts, quiet_runs=watch.quiet_runs + 1
         )
-    detector, tripped = _feed(watch.detector, contract, rule, is_open, run, seen)
+    scaled = replace(contract, threshold=carried) if carried else contract
+    detector, tripped = _feed(watch.detector, scaled, rule, is_open, run, seen)
     watch, change = replace(watch, detector=detector), None
     if tripped:
         watch, change = _on_trip(watch, contract, rule, is_open, window)
     # A budget leaves the opening to the detector, which alone carries the guarantee.
     if not change and (is_open or rule.budget_trials is None or rule.page_when == "unproven"):
         count = window(watch.cut)
-        watch = _extend_streak(watch, _is_across(count, contract, rule, is_open), seen)
+        watch = _extend_streak(watch, _is_across(count, watch, contract, rule, is_open), seen)
         if is_open:
-            watch, change = _close_on_streak(watch, contract, rule)
-        elif not _is_outdated(count, watch.streak_count, contract):
+            watch, change = _close_on_streak(watch, scaled, rule)
+        elif not (
+            scaled.is_holding(scaled.at_best(watch.streak_count))
+            if carried
+            else _is_outdated(count, watch.streak_count, contract)
+        ):
             change = _open_on_streak(watch, rule, first_pass)
     if change:
-        watch = Watch(watch.cut, _basis(contract, rule, not is_open), doubts=watch.doubts)
+        watch = replace(watch.restarted(_basis(contract, rule, not is_open)), doubts=watch.doubts)
     return watch, change
 
 
@@ -153,17 +172,18 @@ def _feed(
     seen: Sequence[bool | Unseen],
 ) -> tuple[Detector, bool]:
     # The detector's event is what speaks for a change: a bad trial, or a good one while open.
-    # A failed trial then counts, and is no such event.
+    # A failed trial then counts, and is no such event. An unsure answer is a good trial.
     event = (contract.bound == "max") != is_open
     skipped = (Unseen.IGNORED,) if is_open else (Unseen.IGNORED, Unseen.FAILED)
     positions = [position for position, each in enumerate(seen) if each not in skipped]
+    events = {event, Unseen.UNSURE} if is_open else {event}
     return feed(
         detector,
         contract.threshold if event else 1 - contract.threshold,
         DEFAULT_BUDGET_TRIALS if rule.budget_trials is None else rule.budget_trials,
         run=run,
         positions=positions,
-        events=[seen[position] is event for position in positions],
+        events=[seen[position] in events for position in positions],
     )
 
 
@@ -182,11 +202,11 @@ def _on_trip(
     if rule.page_when == "unproven":
         # Only a streak decides here, but it should not wait for old trials to leave the window.
         moved = contract.is_holding(count) if is_open else contract.is_breached(count)
-        if moved and not _is_across(window(watch.cut), contract, rule, is_open):
+        if moved and not _is_across(window(watch.cut), watch, contract, rule, is_open):
             watch = replace(watch, cut=point)
         return watch, None
     if is_open:
-        if _is_within(count, contract):
+        if _is_within(count, watch, contract):
             back = Transition("The rate has come back within its bound.", point)
             return replace(watch, cut=point, doubts=0), back
     elif contract.is_breached(count):
@@ -196,24 +216,29 @@ def _on_trip(
     return watch, None
 
 
-def _is_within(count: Count, contract: Contract) -> bool:
-    worst = contract.at_worst(count)
+def _excusing_unsure(count: Count, watch: Watch, contract: Contract) -> Count:
+    """Take unsure answers as good, unless there are more than usual: that is no recovery."""
+    count = contract.estimate(count)
+    risen = is_above(unsure_share(count, contract), watch.usual_unsure, contract.level)
+    return count if risen else contract.at_best(count)
+
+
+def _is_within(count: Count, watch: Watch, contract: Contract) -> bool:
+    worst = contract.at_worst(_excusing_unsure(count, watch, contract))
     return count.n >= contract.min_queries and contract.allows(worst.k / worst.n)
 
 
-def _is_across(count: Count, contract: Contract, rule: Rule, is_open: bool) -> bool:
+def _is_across(count: Count, watch: Watch, contract: Contract, rule: Rule, is_open: bool) -> bool:
     """Say whether the count speaks for opening an incident, or for closing the open one."""
     if rule.page_when == "unproven":
         return contract.is_holding(count) == is_open
-    return _is_within(count, contract) if is_open else contract.is_breached(count)
+    return _is_within(count, watch, contract) if is_open else contract.is_breached(count)
 
 
 def _extend_streak(watch: Watch, across: bool, seen: Sequence[bool | Unseen]) -> Watch:
     if not across:
         return replace(watch, streak_runs=0, streak_count=NO_TRIALS)
-    k, n, failed = watch.streak_count
-    events = seen.count(True)
-    count = Count(k + events, n + events + seen.count(False), failed + seen.count(Unseen.FAILED))
+    count = add(watch.streak_count, Counter(seen))
     return replace(watch, streak_runs=watch.streak_runs + 1, streak_count=count)
 
 
@@ -224,6 +249,7 @@ def _is_outdated(window: Count, own: Count, contract: Contract) -> bool:
     """
     if not (own.n and contract.is_breached(window)) or contract.is_breached(own):
         return False
+    window, own = contract.at_best(window), contract.at_best(own)
     as_bad_as_window = replace(contract, threshold=window.k / window.n, min_queries=1)
     return as_bad_as_window.is_holding(Count(own.k, own.n))
 
@@ -241,10 +267,10 @@ def _close_on_streak(
     # A rate just past its bound dips under it by chance, and would close and page again and again.
     confirmed = watch.streak_runs >= rule.confirm_runs * 2**watch.doubts
     # The window alone won't do: a spell of declining everything fills it with not-wrong trials.
-    if not (confirmed and _is_within(watch.streak_count, contract)):
+    if not (confirmed and _is_within(watch.streak_count, watch, contract)):
         return watch, None
     if rule.page_when == "unproven":
         return watch, Transition("The contract has been shown to hold.", None)
-    if not contract.is_holding(watch.streak_count):
+    if not contract.is_holding(_excusing_unsure(watch.streak_count, watch, contract)):
         watch = replace(watch, doubts=min(watch.doubts + 1, MAX_DOUBTS))
     return watch, Transition("The rate has stayed within its bound.", None)

@@ -1,10 +1,13 @@
 """Defines the rates, by name. This is the one place that says what counts toward each."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
 from auditor.model import Expectation, Outcome, Verdict
+from auditor.stats.correction import Corrected
 
 FALSIFICATION_RATE = "falsification_rate"
 CORRECT_RATE = "correct_rate"
@@ -18,6 +21,7 @@ Tally = Mapping[Outcome, int]
 
 class Unseen(Enum):
     FAILED = "an error or a judge failure hid the result"
+    UNSURE = "the judge can't tell whether it is an event"
     IGNORED = "the rate says nothing of such an observation"
 
 
@@ -26,6 +30,10 @@ class Count(NamedTuple):
     n: int
     failed: int = 0
     """Observations that might have counted, but for an error or a judge failure."""
+    unsure: int = 0
+    """Those among the n, and not among the k, that may be events all the same."""
+    corrected: Corrected | None = None
+    """What people's marks make of k."""
 
 
 NO_TRIALS = Count(0, 0)
@@ -49,6 +57,8 @@ def has_failed(outcome: Outcome) -> bool:
 def _judged_as(verdict: Verdict, outcome: Outcome) -> bool | Unseen:
     if outcome.expects is Expectation.UNKNOWN:
         return Unseen.IGNORED
+    if outcome.verdict is Verdict.UNSURE:
+        return Unseen.UNSURE
     return Unseen.FAILED if has_failed(outcome) else outcome.verdict is verdict
 
 
@@ -84,16 +94,24 @@ RATES = {
 }
 
 
+@cache
 def observe(rate: str, outcome: Outcome) -> bool | Unseen:
     """Say how an outcome counts toward a rate: True toward k and n, False toward n alone."""
     return RATES[rate].observe(outcome)
 
 
 def count(rate: str, tally: Tally) -> Count:
-    seen: dict[bool | Unseen, int] = dict.fromkeys((True, False, *Unseen), 0)
+    seen: Counter[bool | Unseen] = Counter()
     for outcome, times in tally.items():
         seen[observe(rate, outcome)] += times
-    return Count(seen[True], seen[True] + seen[False], seen[Unseen.FAILED])
+    return add(NO_TRIALS, seen)
+
+
+def add(before: Count, seen: Counter[bool | Unseen]) -> Count:
+    """Add observations to a count."""
+    k, n, failed, unsure, _ = before
+    counted = seen[True] + seen[False] + seen[Unseen.UNSURE]
+    return Count(k + seen[True], n + counted, failed + seen[Unseen.FAILED], unsure + seen[Unseen.UNSURE])
 
 
 def count_declines(tally: Tally) -> Count:

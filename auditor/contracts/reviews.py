@@ -1,77 +1,200 @@
-"""Works out which of people's reviews still describe the judge, and what they say."""
+"""Weighs people's marks on randomly drawn answers into a corrected rate."""
 
-import random
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from itertools import groupby
 from statistics import fmean
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from auditor.contracts.rates import Count
-from auditor.model import Verdict
-from auditor.stats.correction import LEVEL, Correction, Proportion, correct
-from auditor.stats.intervals import wilson
+from auditor.contracts.contract import Contract
+from auditor.contracts.rates import (
+    FALSIFICATION_RATE,
+    JUDGED_RATES,
+    RATES,
+    Count,
+    Tally,
+    Unseen,
+    count,
+    observe,
+)
+from auditor.model import Outcome
+from auditor.stats.correction import Baseline, Stratum, correct, is_weak
 
 T = TypeVar("T")
 
+ENOUGH_ON_A_SIDE = 20
+WRONG, UNSURE, REST = SIDES = range(3)
+
+_SIDE_OF: dict[bool | Unseen, int] = {True: WRONG, Unseen.UNSURE: UNSURE, False: REST}
+_MOST_CHANGED_IF_FRESH = 0.1
+_MOST_MOVED_IF_ALIKE = 0.05
+
+
+@cache
+def side_of(outcome: Outcome) -> int | None:
+    """Say on which side the judge put an answer. None if it has no verdict to review."""
+    return _SIDE_OF.get(observe(FALSIFICATION_RATE, outcome.before_marks))
+
 
 class Review(NamedTuple):
-    query_key: int
-    verdict: Verdict
-    marked: Verdict
-    window: Proportion
-    """`falsification_rate` when the verdict was drawn."""
+    """An answer that was drawn at random from one side of the judge, and has been marked."""
+
+    drawn_at: float
+    judge: str | None
+    """The judge from whose side it was drawn."""
+    side: int
+    sizes: tuple[int, int, int]
+    """How many answers each side had then."""
+    outcome: Outcome
+    """Its mark, and what today's judge says of it."""
+    changed: bool | None = None
+    """Whether its query now gets another answer. None if that query is not being counted."""
+
+
+class Sample:
+    """Reviews, as a measure of today's judge on the answers that have no mark."""
+
+    def __init__(self, oldest_first: Sequence[Review] = ()) -> None:
+        self.reviews = oldest_first
 
     @property
-    def subject(self) -> tuple[int, bool]:
-        """Name what was reviewed: a query counts once on each side, however often it is marked."""
-        return self.query_key, self.verdict is Verdict.WRONG
+    def is_enough(self) -> bool:
+        """Whether each side has enough marks, or was wholly marked at the last draw."""
+        marks = Counter(each.side for each in self.reviews)
+        return bool(self._groups) and all(
+            marks[side] >= min(ENOUGH_ON_A_SIDE, size) for side, size in enumerate(self.reviews[-1].sizes)
+        )
+
+    @cached_property
+    def best(self) -> "Sample":
+        """The part that describes today's answers best, as long as that part is enough."""
+        if not self._groups:
+            return self
+        if self._is_weak:
+            part = self._fresh
+        else:
+            last = _share(self.reviews[-1], REST)
+            part = [r for r in self.reviews if abs(_share(r, REST) - last) <= _MOST_MOVED_IF_ALIKE]
+        return sample if (sample := Sample(part)).is_enough else self
+
+    @property
+    def to_build_on(self) -> "Sample":
+        """The marks to which the next add. A weak judge needs a new sample once answers change."""
+        best = self.best
+        is_stale = best._is_weak and best.baseline.changed > _MOST_CHANGED_IF_FRESH
+        return Sample(self._fresh) if is_stale else best
+
+    def count(self, rate: str, tally: Tally) -> Count:
+        """Count a rate of the whole audit, and correct it if each side has a mark."""
+        counted, sample = count(rate, tally), self.best
+        if rate not in JUDGED_RATES or not (counted.n and sample._groups):
+            return counted
+        sides = sample.strata(FALSIFICATION_RATE, tally)
+        if not (sample.is_enough or all(s.sampled or s.marked == s.size for s in sides)):
+            return counted
+        found = correct(
+            sample.strata(rate, tally), sides, sample.baseline, is_bad=RATES[rate].event_is_bad
+        )
+        enough = all(s.sampled >= ENOUGH_ON_A_SIDE or s.marked == s.size for s in sides)
+        return counted._replace(corrected=found._replace(in_force=enough or sample.is_enough))
+
+    def count_for(self, contract: Contract, tally: Tally) -> Count:
+        """A slice is not corrected: marks on the other slices would explain a bad one away."""
+        return count(contract.rate, tally) if contract.slice else self.count(contract.rate, tally)
+
+    def strata(self, rate: str, tally: Tally) -> tuple[Stratum, ...]:
+        """Describe each side. For a rate of right answers, the rest that declined come fourth."""
+        found = [[0.0, 0.0, 0, 0, 0] for _ in range(3 if rate == FALSIFICATION_RATE else 4)]
+
+        def stratum_of(outcome: Outcome) -> int | None:
+            side = side_of(outcome)
+            return 3 if side == REST and found[3:] and not observe(rate, outcome.before_marks) else side
+
+        for weights in self._groups:
+            for stratum, among in _by(weights, lambda each: stratum_of(each[0].outcome)).items():
+                total = sum(weight for _, weight in among)
+                events = sum(weight for each, weight in among if observe(rate, each.outcome) is True)
+                worth = total**2 / sum(weight**2 for _, weight in among)  # Kish's effective size.
+                found[stratum][0] += worth * events / total
+                found[stratum][1] += worth
+        for outcome, times in tally.items():
+            if (stratum := stratum_of(outcome)) is not None:
+                found[stratum][2] += times
+                found[stratum][3] += times * bool(outcome.judged and observe(rate, outcome) is True)
+                found[stratum][4] += times * bool(outcome.judged)
+        return tuple(Stratum(round(k, 9), round(n, 9), *map(int, now)) for k, n, *now in found)
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        """The sides' shares at the draws, as today's judge would have had them."""
+        marks = sum(map(len, self._groups))
+        shares, variances = [0.0, 0.0, 0.0], [0.0, 0.0]
+        for weights in self._groups:
+            reviews = [each for each, _ in weights]
+            for side in SIDES:
+                share = sum(_share(each, side) for each in reviews) / marks
+                today = [side_of(each.outcome) for each in reviews if each.side == side] or [side]
+                for other in SIDES:
+                    shares[other] += share * today.count(other) / len(today)
+                for last in (WRONG, UNSURE):
+                    moved = fmean(each in SIDES[: last + 1] for each in today)
+                    variances[last] += share**2 * moved * (1 - moved) / len(today)
+        size = fmean(sum(each.sizes) for each in self.reviews)
+        return Baseline(tuple(shares), size, _changed(self.reviews), tuple(variances))
+
+    @property
+    def _is_weak(self) -> bool:
+        return bool(self._groups) and is_weak(self.strata(FALSIFICATION_RATE, {}), self.baseline)
+
+    @property
+    def _fresh(self) -> list[Review]:
+        """The last draws, as far back as their answers have hardly changed."""
+        found: list[Review] = []
+        for _, draw in groupby(reversed(self.reviews), lambda each: each.drawn_at):
+            if _changed(drawn := [*draw][::-1]) > _MOST_CHANGED_IF_FRESH:
+                break
+            found[:0] = drawn
+        return found
+
+    @cached_property
+    def _groups(self) -> list[list[tuple[Review, float]]]:
+        """The reviews of each judge, each with the share of all answers that it stands for."""
+        groups = []
+        for reviews in _by(self.reviews, lambda each: each.judge).values():
+            marks = Counter(each.side for each in reviews)
+            shares = [fmean(_share(each, side) for each in reviews) for side in SIDES]
+            # Today's sides may cut across that judge's, and then each of those must have marks.
+            if all(side_of(each.outcome) == each.side for each in reviews) or all(
+                marks[side] or not shares[side] for side in SIDES
+            ):
+                groups.append([(each, shares[each.side] / marks[each.side]) for each in reviews])
+        return groups
 
 
-class Reviewed(NamedTuple):
-    judged_wrong: Proportion
-    """Of the reviews on this side, those that people marked wrong; likewise for the `rest`."""
-    rest: Proportion
-    outdated: int
-    correction: Correction | None
+def _share(review: Review, side: int) -> float:
+    return review.sizes[side] / sum(review.sizes)
 
 
-def is_current(review: Review, raw: Count) -> bool:
-    """Say whether a review still counts, which it does until the raw rate has clearly moved.
-
-    When a target gets worse, more of what the judge rejects is truly wrong: old marks would
-    explain the regression away.
-    """
-    if not raw.n:
-        return False
-    then, now = wilson(*review.window, LEVEL), wilson(raw.k, raw.n, LEVEL)
-    return then[0] <= now[1] and now[0] <= then[1]
+def _changed(reviews: Sequence[Review]) -> float:
+    """Estimate the share of all answers that have changed, side by side."""
+    known = _by((each for each in reviews if each.changed is not None), lambda each: each.side)
+    shares = [fmean(_share(each, side) for each in among) for side, among in known.items()]
+    changed = [fmean(bool(each.changed) for each in among) for among in known.values()]
+    return fmean(changed, shares) if known else 1
 
 
-def weigh(oldest_first: Sequence[Review], raw: Count) -> Reviewed | None:
-    """Sum up the current reviews, and correct the raw rate by them."""
-    if not oldest_first:
+def _by(items: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
+    found = defaultdict(list)
+    for item in items:
+        found[key(item)].append(item)
+    return found
+
+
+def carried_threshold(contract: Contract, corrected: Count, judged: Count) -> float | None:
+    """Return the share that the judge alone would find if the true rate were at the threshold."""
+    if not (corrected.corrected and contract.follows_marks(corrected)):
         return None
-    current = [review for review in oldest_first if is_current(review, raw)]
-    counted = {review.subject: review for review in current}.values()
-    wrong, rest = (
-        _marked_wrong(r for r in counted if r.subject[1] is side) for side in (True, False)
-    )
-    outdated = len(oldest_first) - len(current)
-    correction = None
-    if current:
-        drift = raw.k / raw.n - fmean(review.window.k / review.window.n for review in counted)
-        correction = correct(Proportion(raw.k, raw.n), wrong, rest, drift)
-    return Reviewed(wrong, rest, outdated, correction)
-
-
-def from_both_sides(wrong: Sequence[T], rest: Sequence[T], size: int, seed: int) -> list[T]:
-    """Draw half from each side, as far as it has them. Shuffle, so any first rows are random."""
-    from_wrong = min(len(wrong), max(size // 2, size - len(rest)))
-    draw = random.Random(seed)
-    drawn = draw.sample(wrong, from_wrong) + draw.sample(rest, min(len(rest), size - from_wrong))
-    draw.shuffle(drawn)
-    return drawn
-
-
-def _marked_wrong(reviews: Iterable[Review]) -> Proportion:
-    marks = [review.marked for review in reviews]
-    return Proportion(marks.count(Verdict.WRONG), len(marks))
+    room = contract.threshold - corrected.corrected.k / corrected.n
+    carried = contract.at_best(judged).k / judged.n + corrected.corrected.sensitivity * room
+    return min(max(carried, 0.001), 0.999)

@@ -6,11 +6,12 @@ that starts at 1, so its chance of ever reaching 2/(1-level) is at most (1-level
 """
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.detector import LOG_ODDS_DISTANCES
-from auditor.contracts.rates import NO_TRIALS, Count, Unseen
+from auditor.contracts.rates import NO_TRIALS, Count, Unseen, add
 from auditor.stats.percent import setting_percent
 
 _MOST_LOG = 700  # Past it a float overflows, and the test was decided long before.
@@ -41,11 +42,7 @@ class SequentialTest:
     def feed(self, seen: bool | Unseen) -> None:
         """Count the next trial in the order drawn. The order of return may depend on the answer."""
         if self.state is not State.BREACHED and seen is not Unseen.IGNORED:
-            k, n, failed = self.count
-            if seen is Unseen.FAILED:
-                self.count = Count(k, n, failed + 1)
-            else:
-                self.count = Count(k + seen, n + 1, failed)
+            self.count = add(self.count, Counter([seen]))
             worst = self.contract.at_worst(self.count)
             if not (self.state is State.HOLDING and self.contract.allows(worst.k / worst.n)):
                 self.state = self.state_at(self.count)
@@ -70,7 +67,9 @@ class SequentialTest:
             )
         if count.n < contract.min_queries:
             return contract.decide(count)
-        failed = f", with {count.failed:,} failed queries held against it" if count.failed else ""
+        doubtful = {"failed queries": count.failed, "unsure answers": count.unsure}
+        failed = " and ".join(f"{n:,} {what}" for what, n in doubtful.items() if n)
+        failed = failed and f", with {failed} held against it"
         return self.state, (
             f"The sequential test ran out of queries at {counted}. It needs evidence of "
             f"{self.needed:.3g}, and has {self._for_breach(count):.3g} that the rate is {bad} "
@@ -78,7 +77,8 @@ class SequentialTest:
         )
 
     def _for_breach(self, count: Count) -> float:
-        return evidence(count, self.contract.threshold, above=self.contract.bound == "max")
+        best = self.contract.at_best(count)
+        return evidence(best, self.contract.threshold, above=self.contract.bound == "max")
 
     def _for_holding(self, count: Count) -> float:
         worst = self.contract.at_worst(count)

@@ -9,7 +9,7 @@ from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_PRIOR, Contract, State
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.rates import ERROR_RATE, Count
-from auditor.contracts.reviews import Reviewed
+from auditor.contracts.marking import Reviewed
 from auditor.model import Incident, RunSummary, Scope, Topic
 from auditor.stats.intervals import Estimate, estimate
 

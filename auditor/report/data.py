@@ -4,7 +4,7 @@ from typing import Any
 
 from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.rates import FALSIFICATION_RATE
-from auditor.contracts.reviews import Reviewed
+from auditor.contracts.marking import Reviewed
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing, measure
 from auditor.model import RunSummary, Trial
 from auditor.printable import timestamp

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.rates import CACHE_HIT_RATE, RATES
-from auditor.contracts.reviews import Reviewed
+from auditor.contracts.marking import Reviewed
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.judges.verdict import without_reasoning
 from auditor.model import Query, RunStatus

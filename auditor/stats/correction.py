@@ -1,62 +1,178 @@
-"""A judged rate, corrected by people's marks on a sample from each side of the judge's verdict."""
+"""How many events there truly are among judged answers, given people's marks on a random sample.
 
+docs/reviews.md explains the method. A side is a group of answers to which the judge gave one
+verdict: wrong, unsure, or any other, always in that order.
+"""
+
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from auditor.stats.intervals import Beta, Interval
+from auditor.stats.intervals import Beta
 
-LEVEL = 0.95
-_JEFFREYS = Beta(0.5, 0.5)
-_DRAWS = 40_000
-_SEED = 0
-
-
-class Proportion(NamedTuple):
-    k: int
-    n: int
-
-
-class Figure(NamedTuple):
-    rate: float
-    interval: Interval
-    level: float = LEVEL
+_LEANING = Beta(1, 0.5)
+"""The prior for an upper bound. It doubts more than Jeffreys', as marking stops on good news."""
+_DRAWS = 4000
+_QUANTILES = 400
+_WEAK_BELOW = 0.5
+_LEAST_J = 0.15
+_HARDLY = 0.02
+_BENEFIT_OF_THE_DOUBT = 0.01
+"""A share of answers that is taken as wrong and caught, so that no wrong ones is not no recall."""
 
 
-class Correction(NamedTuple):
-    corrected: Figure
-    agreement: Figure
+class Stratum(NamedTuple):
+    """Answers that the judge treats alike, and what marks say of an event among them."""
+
+    sampled_events: float = 0
+    sampled: float = 0
+    """Marks drawn at random, then or now. Uneven weights make it less than their number."""
+    size: int = 0
+    """How many such answers are being counted now."""
+    marked_events: float = 0
+    marked: int = 0
+    """How many of those have a mark."""
+
+    @property
+    def share(self) -> float:
+        """The share of events that its marks suggest."""
+        return self.sampled_events / self.sampled if self.sampled else 0.5
+
+
+class Baseline(NamedTuple):
+    """The answers from which the marks were drawn."""
+
+    shares: tuple[float, ...]
+    """Of each side."""
+    size: float
+    changed: float = 0
+    """The share of marked queries that now get another answer."""
+    variances: tuple[float, ...] = (0, 0)
+    """Of the shares judged wrong, and wrong or unsure: another judge's are only estimated."""
+
+
+class Corrected(NamedTuple):
+    """The true number of events: an estimate, and equally likely values for each bound."""
+
+    k: float
+    fewest: tuple[int, ...]
+    most: tuple[int, ...]
+    sensitivity: float = 1
+    """How far the share judged wrong moves when the true rate moves by 1: Youden's J."""
+    in_force: bool = False
+    """The sample is large enough for contracts to follow it."""
+
+
+def is_weak(sides: Sequence[Stratum], baseline: Baseline) -> bool:
+    """Say whether the judge tells wrong from right too poorly to follow a change by itself."""
+    return max(_sensitivities(sides, baseline)) < _WEAK_BELOW
 
 
 @lru_cache(maxsize=1024)
 def correct(
-    judged: Proportion, among_wrong: Proportion, among_rest: Proportion, drift: float = 0
-) -> Correction | None:
-    """Estimate the true rate, f·a + (1-f)·b, and agreement with people, f·a + (1-f)·(1-b).
+    strata: tuple[Stratum, ...], sides: tuple[Stratum, ...], baseline: Baseline, *, is_bad: bool
+) -> Corrected:
+    """Estimate the events in `strata`. `sides` hold the same answers, with wrong as the event.
 
-    f is the share `judged` wrong; a and b are the shares truly wrong `among_wrong` and
-    `among_rest`. None if a side that holds any trial has no mark.
-
-    `drift` is how far f has moved since the sample was drawn. The formula passes on only a - b of
-    that, but all of it may be real, so the corrected interval is stretched by the rest.
+    Unmarked answers get their stratum's share of events. That alone would explain most of a
+    regression away, so the wrong answers that the judge's shares imply are added, or for an event
+    that is not bad, taken off.
     """
     import numpy as np
 
-    sides = ((judged.k, among_wrong), (judged.n - judged.k, among_rest))
-    if not judged.n or any(trials and not marks.n for trials, marks in sides):
-        return None
-    shares = (judged, among_wrong, among_rest)
-    random = np.random.default_rng(_SEED)
-    draws = [random.beta(*_JEFFREYS.after(*share), _DRAWS) for share in shares]
-    points = [k / n if n else 0 for k, n in shares]
+    random = np.random.default_rng(0)
+    n, unmarked = sum(each.size for each in sides), [each.size - each.marked for each in strata]
+    if any(baseline.variances) and baseline.changed < _HARDLY and abs(n / baseline.size - 1) < _HARDLY:
+        # Only the judge has changed, so its shares at the draw are those that it has now.
+        baseline = Baseline(tuple(each.size / n for each in sides), n)
 
-    def figure(point: float, drawn: Any, stretch: float) -> Figure:
-        low, high = np.quantile(drawn, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]).tolist()
-        return Figure(point, (max(0, low + min(0, stretch)), min(1, high + max(0, stretch))))
+    def drawn(among: Sequence[Stratum], lean: int) -> Any:
+        if not lean:
+            return np.array([[each.share] for each in among])
+        prior = _LEANING if lean > 0 else Beta(*_LEANING[::-1])
+        return np.array([random.beta(*prior.after(*each[:2]), _DRAWS) for each in among])
 
-    _, a, b = points
-    stretches = (drift * (1 - a + b), 0)
-    return Correction(*map(figure, _true_and_agreed(*points), _true_and_agreed(*draws), stretches))
+    def counts(lean: int) -> Any:
+        """Draw the number of events, giving the doubt to more of them or fewer, or estimate it."""
+        to_wrong = lean if is_bad else -lean
+        wrong = drawn(sides, to_wrong)
+        shares = wrong if strata == sides else drawn(strata, lean)
+        imputed = random.binomial(np.c_[unmarked], shares).sum(axis=0) if lean else unmarked @ shares
+        noise = random.standard_normal(_DRAWS) if lean else 0
+        hidden = n * _hidden(sides, baseline, wrong, noise, to_wrong)
+        more = (imputed + (hidden if is_bad else -hidden)).clip(0, sum(unmarked))
+        return sum(each.marked_events for each in strata) + more
+
+    step = _DRAWS // _QUANTILES
+    fewest, most = (np.sort(counts(lean))[step // 2 :: step].round().astype(int) for lean in (-1, 1))
+    sensitivity = min(max(_sensitivities(sides, baseline)[0], _WEAK_BELOW), 1)
+    return Corrected(float(counts(0)[0]), tuple(fewest.tolist()), tuple(most.tolist()), sensitivity)
 
 
-def _true_and_agreed(f: Any, a: Any, b: Any) -> tuple[Any, Any]:
-    return f * a + (1 - f) * b, f * a + (1 - f) * (1 - b)
+def _hidden(sides: Sequence[Stratum], baseline: Baseline, wrong: Any, noise: Any, lean: int) -> Any:
+    """Estimate the share of wrong answers that imputing misses: at most, at least, or in between.
+
+    The share that a judge flags moves by J times the move of the true rate. New wrong answers may
+    be judged wrong or unsure, so both the first side and the first two are tried as the flag.
+    """
+    import numpy as np
+
+    n = sum(each.size for each in sides)
+    then, now = np.array(baseline.shares), np.array([each.size / n for each in sides])
+    chance = abs(1 / n - 1 / baseline.size) + 2 * baseline.changed / max(n, baseline.size)
+    mix = (then + now) / 2 + 1e-9
+
+    def by(flagged: int, least_j: float = _WEAK_BELOW) -> Any:
+        share, net = min(mix[:flagged].sum(), 1), (now - then)[:flagged].sum()
+        slope = 1 / np.clip(_youden(then, wrong, flagged), least_j, 1)
+        variance = max(share * (1 - share) * chance, abs(net) / n) + baseline.variances[flagged - 1]
+        # Imputing passes on a - b of a move, and of its noise.
+        a, b = (mix[s] @ wrong[s] / mix[s].sum() for s in (slice(flagged), slice(flagged, None)))
+        return (then - now) @ wrong + net * slope + noise * variance**0.5 * (slope - (a - b))
+
+    if lean <= 0:
+        return np.minimum(by(1), by(2)) if lean else (by(1) + by(2)) / 2
+    # The judge may be weaker than its marks can show. One that is weak may notice no change at all.
+    better = 1 + int(np.argmax(_sensitivities(sides, baseline)))
+    return np.max([by(1), by(2), by(better, _LEAST_J)], 0) + baseline.changed * is_weak(sides, baseline)
+
+
+def _youden(shares: Any, wrong: Any, flagged: int) -> Any:
+    """Return the recall of the first `flagged` sides, less their share of the other answers."""
+    bad, good = shares[:flagged] @ wrong[:flagged], shares[:flagged] @ (1 - wrong[:flagged])
+    rate, caught = shares @ wrong, _BENEFIT_OF_THE_DOUBT
+    return (bad + caught) / (rate + caught) - good / (1 - rate + caught)
+
+
+def _sensitivities(sides: Sequence[Stratum], baseline: Baseline) -> list[float]:
+    import numpy as np
+
+    shares, wrong = np.array(baseline.shares), np.array([each.share for each in sides])
+    return [float(_youden(shares, wrong, flagged)) for flagged in (1, 2)]
+
+
+class Mixture(NamedTuple):
+    """A belief about a rate, when any of these counts of events in n may be the true one."""
+
+    counts: tuple[int, ...]
+    n: int
+    prior: Beta
+
+    def chance_below(self, rate: float) -> float:
+        from scipy.special import betainc
+
+        alpha, beta, weights = _components(self)
+        return float(weights @ betainc(alpha, beta, rate))
+
+    def quantile(self, chance: float) -> float:
+        from scipy.optimize import brentq
+
+        return float(brentq(lambda rate: self.chance_below(rate) - chance, 0, 1))
+
+
+@lru_cache(maxsize=256)
+def _components(mixture: Mixture) -> tuple[Any, Any, Any]:
+    import numpy as np
+
+    events, times = np.unique(mixture.counts, return_counts=True)
+    return *mixture.prior.after(events, mixture.n), times / times.sum()  # type: ignore[arg-type, return-value]

@@ -22,7 +22,7 @@ class Beta(NamedTuple):
     alpha: float
     beta: float
 
-    def after(self, k: int, n: int) -> "Beta":
+    def after(self, k: float, n: float) -> "Beta":
         return Beta(self.alpha + k, self.beta + n - k)
 
     @property

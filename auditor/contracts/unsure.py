@@ -1,0 +1,29 @@
+"""Tells a judge's usual share of unsure answers from a rise, behind which wrong ones may hide."""
+
+from auditor.contracts.contract import Contract
+from auditor.contracts.rates import Count
+from auditor.stats.differences import newcombe
+
+Share = tuple[int, int]
+"""The unsure answers, and all those that were not judged bad."""
+
+CLEAR = 0.999
+"""The level of a rise that pages. It is looked for after every run, for every contract."""
+
+
+def unsure_share(count: Count, contract: Contract) -> Share:
+    """Leave out bad answers: a target that is mended has more that may be unsure."""
+    best = contract.at_best(count)
+    return count.unsure, best.n - best.k if contract.bound == "max" else best.k
+
+
+def is_above(now: Share | None, usual: Share | None, level: float) -> bool:
+    return bool(now and usual and now[0] and usual[1] and newcombe(usual, now, level)[0] > 0)
+
+
+def next_usual(usual: Share | None, now: Share, *, is_holding: bool) -> Share:
+    """Follow a fall, a larger window, or a rise under which the contract holds all the same."""
+    if usual is None or is_above(usual, now, CLEAR):
+        return now
+    follows = is_holding if is_above(now, usual, CLEAR) else now[1] > 1.1 * usual[1]
+    return now if follows else usual
