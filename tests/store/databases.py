@@ -12,8 +12,10 @@ from auditor.store import schema
 from auditor.store.database import Database
 from auditor.store.upgrade import upgrade
 from tests.scheduling import CONTRACT
-from tests.store.formats import rows_at
+from tests.store.formats import rows_after_upgrade, rows_at
 from tests.support import numbered
+
+_SORTED_BY = int | float | bytes
 
 
 @contextmanager
@@ -34,7 +36,7 @@ def contents(location):
         return {
             name: sorted(
                 (row._asdict() for row in transaction.exec_driver_sql(f"SELECT * FROM {name}")),
-                key=lambda row: [v for _, v in sorted(row.items()) if isinstance(v, int | float)],
+                key=lambda row: [v for _, v in sorted(row.items()) if isinstance(v, _SORTED_BY)],
             )
             for name in sa.inspect(transaction).get_table_names()
         }
@@ -48,7 +50,10 @@ def empty(location):
 
 
 def write_history(project, url, revision=schema.REVISION):
-    """Gives the project the history of formats.py, and returns a function that gives its rows."""
+    """Give the project the history of formats.py.
+
+    Returns a function that gives its rows in any format, or with none, as they are once upgraded.
+    """
     project.configure({"url": url}, numbered(2), contracts=CONTRACT)
     # The last run ends on an even second: on PostgreSQL, 0002 rounds where SQLite truncates.
     audit, now = prepare(load_config(project.config), "bot"), time.time() // 2 * 2 - 1
@@ -58,7 +63,9 @@ def write_history(project, url, revision=schema.REVISION):
     with connected(project.database) as transaction:
         for name, rows in rows_at(revision, audit, now).items():
             transaction.execute(sa.table(name, *map(sa.column, rows[0])).insert(), rows)
-    return lambda at=revision: rows_at(at, audit, now)
+    return lambda at=None: (
+        rows_at(at, audit, now) if at else rows_after_upgrade(revision, audit, now)
+    )
 
 
 def assert_holds(location, tables):

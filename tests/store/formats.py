@@ -5,6 +5,8 @@ Two queries are asked under two setups. Each function changes the rows of the fo
 
 import json
 
+from auditor.store.text import key_of_text
+
 RATE = "falsification_rate"
 NOTICE = json.dumps(
     {"status": "firing", "kind": "breach", "key": "k1", "audit": "bot", "slice": None}
@@ -137,13 +139,40 @@ def _0004(tables, audit, now):
     ]
 
 
-FORMATS = {"0001": _0001, "0002": _0002, "0003": _0003, "0004": _0004}
+def _0005(tables, audit, now):
+    del tables["history"]
+    _add(tables["runs"], cause=None, by_judge=None)
+    _add(tables["incidents"], cause=None, recovered=None)
+    for row in tables["batches"]:
+        row.update(failure=row.pop("halt"), cause=None, by_judge=None)
+    _add(tables["trials"], cause=None, quote_key=None)
+    _add(tables["trials"], withheld=False, abstained=False, cut_short=False)
+    texts = {}
+    for row in tables["trials"]:
+        for name in ("answer", "reason"):
+            row[f"{name}_key"] = key = key_of_text(1, row[name])
+            texts[key] = row.pop(name)
+        if row["verdict"] == "error":
+            row["cause"] = "other"
+    tables["texts"] = [_row("key text", *each) for each in texts.items()]
+
+
+FORMATS = {"0001": _0001, "0002": _0002, "0003": _0003, "0004": _0004, "0005": _0005}
 
 
 def rows_at(revision, audit, now):
+    """Return each table's rows, as that format holds them."""
     assert revision in FORMATS, f"add what migration {revision} stores to {__file__}"
     tables = {}
     for each, add_rows in FORMATS.items():
         if each <= revision:
             add_rows(tables, audit, now)
     return tables
+
+
+def rows_after_upgrade(revision, audit, now):
+    """Return what the newest format must hold of a history that was written in an older one."""
+    tables = rows_at(min(revision, "0004"), audit, now)
+    tables.setdefault("batches", [])
+    _0005(tables, audit, now)
+    return {name: rows for name, rows in tables.items() if rows}

@@ -24,7 +24,7 @@ def test_a_backup_has_what_is_committed_and_waits_for_no_writer(project, backups
     project.database.chmod(0o600)
     with closing(open_database(project.database)) as database:
         with database.writing() as transaction:
-            transaction.exec_driver_sql("UPDATE trials SET answer = 'still in the log'")
+            transaction.exec_driver_sql("UPDATE texts SET text = 'still in the log'")
         committed = contents(project.database)
         with database.writing() as transaction:
             transaction.exec_driver_sql("DELETE FROM trials")

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from auditor.contracts.rates import Count
-from auditor.model import Query, Reply, RunStatus, Scope, Trial, Verdict
-from auditor.store import audits, browse, runs, schema, trend, trials
+from auditor.model import Observation, Query, Reply, Result, RunStatus, Scope, Trial, Verdict
+from auditor.store import audits, browse, history, runs, schema, trend, trials
 from auditor.store.database import open_database
 from auditor.store.totals import read_totals
 from tests.support import numbered, on_both_databases
@@ -31,11 +31,12 @@ def test_saving_is_idempotent_and_a_later_run_wins_whatever_the_clock_says(datab
         setup = audits.ensure_setup(transaction, "bot", "f")
         first, second = (runs.start_run(transaction, setup, seed=0, now=100) for _ in range(2))
         for run, verdict, asked_at in [(second, Verdict.WRONG, 5), (first, Verdict.CORRECT, 9)] * 2:
-            trial = Trial(0, query, Reply("a"), verdict, "", asked_at, 0)
+            trial = Trial(0, Observation(query, Reply("a"), asked_at, 0), Result(verdict))
             trials.save_trials(transaction, run, [trial])
-        (latest,) = trials.read_latest(transaction, setup, since=0)
-        assert latest.verdict == "wrong"
-        assert len(list(trials.read_history(transaction, "bot", 0))) == 2
+        ((_, latest, _, _),) = trials.read_latest(transaction, setup, since=0)
+        assert latest == "wrong"
+        for run in (first, second):
+            assert len(list(history.read_trials(transaction, run.id))) == 1
         assert sum(read_totals(transaction, setup.audit_id).trials.values()) == 2
 
 
@@ -69,7 +70,7 @@ def test_the_trend_compares_counts_whose_products_pass_32_bits(database):
             ended = {"status": RunStatus.FINISHED, "ended_at": now}
             transaction.execute(schema.runs.update().values(ended))
             trend.save_trend(transaction, run, {scope: Count(k, 1_000_000)})
-        found = trend.read_trend(transaction, setup.audit_id, scope, now - 9, now + 9, now)
+        found = trend.read_trend(transaction, setup.audit_id, None, now - 9, now + 9, now)
     (bucket,) = found[scope, runs.COVERAGE]
     assert (bucket.low.k, bucket.high.k, bucket.last.k) == (400_000, 600_000, 450_000)
 

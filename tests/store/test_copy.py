@@ -82,13 +82,16 @@ def test_what_only_sqlite_can_hold_arrives_as_text(project, dead_url, url):
     write_history(project, dead_url)
     execute(
         project.database,
-        "UPDATE trials SET answer = 'a' || char(0, 9, 10, 13) || '\\N', reason = x'ff41', "
-        "cache_hit = 2, confidence = 9e999",
+        "UPDATE texts SET text = 'a' || char(0, 9, 10, 13) || '\\N' WHERE text != 'why'",
+        "UPDATE texts SET text = x'ff41' WHERE text = 'why'",
+        "UPDATE trials SET cache_hit = 2, confidence = 9e999",
         "UPDATE outbox SET notifier = 'web' || char(0) || 'hook'",
     )
     assert project.run("db", "copy", url.whole).exit_code == 0
-    trial = {"answer": "a\\u0000\t\n\r\\N", "reason": "\\xffA", "cache_hit": True}
-    lax = {"trials": [trial | {"confidence": float("inf")}]}
+    lax = {
+        "texts": [{"text": "a\\u0000\t\n\r\\N"}, {"text": "\\xffA"}],
+        "trials": [{"cache_hit": True, "confidence": float("inf")}],
+    }
     assert_holds(url, lax | {"outbox": [{"notifier": "web\\u0000hook"}]})
 
 

@@ -110,13 +110,18 @@ def test_the_extra_is_missing(failure, address, monkeypatch):
 
 @pytest.mark.waits
 def test_a_password_connects_and_shows_nowhere(project, serve, create, postgres, monkeypatch):
-    url, commands, run = create("OWNER guarded"), [], subprocess.run
-    monkeypatch.setattr(subprocess, "run", lambda c, **k: commands.append(c) or run(c, **k))
+    url, commands, start = create("OWNER guarded"), [], subprocess.Popen.__init__
+
+    def note_command(process, command, *arguments, **options):
+        commands.append(command)
+        start(process, command, *arguments, **options)
+
+    monkeypatch.setattr(subprocess.Popen, "__init__", note_command)
     monkeypatch.setenv("ENCODED", ENCODED)
     top = {"database": url.replace(ENCODED, "${ENCODED}")}
     project.configure({"url": serve(right).url}, numbered(2), top=top, schedule="every 1s")
     shown = [project.run("coverage").output, project.run("check").output, str(commands)]
-    assert "auditor.store.upgrade" in str(commands)
+    assert contents(ServerUrl(url))["trials"]
     with monkeypatch.context() as patch:
         patch.setenv("PGPASSWORD", PASSWORD)
         result = project.run("export", "bot", "--database", url.replace(f":{ENCODED}", ""))

@@ -10,15 +10,16 @@ import pytest
 import sqlalchemy as sa
 
 from auditor.api.status import read_standing
-from auditor.model import Reply, Trial, Verdict
+from auditor.model import Observation, Reply, Result, Trial, Verdict
 from auditor.replay.scheduled import claim
 from auditor.settings.config import load_config
 from auditor.store import schema
 from auditor.store.assessments import read_watches
 from auditor.store.database import open_database
+from auditor.store.history import read_drawn
 from auditor.store.retention import sweep
 from auditor.store.runs import release_lease
-from auditor.store.trials import read_trials, save_trials
+from auditor.store.trials import save_trials
 from auditor.web import pages
 from auditor.web.browse import find_incident, view_audit, view_incident
 from auditor.web.listing import Filters
@@ -63,7 +64,7 @@ def as_seen(bot, key, now):
         reading.cut_at,
         pages.audit_page(bot.audit, choice, audit, now),
         pages.incident_page(incident, reading.standing(now), now),
-        [table(bot, name) for name in ("queries", "totals", "history", "trend", "incidents")],
+        [table(bot, name) for name in ("queries", "totals", "trend", "incidents")],
     )
 
 
@@ -130,7 +131,9 @@ def test_a_run_that_a_stopping_daemon_left_is_as_new_as_it_is(bot):
     bot.configure(10)
     bot.run()
     claimed = bot.claim()
-    left = [Trial(0, claimed.queries[0], Reply("No."), Verdict.WRONG, "", bot.now, 0)]
+    left = [
+        Trial(0, Observation(claimed.queries[0], Reply("No."), bot.now, 0), Result(Verdict.WRONG))
+    ]
     with bot.database.writing() as transaction:
         transaction.exec_driver_sql("UPDATE runs SET ended_at = ended_at - 86400")
         save_trials(transaction, claimed.run, left)
@@ -150,7 +153,7 @@ def test_newer_runs_and_running_ones_are_left_whole(bot):
         save_trials(
             transaction,
             run,
-            read_trials(transaction, run._replace(id=3), running.queries, range(5)),
+            read_drawn(transaction, 3, running.queries, range(5)),
         )
     bot.project.run("coverage")
     assert drop_old(bot, before=between) == 5

@@ -35,8 +35,8 @@ def test_everything_is_found_in_a_database_of_each_format(project, dead_url, rev
     rows = write_history(project, dead_url, revision)
     stored = contents(project.database)
     assert stored.pop(schema.VERSION_TABLE) == [{"version_num": revision}]
-    assert stored.keys() == rows().keys(), "formats.py must fill every table"
-    for name, written in rows().items():
+    assert stored.keys() == rows(revision).keys(), "formats.py must fill every table"
+    for name, written in rows(revision).items():
         assert stored[name][0].keys() == written[0].keys(), "formats.py must name every column"
 
     upgrade(project.database)
@@ -57,11 +57,11 @@ def test_a_command_upgrades_what_it_opens(project, dead_url):
 
 
 @on_both_databases
-def test_several_processes_may_create_one_database_together(tmp_path, request, engine):
+def test_several_threads_may_create_one_database_together(tmp_path, request, engine):
     location = tmp_path / "50% new?.db"
     if engine == "postgres":
         location = ServerUrl(request.getfixturevalue("postgres").create())
-    with ThreadPoolExecutor(3) as pool:  # Each upgrades in a process of its own.
+    with ThreadPoolExecutor(3) as pool:
         databases = list(pool.map(open_database, [location] * 3))
     for database in databases:
         with closing(database), database.reading() as transaction:
