@@ -70,9 +70,7 @@ def _in_this_format(path: Path) -> Iterator[sqlite3.Connection]:
 
 def _prepare(database: Database, transaction: Transaction) -> None:
     database.driver.set_up(transaction)
-    database.driver.begin_writing(transaction, None)
-    transaction.exec_driver_sql("SET LOCAL statement_timeout = 0")
-    transaction.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+    database.driver.begin_bulk_writing(transaction)
     revision = database.revision(transaction)
     for name in sorted({*sa.inspect(transaction).get_table_names()} - {VERSION_TABLE}):
         if transaction.scalar(sa.select(sa.exists().select_from(sa.table(name)))):

@@ -1,5 +1,6 @@
 """Opens the database, brings its schema up to date, and hands out transactions."""
 
+import logging
 import math
 import re
 import time
@@ -23,6 +24,7 @@ Location = Path | ServerUrl
 
 BUSY_TIMEOUT_S = 15
 _GRACE_S = 3
+_log = logging.getLogger(__name__)
 # Taken for a file's name, a server's address would be printed with its password.
 _MISTYPED_URL = re.compile(
     r"postgres(ql)?(\+\w+)?(:(?!//)|//)|[^/]*:(?!//).*@|(.*[\s;])?(host|dbname|password)\s*=", re.I
@@ -147,6 +149,8 @@ def open_database(location: Location, busy_timeout_s: float | None = None) -> Da
         if revision != REVISION:
             from auditor.store.upgrade import upgrade  # Alembic takes half a second to import.
 
+            if revision:
+                _log.warning("%s: upgrading it, which takes minutes if it is large.", location)
             upgrade(location)
     except BaseException:
         database.close()

@@ -35,6 +35,7 @@ _REMEDIES = {
     "42501": _RIGHTS,
     "3F000": _RIGHTS,
     "25006": "Name the primary server.",
+    "2BP01": "Drop your own views of auditor's tables, and make them again after the upgrade.",
 }
 # A failure to connect comes without a code.
 _REMEDIES_BY_WORDS = {
@@ -97,6 +98,12 @@ class Postgres:
     def begin_writing(self, connection: sa.Connection, about: str | None) -> None:
         values = {"wait": self._wait, "thing": crc32((about or "").encode()) >> 1}
         connection.exec_driver_sql(_LOCK_ALL if about is None else _LOCK_ONE, values)
+
+    def begin_bulk_writing(self, connection: sa.Connection) -> None:
+        """Lock out every other writer, for as long as an upgrade or a copy may take."""
+        connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
+        self.begin_writing(connection, None)
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
 
     def explain(self, error: BaseException | None) -> str:
         # The lines after the first may quote a row.

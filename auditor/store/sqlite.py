@@ -66,6 +66,9 @@ class Sqlite:
     def begin_writing(self, connection: sa.Connection, about: str | None) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
+    def begin_bulk_writing(self, connection: sa.Connection) -> None:
+        self.begin_writing(connection, None)
+
     def explain(self, error: BaseException | None) -> str:
         code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
         return f"{error}. {_REMEDIES.get(code, _ELSEWHERE)}"

@@ -32,7 +32,7 @@ def upgrade(location: Location, revision: str = REVISION) -> None:
         with database.transaction() as transaction:
             database.driver.set_up(transaction)
         with database.transaction() as transaction:
-            database.driver.begin_writing(transaction, None)
+            database.driver.begin_bulk_writing(transaction)
             # Another process may have upgraded it while this one waited for the lock.
             if database.revision(transaction) != revision:
                 migrate(transaction, revision)

@@ -76,12 +76,14 @@ def _has_recovered(closing: dict[str, Any]) -> bool:
 
 
 def _rebuild_trials() -> None:
-    """Copy them to a new table: in the old one, each row would keep the page that it had filled."""
+    """Copy the trials to a new table: in the old one, each would keep the page that it filled."""
     is_sqlite = op.get_bind().dialect.name == "sqlite"
     op.rename_table("trials", "old_trials")
     if is_sqlite:
         connection = cast(sqlite3.Connection, op.get_bind().connection.driver_connection)
         connection.create_function("sha256", 1, lambda data: data and sha256(data).digest())
+        # Some builds overwrite what is dropped, which takes as much disk again as the old table.
+        op.execute("PRAGMA secure_delete = OFF")
     else:
         op.execute("ALTER INDEX trials_pkey RENAME TO old_trials_pkey")
         op.drop_constraint("trials_run_id_fkey", "old_trials")
@@ -93,13 +95,16 @@ def _rebuild_trials() -> None:
         return f"substr(sha256({data}), 1, 16)"
 
     failed = "(verdict = 'error' OR (verdict = 'unjudged' AND reason LIKE 'judge %'))"
-    bar = f"{'instr' if is_sqlite else 'strpos'}(reason, ' | ')"
+    # SQLite's `substr` ends a text at a NUL, which early releases stored, so it is given bytes.
+    whole = "CAST(reason AS BLOB)" if is_sqlite else "reason"
+    bar = f"instr({whole}, CAST(' | ' AS BLOB))" if is_sqlite else "strpos(reason, ' | ')"
     split = f"""(
         SELECT old_trials.*, audit_id,
             CASE WHEN {failed} THEN {_cause("reason")} END AS cause,
-            CASE WHEN {failed} AND {bar} > 0 THEN substr(reason, 1, {bar} - 1)
+            CASE WHEN {failed} AND {bar} > 0 THEN CAST(substr({whole}, 1, {bar} - 1) AS TEXT)
                 ELSE reason END AS own,
-            CASE WHEN {failed} AND {bar} > 0 THEN substr(reason, {bar} + 3) END AS quote
+            CASE WHEN {failed} AND {bar} > 0 THEN CAST(substr({whole}, {bar} + 3) AS TEXT)
+                END AS quote
         FROM old_trials JOIN runs ON runs.id = run_id
     ) AS split"""
     op.execute(f"""
@@ -108,8 +113,9 @@ def _rebuild_trials() -> None:
         )
         SELECT {_KEPT}, cause, {key("answer")}, {key("own")}, {key("quote")},
             answer IS NULL AND reason LIKE '%the answer was not stored',
-            reason = 'the target flagged that it declined',
-            reason LIKE 'truncated: the model ran out of tokens before it answered%'
+            verdict = 'abstained' AND reason = 'the target flagged that it declined',
+            verdict = 'error'
+                AND reason LIKE 'truncated: the model ran out of tokens before it answered%'
         FROM {split} ORDER BY run_id, position
     """)
     for text in ("answer", "own", "quote"):

@@ -50,9 +50,10 @@ def test_everything_is_found_in_a_database_of_each_format(project, dead_url, rev
     assert answers == [f"é {run} {place}" for run in RUNS for place in (0, 1)]
 
 
-def test_a_command_upgrades_what_it_opens(project, dead_url):
+def test_a_command_upgrades_what_it_opens_and_says_so(project, dead_url):
     write_history(project, dead_url, "0001")
-    assert project.run("review", "bot", "--out", str(project.folder / "r.csv")).exit_code == 0
+    result = project.run("review", "bot", "--out", str(project.folder / "r.csv"))
+    assert (result.exit_code, "upgrading it" in result.stderr) == (0, True)
     assert contents(project.database)[schema.VERSION_TABLE] == [{"version_num": schema.REVISION}]
 
 
