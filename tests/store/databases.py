@@ -15,8 +15,6 @@ from tests.scheduling import CONTRACT
 from tests.store.formats import rows_after_upgrade, rows_at
 from tests.support import numbered
 
-_SORTED_BY = int | float | bytes
-
 
 @contextmanager
 def connected(location):
@@ -30,13 +28,21 @@ def execute(location, *statements):
             transaction.exec_driver_sql(statement)
 
 
+def _order(row):
+    """Sort alike on both databases, though one gives 1 where the other gives True."""
+    values = [value for _, value in sorted(row.items())]
+    return [v for v in values if isinstance(v, int | float)], [
+        v for v in values if isinstance(v, str)
+    ]
+
+
 def contents(location):
     """Each table's rows, whatever its format."""
     with connected(location) as transaction:
         return {
             name: sorted(
                 (row._asdict() for row in transaction.exec_driver_sql(f"SELECT * FROM {name}")),
-                key=lambda row: [v for _, v in sorted(row.items()) if isinstance(v, _SORTED_BY)],
+                key=_order,
             )
             for name in sa.inspect(transaction).get_table_names()
         }
