@@ -3,15 +3,18 @@
 Both histories have one hold-out, and a run of 100 trials every five minutes. The newest runs are
 made by the product. SQL copies the first of them back in time, with their summaries and windows.
 The whole of a run's work in the database is timed: claiming it, saving its trials and assessing it.
+
+First it measures the disk that a replayed trial takes, as its answer is repeated or new.
 """
 
 import argparse
 import json
 import random
 import statistics
+import string
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
@@ -23,12 +26,13 @@ from auditor.replay.scheduled import Claim, assess, claim
 from auditor.settings.config import load_config
 from auditor.settings.server_url import ServerUrl
 from auditor.store.database import Database, Location, open_database
-from auditor.store.runs import end_run
+from auditor.store.runs import end_run, start_run
 from auditor.store.schema import runs, trials
 from auditor.store.trials import save_trials
 from tests.servers import Postgres
 
 QUERIES, SAMPLE, PERIOD_S, TIMED_RUNS = 5000, 100, 300, 200
+ENGINES = "SQLite", "PostgreSQL"
 FIRST_PASS = QUERIES // SAMPLE
 CONFIG = """
 audits:
@@ -40,6 +44,19 @@ audits:
       i_dont_know_rate: {max: 0.25}
 """
 ANSWER = Reply("That order is waiting at its depot, and should reach you this week.")
+REPLAYED_QUERIES, REPLAYS = 1000, 50
+
+
+def prose(chars: int, seed: object) -> str:
+    """Make up words, which PostgreSQL can't compress."""
+    return "".join(random.Random(str(seed)).choices(string.ascii_lowercase + " " * 5, k=chars))
+
+
+ANSWERS: dict[str, Callable[[int, int], str]] = {
+    "The same 2 KB as last time": lambda key, replay: prose(2048, key),
+    "A new sentence": lambda key, replay: prose(67, (key, replay)),
+    "A new 2 KB": lambda key, replay: prose(2048, (key, replay)),
+}
 
 
 class History:
@@ -98,16 +115,20 @@ class History:
 
 
 @contextmanager
-def two_databases(engine: str, folder: Path) -> Iterator[list[Location]]:
-    if engine == "SQLite":
-        yield [folder / "short.db", folder / "long.db"]
-        return
-    with closing(Postgres()) as server:
-        yield [ServerUrl(server.create()) for _ in range(2)]
+def new_databases(engine: str, number: int) -> Iterator[list[Database]]:
+    with ExitStack() as stack:
+        locations: list[Location]
+        if engine == "SQLite":
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            locations = [Path(folder, f"{n}.db") for n in range(number)]
+        else:
+            server = stack.enter_context(closing(Postgres()))
+            locations = [ServerUrl(server.create()) for _ in range(number)]
+        yield [stack.enter_context(closing(open_database(each))) for each in locations]
 
 
-def space_used(database: Database, stored_trials: int) -> str:
-    """With indexes. Retention leaves the runs."""
+def bytes_used(database: Database) -> tuple[int, int]:
+    """Measure all the tables, and that of the runs, with their indexes."""
     if isinstance(database.location, Path):
         tables = "SELECT tbl_name, pgsize FROM dbstat JOIN sqlite_master USING (name)"
     else:
@@ -117,6 +138,38 @@ def space_used(database: Database, stored_trials: int) -> str:
         whole, lasting = transaction.exec_driver_sql(
             f"WITH sizes (name, size) AS ({tables}) {sums}"
         ).one()
+    return int(whole), int(lasting)
+
+
+def bytes_a_replay(audit: Audit, database: Database, answer: Callable[[int, int], str]) -> float:
+    """Measure what each trial adds to a database, once every query has been asked."""
+    queries, used = audit.holdout.queries[:REPLAYED_QUERIES], []
+    for replay in range(1 + REPLAYS):
+        for start in range(0, len(queries), SAMPLE):
+            seen = [
+                Observation(query, Reply(answer(query.key, replay)), time.time(), 0.1)
+                for query in queries[start : start + SAMPLE]
+            ]
+            made = [Trial(*each, Result(Verdict.CORRECT, "a reason")) for each in enumerate(seen)]
+            with database.writing("bot") as transaction:
+                run = start_run(
+                    transaction, audit.ensure_setup(transaction), seed=0, now=time.time()
+                )
+                save_trials(transaction, run, made)
+        if replay in (0, REPLAYS):
+            used.append(bytes_used(database)[0])
+    return (used[1] - used[0]) / (REPLAYS * len(queries))
+
+
+def print_replay_costs(engine: str, audit: Audit) -> None:
+    with new_databases(engine, len(ANSWERS)) as databases:
+        for (name, answer), database in zip(ANSWERS.items(), databases, strict=True):
+            cost = bytes_a_replay(audit, database, answer)
+            print(f"{engine}: {name}: {cost:,.0f} bytes a trial", flush=True)
+
+
+def space_used(database: Database, stored_trials: int) -> str:
+    whole, lasting = bytes_used(database)
     return (
         f"{whole / stored_trials:.0f} bytes a trial in all, of which "
         f"{lasting * SAMPLE / stored_trials:.0f} bytes a run outlast retention"
@@ -124,9 +177,7 @@ def space_used(database: Database, stored_trials: int) -> str:
 
 
 def compare(engine: str, audit: Audit, sizes: tuple[int, int]) -> None:
-    with ExitStack() as stack:
-        locations = stack.enter_context(two_databases(engine, audit.config.folder))
-        databases = [stack.enter_context(closing(open_database(each))) for each in locations]
+    with new_databases(engine, len(sizes)) as databases:
         histories = [History(audit, *each) for each in zip(databases, sizes, strict=True)]
         # In turns, so that whatever else the machine does slows both alike.
         turns = [[each.run() for each in histories] for _ in range(TIMED_RUNS)]
@@ -141,17 +192,23 @@ def compare(engine: str, audit: Audit, sizes: tuple[int, int]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=10_000_000, help="in the longer history")
-    sizes = 100_000, parser.parse_args().trials
+    parser.add_argument("--disk-only", action="store_true", help="leave out the timing")
+    arguments = parser.parse_args()
+    sizes = 100_000, arguments.trials
     random.seed(0)
     with tempfile.TemporaryDirectory() as name:
         rows = ({"query": f"question {n}", "expected": "x", "said": "x"} for n in range(QUERIES))
         Path(name, "holdout.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
         Path(name, "auditor.yaml").write_text(CONFIG)
         audit = prepare(load_config(Path(name, "auditor.yaml")), "bot")
+        for engine in ENGINES:
+            print_replay_costs(engine, audit)
+        if arguments.disk_only:
+            return
         print(
             f"| Median of {TIMED_RUNS} runs | {sizes[0]:,} trials | {sizes[1]:,} trials | Ratio |"
         )
-        for engine in ("SQLite", "PostgreSQL"):
+        for engine in ENGINES:
             compare(engine, audit, sizes)
 
 
