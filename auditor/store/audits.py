@@ -25,17 +25,16 @@ class StoredAudit(NamedTuple):
     memorization_slot: float | None = None
 
 
-_STORED = [audits.c[name] for name in StoredAudit._fields]
-
-
 def read_audit(transaction: Transaction, name: str) -> StoredAudit:
-    """Blank if nothing is stored under that name."""
-    row = transaction.execute(sa.select(*_STORED).filter_by(name=name)).first()
+    """Read an audit's row, or a blank one if nothing is stored under that name."""
+    row = transaction.execute(
+        sa.select(*audits.c[StoredAudit._fields]).filter_by(name=name)
+    ).first()
     return StoredAudit(*row or ())
 
 
 def update_audit(transaction: Transaction, audit_id: int, **values: Any) -> None:
-    """Also tells whoever keeps its standing in memory to read it again."""
+    """Set these columns, and tell whoever keeps the audit's standing in memory to reread it."""
     changes = {"revision": audits.c.revision + 1, **values}
     transaction.execute(audits.update().filter_by(id=audit_id).values(changes))
 

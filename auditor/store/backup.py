@@ -3,13 +3,14 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from auditor.errors import InputError, StoreError
-from auditor.store.source import count_rows, open_source
+from auditor.store.database import Database
 
 
 class Backup(NamedTuple):
@@ -18,20 +19,37 @@ class Backup(NamedTuple):
     bytes: int
 
 
+@contextmanager
+def open_source(path: Path) -> Iterator[tuple[sqlite3.Connection, str]]:
+    """Open a file as it is at this moment, and give its format too. Nothing is written to it."""
+    if not path.is_file():
+        problem = "not a file" if path.exists() else "no such file"
+        raise InputError(f"{path}: {problem}, so there is nothing to copy. Check the path.")
+    with closing(Database(path, read_only=True)) as database, database.transaction() as transaction:
+        database.driver.begin_reading(transaction)
+        if not (revision := database.revision(transaction)):
+            raise InputError(f"{path}: an empty file, so there is nothing to copy. Check the path.")
+        yield cast(sqlite3.Connection, transaction.connection.driver_connection), revision
+
+
+def count_rows(connection: sqlite3.Connection, table: str) -> int:
+    return int(connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
+
+
 def back_up(path: Path, destination: Path) -> Backup:
-    """The destination appears only when it is whole, checked and on the disk."""
+    """Copy the file. The destination appears only when it is whole, checked and on the disk."""
     # SQLite would play a log that was left under this name into the new file.
     for ending in ("", "-wal", "-journal"):
         if os.path.lexists(taken := f"{destination}{ending}"):
             raise InputError(f"{taken}: exists already, and is left as it is. Choose another name.")
     if not destination.parent.is_dir():
         raise InputError(f"{destination.parent}: no such folder. Create it.")
-    with open_source(path) as source:
+    with open_source(path) as (source, revision):
         try:
             with TemporaryDirectory(prefix=".auditor-partial-", dir=destination.parent) as folder:
                 draft = Path(folder, "backup.db")
                 with closing(sqlite3.connect(draft)) as copy:
-                    source.connection.backup(copy)
+                    source.backup(copy)
                     _check(copy, path)
                     trials = count_rows(copy, "trials")
                 shutil.copymode(path, draft)
@@ -41,7 +59,7 @@ def back_up(path: Path, destination: Path) -> Backup:
                 f"{destination}: can't be written ({getattr(error, 'strerror', error)}). Its "
                 "folder must be writable, with room for the whole database."
             ) from None
-    return Backup(source.revision, trials, destination.stat().st_size)
+    return Backup(revision, trials, destination.stat().st_size)
 
 
 def _check(copy: sqlite3.Connection, path: Path) -> None:

@@ -44,7 +44,7 @@ def save_draw(
 
 
 def read_draw(transaction: Transaction, run_id: int) -> Draw | None:
-    """None unless the run is running."""
+    """Read what a run is to ask, or None unless it is running."""
     row = transaction.execute(
         sa.select(draws, *runs.c["audit_id", "setup_id"], audits.c.name, setups.c.fingerprint)
         .select_from(draws.join(runs).join(setups).join(audits, audits.c.id == runs.c.audit_id))
@@ -64,7 +64,7 @@ def create_batches(transaction: Transaction, run: Run, queries: int, size: int) 
 
 
 def drop_batches(transaction: Transaction, run: Run) -> None:
-    """Whoever held one can't write any more."""
+    """Delete a run's batches, so that whoever held one can't write any more."""
     transaction.execute(batches.delete().filter_by(run_id=run.id))
 
 
@@ -81,7 +81,7 @@ def read_batches(transaction: Transaction, run: Run, *, just_back: bool) -> list
 
 
 def take_batch(transaction: Transaction, run: Run, *, just_back: bool) -> Batch | None:
-    """The first that is free, unless one has found that nothing more may be asked.
+    """Lease the first free batch, unless one has found that nothing more may be asked.
 
     Those whose lease has lapsed come last, as their holders may yet come back with the answers.
     """
@@ -103,7 +103,7 @@ def take_batch(transaction: Transaction, run: Run, *, just_back: bool) -> Batch 
 
 
 def renew_batch(transaction: Transaction, run: Run, batch: Batch) -> bool:
-    """False if it has gone to another, or its run has ended."""
+    """Extend a batch's lease. Return False if it has gone to another, or its run has ended."""
     renewal = _held(run, batch).values(lease_until=clock(transaction) + LEASE_S)
     return transaction.execute(renewal).rowcount == 1
 

@@ -35,26 +35,26 @@ class IncidentSpan(NamedTuple):
 
 
 def read_incident(transaction: Transaction, key: str) -> StoredIncident | None:
-    return next(iter(_records(transaction, incidents.select().filter_by(key=storable(key)))), None)
+    return next(iter(_read(transaction, incidents.select().filter_by(key=storable(key)))), None)
 
 
 def newest_incidents(
     transaction: Transaction, names: Collection[str], *, skip: int = 0, most: int
 ) -> list[StoredIncident]:
-    """Of the audits with these names. The open ones come first."""
+    """Read the named audits' incidents: the open ones first, and then the newest."""
     own = incidents.c.audit_id.in_(sa.select(audits.c.id).where(audits.c.name.in_(names)))
     order = incidents.c.closed_at.is_not(None), incidents.c.opened_at.desc(), incidents.c.key
     found = incidents.select().where(own).order_by(*order).offset(skip).limit(most)
-    return _records(transaction, found)
+    return _read(transaction, found)
 
 
 def read_incidents(transaction: Transaction, audit: str) -> list[StoredIncident]:
     """Read all of an audit's incidents, oldest first."""
     own = incidents.select().join(audits).where(audits.c.name == audit)
-    return _records(transaction, own.order_by(incidents.c.opened_at, incidents.c.key))
+    return _read(transaction, own.order_by(incidents.c.opened_at, incidents.c.key))
 
 
-def _records(transaction: Transaction, found: sa.Executable) -> list[StoredIncident]:
+def _read(transaction: Transaction, found: sa.Executable) -> list[StoredIncident]:
     return [
         StoredIncident(
             row.audit_id,

@@ -12,10 +12,9 @@ import sqlalchemy as sa
 
 from auditor.errors import InputError, StoreError
 from auditor.settings.server_url import ServerUrl
-from auditor.store.backup import back_up
+from auditor.store.backup import back_up, count_rows, open_source
 from auditor.store.database import Database, Transaction
 from auditor.store.schema import REVISION, VERSION_TABLE, metadata
-from auditor.store.source import count_rows, open_source
 from auditor.store.text import storable
 from auditor.store.upgrade import migrate, upgrade
 
@@ -26,7 +25,7 @@ _ROWS_PER_FETCH = 1000
 
 
 def copy_history(path: Path, url: ServerUrl, on_progress: Progress) -> dict[str, int]:
-    """Gives each table's number of rows."""
+    """Copy every table in one transaction, and return each one's number of rows."""
     with closing(Database(url)) as database, _in_this_format(path) as source:
         source.text_factory = lambda raw: storable(raw.decode(errors="backslashreplace"))
         counts = {table.name: count_rows(source, table.name) for table in metadata.sorted_tables}
@@ -56,16 +55,16 @@ def copy_history(path: Path, url: ServerUrl, on_progress: Progress) -> dict[str,
 
 @contextmanager
 def _in_this_format(path: Path) -> Iterator[sqlite3.Connection]:
-    """An older file is upgraded in a copy, so that the release that wrote it can still open it."""
-    with open_source(path) as source:
-        if source.revision == REVISION:
-            yield source.connection
+    """Open the file, or an upgraded copy of an older one, which its own release can still open."""
+    with open_source(path) as (source, revision):
+        if revision == REVISION:
+            yield source
             return
     with TemporaryDirectory(prefix="auditor-") as folder:
         back_up(path, upgraded := Path(folder, path.name))
         upgrade(upgraded)
-        with open_source(upgraded) as source:
-            yield source.connection
+        with open_source(upgraded) as (source, _):
+            yield source
 
 
 def _prepare(database: Database, transaction: Transaction) -> None:
@@ -100,14 +99,14 @@ def _copy_rows(
 
 
 def _as_declared(column: sa.Column[Any]) -> str:
-    """SQLite lets any column hold a value of any type."""
+    """Select a column as its declared type: SQLite lets it hold a value of any other."""
     if isinstance(column.type, sa.Text):
         return f'CAST("{column.name}" AS TEXT)'
     return f'"{column.name}"' + (" != 0" if isinstance(column.type, sa.Boolean) else "")
 
 
 def _continue_ids(source: sqlite3.Connection, transaction: Transaction, table: sa.Table) -> None:
-    """Past the ids of rows that have been deleted too: other rows may still name them."""
+    """Make new ids start after all that were used, as other rows may still name deleted ones."""
     if (column := table.autoincrement_column) is None:
         return
     used = source.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = ?", [table.name])

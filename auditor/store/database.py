@@ -32,7 +32,7 @@ _MISTYPED_URL = re.compile(
 
 
 def locate(database: str, folder: Path) -> Location:
-    """What a URL or a plain path names."""
+    """Return the file or the server that a URL or a plain path names."""
     scheme, is_url, rest = database.strip().partition("://")
     if is_url and re.fullmatch(r"postgres(ql)?(\+\w+)?", scheme, re.I):
         try:
@@ -57,7 +57,7 @@ class Database:
     def __init__(
         self, location: Location, busy_timeout_s: float | None = None, *, read_only: bool = False
     ) -> None:
-        """`read_only` is for a SQLite file."""
+        """Prepare to connect. Only a SQLite file can be `read_only`."""
         self.location = location
         wait_s = busy_timeout_s or BUSY_TIMEOUT_S
         self.driver = (
@@ -77,7 +77,7 @@ class Database:
 
     @property
     def just_back(self) -> bool:
-        """Nobody can renew a lease in an outage. So just after one, none counts as lapsed."""
+        """Whether an outage has just ended. Nobody could renew a lease, so none has lapsed."""
         return self.writes_fail or time.monotonic() - self._back_at < _GRACE_S
 
     def close(self) -> None:
@@ -86,7 +86,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
-        """It sees the database as it was at one moment."""
+        """Begin a transaction that sees the database as it was at one moment."""
         with self.transaction() as transaction:
             self.driver.begin_reading(transaction)
             self._stored_revision(transaction)
@@ -94,7 +94,7 @@ class Database:
 
     @contextmanager
     def writing(self, about: str | None = None) -> Iterator[Transaction]:
-        """Takes a lock first: two writers that both read before it would lose updates.
+        """Begin a transaction by taking a lock: writers that read first would lose updates.
 
         It excludes the writers that are `about` the same thing, such as an audit's name. With
         none, or on SQLite, it excludes them all.
@@ -119,7 +119,7 @@ class Database:
             raise StoreError(f"{self.location}: {self.driver.explain(error)}") from None
 
     def revision(self, transaction: Transaction) -> str:
-        """Empty for a database with no table."""
+        """Return the database's format, or an empty string if it has no table."""
         if not (tables := sa.inspect(transaction).get_table_names()):
             return ""
         if VERSION_TABLE not in tables:
@@ -130,7 +130,7 @@ class Database:
         return self._stored_revision(transaction)
 
     def _stored_revision(self, transaction: Transaction) -> str:
-        """Each transaction asks, as a newer replica may have upgraded it since the last."""
+        """Read the format, and refuse a newer one: a replica may upgrade it at any moment."""
         found = transaction.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}")
         if (revision := str(found.scalar())) > REVISION:
             raise StoreError(

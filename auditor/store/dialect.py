@@ -16,7 +16,7 @@ def is_sqlite(transaction: Transaction) -> bool:
 
 
 def upsert_into(transaction: Transaction, table: sa.Table) -> sqlite.Insert:
-    """An insert that takes ON CONFLICT, for which both have the same methods."""
+    """Start an insert that takes ON CONFLICT, for which both databases have the same methods."""
     if is_sqlite(transaction):
         return sqlite.insert(table)
     from sqlalchemy.dialects import postgresql
@@ -24,8 +24,12 @@ def upsert_into(transaction: Transaction, table: sa.Table) -> sqlite.Insert:
     return cast(sqlite.Insert, postgresql.insert(table))
 
 
+def insert_if_new(transaction: Transaction, table: sa.Table, **row: object) -> None:
+    transaction.execute(upsert_into(transaction, table).values(row).on_conflict_do_nothing())
+
+
 def clock(transaction: Transaction) -> float:
-    """The database's time, on which every replica agrees. SQLite's is this machine's."""
+    """Return the database's time, on which every replica agrees. SQLite's is this machine's."""
     if is_sqlite(transaction):
         return time.time()
     now = transaction.exec_driver_sql("SELECT extract(epoch FROM clock_timestamp())")
@@ -33,7 +37,7 @@ def clock(transaction: Transaction) -> float:
 
 
 def clock_error_s(transaction: Transaction) -> float:
-    """How far this machine's clock is ahead of the database's, or 0 if that is not far."""
+    """Return how far this machine's clock is ahead of the database's, or 0 if they are close."""
     # Read on both sides, so that a slow reply or a freeze isn't taken for a wrong clock.
     before, now, after = time.time(), clock(transaction), time.time()
     error_s = min(max(now, before), after) - now

@@ -30,7 +30,7 @@ class First(NamedTuple):
 
 
 def read_firsts(transaction: Transaction, setup: Setup) -> Iterator[tuple[int, First | None]]:
-    """By query key. None where the same endpoint answered it earlier, under another setup."""
+    """Read each query's first ask by its key: None if its endpoint answered another setup first."""
     elsewhere = _answered_elsewhere(transaction, setup)
     columns = (latest.c[f"first_{name}"] for name in First._fields)
     rows = transaction.execute(sa.select(latest.c.query_key, *columns).filter_by(setup_id=setup.id))
@@ -42,17 +42,18 @@ def read_firsts(transaction: Transaction, setup: Setup) -> Iterator[tuple[int, F
 
 
 def _answered_elsewhere(transaction: Transaction, setup: Setup) -> dict[int, int]:
-    """A new judge makes a new setup, and leaves the target's cache as warm as it was."""
+    """Return the run in which this endpoint first answered each query under another setup.
+
+    A new judge makes a new setup, and leaves the target's cache as warm as it was.
+    """
     endpoint = transaction.scalar(sa.select(setups.c.endpoint).filter_by(id=setup.id))
     others = sa.select(setups.c.id).filter_by(audit_id=setup.audit_id)
     others = others.where(setups.c.id != setup.id)
     if endpoint:
         others = others.where(setups.c.endpoint.is_(None) | (setups.c.endpoint == endpoint))
-    if not (ids := transaction.scalars(others).all()):
-        return {}
     rows = transaction.execute(
         sa.select(latest.c.query_key, sa.func.min(latest.c.first_run_id))
-        .where(latest.c.setup_id.in_(ids), latest.c.first_verdict != Verdict.ERROR)
+        .where(latest.c.setup_id.in_(others), latest.c.first_verdict != Verdict.ERROR)
         .group_by(latest.c.query_key)
     )
-    return {key: run for key, run in rows}  # noqa: C416  dict() would take it for a mapping.
+    return dict(rows.all())

@@ -9,7 +9,7 @@ from auditor.model import Place
 from auditor.notice import Notice
 from auditor.store.audits import update_audit
 from auditor.store.database import Transaction
-from auditor.store.dialect import upsert_into
+from auditor.store.dialect import insert_if_new
 from auditor.store.schema import evidence, incidents, outbox
 
 
@@ -54,7 +54,4 @@ def announce(
     """Put a notice in the outbox of each of these notifiers that doesn't have it yet."""
     values = {"incident_key": notice.key, "status": notice.status, "created_at": now}
     for notifier in notifiers:
-        transaction.execute(
-            upsert_into(transaction, outbox).on_conflict_do_nothing(),
-            values | {"notifier": notifier},
-        )
+        insert_if_new(transaction, outbox, notifier=notifier, **values)

@@ -35,8 +35,8 @@ class Mailbox(NamedTuple):
 
     def select(self, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
         ours = audits.c.name.in_(self.audits) | (audits.c.config == self.owner)
-        letters = sa.select(*columns).select_from(outbox.join(incidents).join(audits))
-        return letters.where(outbox.c.notifier == self.notifier, ours)
+        notices = sa.select(*columns).select_from(outbox.join(incidents).join(audits))
+        return notices.where(outbox.c.notifier == self.notifier, ours)
 
 
 class Backlog(NamedTuple):
@@ -51,19 +51,19 @@ def next_notice(
     repeat_every_s: float | None,
     skip: Collection[str],
 ) -> PendingNotice | None:
-    """The oldest undelivered notice, else one that is due a repeat; none while one is held.
+    """Find the oldest undelivered notice, else one due a repeat, but none while one is held.
 
     `skip` holds the keys of incidents to pass over.
     """
     now = clock(transaction)
-    letters = mailbox.select(outbox, incidents.c.opening, incidents.c.closing)
-    letters = letters.where(outbox.c.incident_key.not_in(skip)).limit(1)
+    notices = mailbox.select(outbox, incidents.c.opening, incidents.c.closing)
+    notices = notices.where(outbox.c.incident_key.not_in(skip)).limit(1)
     row = transaction.execute(
-        letters.where(outbox.c.delivered_at.is_(None)).order_by(outbox.c.id)
+        notices.where(outbox.c.delivered_at.is_(None)).order_by(outbox.c.id)
     ).first()
     if row is None and repeat_every_s:
         due = incidents.c.closed_at.is_(None) & (outbox.c.delivered_at < now - repeat_every_s)
-        row = transaction.execute(letters.where(due).order_by("delivered_at")).first()
+        row = transaction.execute(notices.where(due).order_by("delivered_at")).first()
     # A hold that ends too far ahead was taken before the clock was set back.
     holding = outbox.c.claimed_until.between(now, now + 2 * LONGEST_HOLD_S)
     held = mailbox.select(outbox.c.id).where(holding)
@@ -73,30 +73,30 @@ def next_notice(
     return PendingNotice(row.id, notice, row.delivered_at is not None)
 
 
-def claim_notice(transaction: Transaction, letter: PendingNotice, for_s: float) -> PendingNotice:
-    """Meanwhile no other daemon sends its notifier anything."""
+def claim_notice(transaction: Transaction, pending: PendingNotice, for_s: float) -> PendingNotice:
+    """Claim a notice for a time, in which no other daemon sends its notifier anything."""
     until = clock(transaction) + for_s
-    transaction.execute(outbox.update().filter_by(id=letter.id).values(claimed_until=until))
-    return letter._replace(claimed_until=until)
+    transaction.execute(outbox.update().filter_by(id=pending.id).values(claimed_until=until))
+    return pending._replace(claimed_until=until)
 
 
 def settle_notice(
-    transaction: Transaction, letter: PendingNotice, *, retry_in_s: float | None
+    transaction: Transaction, pending: PendingNotice, *, retry_in_s: float | None
 ) -> None:
-    """Ends a claim. With no `retry_in_s`, it was delivered; else its notifier waits that long."""
+    """End a claim. With no `retry_in_s`, it was delivered; else its notifier waits that long."""
     now = clock(transaction)
     values = (
         {"claimed_until": None, "delivered_at": now}
         if retry_in_s is None
         else {"claimed_until": now + min(retry_in_s, LONGEST_HOLD_S)}
     )
-    ours = outbox.update().filter_by(id=letter.id, claimed_until=letter.claimed_until)
-    if transaction.execute(ours.values(values)).rowcount or letter.notice.status != "firing":
+    ours = outbox.update().filter_by(id=pending.id, claimed_until=pending.claimed_until)
+    if transaction.execute(ours.values(values)).rowcount or pending.notice.status != "firing":
         return
     # Its sender was frozen, and another took over: it may have arrived after the resolution. So
     # that is sent again, even if it is on its way now, whose claim the added second voids.
-    notifier = transaction.scalar(sa.select(outbox.c.notifier).filter_by(id=letter.id))
-    resolution = {"incident_key": letter.notice.key, "notifier": notifier, "status": "resolved"}
+    notifier = transaction.scalar(sa.select(outbox.c.notifier).filter_by(id=pending.id))
+    resolution = {"incident_key": pending.notice.key, "notifier": notifier, "status": "resolved"}
     again = outbox.update().filter_by(**resolution)
     transaction.execute(again.values(delivered_at=None, claimed_until=outbox.c.claimed_until + 1))
 

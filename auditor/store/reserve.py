@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from auditor.contracts.rates import Count
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
-from auditor.store.dialect import upsert_into
+from auditor.store.dialect import insert_if_new
 from auditor.store.runs import Run
 from auditor.store.schema import audits, findings, imports, queries, setups
 
@@ -50,13 +50,13 @@ def mark_reserved(
 
 
 def find_peers(transaction: Transaction, names: Collection[str], endpoint: str) -> list[int]:
-    """The ids of those of these audits that have asked that endpoint."""
+    """Return the id of each of the named audits that has asked this endpoint."""
     askers = sa.select(audits.c.id).join(setups).where(setups.c.endpoint == endpoint).distinct()
     return list(transaction.scalars(askers.where(audits.c.name.in_(names)))) if names else []
 
 
 def read_sent(transaction: Transaction, audit_ids: Collection[int]) -> Iterator[tuple[int, str]]:
-    """The key and the text of every query that they have asked, under any setup."""
+    """Read the key and the text of every query that these audits have asked, under any setup."""
     sent = sa.select(*queries.c["key", "text"]).where(queries.c.audit_id.in_(audit_ids))
     return ((key, text) for key, text in transaction.execute(sent))
 
@@ -65,7 +65,7 @@ def save_finding(transaction: Transaction, run: Run, finding: StoredFinding) -> 
     at, counts, margin, level = finding
     values = run.setup.id, run.id, at, *chain(*counts), margin, level
     # Its transaction is made again if the word of the commit is lost.
-    transaction.execute(upsert_into(transaction, findings).values(values).on_conflict_do_nothing())
+    insert_if_new(transaction, findings, **dict(zip(findings.c.keys(), values, strict=True)))
 
 
 def last_finding(transaction: Transaction, setup: Setup, *, since: float) -> StoredFinding | None:

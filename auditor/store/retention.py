@@ -5,10 +5,9 @@ is its query's latest at that moment is noted in `latest` as spared, and is look
 the cursor reaches the trial that replaced it.
 """
 
-from collections.abc import Mapping, Set
-from functools import cache, partial
+from collections.abc import Mapping
 from itertools import groupby, takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -30,38 +29,14 @@ from auditor.store.schema import (
 TRIALS_PER_BATCH = 250
 _RUNS_PER_BATCH = 20
 
-_DROP = (
-    trials.delete()
-    .where(
-        trials.c.run_id == sa.bindparam("run"),
-        trials.c.position.in_(sa.bindparam("positions", expanding=True)),
-        *(
-            ~sa.exists().where(t.c.run_id == sa.bindparam("run"), t.c.position == trials.c.position)
-            for t in (evidence, reviews)
-        ),
-    )
-    .returning(*trials.c[TEXT_COLUMNS])
-)
-_FREE = texts.delete().where(
-    texts.c.key.in_(sa.bindparam("keys", expanding=True)),
-    *(~sa.exists().where(column == texts.c.key) for column in trials.c[TEXT_COLUMNS]),
-)
-_COUNT = (
-    runs.update()
-    .filter_by(id=sa.bindparam("run"))
-    .values(dropped=sa.func.coalesce(runs.c.dropped, 0) + sa.bindparam("more"))
-)
 
+def next_stretches(
+    transaction: Transaction, audit: str, before: float
+) -> list[tuple[Setup, Place]]:
+    """List the next runs to sweep, each as its setup and the place at which to go on.
 
-class Stretch(NamedTuple):
-    """A run that is old enough, from the first position that the cursor has not passed."""
-
-    setup: Setup
-    start: Place
-
-
-def next_stretches(transaction: Transaction, audit: str, before: float) -> list[Stretch]:
-    """Empty if there is nothing to sweep. The cursor waits at a run that is newer, or running."""
+    The cursor waits at a run that ended after `before`, or is running.
+    """
     found = sa.select(*audits.c["id", "swept_run_id", "swept_position"]).filter_by(name=audit)
     if (stored := transaction.execute(found).first()) is None:
         return []
@@ -75,19 +50,20 @@ def next_stretches(transaction: Transaction, audit: str, before: float) -> list[
         .limit(_RUNS_PER_BATCH)
     ).all()
     old = takewhile(lambda run: run.status != RunStatus.RUNNING and run.at < before, rows)
-    return [Stretch(Setup(stored.id, run.setup_id), max(cursor, Place(run.id, 0))) for run in old]
+    return [(Setup(stored.id, run.setup_id), max(cursor, Place(run.id, 0))) for run in old]
 
 
 def sweep(
     transaction: Transaction, audit: str, before: float, most: int = TRIALS_PER_BATCH
 ) -> int | None:
-    """One batch, of runs that ended before that time. Gives the number dropped, or None if done.
+    """Sweep one batch of the runs that ended before a time. Return the number dropped, or None.
 
-    The transaction must hold the audit's lock: a run or a review may be about to need a trial.
+    None means that nothing is left to sweep. The transaction must hold the audit's lock: a run or
+    a review may be about to need a trial or a text.
     """
     if not (stretches := next_stretches(transaction, audit, before)):
         return None
-    watched, dropped = cache(partial(_watched, transaction)), 0
+    dropped = 0
     for setup, (run, start) in stretches:
         rows = transaction.execute(
             sa.select(trials.c.query_key, trials.c.position)
@@ -96,7 +72,9 @@ def sweep(
             .limit(most)
         ).all()
         unneeded = _pass_over(transaction, setup, {key: Place(run, at) for key, at in rows})
-        dropped += _drop(transaction, unneeded - watched(setup))
+        unneeded -= _watched(transaction, setup)
+        for run_id, places in groupby(sorted(unneeded), lambda place: place.run):
+            dropped += _drop(transaction, run_id, [place.position for place in places])
         most -= len(rows)
         cursor = Place(run + 1, 0) if most else Place(run, rows[-1].position + 1)
         if not most:
@@ -108,19 +86,19 @@ def sweep(
 
 
 def _watched(transaction: Transaction, setup: Setup) -> set[Place | None]:
-    """The change points, and the trials that may become one: pages give their times."""
+    """Return the change points, and the trials that may become one: pages give their times."""
     watches = read_watches(transaction, setup).values()
     return {w.cut for w in watches} | {each.restart for w in watches for each in w.detector}
 
 
-def _pass_over(transaction: Transaction, setup: Setup, marks: Mapping[int, Place]) -> set[Place]:
-    """Of these trials, by query, and those spared before them: all but latest and first asks."""
+def _pass_over(transaction: Transaction, setup: Setup, places: Mapping[int, Place]) -> set[Place]:
+    """Return which of these trials, and of those spared earlier, are neither latest nor first."""
     own = latest.c.setup_id == setup.id
-    unneeded = set(marks.values())
+    unneeded = set(places.values())
     notes: list[dict[str, Any]] = []
-    for row in transaction.execute(latest.select().where(own, latest.c.query_key.in_(marks))):
+    for row in transaction.execute(latest.select().where(own, latest.c.query_key.in_(places))):
         newest = Place(row.run_id, row.position)
-        is_spared = newest == marks[row.query_key]
+        is_spared = newest == places[row.query_key]
         if row.spared_run_id:
             unneeded.add(Place(row.spared_run_id, row.spared_position))
         if is_spared or row.spared_run_id:
@@ -133,20 +111,23 @@ def _pass_over(transaction: Transaction, setup: Setup, marks: Mapping[int, Place
     return unneeded
 
 
-def _drop(transaction: Transaction, marks: Set[Place]) -> int:
+def _drop(transaction: Transaction, run: int, positions: list[int]) -> int:
     """Drop these trials, but for evidence and reviews, and the texts that only they had."""
-    total = 0
-    for run, group in groupby(sorted(marks), lambda mark: mark.run):
-        these = {"run": run, "positions": [mark.position for mark in group]}
-        if dropped := transaction.execute(_DROP, these).all():
-            transaction.execute(_COUNT, {"run": run, "more": len(dropped)})
-            transaction.execute(_FREE, {"keys": [*{key for row in dropped for key in row if key}]})
-            total += len(dropped)
-    return total
+    these = trials.delete().where(trials.c.run_id == run, trials.c.position.in_(positions))
+    for table in (evidence, reviews):
+        needs_it = (table.c.run_id == run) & (table.c.position == trials.c.position)
+        these = these.where(~sa.exists().where(needs_it))
+    if dropped := transaction.execute(these.returning(*trials.c[TEXT_COLUMNS])).all():
+        total = sa.func.coalesce(runs.c.dropped, 0) + len(dropped)
+        transaction.execute(runs.update().filter_by(id=run).values(dropped=total))
+        theirs = texts.c.key.in_({key for row in dropped for key in row if key})
+        unused = (~sa.exists().where(column == texts.c.key) for column in trials.c[TEXT_COLUMNS])
+        transaction.execute(texts.delete().where(theirs, *unused))
+    return len(dropped)
 
 
 def read_dropped(transaction: Transaction, **which: int) -> dict[int, int]:
-    """By id, how many trials each run has lost, among the runs whose columns have these values.
+    """Return how many trials each run has lost, by id, for the runs with these column values.
 
     What is left of such a run is no fair sample: it was kept for being evidence, say.
     """

@@ -32,7 +32,7 @@ def save_drawn(
 
 
 def drawn_verdicts(transaction: Transaction, audit_id: int) -> dict[str, Verdict]:
-    """By key, under any of the audit's setups."""
+    """Return each verdict that was drawn under any of the audit's setups, by its key."""
     rows = transaction.execute(
         sa.select(reviews.c.key, reviews.c.verdict).join(setups).filter_by(audit_id=audit_id)
     )

@@ -39,7 +39,7 @@ def has_lapsed(lease_until: sa.Column[float], now: float) -> sa.ColumnElement[bo
 
 
 def lapsed_run(transaction: Transaction, audit_id: int, slot: float, now: float) -> int | None:
-    """The slot's run, if its holder is taken for dead."""
+    """Return the id of the slot's run, if its holder is taken for dead."""
     found = sa.select(runs.c.id).where(_leased(audit_id), runs.c.slot == slot)
     return transaction.scalars(found.where(has_lapsed(runs.c.lease_until, now))).first()
 
@@ -98,7 +98,7 @@ def start_run(
     slot: float | None = None,
     kind: str = COVERAGE,
 ) -> Run:
-    """A run with a slot is a scheduled one."""
+    """Store a new run, and take its lease. A run with a slot is a scheduled one."""
     values = {
         "audit_id": setup.audit_id,
         "setup_id": setup.id,
@@ -115,21 +115,21 @@ def start_run(
 
 
 def renew_lease(transaction: Transaction, run: Run) -> bool:
-    """False if it has ended, or gone to another. Only a scheduled run can lose its lease."""
+    """Extend the lease. Return False if a scheduled run has ended, or gone to another holder."""
     ours = (runs.c.status == RunStatus.RUNNING) | (runs.c.kind != SCHEDULED)
     held = runs.update().filter_by(id=run.id, holder=run.holder).where(ours)
     return transaction.execute(held.values(lease_until=clock(transaction) + LEASE_S)).rowcount == 1
 
 
 def release_lease(transaction: Transaction, run: Run) -> None:
-    """The run is left for the next daemon that looks."""
+    """Give up the lease, so that the next daemon that looks goes on with the run."""
     held = runs.update().filter_by(id=run.id, holder=run.holder)
     # Only just past, as retention takes it for the end of a run that nobody finishes.
     transaction.execute(held.values(lease_until=clock(transaction) - LEASE_S))
 
 
 def status_of(transaction: Transaction, run: Run) -> RunStatus | None:
-    """None if it was never stored, or has gone to another."""
+    """Return the run's status, or None if it was never stored or has gone to another holder."""
     status = transaction.scalar(sa.select(runs.c.status).filter_by(id=run.id, holder=run.holder))
     return RunStatus(status) if status else None
 
@@ -146,7 +146,7 @@ def end_run(transaction: Transaction, run: Run, summary: RunSummary) -> None:
 
 
 def last_run(transaction: Transaction, setup: Setup, *, since: float) -> RunSummary | None:
-    """The latest run that came to its own end: a run cut off says little about the target."""
+    """Read the last run that came to its own end: one cut off says little about the target."""
     row = transaction.execute(
         runs.select()
         .filter_by(setup_id=setup.id)
@@ -157,14 +157,8 @@ def last_run(transaction: Transaction, setup: Setup, *, since: float) -> RunSumm
     if row is None:
         return None
     counts = row.trials, row.failed, row.answerable, row.declined
-    return RunSummary(
-        RunStatus(row.status),
-        row.ended_at,
-        *counts,
-        stored_failure(row),
-        row.version,
-        row.judge_down,
-    )
+    findings = stored_failure(row), row.version, row.judge_down
+    return RunSummary(RunStatus(row.status), row.ended_at, *counts, *findings)
 
 
 def failure_columns(failure: Failure | None) -> dict[str, object]:

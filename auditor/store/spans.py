@@ -41,7 +41,7 @@ class PastRun(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        """It came to its own end, even if that was to give up on the target."""
+        """Whether it came to its own end, even if that was to give up on the target."""
         return self.status in (RunStatus.FINISHED, RunStatus.STOPPED)
 
 
@@ -61,7 +61,7 @@ _RUNS = sa.select(runs, audits.c.name.label("audit"), setups.c.fingerprint).sele
 
 
 def read_runs(transaction: Transaction, audit: str) -> list[PastRun]:
-    """Oldest first, under any setup."""
+    """Read an audit's runs under any setup, oldest first."""
     rows = transaction.execute(_RUNS.where(audits.c.name == storable(audit)).order_by(runs.c.id))
     return [_past_run(row) for row in rows]
 
@@ -78,7 +78,7 @@ def _past_run(row: sa.Row[Any]) -> PastRun:
 def read_backwards(
     transaction: Transaction, setup: Setup, start: Place, end: Place, most: int | None = None
 ) -> Iterator[PastTrial]:
-    """A setup's trials from `start` up to but not including `end`, newest first."""
+    """Read a setup's trials from `start` up to but not including `end`, newest first."""
     own = sa.select(runs.c.id).filter_by(setup_id=setup.id)
     place = sa.tuple_(trials.c.run_id, trials.c.position)
     newest = (

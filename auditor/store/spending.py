@@ -23,9 +23,8 @@ class Spending(NamedTuple):
 
 
 def read_spending(transaction: Transaction, audit_id: int) -> Spending:
-    columns = (spending.c[name] for name in Spending._fields)
-    row = transaction.execute(sa.select(*columns).filter_by(audit_id=audit_id)).first()
-    return Spending(*row or ())
+    own = sa.select(*spending.c[Spending._fields]).filter_by(audit_id=audit_id)
+    return Spending(*transaction.execute(own).first() or ())
 
 
 def save_spending(transaction: Transaction, audit_id: int, spent: Spending) -> None:

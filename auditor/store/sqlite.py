@@ -75,7 +75,7 @@ class Sqlite:
 
 
 def seems_in_use(path: Path) -> bool:
-    """SQLite removes its log when the last process closes the file, unless that one is killed."""
+    """Tell whether the file has a log, which the last process to close it would have removed."""
     log = Path(f"{path.resolve()}-wal")
     return log.exists() and log.stat().st_size > 0
 

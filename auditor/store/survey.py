@@ -24,7 +24,7 @@ class AuditOverview(NamedTuple):
 
 
 _own_runs = runs.c.audit_id == audits.c.id
-_HEADS = sa.select(
+_OVERVIEWS = sa.select(
     audits.c.name,
     sa.select(sa.func.max(runs.c.slot)).where(_own_runs).scalar_subquery(),
     sa.select(sa.func.count())
@@ -42,27 +42,27 @@ _OPEN = (
 
 
 def read_overviews(transaction: Transaction, only: str | None = None) -> dict[str, AuditOverview]:
-    """By name, in two statements however many audits there are."""
+    """Read each audit's overview by its name, in two statements however many there are."""
     which = [] if only is None else [audits.c.name == only]
     paging = defaultdict(list)
     for name, key, opened_at, *topic in transaction.execute(_OPEN.where(*which)).all():
         paging[name].append(Incident(key, Topic.of(*topic), opened_at))
-    heads, split = {}, len(StoredAudit._fields)
-    for name, slot, running, *rest in transaction.execute(_HEADS.where(*which)).all():
+    overviews, split = {}, len(StoredAudit._fields)
+    for name, slot, running, *rest in transaction.execute(_OVERVIEWS.where(*which)).all():
         spent = Spending() if rest[split] is None else Spending(*rest[split:])
-        heads[name] = AuditOverview(
+        overviews[name] = AuditOverview(
             StoredAudit(*rest[:split]), (*paging[name],), spent, slot, running > 0
         )
-    return heads
+    return overviews
 
 
 def read_overview(transaction: Transaction, name: str) -> AuditOverview:
-    """Blank if nothing is stored under that name."""
+    """Read one audit's overview, or a blank one if nothing is stored under that name."""
     return read_overviews(transaction, name).get(name, AuditOverview())
 
 
 def oldest_in_window(transaction: Transaction, setup: Setup, *, since: float) -> float | None:
-    """When the trial was asked, a latest or a first, that will be the next to leave by age."""
+    """Return when the window's oldest trial, a latest or a first ask, was asked."""
     moments = latest.c.asked_at, latest.c.first_asked_at
     oldest = sa.select(*(sa.func.min(sa.case((at >= since, at))) for at in moments))
     found = transaction.execute(oldest.where(latest.c.setup_id == setup.id)).one()

@@ -6,12 +6,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import sqlite
 
 from auditor.contracts.rates import Count
 from auditor.model import RunStatus, Scope, Slice
 from auditor.store.database import Transaction
-from auditor.store.dialect import upsert_into
+from auditor.store.dialect import insert_if_new, upsert_into
 from auditor.store.runs import SCHEDULED, Run
 from auditor.store.schema import changes, runs, trend
 
@@ -47,9 +46,12 @@ class TrendChange(NamedTuple):
 
 Trend = Mapping[tuple[Scope, str], list[Bucket]]
 """By scope and kind of run, oldest first."""
+_POINT_COLUMNS = [f"{point}_{field}" for point in Bucket._fields[1:] for field in Point._fields]
 
 
-def _merge(upsert: sqlite.Insert) -> sa.Insert:
+def _merge(transaction: Transaction) -> sa.Insert:
+    """Build the statement that adds a run to a bucket, keeping its lowest, highest and last."""
+    upsert = upsert_into(transaction, trend)
     old, new = trend.c, upsert.excluded
     wide = partial(sa.cast, type_=sa.BigInteger)
     wins = {
@@ -57,16 +59,8 @@ def _merge(upsert: sqlite.Insert) -> sa.Insert:
         "high": wide(new.high_k) * old.high_n > wide(old.high_k) * new.high_n,
         "last": new.last_at >= old.last_at,
     }
-    merged = {
-        name: sa.case((better, new[name]), else_=old[name])
-        for point, better in wins.items()
-        for name in (f"{point}_{field}" for field in Point._fields)
-    }
+    merged = {n: sa.case((wins[n.split("_")[0]], new[n]), else_=old[n]) for n in _POINT_COLUMNS}
     return upsert.on_conflict_do_update(index_elements=trend.primary_key, set_=merged)
-
-
-_MERGES: dict[str, sa.Insert] = {}
-"""By dialect. It takes a while to build."""
 
 
 def slice_key(part: Slice | None) -> str:
@@ -79,7 +73,7 @@ def stored_scope(rate: str, stored_slice: str) -> Scope:
 
 
 def save_trend(transaction: Transaction, run: Run, counts: Mapping[Scope, Count]) -> None:
-    """For a run that has ended.
+    """Add a run that has ended to its audit's plots.
 
     Once an audit has scheduled runs, they alone say what it is: a `coverage` run under the same
     name may have been aimed at a staging system.
@@ -96,18 +90,17 @@ def save_trend(transaction: Transaction, run: Run, counts: Mapping[Scope, Count]
 
 def _last_scheduled_setup(transaction: Transaction, before: Run) -> int | None:
     assessed = runs.c.status.in_((RunStatus.FINISHED, RunStatus.STOPPED))
-    setup_id: int | None = transaction.scalar(
+    return transaction.scalars(
         sa.select(runs.c.setup_id)
         .filter_by(audit_id=before.setup.audit_id)
         .where(runs.c.slot.is_not(None), runs.c.id != before.id, assessed)
         .order_by(runs.c.slot.desc())
         .limit(1)
-    )
-    return setup_id
+    ).first()
 
 
 def _forget_other_setups(transaction: Transaction, first: Run, started_at: float) -> None:
-    """Of the `coverage` runs before the first scheduled one, the last stretch may be its own."""
+    """Forget the runs before the first scheduled one, but for a last stretch under its setup."""
     own = {"audit_id": first.setup.audit_id}
     last = _last_change(transaction, first, "setup")
     since = last.at if last and last.after == str(first.setup.id) else started_at
@@ -122,7 +115,7 @@ def _last_change(transaction: Transaction, run: Run, subject: str) -> TrendChang
 
 
 def _changes(audit_id: int, subject: str) -> sa.Select[Any]:
-    found = sa.select(*(changes.c[name] for name in TrendChange._fields))
+    found = sa.select(*changes.c[TrendChange._fields])
     return found.filter_by(audit_id=audit_id, subject=subject).order_by(changes.c.at.desc())
 
 
@@ -130,11 +123,8 @@ def _save_changes(transaction: Transaction, run: Run, at: float, version: str | 
     for subject, value in (("version", version), ("setup", str(run.setup.id))):
         last = _last_change(transaction, run, subject)
         if value and value != (before := last and last.after):
-            which = {"audit_id": run.setup.audit_id, "subject": subject}
-            change = {"at": at, "before": before, "after": value}
-            transaction.execute(
-                upsert_into(transaction, changes).on_conflict_do_nothing(), which | change
-            )
+            change = {"subject": subject, "at": at, "before": before, "after": value}
+            insert_if_new(transaction, changes, audit_id=run.setup.audit_id, **change)
 
 
 def _save_points(
@@ -144,21 +134,14 @@ def _save_points(
     shared = {"audit_id": audit_id, "kind": ended.kind, "began_at": ended.started_at}
     points = [
         {"rate": scope.rate, "slice": slice_key(scope.part)}
-        | {
-            f"{point}_{field}": value
-            for point in Bucket._fields[1:]
-            for field, value in Point(ended.ended_at, count.k, count.n)._asdict().items()
-        }
+        | dict(zip(_POINT_COLUMNS, 3 * Point(ended.ended_at, count.k, count.n), strict=True))
         for scope, count in counts.items()
         if count.n
     ]
     buckets = [{"width_s": width, "bucket": int(ended.ended_at // width)} for width in _WIDTHS_S]
     if points:
-        if (dialect := transaction.dialect.name) not in _MERGES:
-            _MERGES[dialect] = _merge(upsert_into(transaction, trend))
-        transaction.execute(
-            _MERGES[dialect], [shared | where | each for where in buckets for each in points]
-        )
+        rows = [shared | where | each for where in buckets for each in points]
+        transaction.execute(_merge(transaction), rows)
     for width in _BRIEF_WIDTHS_S:
         old = trend.c.bucket < int(ended.ended_at // width) - _BRIEF_BUCKETS_KEPT
         transaction.execute(trend.delete().filter_by(audit_id=audit_id, width_s=width).where(old))
@@ -186,27 +169,23 @@ def read_trend(
         and (width not in _BRIEF_WIDTHS_S or now - since < width * _BRIEF_BUCKETS_KEPT)
     )
     width = next(fitting, _WIDTHS_S[-1])
-    points = (trend.c[f"{point}_{f}"] for point in Bucket._fields[1:] for f in Point._fields)
     rows = transaction.execute(
-        sa.select(trend.c.rate, trend.c.kind, trend.c.began_at, *points)
+        sa.select(*trend.c["rate", "kind", "began_at", *_POINT_COLUMNS])
         .filter_by(audit_id=audit_id, width_s=width, slice=slice_key(part))
         .where(trend.c.bucket.between(int(since // width), int(until // width)))
         .order_by(trend.c.bucket)
     )
-    found: dict[tuple[str, str], list[Bucket]] = defaultdict(list)
+    found = defaultdict(list)
     for rate, kind, began_at, *row in rows:
-        found[rate, kind].append(
-            Bucket(began_at, Point(*row[:3]), Point(*row[3:6]), Point(*row[6:]))
-        )
-    return {
-        (stored_scope(rate, slice_key(part)), kind): each for (rate, kind), each in found.items()
-    }
+        bucket = Bucket(began_at, Point(*row[:3]), Point(*row[3:6]), Point(*row[6:]))
+        found[stored_scope(rate, slice_key(part)), kind].append(bucket)
+    return dict(found)
 
 
 def read_changes(
     transaction: Transaction, audit_id: int, since: float, until: float, *, most: int
 ) -> list[TrendChange]:
-    """Newest first, and up to `most` of each subject: a canary release makes one at every run."""
+    """Read the newest changes, up to `most` a subject: a canary release makes one every run."""
     found = [
         TrendChange._make(row)
         for subject in ("version", "setup")

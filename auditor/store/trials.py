@@ -1,10 +1,10 @@
 """Saves trials, and keeps track of each query's latest one."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -17,12 +17,10 @@ from auditor.store.schema import latest, queries, setups, texts, trials
 from auditor.store.text import key_of_text, storable
 from auditor.store.totals import add_totals
 
-T = TypeVar("T")
 _Row = tuple[Any, ...]
 
 # Few sizes, as the driver compiles and keeps a statement for each.
 _ROWS_PER_STATEMENT = (128, 32, 8, 2, 1)
-_to_json = json.JSONEncoder(check_circular=False).encode
 
 
 def save_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> None:
@@ -36,9 +34,13 @@ def save_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> N
     add_totals(transaction, run.setup.audit_id, batch)
     update_audit(transaction, run.setup.audit_id)
     asked = sorted((trial.query for trial in batch), key=lambda query: query.key)
-    _insert_new(transaction, queries, asked, partial(_query_row, run.setup.audit_id))
+    _insert_new(transaction, queries, [_query_row(run.setup.audit_id, query) for query in asked])
     _insert_trials(transaction, run, batch)
+    _update_latest(transaction, run, these)
 
+
+def _update_latest(transaction: Transaction, run: Run, these: sa.ColumnElement[bool]) -> None:
+    """Make these trials the latest of their queries, and the first where none has had a reply."""
     copied = ["query_key", "run_id", "position", "asked_at", "verdict", "cache_hit"]
     # A scheduled trial moves its query on by one pass; a coverage trial leaves it where it is.
     first_pass, next_pass = 0, latest.c.passes + 0
@@ -74,9 +76,8 @@ def save_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> N
 
 def _query_row(audit_id: int, query: Query) -> _Row:
     key, file_id, text, references, answerable, values = query[:6]
-    sent = None if values == {"query": text} else _to_json(values)
-    # For a string the encoder has a shortcut. For a list it is set up anew at each call.
-    expected = f"[{', '.join(map(_to_json, references))}]"
+    sent = None if values == {"query": text} else json.dumps(values)
+    expected = json.dumps(references)
     return audit_id, key, storable(file_id), storable(text), expected, answerable, sent
 
 
@@ -116,23 +117,21 @@ def _insert_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -
             screened,
         )
 
-    _insert_new(transaction, trials, batch, row)
-    _insert_new(transaction, texts, sorted(new_texts.items()), tuple)
+    _insert_new(transaction, trials, [*map(row, batch)])
+    _insert_new(transaction, texts, sorted(new_texts.items()))
 
 
-def _insert_new(
-    transaction: Transaction, table: sa.Table, items: Sequence[T], row: Callable[[T], _Row]
-) -> None:
-    """Insert many rows a statement: `executemany` would trade the interpreter lock at each."""
+def _insert_new(transaction: Transaction, table: sa.Table, rows: Sequence[_Row]) -> None:
+    """Insert the rows that are new, many at once: `executemany` gives up the GIL at each row."""
     names = ", ".join(table.columns.keys())
-    marks = f"({', '.join(['?' if is_sqlite(transaction) else '%s'] * len(table.columns))})"
+    blanks = f"({', '.join(['?' if is_sqlite(transaction) else '%s'] * len(table.columns))})"
     start = 0
-    while left := len(items) - start:
+    while left := len(rows) - start:
         size = next(size for size in _ROWS_PER_STATEMENT if size <= left)
         transaction.exec_driver_sql(
-            f"INSERT INTO {table.name} ({names}) VALUES {', '.join([marks] * size)} "
+            f"INSERT INTO {table.name} ({names}) VALUES {', '.join([blanks] * size)} "
             "ON CONFLICT DO NOTHING",
-            tuple(chain.from_iterable(map(row, items[start : start + size]))),
+            tuple(chain.from_iterable(rows[start : start + size])),
         )
         start += size
 
