@@ -73,15 +73,15 @@ def next_notice(
     return PendingNotice(row.id, notice, row.delivered_at is not None)
 
 
-def claim_notice(transaction: Transaction, pending: PendingNotice, for_s: float) -> PendingNotice:
+def claim_notice(transaction: Transaction, letter: PendingNotice, for_s: float) -> PendingNotice:
     """Claim a notice for a time, in which no other daemon sends its notifier anything."""
     until = clock(transaction) + for_s
-    transaction.execute(outbox.update().filter_by(id=pending.id).values(claimed_until=until))
-    return pending._replace(claimed_until=until)
+    transaction.execute(outbox.update().filter_by(id=letter.id).values(claimed_until=until))
+    return letter._replace(claimed_until=until)
 
 
 def settle_notice(
-    transaction: Transaction, pending: PendingNotice, *, retry_in_s: float | None
+    transaction: Transaction, letter: PendingNotice, *, retry_in_s: float | None
 ) -> None:
     """End a claim. With no `retry_in_s`, it was delivered; else its notifier waits that long."""
     now = clock(transaction)
@@ -90,13 +90,13 @@ def settle_notice(
         if retry_in_s is None
         else {"claimed_until": now + min(retry_in_s, LONGEST_HOLD_S)}
     )
-    ours = outbox.update().filter_by(id=pending.id, claimed_until=pending.claimed_until)
-    if transaction.execute(ours.values(values)).rowcount or pending.notice.status != "firing":
+    ours = outbox.update().filter_by(id=letter.id, claimed_until=letter.claimed_until)
+    if transaction.execute(ours.values(values)).rowcount or letter.notice.status != "firing":
         return
     # Its sender was frozen, and another took over: it may have arrived after the resolution. So
     # that is sent again, even if it is on its way now, whose claim the added second voids.
-    notifier = transaction.scalar(sa.select(outbox.c.notifier).filter_by(id=pending.id))
-    resolution = {"incident_key": pending.notice.key, "notifier": notifier, "status": "resolved"}
+    notifier = transaction.scalar(sa.select(outbox.c.notifier).filter_by(id=letter.id))
+    resolution = {"incident_key": letter.notice.key, "notifier": notifier, "status": "resolved"}
     again = outbox.update().filter_by(**resolution)
     transaction.execute(again.values(delivered_at=None, claimed_until=outbox.c.claimed_until + 1))
 
