@@ -5,6 +5,7 @@ import math
 import shutil
 import time
 from contextlib import closing
+from unittest import mock
 
 import pytest
 import sqlalchemy as sa
@@ -59,8 +60,10 @@ def as_seen(bot, key, now):
         audit = view_audit(transaction, reading, choice, now)
         record = find_incident(transaction, key)
         incident = view_incident(transaction, record, bot.audit, Filters(), now)
+    with mock.patch("time.time", return_value=now):  # Or a slow sweep would make it overdue.
+        status = bot.project.run("status", "--json").stdout
     return (
-        bot.project.run("status", "--json").stdout,
+        status,
         reading.cut_at,
         pages.audit_page(bot.audit, choice, audit, now),
         pages.incident_page(incident, reading.standing(now), now),
