@@ -7,7 +7,7 @@ import zipfile
 from tests.support import ROOT
 
 
-def test_a_wheel_carries_the_demo_the_migrations_and_the_templates(tmp_path):
+def test_a_wheel_carries_the_demo_the_migrations_the_templates_and_py_typed(tmp_path):
     build = [
         sys.executable,
         "-m",
@@ -20,6 +20,7 @@ def test_a_wheel_carries_the_demo_the_migrations_and_the_templates(tmp_path):
     ]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert "auditor/py.typed" in wheel.namelist()
         wheel.extractall(tmp_path / "site")
 
     def python(*arguments):
