@@ -10,7 +10,7 @@ from tests.scheduling import Bot
 from tests.servers import Postgres, Redis, find_postgres
 from tests.support import Project, Server, closed_port, require, right
 
-pytest_plugins = ["tests.speed"]
+pytest_plugins = ["tests.skips", "tests.speed"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
