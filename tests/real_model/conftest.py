@@ -1,4 +1,4 @@
-"""Tests against a real language model. Nothing here is collected unless one is named."""
+"""Tests against a real language model. `make test-model` installs one, and its server."""
 
 import os
 import shutil
@@ -9,16 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import closed_port, wait_until
+from tests.support import closed_port, require, wait_until
 
 MODEL = os.environ.get("AUDITOR_TEST_MODEL")
 KEY = "sk-loopback-0123456789"
 
-collect_ignore_glob = [] if MODEL else ["test_*.py"]
-
 
 @pytest.fixture(scope="session")
 def model_file():
+    if not MODEL:
+        pytest.skip("AUDITOR_TEST_MODEL names no model. `make test-model` installs one")
     path = Path(MODEL)
     if path.suffix != ".gguf" or not path.is_file():
         pytest.fail(f"AUDITOR_TEST_MODEL is {path}, and no .gguf file. convert.py makes one")
@@ -27,8 +27,7 @@ def model_file():
 
 @pytest.fixture(scope="session")
 def llama_url(model_file, tmp_path_factory):
-    if not (program := shutil.which("llama-server")):
-        pytest.fail("llama-server is not on PATH. It comes with llama.cpp")
+    program = require(shutil.which("llama-server"), "llama.cpp's llama-server")
     with closed_port() as holder:
         port = holder.getsockname()[1]
     url, log = f"http://127.0.0.1:{port}", tmp_path_factory.mktemp("llama") / "server.log"
