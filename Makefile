@@ -1,15 +1,25 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+FLOORS := $(VENV)/floors
+MODEL := $(VENV)/model
+QUIETLY := --quiet --disable-pip-version-check
+
+# They use every dependency, and take about a minute.
+QUICK_TESTS := tests/settings tests/holdout tests/notifiers tests/onboarding tests/studies/bits \
+	tests/daemon/test_broker.py tests/daemon/test_schedule.py tests/acceptance/test_prometheus.py \
+	tests/judges/test_match.py tests/judges/test_pattern.py tests/stats/test_intervals.py \
+	tests/store/test_both.py tests/store/test_copy.py tests/web/test_views.py \
+	tests/targets/test_any_value.py tests/targets/test_http.py
 
 # CONFIG=..., else $AUDITOR_CONFIG or ./auditor.yaml, which auditor finds itself, else the demo.
 SUBJECT = $(if $(CONFIG),--config "$(CONFIG)",$(if $(AUDITOR_CONFIG)$(wildcard auditor.yaml),,--demo))
 
 .DEFAULT_GOAL := help
-.PHONY: help coverage demo test lint bench
+.PHONY: help coverage demo test test-floors test-model test-tools lint bench
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-9s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
 
 coverage: $(VENV)/.installed ## Audit CONFIG=FILE, else ./auditor.yaml, else the demo (flags: ARGS=...)
 	@$(BIN)/auditor coverage $(SUBJECT) $(ARGS)
@@ -20,6 +30,15 @@ demo: $(VENV)/.installed ## Run the daemon on the demo, to watch a page fire and
 test: $(VENV)/.installed-dev ## Run the tests
 	@$(BIN)/python -m compileall -q auditor benchmarks migrations  # Or each worker would.
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
+
+test-floors: $(FLOORS)/.installed ## Run the quick tests with each dependency at its lowest version
+	PYTHONDONTWRITEBYTECODE= $(FLOORS)/bin/pytest --numprocesses 2 --dist worksteal $(QUICK_TESTS) $(ARGS)
+
+test-model: $(VENV)/.installed-dev $(MODEL)/.server $(MODEL)/smol.gguf ## Run the tests on a real language model
+	PATH="$$PATH:$(abspath $(MODEL))/llama/bin" \
+	AUDITOR_TEST_MODEL="$${AUDITOR_TEST_MODEL:-$(MODEL)/smol.gguf}" $(BIN)/pytest tests/real_model $(ARGS)
+
+test-tools: $(VENV)/.installed-dev $(FLOORS)/.installed $(MODEL)/.server $(MODEL)/smol.gguf
 
 lint: $(VENV)/.installed-dev ## Check style, types and the layers of imports
 	$(BIN)/ruff check
@@ -46,10 +65,35 @@ $(BIN)/pip:
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/pip
 	@echo "Installing auditor in $(VENV) ..." >&2
-	@$(BIN)/pip install --quiet --disable-pip-version-check --editable . >&2
+	@$(BIN)/pip install $(QUIETLY) --editable . >&2
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
 	@echo "Installing auditor and its development tools in $(VENV) ..." >&2
-	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2
+	@$(BIN)/pip install $(QUIETLY) --editable '.[dev]' >&2
 	@touch $@ $(VENV)/.installed
+
+$(FLOORS)/.installed: pyproject.toml .ci/floors.py | $(BIN)/pip
+	@echo "Installing auditor with its oldest dependencies in $(FLOORS) ..." >&2
+	@$(PYTHON) -m venv $(FLOORS)
+	@$(PYTHON) .ci/floors.py > $(FLOORS)/floors.txt
+	@$(FLOORS)/bin/pip install $(QUIETLY) --no-compile --constraint $(FLOORS)/floors.txt --editable '.[dev]' >&2
+	@touch $@
+
+$(MODEL)/.server: | $(BIN)/pip
+	@mkdir -p $(MODEL)
+	@if command -v llama-server >/dev/null; then :; \
+	elif command -v micromamba >/dev/null; then \
+		echo "Installing llama.cpp in $(MODEL) ..." >&2; \
+		micromamba create --quiet --yes --prefix "$(abspath $(MODEL))/llama" \
+			--override-channels --channel conda-forge 'llama.cpp=*=cpu*' >&2 && touch $@; \
+	else \
+		echo "The tests on a real model need llama.cpp's llama-server, or micromamba to install it." >&2; \
+	fi
+
+$(MODEL)/smol.gguf: tests/real_model/convert.py | $(BIN)/pip
+	@echo "Converting SmolLM2-135M-Instruct to $@ ..." >&2
+	@$(PYTHON) -m venv $(MODEL)/convert
+	@$(MODEL)/convert/bin/pip install $(QUIETLY) --no-compile gguf huggingface_hub safetensors ml_dtypes >&2
+	@$(MODEL)/convert/bin/python $< HuggingFaceTB/SmolLM2-135M-Instruct $@.part
+	@mv $@.part $@
