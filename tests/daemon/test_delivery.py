@@ -12,9 +12,9 @@ from auditor.daemon.reload import LiveConfig
 from auditor.monitor.notices import drill, resolved
 from auditor.notifiers.alertmanager import Alertmanager
 from auditor.settings.config import load_config
+from auditor.store import incidents
 from auditor.store.audits import ensure_audit
 from auditor.store.database import open_database
-from auditor.store.incidents import announce, close_incident, open_incident
 from tests.support import numbered, wait_until
 
 
@@ -33,9 +33,9 @@ def deliver(project, dead_url):
             with databases[0].writing() as transaction:
                 audit_id = ensure_audit(transaction, "bot")
                 for notice in (a, b):
-                    open_incident(transaction, audit_id, notice, 0)
-                    announce(transaction, notice, [kind], 0)
-                close_incident(transaction, audit_id, resolved(a, "Over.", 1), 1)
+                    incidents.insert(transaction, audit_id, notice, None, (), 0)
+                    incidents.announce(transaction, notice, [kind], 0)
+                incidents.close(transaction, audit_id, resolved(a, "Over.", 1), 1, recovered=True)
             return asyncio.run(run(databases, done))
 
     async def run(databases, done):

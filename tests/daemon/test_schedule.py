@@ -8,6 +8,7 @@ from auditor.daemon.events import Faults
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.schedule import Scheduler, wait_for_room
 from auditor.daemon.snapshot import Snapshot
+from auditor.replay.scheduled import Duty
 from auditor.settings.config import load_config
 from auditor.store.database import open_database
 from tests.support import numbered, right
@@ -49,7 +50,13 @@ def test_a_run_that_waited_for_its_turn_starts_on_the_config_as_it_then_is(proje
         loaded = LiveConfig(load_config(project.config), database, faults)
         await loaded.start()
         with closing(Snapshot(loaded, database, faults)) as snapshot:
-            scheduler = Scheduler(loaded, database, snapshot, faults, "", broker=None, seed=0)
+            duty = Duty(
+                database=database,
+                current=lambda name: loaded.audits.get(name),
+                own_url="",
+                judges=loaded.judges,
+            )
+            scheduler = Scheduler(loaded, duty, snapshot, faults, seed=0)
             scheduler.turns = asyncio.Semaphore(0)
             scheduler.follow_config()
             await asyncio.sleep(0.05)

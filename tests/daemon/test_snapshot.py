@@ -13,15 +13,23 @@ from auditor.daemon import snapshot as module
 from auditor.daemon.events import Faults
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
-from auditor.model import Reply, RunStatus, RunSummary, Trial, Verdict
-from auditor.monitor.notices import firing
+from auditor.model import (
+    BLINDNESS,
+    Observation,
+    Reply,
+    Result,
+    RunStatus,
+    RunSummary,
+    Trial,
+    Verdict,
+)
+from auditor.monitor.pager import Pager
 from auditor.replay import operations
 from auditor.report.metrics import Health, render_metrics
 from auditor.settings.config import load_config
 from auditor.settings.units import DAY_S
 from auditor.store.audits import read_audit
 from auditor.store.database import open_database
-from auditor.store.incidents import open_incident
 from auditor.store.runs import end_run, start_run
 from auditor.store.spending import Spending, save_spending
 from auditor.store.trials import save_trials
@@ -76,17 +84,19 @@ class Replica:
                 now, setup = time.time(), audit.ensure_setup(transaction)
                 run = start_run(transaction, setup, seed=0, now=now, slot=slot)
                 trials = [
-                    Trial(n, query, Reply("x"), Verdict.CORRECT, "", now - ago_s, 0.1)
+                    Trial(
+                        n, Observation(query, Reply("x"), now - ago_s, 0.1), Result(Verdict.CORRECT)
+                    )
                     for n, query in enumerate(audit.holdout.queries[:size])
                 ]
                 save_trials(transaction, run, trials)
                 end_run(transaction, run, RunSummary(RunStatus.FINISHED, now, size, 0, size, 0))
 
     def go_blind(self, name):
-        now = time.time()
-        notice = firing(self.loaded.audits[name], "", now, since=now, reason="Down.", k=1, n=1)
+        terms = self.loaded.audits[name].terms
         with self.database.writing() as transaction:
-            open_incident(transaction, read_audit(transaction, name).id, notice, now)
+            pager = Pager(transaction, terms, read_audit(transaction, name).id, "", time.time())
+            pager.open(BLINDNESS, (), summary="Blind", reason="Down.", k=1, n=1)
 
 
 @pytest.fixture
@@ -167,7 +177,7 @@ def test_an_incident_shows_while_a_window_is_slow_to_read_and_once_the_database_
         replica.go_blind("bot-2")
         second = asyncio.create_task(replica.snapshot.refresh())
         async with asyncio.timeout(20):
-            while not replica.snapshot.audits["bot-2"][0].incidents:
+            while not replica.snapshot.audits["bot-2"][0].overview.incidents:
                 await asyncio.sleep(0.01)
         replica.project.database.rename(replica.project.folder / "away")
         release.set()
@@ -181,8 +191,10 @@ def test_an_incident_shows_while_a_window_is_slow_to_read_and_once_the_database_
 
 
 def test_a_database_that_hangs_is_not_up(replica, monkeypatch):
-    answers, read_heads = threading.Event(), module.read_heads
-    monkeypatch.setattr(module, "read_heads", lambda each: answers.wait(30) and read_heads(each))
+    answers, read_overviews = threading.Event(), module.read_overviews
+    monkeypatch.setattr(
+        module, "read_overviews", lambda each: answers.wait(30) and read_overviews(each)
+    )
     monkeypatch.setattr(module, "_LONGEST_WAIT_S", 0.1)
     with monkeypatch.context() as patch:
         patch.setattr(module, "_HUNG_AFTER_S", 0.05)
@@ -191,7 +203,7 @@ def test_a_database_that_hangs_is_not_up(replica, monkeypatch):
 
 
 def test_a_scrape_does_not_settle_for_a_survey_that_began_before_it(replica, monkeypatch):
-    reached, release = hold_up(monkeypatch, "read_heads")
+    reached, release = hold_up(monkeypatch, "read_overviews")
 
     async def overlap():
         first = asyncio.create_task(replica.snapshot.refresh())
@@ -199,7 +211,7 @@ def test_a_scrape_does_not_settle_for_a_survey_that_began_before_it(replica, mon
         replica.go_blind("bot-2")
         asyncio.get_running_loop().call_soon(release.set)
         await replica.snapshot.refresh()
-        assert replica.snapshot.audits["bot-2"][0].incidents
+        assert replica.snapshot.audits["bot-2"][0].overview.incidents
         await first
 
     asyncio.run(overlap())

@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from tests.faults.cluster import RUN_SIZE
 
+_BUCKET_S, _BUCKETS_KEPT = 2, 1000
 _QUERIES = (
     "SELECT run_id, position, query_key, verdict, asked_at FROM trials ORDER BY run_id",
     "SELECT run_id, position, query_key, verdict, asked_at FROM latest",
     "SELECT id, status, trials, slot, started_at, ended_at FROM runs ORDER BY id",
     "SELECT name, value FROM totals WHERE name IN ('correct', 'wrong') AND value > 0",
-    "SELECT DISTINCT run_id FROM history",
+    f"SELECT DISTINCT bucket, last_at FROM trend WHERE width_s = {_BUCKET_S}",
     "SELECT key, kind, closed_at FROM incidents",
 )
 
@@ -31,9 +32,10 @@ class Checker:
         return len(self._trials)
 
     def look(self):
-        trials, latest, runs, totals, assessed, incidents = self._cluster.read(*_QUERIES)
+        trials, latest, runs, totals, trend, incidents = self._cluster.read(*_QUERIES)
         self._check_trials(trials, latest, totals)
-        self._check_runs(runs, Counter(trial[0] for trial in trials), assessed)
+        self._check_runs(runs, Counter(trial[0] for trial in trials))
+        self._check_assessed(runs, trend)
         self._require("the target was called blind", all(row[1] == "breach" for row in incidents))
         return incidents
 
@@ -63,7 +65,7 @@ class Checker:
         began, now = self._cluster.began_at - 2, time.time() + 2
         require("a trial has the wrong time", all(began < trial[4] < now for trial in trials))
 
-    def _check_runs(self, runs, stored, assessed):
+    def _check_runs(self, runs, stored):
         require = self._require
         ended = {(*run, stored[run[0]]) for run in runs if run[1] != "running"}
         require("a run was written to after its end", self._ended <= ended)
@@ -72,11 +74,17 @@ class Checker:
         whole = all(count == stored[run] == RUN_SIZE for run, count in finished.items())
         require("a run's summary differs from its trials", whole)
         require("a run gave up on the target", all(run[1] != "stopped" for run in runs))
-        require("a finished run wasn't assessed", {run for (run,) in assessed} == finished.keys())
         in_turn = (
             a[3] < b[3] and a[1] != "running" and (a[5] or 0) <= b[4] for a, b in pairwise(runs)
         )
         require("two runs share a slot, or overlap", all(in_turn))
+
+    def _check_assessed(self, runs, trend):
+        """An assessment leaves its run's end in the trend, where a bucket keeps the last one."""
+        ends = {int(run[5] // _BUCKET_S): run[5] for run in runs if run[1] == "finished"}
+        oldest = max(ends, default=0) - _BUCKETS_KEPT
+        kept = {bucket: at for bucket, at in ends.items() if bucket >= oldest}
+        self._require("a finished run wasn't assessed", dict(trend) == kept)
 
     def _check_pages(self, incidents):
         require, heard = self._require, {}

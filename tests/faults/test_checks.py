@@ -21,7 +21,7 @@ DAMAGE = {
     "after its end": "UPDATE runs SET ended_at = 1",
     "summary differs": "UPDATE runs SET trials = 1",
     "gave up": "UPDATE runs SET status = 'stopped'",
-    "wasn't assessed": "DELETE FROM history",
+    "wasn't assessed": "DELETE FROM trend",
     "overlap": "UPDATE runs SET started_at = 0",
     "last word": "UPDATE incidents SET closed_at = NULL",
 }

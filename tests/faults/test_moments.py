@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from contextlib import contextmanager
+from contextlib import aclosing, contextmanager
 from dataclasses import replace
 from itertools import cycle
 
@@ -14,13 +14,13 @@ from auditor.daemon.events import Faults
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.errors import StoreError
+from auditor.judges.pool import JudgePool
 from auditor.monitor.notices import drill, resolved
 from auditor.replay import batches, recorder
 from auditor.replay.run_log import RunLog
-from auditor.store import database
+from auditor.store import database, incidents, writing
 from auditor.store.audits import ensure_audit
 from auditor.store.batches import create_batches, read_batches, take_batch
-from auditor.store.incidents import announce, close_incident, open_incident
 from auditor.store.outbox import Mailbox, claim_notice, next_notice, settle_notice
 from auditor.store.writing import write
 from tests.support import on_sqlite, right, wait_until, wrong_below
@@ -42,19 +42,20 @@ def execute(bot, statement):
 def start_scheduler(bot, names=("bot",)):
     loaded = LiveConfig(bot.audit.config, bot.database, faults := Faults())
     loaded.audits = {name: replace(bot.audit, name=name) for name in names}
-    parts = loaded, bot.database, Snapshot(loaded, bot.database, faults), faults
-    scheduler = schedule.Scheduler(*parts, "http://127.0.0.1:1", broker=None, seed=None)
+    duty = replace(bot.duty(loaded.judges), current=loaded.audits.get)
+    snapshot = Snapshot(loaded, bot.database, faults)
+    scheduler = schedule.Scheduler(loaded, duty, snapshot, faults, seed=None)
     scheduler.follow_config()
     return scheduler
 
 
 def test_commits_that_seem_to_fail_are_neither_repeated_nor_forgotten(bot, monkeypatch, caplog):
     bot.configure(40, schedule=ONE_SLOT)
-    bot.server.reply, writing, is_lost = wrong_below(20), bot.database.writing, cycle([True, False])
+    bot.server.reply, begin, is_lost = wrong_below(20), bot.database.writing, cycle([True, False])
 
     @contextmanager
     def losing_the_reply(about):
-        with writing(about) as transaction:
+        with begin(about) as transaction:
             yield transaction
         if next(is_lost):
             raise StoreError("the connection was lost.")
@@ -65,7 +66,7 @@ def test_commits_that_seem_to_fail_are_neither_repeated_nor_forgotten(bot, monke
         await scheduler.drain(30, 1)
 
     monkeypatch.setattr(bot.database, "writing", losing_the_reply)
-    monkeypatch.setattr(recorder, "_RETRY_EVERY_S", 0)
+    monkeypatch.setattr(writing, "_RETRY_EVERY_S", 0)
     monkeypatch.setattr(schedule, "_LEASE_POLL_S", 600)
     with caplog.at_level(logging.INFO, "auditor"):
         asyncio.run(run())
@@ -100,8 +101,8 @@ def test_a_lost_lease_does_not_cut_off_the_check_for_memorization(bot, monkeypat
         execute(bot, "UPDATE runs SET status = 'interrupted'")
         await asyncio.sleep(600)
 
-    async def check_if_due(*_, stop, **__):
-        stopped.append(stop.is_set())
+    async def check_if_due(_audit, log, _duty):
+        stopped.append(log.stop.is_set())
 
     async def run():
         scheduler = start_scheduler(bot)
@@ -140,7 +141,7 @@ def test_after_an_outage_a_holder_has_time_to_renew_before_its_run_is_taken(
     bot.server.reply = lambda seen: asked.append(time.monotonic()) or right(seen)
     monkeypatch.setattr(bot.database.driver, "begin_writing", begin_once_it_is_back)
     monkeypatch.setattr(database, "_GRACE_S", 0.5)
-    monkeypatch.setattr(recorder, "_RETRY_EVERY_S", 0)
+    monkeypatch.setattr(writing, "_RETRY_EVERY_S", 0)
     monkeypatch.setattr(schedule, "_LEASE_POLL_S", 0.05)
     asyncio.run(run())
     assert asked[0] - ended[0] >= 0.5 and len(bot.project.export()) == 10
@@ -167,9 +168,13 @@ class DeadBroker:
 
 def hand_out(bot, log=None):
     claimed = bot.claim()
-    options = {"log": log or RunLog(), "on_trial": lambda _: None, "stop": asyncio.Event()}
-    parts = bot.audit, claimed.run, claimed.queries, bot.database, DeadBroker()
-    return asyncio.create_task(batches.hand_out(*parts, **options))
+
+    async def handed_out():
+        saving = recorder.Recorder(bot.database, bot.audit, claimed.run, log or RunLog())
+        async with aclosing(JudgePool()) as judges, saving:
+            return await batches.hand_out(saving, claimed.queries, DeadBroker(), judges)
+
+    return asyncio.create_task(handed_out())
 
 
 def test_a_daemon_that_has_lost_a_batch_goes_on_to_take_others(bot):
@@ -217,14 +222,14 @@ def outbox(bot):
     """With both ends of an incident. Gives a transaction, and a function that claims the next."""
     with bot.database.writing() as transaction:
         audit_id, notice = ensure_audit(transaction, "bot"), drill("http://127.0.0.1:1", 0)
-        open_incident(transaction, audit_id, notice, 0)
-        announce(transaction, notice, ["hook"], 0)
-        close_incident(transaction, audit_id, resolved(notice, "Over.", 1), 1)
+        incidents.insert(transaction, audit_id, notice, None, (), 0)
+        incidents.announce(transaction, notice, ["hook"], 0)
+        incidents.close(transaction, audit_id, resolved(notice, "Over.", 1), 1, recovered=True)
 
         def claim(for_s=15):
             mailbox = Mailbox("hook", "", ["bot"])
-            letter = next_notice(transaction, mailbox, repeat_every_s=None, skip=[])
-            return letter and claim_notice(transaction, letter, for_s)
+            pending = next_notice(transaction, mailbox, repeat_every_s=None, skip=[])
+            return pending and claim_notice(transaction, pending, for_s)
 
         yield transaction, claim
 
@@ -243,8 +248,8 @@ def test_a_resolution_is_sent_again_after_a_firing_that_may_have_come_late(outbo
     frozen = claim(-1)
     settle_notice(transaction, claim(), retry_in_s=None)
     resolution = claim(-5)
-    for letter in (frozen, resolution) if on_its_way else (resolution, frozen):
-        settle_notice(transaction, letter, retry_in_s=None)
+    for pending in (frozen, resolution) if on_its_way else (resolution, frozen):
+        settle_notice(transaction, pending, retry_in_s=None)
     assert claim().notice.status == "resolved"
 
 

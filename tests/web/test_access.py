@@ -3,10 +3,12 @@ from http.client import HTTPConnection
 
 import pytest
 
-from auditor.monitor.notices import firing
+from auditor.model import BLINDNESS
+from auditor.monitor.pager import Pager
 from auditor.replay.audit import prepare
 from auditor.settings.address import Address
 from auditor.settings.config import load_config
+from auditor.store.audits import ensure_audit
 from auditor.web.access import refusal
 from tests.daemons import Daemon
 from tests.support import numbered, right, wait_until
@@ -87,8 +89,14 @@ def test_with_no_token_a_proxy_is_refused(config):
         ({"pages": {"token": TOKEN}}, "https://box.example/prefix", True),
     ],
 )
-def test_a_notice_links_to_its_page_unless_the_pages_are_turned_off(config, top, base, to_page):
-    notice = firing(prepare(config(**top), "bot"), base, 1, since=None, reason="r")
+def test_a_notice_links_to_its_page_unless_the_pages_are_turned_off(
+    bot, config, top, base, to_page
+):
+    terms = prepare(config(**top), "bot").terms
+    with bot.database.writing() as transaction:
+        pager = Pager(transaction, terms, ensure_audit(transaction, "bot"), base, 1)
+        pager.open(BLINDNESS, (), summary="s", reason="r")
+    (notice,) = pager.notices
     path = f"/incidents/{notice.key}" if to_page else "/api/v1/status?audit=bot"
     assert notice.link == base + path
 

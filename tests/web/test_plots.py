@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import FALSIFICATION_RATE, Count
-from auditor.model import RunStatus, RunSummary, Scope
+from auditor.model import RunStatus, RunSummary, Scope, Topic
 from auditor.stats.intervals import Beta, estimate
-from auditor.store.assessments import save_assessment
 from auditor.store.audits import ensure_setup
 from auditor.store.browse import IncidentSpan
 from auditor.store.database import open_database
@@ -40,7 +39,7 @@ def store(database, counts):
                     RunStatus.FINISHED, at + 5, 1, 0, 0, 0, None, f"v{index // 200}"
                 )
                 end_run(transaction, run, summary)
-                save_assessment(transaction, run, {}, {WRONG: count})
+                save_trend(transaction, run, {WRONG: count})
 
 
 def cover(database, fingerprint, at, count):
@@ -53,7 +52,7 @@ def cover(database, fingerprint, at, count):
 def timeline(database, runs, spells=()):
     span = START, START + runs * PERIOD_S
     with database.reading() as transaction:
-        trend = read_trend(transaction, 1, Scope(), *span, now=span[1])
+        trend = read_trend(transaction, 1, None, *span, now=span[1])
         changes = read_changes(transaction, 1, *span, most=9)
     return Timeline(*span, PERIOD_S, trend, spells, changes)
 
@@ -63,7 +62,7 @@ def test_a_long_history_keeps_one_runs_spike_and_a_brief_incident(bot):
     counts[123], counts[321] = Count(40, 100), Count(0, 100)
     store(bot.database, counts)
     spike_at = START + 123 * PERIOD_S + 5
-    seen = timeline(bot.database, 500, [IncidentSpan(WRONG, spike_at, spike_at + 1)])
+    seen = timeline(bot.database, 500, [IncidentSpan(Topic.breach(WRONG), spike_at, spike_at + 1)])
     assert 20 < len(seen.trend[WRONG, "scheduled"]) <= MOST_BUCKETS
     drawn = plot(seen, WRONG, CONTRACT)
     assert drawn.highest == (spike_at, 0.4, *Beta(41, 61).interval(0.95))
@@ -95,14 +94,16 @@ def test_once_there_are_scheduled_runs_a_staging_run_leaves_no_mark(bot):
 
 @on_sqlite
 def test_an_upgrade_plots_the_old_history_as_if_it_had_been_kept_all_along(bot, tmp_path):
-    store(bot.database, [Count(n * 7 % 11, 90 + n % 5) for n in range(250)])
+    store(bot.database, counts := [Count(n * 7 % 11, 90 + n % 5) for n in range(250)])
     cover(bot.database, "staging", START + 700, Count(60, 100))
     upgrade(old := tmp_path / "old.db", "0001")
     with closing(sqlite3.connect(old)) as connection, connection:
         connection.execute("ATTACH ? AS new", [str(bot.database.location)])
-        for table in ("audits", "setups", "runs", "history"):
+        for table in ("audits", "setups", "runs"):
             names = ", ".join(c[1] for c in connection.execute(f"PRAGMA main.table_info({table})"))
             connection.execute(f"INSERT INTO {table} SELECT {names} FROM new.{table}")
+        history = [(run, WRONG.rate, k, n) for run, (k, n, _) in enumerate(counts, 1)]
+        connection.executemany("INSERT INTO history VALUES (?, ?, '', ?, ?)", history)
     with closing(open_database(old)) as upgraded:
         for runs in (50, 250):
             assert timeline(upgraded, runs) == timeline(bot.database, runs)

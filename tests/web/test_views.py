@@ -46,7 +46,7 @@ def test_a_slices_incident_lists_that_slice_alone(bot):
     even, odd = bot.run(1, wrong_below(20))
     bot.run(1, right)
     for notice, first in ((even, 0), (odd, 1)):
-        listed = {answer.id for answer in incident(bot, notice)[0].answers}
+        listed = {answer.query.id for answer in incident(bot, notice)[0].answers}
         assert listed == {f"q{n}" for n in range(first, 20, 2)}
 
 
@@ -71,7 +71,7 @@ def test_a_dead_judges_incident_has_no_plot_and_its_audit_opens_on_the_unjudged(
     bot.configure(10, blind_after=1, judge={"type": "llm", "endpoint": endpoint})
     (notice,) = bot.run(1, lambda seen: down(seen) if seen.number == 0 else {"answer": "Hm, so."})
     assert 'class="frame"' not in incident(bot, notice)[1]
-    assert {answer.verdict for answer in audit(bot)[0].answers} == {"unjudged"}
+    assert {answer.result.verdict for answer in audit(bot)[0].answers} == {"unjudged"}
 
 
 def test_a_spent_caps_incident_has_no_plot(bot):
