@@ -7,8 +7,11 @@ import time
 import pytest
 
 from auditor.api.status import read_standing
+from auditor.model import MEMORIZATION, Scope, Topic
+from auditor.monitor.pager import Pager
 from auditor.replay.operations import pause, reset
 from auditor.stats.percent import percent
+from auditor.store.audits import ensure_audit
 from auditor.web import pages
 from auditor.web.browse import find_incident, view_audit, view_incident
 from auditor.web.listing import Filters
@@ -38,6 +41,26 @@ def audit(bot, **parameters):
     with bot.database.reading() as transaction:
         view = view_audit(transaction, read_standing(transaction, bot.audit, now), choice, now)
     return view.listing, pages.audit_page(bot.audit, choice, view, now)
+
+
+def open_incident(bot, topic):
+    with bot.database.writing() as transaction:
+        pager = Pager(transaction, bot.audit.terms, ensure_audit(transaction, "bot"), "", bot.now)
+        pager.open(topic, (), summary="bot has memorized its hold-out: right", reason="Why.")
+    return pager.notices[0]
+
+
+def test_memorization_has_its_title_in_the_alarm_and_in_the_list(bot):
+    bot.configure(1)
+    notice = open_incident(bot, MEMORIZATION)
+    assert audit(bot)[1].count("Memorized hold-out") == 2
+    assert "bot has memorized its hold-out" in words(incident(bot, notice)[1])
+
+
+def test_an_incidents_title_spells_out_a_slices_control_characters(bot):
+    bot.configure(1)
+    notice = open_incident(bot, Topic.breach(Scope("correct_rate", "a\u202eb", "topic")))
+    assert r"topic=a\u202eb · auditor</title>" in incident(bot, notice)[1]
 
 
 def test_a_slices_incident_lists_that_slice_alone(bot):
