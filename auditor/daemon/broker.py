@@ -1,4 +1,7 @@
-"""Celery on Redis. A message names a run and a batch, and losing it costs a moment at most."""
+"""Offers batches to workers through Celery on Redis.
+
+A message only names a run and a batch. The database holds the work, so losing one costs a moment.
+"""
 
 import logging
 import threading
@@ -20,7 +23,7 @@ _RECONNECT_EVERY_S = 1
 
 
 def _for_kombu(url: ServerUrl) -> str:
-    """Left to itself, it splits a URL at a semicolon, and trusts any certificate."""
+    """Rewrite a URL for kombu, which would split it at a semicolon and trust any certificate."""
     place, _, query = url.whole.replace(";", "%3B").partition("?")
     checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
     defaults = checks if place.startswith("rediss:") else {}
@@ -64,6 +67,12 @@ def _app(url: ServerUrl) -> Any:
     return app
 
 
+def _declare_queue(app: Any, connection: Any) -> int:
+    """Make sure that the queue exists, and return how many messages wait in it."""
+    queue = app.amqp.queues[_QUEUE].bind(connection.default_channel)
+    return int(queue.queue_declare().message_count)
+
+
 class _Link:
     """Logs when Redis goes and when it is back, and nothing in between."""
 
@@ -84,6 +93,8 @@ class _Link:
 
 
 class CeleryBroker:
+    """Sends a daemon's offers from a thread, so that no run waits for Redis."""
+
     def __init__(self, url: ServerUrl) -> None:
         self._link = _Link(url, "The daemon asks the queries itself until it is back.")
         self._app = _app(url)
@@ -101,7 +112,7 @@ class CeleryBroker:
             self._sender.submit(self._send, run_id, starts[:_MOST_OFFERED])
 
     def look_again(self) -> None:
-        """Or it would pass for down until this daemon next has a run."""
+        """Try Redis again if it was down, or it would pass for down until the next run."""
         if not self.is_up:
             self.offer(0, [])
 
@@ -126,26 +137,37 @@ class CeleryBroker:
     def _publish(self, run_id: int, starts: Sequence[int]) -> None:
         self._connection = self._connection or self._app.connection_for_write()
         # With no worker at all, it would grow for ever.
-        if self._connection.default_channel.client.llen(_QUEUE) > _LONGEST_QUEUE:
+        if _declare_queue(self._app, self._connection) > _LONGEST_QUEUE:
             return
         for start in starts:
             self._app.send_task(_TASK, (run_id, start), connection=self._connection, retry=False)
 
 
 def consume(url: ServerUrl, on_run: Callable[[int], None], on_ready: Callable[[], None]) -> None:
-    """In a thread that ends with the process. No message is taken while `on_run` blocks.
+    """Call `on_run` with the run that each message names, in a thread that ends with the process.
 
-    `on_ready` is called once, when Redis is first reached.
+    No message is taken while `on_run` blocks. `on_ready` is called once, when Redis is reached.
     """
     app, link = _app(url), _Link(url, "This worker waits for it.")
     app.set_default()  # Its pool looks for tasks there.
     reached = threading.Event()
 
+    from celery.worker.request import Request
+
+    class PromptRequest(Request):  # type: ignore[misc]
+        """Acknowledges a message before its task runs. Celery would only queue that for after.
+
+        Kombu puts an unacknowledged message back at exit, which would then need Redis.
+        """
+
+        def acknowledge(self) -> None:
+            if not self.message.acknowledged:
+                self.message.ack()
+
     def batch(run_id: int, _start: int) -> None:
         on_run(run_id)
 
-    def ready(consumer: Any) -> None:
-        consumer.task_consumer.channel.do_restore = False  # Or the exit would need Redis.
+    def ready(_consumer: object) -> None:
         link.worked()
         if not reached.is_set():
             reached.set()
@@ -155,7 +177,7 @@ def consume(url: ServerUrl, on_run: Callable[[int], None], on_ready: Callable[[]
         # Celery's worker doesn't say why it ended, so look first.
         connection = app.connection_for_write()
         try:
-            app.amqp.queues[_QUEUE](connection.default_channel).declare()
+            _declare_queue(app, connection)
         finally:
             connection.collect()
         alone = dict.fromkeys(("without_gossip", "without_heartbeat", "without_mingle"), True)
@@ -170,5 +192,5 @@ def consume(url: ServerUrl, on_run: Callable[[int], None], on_ready: Callable[[]
                 link.failed(error)
             time.sleep(_RECONNECT_EVERY_S)
 
-    app.task(batch, name=_TASK, shared=False)
+    app.task(batch, name=_TASK, shared=False, Request=PromptRequest)
     threading.Thread(target=keep_consuming, name="celery", daemon=True).start()
