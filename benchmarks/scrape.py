@@ -163,7 +163,7 @@ def set_off_runs(database: Database, daemon: Daemon, names: list[str]) -> None:
     fetch(daemon.address)
     while True:
         with database.reading() as transaction:
-            if any(head.last_slot for head in read_overviews(transaction).values()):
+            if any(overview.last_slot for overview in read_overviews(transaction).values()):
                 return
         time.sleep(0.1)
 

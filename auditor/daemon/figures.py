@@ -29,25 +29,25 @@ class Lag(Enum):
 class Figures:
     reading: Reading
     series: AuditSeries
-    head: AuditOverview
+    overview: AuditOverview
     """As it was when they were read."""
     read_at: float
     expires_at: float
 
-    def as_of(self, audit: Audit, head: AuditOverview) -> Reading:
+    def as_of(self, audit: Audit, overview: AuditOverview) -> Reading:
         """With the latest pages, pause and spending. A late reading is no overdue audit."""
         return replace(
             self.reading,
             audit=audit if self._are_of(audit) else self.reading.audit,
-            overview=head,
+            overview=overview,
         )
 
-    def lag(self, audit: Audit, head: AuditOverview, now: float) -> Lag:
-        then = self.head
-        if not self._are_of(audit) or _events(head) != _events(then):
+    def lag(self, audit: Audit, overview: AuditOverview, now: float) -> Lag:
+        then = self.overview
+        if not self._are_of(audit) or _events(overview) != _events(then):
             return Lag.URGENT
-        if head.stored != then.stored:
-            scheduled = head.running or then.running or head.last_slot != then.last_slot
+        if overview.stored != then.stored:
+            scheduled = overview.running or then.running or overview.last_slot != then.last_slot
             return Lag.ROUTINE if scheduled else Lag.URGENT
         return Lag.NONE if self.read_at <= now < self.expires_at else Lag.ROUTINE
 
@@ -57,22 +57,22 @@ class Figures:
         return own.holdout is audit.holdout and own.fingerprint == audit.fingerprint
 
 
-def _events(head: AuditOverview) -> tuple[object, ...]:
-    return head.incidents, head.stored.reset_at
+def _events(overview: AuditOverview) -> tuple[object, ...]:
+    return overview.incidents, overview.stored.reset_at
 
 
 def read_figures(database: Database, audit: Audit) -> Figures:
     now, window_s = time.time(), audit.settings.window
     with database.reading() as transaction:
-        head = read_overview(transaction, audit.name)
+        overview = read_overview(transaction, audit.name)
         reading = read_standing(transaction, audit, now)
-        totals = read_totals(transaction, head.stored.id)
-        setup = find_setup(transaction, head.stored.id, audit.fingerprint)
-        since = max(now - window_s, head.stored.reset_at or 0)
+        totals = read_totals(transaction, overview.stored.id)
+        setup = find_setup(transaction, overview.stored.id, audit.fingerprint)
+        since = max(now - window_s, overview.stored.reset_at or 0)
         oldest_at = setup and oldest_in_window(transaction, setup, since=since)
     expires_at = (oldest_at or math.inf) + window_s
     if reading.reserve:
         expires_at = min(expires_at, now + _RESERVE_FRESH_FOR_S)
-    series = AuditSeries(totals, head.stored.last_run_at)
+    series = AuditSeries(totals, overview.stored.last_run_at)
     series.lines(reading, now)  # Here, so that no scrape has to.
-    return Figures(reading, series, head, now, expires_at)
+    return Figures(reading, series, overview, now, expires_at)

@@ -37,11 +37,11 @@ Page = Callable[[web.Request, float], str]
 
 class Pages:
     def __init__(
-        self, loaded: LiveConfig, database: Database, snapshot: Snapshot, faults: Faults
+        self, live: LiveConfig, database: Database, snapshot: Snapshot, faults: Faults
     ) -> None:
         self.bound: Sequence[Address] = ()
         """Where the daemon listens. Until that is known, a token is needed."""
-        self._loaded = loaded
+        self._live = live
         self._database = database
         self._snapshot = snapshot
         self._faults = faults
@@ -57,7 +57,7 @@ class Pages:
 
     def follow_config(self, own_url: str) -> None:
         """Logs whether the pages are on, at the start and when their settings change."""
-        config = self._loaded.config
+        config = self._live.config
         if (settings := config.settings.pages) == self._announced:
             return
         self._announced = settings
@@ -87,7 +87,7 @@ class Pages:
 
     async def _show(self, page: Page, request: web.Request) -> str | Refusal:
         async with self._turn:
-            config, old_http = self._loaded.config, request.version < HttpVersion11
+            config, old_http = self._live.config, request.version < HttpVersion11
             if refused := await asyncio.to_thread(
                 refusal, config, self.bound, request.headers, old_http=old_http
             ):
@@ -106,7 +106,7 @@ class Pages:
         with self._database.reading() as transaction:
             incidents = newest_incidents(transaction, list(audits), most=browse.INCIDENTS_PER_PAGE)
         standings = [reading.standing(now) for reading, _ in audits.values()]
-        return pages.front_page(standings, incidents, now, stale_config=bool(self._loaded.problem))
+        return pages.front_page(standings, incidents, now, stale_config=bool(self._live.problem))
 
     def _audit(self, request: web.Request, now: float) -> str:
         if not (found := self._snapshot.audits.get(request.match_info["name"])):

@@ -20,22 +20,22 @@ _REST_PER_SECOND_OF_WORK = 3
 
 
 class Sweeper:
-    def __init__(self, loaded: LiveConfig, database: Database, faults: Faults) -> None:
-        self._loaded, self._database, self._faults = loaded, database, faults
+    def __init__(self, live: LiveConfig, database: Database, faults: Faults) -> None:
+        self._live, self._database, self._faults = live, database, faults
         self._done_at: dict[str, float] = {}
         self._dropped: Counter[str] = Counter()
 
     async def keep_sweeping(self) -> None:
         """Audits take turns, so that one with years to drop holds up no other."""
         while True:
-            turns = [await self._take_turn(name) for name in list(self._loaded.audits)]
+            turns = [await self._take_turn(name) for name in list(self._live.audits)]
             if not any(turns):
                 await asyncio.sleep(_LOOK_EVERY_S)
 
     async def _take_turn(self, name: str) -> bool:
         """Whether it may have more to drop."""
         # As the config is at this batch: a `retention` typed too short can be taken back.
-        settings, began = self._loaded.config.settings, time.monotonic()
+        settings, began = self._live.config.settings, time.monotonic()
         keep_s = settings.retention_s(name) if name in settings.audits else None
         if not keep_s or began - self._done_at.get(name, -math.inf) < min(keep_s, _SWEEP_EVERY_S):
             return False

@@ -1,13 +1,19 @@
-"""Runs each audit at its slots. APScheduler only wakes its task: the database says what is due."""
+"""Runs each audit at its slots.
+
+Each audit has one APScheduler job, and nothing else starts a *look*: a claim of whatever run the
+database says is due, that run, and a check for memorization if one is due too. The job fires at
+the audit's slots, and is brought forward when a look is needed sooner.
+"""
 
 import asyncio
 import logging
 import math
 import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
-from functools import partial
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 
+from apscheduler.job import Job
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.base import BaseTrigger
 
@@ -26,28 +32,16 @@ from auditor.store.dialect import clock
 from auditor.store.runs import status_of
 from auditor.store.writing import write
 from auditor.studies.memorization.scheduled import check_if_due
-from auditor.waiting import wait
 
-_LEASE_POLL_S = 3
-# Timers stand still while a machine sleeps, and a pause can end at any time.
-_LONGEST_SLEEP_S = 15
+LEASE_POLL_S = 3
+"""How often an audit is looked at while another process holds its run."""
+LOOK_EVERY_S = 15
+"""The longest wait: timers stand still while a machine sleeps, and a pause can end at any time."""
 _BUSY_PASS_S, _LONGEST_WAIT_FOR_ROOM_S = 0.01, 1
 
 
-async def wait_for_room() -> None:
-    """While each pass of the event loop is slow, one more run would end no sooner.
-
-    It would only slow the scrapes, and add to the latency that every trial measures.
-    """
-    deadline = time.monotonic() + _LONGEST_WAIT_FOR_ROOM_S
-    while (started := time.monotonic()) < deadline:
-        await asyncio.sleep(0)
-        if time.monotonic() - started < _BUSY_PASS_S:
-            return
-
-
 class SlotTrigger(BaseTrigger):  # type: ignore[misc]
-    """APScheduler's own intervals start from now, and its cron isn't cron."""
+    """Fires at a schedule's slots. APScheduler's intervals start from now, and its cron differs."""
 
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
@@ -56,168 +50,188 @@ class SlotTrigger(BaseTrigger):  # type: ignore[misc]
         return datetime.fromtimestamp(self.schedule.slot_after(now.timestamp()), UTC)
 
 
-class _AuditTask:
-    """One audit's task. A slot that falls during a run is taken when that run ends."""
+@dataclass
+class _AuditJob:
+    """Holds one audit's APScheduler job, and the look that is under way, if any."""
 
-    def __init__(self, name: str, owner: "Scheduler") -> None:
-        self._name = name
-        self._owner = owner
-        self._due = asyncio.Event()
-        self._stop_run = asyncio.Event()
-        self._retired = False
-        self._warned: set[str] = set()
-        self.task = asyncio.create_task(self._work())
+    timer: Job
+    look: asyncio.Task[None] | None = None
+    next_look_at: float = math.inf
+    """When the look after this one is needed, on the monotonic clock."""
+    stop: asyncio.Event = field(default_factory=asyncio.Event)
+    warned: set[str] = field(default_factory=set)
 
-    async def wake(self) -> None:
-        self._due.set()
+    def look_again_in(self, seconds: float) -> None:
+        self.next_look_at = min(self.next_look_at, time.monotonic() + seconds)
 
-    def retire(self) -> None:
-        self._retired = True
-        self._due.set()
+    def set_timer(self) -> None:
+        self.fire_within(min(self.next_look_at - time.monotonic(), LOOK_EVERY_S))
 
-    def interrupt(self) -> None:
-        self._stop_run.set()
+    def fire_within(self, seconds: float) -> None:
+        at = datetime.now(UTC) + timedelta(seconds=seconds)
+        if at < self.timer.next_run_time:
+            self.timer.modify(next_run_time=at)
 
-    async def _work(self) -> None:
-        while not self._retired:
-            self._due.clear()
-            sleep_s: float = _LONGEST_SLEEP_S
-            with self._owner.faults.contained(f"running {self._name}"):
-                sleep_s = min(await self._run_if_due(), sleep_s)
-            with self._owner.faults.contained(f"checking {self._name} for memorization"):
-                await self._check_if_due()
-            await wait(self._due, sleep_s)
 
-    async def _run_if_due(self) -> float:
-        """Gives the seconds until it should look again, unless it is woken."""
-        loaded, database = self._owner.loaded, self._owner.duty.database
-        await loaded.refresh()
-        self._stop_run, started = asyncio.Event(), time.monotonic()
+class Scheduler:
+    """Starts the runs of the config's audits, one at a time for each audit."""
 
-        def take(audit: Audit, transaction: Transaction) -> tuple[Claim | NoRun, float]:
-            now = clock(transaction)
-            next_slot_s = audit.settings.slots.slot_after(now) - now
-            claimed = claim(transaction, audit, now, self._owner.seed, just_back=database.just_back)
-            return claimed, time.monotonic() + next_slot_s
+    def __init__(
+        self, live: LiveConfig, duty: Duty, snapshot: Snapshot, faults: Faults, *, seed: int | None
+    ) -> None:
+        self._live, self._duty, self._snapshot, self._faults = live, duty, snapshot, faults
+        self._seed = seed
+        # Were all audits to queue for a claim at once, leases would lapse behind them.
+        self._turns = asyncio.Semaphore(2 * duty.database.driver.writers)
+        self._jobs: dict[str, _AuditJob] = {}
+        self._draining = False
+        # No firing may be skipped: neither a late one, nor one on the heels of the last.
+        defaults = {"misfire_grace_time": None, "max_instances": 100}
+        self._timers = AsyncIOScheduler(timezone=UTC, job_defaults=defaults)
+        self._timers.start()
 
-        def landed(transaction: Transaction, taken: tuple[Claim | NoRun, float]) -> bool:
-            return isinstance(taken[0], Claim) and status_of(transaction, taken[0].run) is not None
+    def follow_config(self) -> None:
+        """Add, change and remove jobs to match the config. Call it every second or so."""
+        audits = self._live.audits
+        for name in self._jobs.keys() - audits.keys():
+            self._jobs[name].stop.set()
+            if not self._jobs[name].look:
+                self._jobs.pop(name).timer.remove()
+        for name, audit in audits.items():
+            trigger = SlotTrigger(audit.settings.slots)
+            if not (job := self._jobs.get(name)):
+                self._jobs[name] = _AuditJob(self._timers.add_job(self._fire, trigger, [name]))
+                self._jobs[name].fire_within(0)
+                continue
+            if job.timer.trigger.schedule != trigger.schedule:
+                job.timer.reschedule(trigger)
+                job.set_timer()
+            if not job.look:
+                # APScheduler goes by the wall clock, and would sit out all that it is set back by.
+                job.fire_within(LOOK_EVERY_S)
 
-        async with self._owner.turns:
+    async def drain(self, finish_s: float, save_s: float) -> None:
+        """Stop. Runs under way get `finish_s` to end, and then `save_s` to save their trials."""
+        self._draining = True
+        self._timers.pause()
+        if looks := [job.look for job in self._jobs.values() if job.look]:
+            await asyncio.wait(looks, timeout=finish_s)
+            for job in self._jobs.values():
+                job.stop.set()
+            _, stuck = await asyncio.wait(looks, timeout=save_s)
+            for look in stuck:
+                look.cancel()
+            if stuck:
+                log("runs_abandoned", "runs were cut off before they were saved", logging.ERROR)
+                await asyncio.wait(stuck)
+        self._timers.shutdown(wait=False)
+
+    def _current(self, name: str) -> Audit | None:
+        """Return the audit as it now is, or None if nothing more of it may start."""
+        return None if self._draining else self._live.audits.get(name)
+
+    async def _fire(self, name: str) -> None:
+        """Start a look. A slot that falls during one is taken when that one ends."""
+        if self._current(name) and (job := self._jobs.get(name)):
+            if job.look:
+                job.look_again_in(0)
+            else:
+                job.next_look_at = math.inf
+                job.look = asyncio.create_task(self._look(name, job))
+
+    async def _look(self, name: str, job: _AuditJob) -> None:
+        try:
+            with self._faults.contained(f"running {name}"):
+                await self._run_if_due(name, job)
+            with self._faults.contained(f"checking {name} for memorization"):
+                await self._check_if_due(name, job)
+        finally:
+            job.look = None
+        job.set_timer()
+
+    async def _run_if_due(self, name: str, job: _AuditJob) -> None:
+        await self._live.refresh()
+        job.stop, started = asyncio.Event(), time.monotonic()
+        async with self._turns:
             # Only now, as the config may have changed during a long wait for the turn.
-            if self._retired or not (audit := self._current()):
-                return math.inf
-            # The timers go by this machine's clock, and the slots by the database's.
-            claimed, next_slot = await write(
-                database, partial(take, audit), math.inf, about=audit.name, landed=landed
-            )
+            if not (audit := self._current(name)):
+                return
+            claimed, next_slot_at = await self._claim(audit)
             if isinstance(claimed, Claim):
-                await wait_for_room()
+                await _wait_for_room()
+        job.look_again_in(next_slot_at - time.monotonic())
+        if claimed is NoRun.LEASED:
+            job.look_again_in(LEASE_POLL_S)
         if isinstance(claimed, NoRun):
-            return _LEASE_POLL_S if claimed is NoRun.LEASED else next_slot - time.monotonic()
-        seen = RunLog(self._stop_run)
-        summary, notices = await perform(audit, claimed, seen, self._owner.duty)
+            return
+        run_log = RunLog(job.stop)
+        summary, notices = await perform(audit, claimed, run_log, self._duty)
+        if summary.status is RunStatus.INTERRUPTED:
+            job.look_again_in(0)  # Whoever has taken the run over may die too.
         failure = f" ({summary.failure})" if summary.failure else ""
         log(
             "run_ended",
             f"run {summary.status}{failure}",
             logging.INFO if summary.status is RunStatus.FINISHED else logging.WARNING,
-            audit=audit.name,
+            audit=name,
             run=claimed.run.id,
             trials=summary.trials,
             failed=summary.failed,
             seconds=round(time.monotonic() - started, 2),
         )
-        for warning in set(seen.warnings()) - self._warned:
-            log("run_warning", warning, logging.WARNING, audit=audit.name)
-            self._warned.add(warning)
-        await self._tell(notices)
-        # Whoever has taken over a run that was interrupted may die too.
-        return 0 if summary.status is RunStatus.INTERRUPTED else next_slot - time.monotonic()
+        for warning in set(run_log.warnings()) - job.warned:
+            log("run_warning", warning, logging.WARNING, audit=name)
+            job.warned.add(warning)
+        await self._report(notices)
 
-    async def _check_if_due(self) -> None:
-        if self._retired or not (audit := self._current()):
+    async def _claim(self, audit: Audit) -> tuple[Claim | NoRun, float]:
+        """Claim the run that is due. Also return the next slot's time on the monotonic clock."""
+        database = self._duty.database
+
+        def take(transaction: Transaction) -> tuple[Claim | NoRun, float]:
+            # The timers go by this machine's clock, and the slots by the database's.
+            now = clock(transaction)
+            next_slot_at = time.monotonic() + audit.settings.slots.slot_after(now) - now
+            claimed = claim(transaction, audit, now, self._seed, just_back=database.just_back)
+            return claimed, next_slot_at
+
+        def landed(transaction: Transaction, taken: tuple[Claim | NoRun, float]) -> bool:
+            return isinstance(taken[0], Claim) and status_of(transaction, taken[0].run) is not None
+
+        return await write(database, take, math.inf, about=audit.name, landed=landed)
+
+    async def _check_if_due(self, name: str, job: _AuditJob) -> None:
+        if not (audit := self._current(name)):
             return
-        self._stop_run = asyncio.Event()  # The run before may have lost its lease.
+        job.stop = asyncio.Event()  # The run before may have lost its lease.
         try:
-            checked = await check_if_due(audit, RunLog(self._stop_run), self._owner.duty)
+            checked = await check_if_due(audit, RunLog(job.stop), self._duty)
         except InputError as error:
             why = f"no check for memorization: {error.summary}"
-            log("check_skipped", why, logging.WARNING, audit=audit.name)
+            log("check_skipped", why, logging.WARNING, audit=name)
             return
         if checked:
             found, notices = checked
             message = ": ".join(found.decide())
             level = logging.WARNING if found.blind else logging.INFO
-            log("check_ended", message, level, audit=audit.name, remaining=found.remaining)
-            await self._tell(notices)
+            log("check_ended", message, level, audit=name, remaining=found.remaining)
+            await self._report(notices)
 
-    def _current(self) -> Audit | None:
-        return self._owner.loaded.audits.get(self._name)
-
-    async def _tell(self, notices: Sequence[Notice]) -> None:
+    async def _report(self, notices: Sequence[Notice]) -> None:
+        """Log these notices, once scrapes will show them even if the database goes away."""
         if notices:
-            await self._owner.snapshot.refresh()  # Or it is missed, should the database go away.
+            await self._snapshot.refresh()
         log_notices(notices)
 
 
-class Scheduler:
-    def __init__(
-        self,
-        loaded: LiveConfig,
-        duty: Duty,
-        snapshot: Snapshot,
-        faults: Faults,
-        *,
-        seed: int | None,
-    ) -> None:
-        self.loaded = loaded
-        self.duty = duty
-        self.snapshot = snapshot
-        self.faults = faults
-        self.seed = seed
-        self.turns = asyncio.Semaphore(2 * duty.database.driver.writers)
-        """To claim a run. Were all audits to queue at once, leases would lapse behind them."""
-        self._workers: dict[str, _AuditTask] = {}
-        self._timers = AsyncIOScheduler(
-            timezone=UTC,
-            job_defaults={"coalesce": True, "max_instances": 100, "misfire_grace_time": None},
-        )
-        self._timers.start()
+async def _wait_for_room() -> None:
+    """Wait, for a second at most, until a pass of the event loop is quick.
 
-    def follow_config(self) -> None:
-        audits = self.loaded.audits
-        for job in self._timers.get_jobs():
-            if job.id not in audits or job.trigger.schedule != audits[job.id].settings.slots:
-                job.remove()
-        for name, worker in list(self._workers.items()):
-            if worker.task.done():
-                del self._workers[name]
-            elif name not in audits:
-                worker.retire()
-                worker.interrupt()
-        for name, audit in audits.items():
-            is_new = name not in self._workers
-            if is_new:
-                self._workers[name] = _AuditTask(name, self)
-            if is_new or self._timers.get_job(name) is None:
-                trigger = SlotTrigger(audit.settings.slots)
-                self._timers.add_job(
-                    self._workers[name].wake, trigger, id=name, replace_existing=True
-                )
-
-    async def drain(self, finish_s: float, save_s: float) -> None:
-        """Runs under way get `finish_s` to end, and then `save_s` to save their trials."""
-        self._timers.shutdown(wait=False)
-        tasks = [worker.task for worker in self._workers.values()]
-        for worker in self._workers.values():
-            worker.retire()
-        await asyncio.wait(tasks, timeout=finish_s)
-        for worker in self._workers.values():
-            worker.interrupt()
-        _, stuck = await asyncio.wait(tasks, timeout=save_s)
-        for task in stuck:
-            task.cancel()
-        if stuck:
-            log("runs_abandoned", "runs were cut off before they were saved", logging.ERROR)
-            await asyncio.wait(stuck)
+    While passes are slow, one more run would end no sooner. It would only slow the scrapes, and
+    add to the latency that every trial measures.
+    """
+    deadline = time.monotonic() + _LONGEST_WAIT_FOR_ROOM_S
+    while (started := time.monotonic()) < deadline:
+        await asyncio.sleep(0)
+        if time.monotonic() - started < _BUSY_PASS_S:
+            return

@@ -48,16 +48,16 @@ async def serve(
 ) -> None:
     broker = CeleryBroker(config.settings.broker) if config.settings.broker else None
     faults = Faults()
-    loaded = LiveConfig(config, database, faults)
-    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, loaded.force)
-    await loaded.start()
-    snapshot, delivery = Snapshot(loaded, database, faults), Delivery(loaded, database, faults)
+    live = LiveConfig(config, database, faults)
+    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, live.force)
+    await live.start()
+    snapshot, delivery = Snapshot(live, database, faults), Delivery(live, database, faults)
     # Before the port opens: a scrape that lacked an open page would resolve its alert.
     snapshot.read()
 
     def health() -> Health:
         return Health(
-            config_ok=loaded.problem is None,
+            config_ok=live.problem is None,
             database_up=snapshot.database_up,
             broker_up=broker.is_up if broker else None,
             internal_errors=faults.count,
@@ -66,7 +66,7 @@ async def serve(
         )
 
     app.add_routes(routes(snapshot, health, stop))
-    pages = Pages(loaded, database, snapshot, faults)
+    pages = Pages(live, database, snapshot, faults)
     app.add_routes(pages.routes())
     async with _listening(app, address) as pages.bound:
         bound = pages.bound[0]
@@ -77,12 +77,12 @@ async def serve(
         own_url = f"http://{_reachable(pages.bound)}"
         duty = Duty(
             database=database,
-            current=lambda name: loaded.audits.get(name),
+            current=lambda name: live.audits.get(name),
             own_url=own_url,
-            judges=loaded.judges,
+            judges=live.judges,
             broker=broker,
         )
-        scheduler = Scheduler(loaded, duty, snapshot, faults, seed=seed)
+        scheduler = Scheduler(live, duty, snapshot, faults, seed=seed)
 
         async def follow_config() -> None:
             while True:
@@ -93,9 +93,9 @@ async def serve(
                     if broker:
                         broker.look_again()
                 await asyncio.sleep(_FOLLOW_EVERY_S)
-                await loaded.refresh()
+                await live.refresh()
 
-        sweeping = Sweeper(loaded, database, faults).keep_sweeping()
+        sweeping = Sweeper(live, database, faults).keep_sweeping()
         loops = follow_config(), snapshot.follow(), snapshot.log_outages(), sweeping
         tasks = [asyncio.create_task(each) for each in loops]
         await asyncio.sleep(0)
@@ -104,7 +104,7 @@ async def serve(
             task.cancel()
         log("stopping", f"stopping: runs under way get {_FINISH_RUNS_S} s to finish")
         await scheduler.drain(_FINISH_RUNS_S, _SAVE_RUNS_S)
-        await loaded.aclose()
+        await live.aclose()
         await delivery.drain(_SEND_NOTICES_S)
     snapshot.close()
     if broker:

@@ -44,8 +44,8 @@ class _Survey(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, loaded: LiveConfig, database: Database, faults: Faults) -> None:
-        self._loaded = loaded
+    def __init__(self, live: LiveConfig, database: Database, faults: Faults) -> None:
+        self._live = live
         self._database = database
         self._faults = faults
         self._survey = _Survey({}, {}, 0)
@@ -58,8 +58,8 @@ class Snapshot:
     @property
     def audits(self) -> dict[str, tuple[Reading, AuditSeries]]:
         return {
-            name: (figures.as_of(audit, head), figures.series)
-            for name, (audit, head) in self._survey.audits.items()
+            name: (figures.as_of(audit, overview), figures.series)
+            for name, (audit, overview) in self._survey.audits.items()
             if (figures := self._figures.get(name))
         }
 
@@ -88,7 +88,9 @@ class Snapshot:
                 await self._survey_anew()
                 behind = self._behind(survey := self._survey)
                 due = [name for name, lag in behind.items() if lag is Lag.URGENT or name in wanted]
-                running = {name for name, (_, head) in survey.audits.items() if head.running}
+                running = {
+                    name for name, (_, overview) in survey.audits.items() if overview.running
+                }
                 if len((running | behind.keys()) - set(due)) <= _FEW:
                     due = list(behind)
                 if due and _SURVEY not in self._failing:
@@ -151,12 +153,14 @@ class Snapshot:
         await _outcome(survey)
 
     def _take_survey(self) -> None:
-        config, audits = self._loaded.config, self._loaded.audits
+        config, audits = self._live.config, self._live.audits
         mailboxes = (Mailbox.of(config, each.name) for each in config.settings.notify)
         with self._database.reading() as transaction:
-            heads = read_overviews(transaction)
+            overviews = read_overviews(transaction)
             backlogs = {box.notifier: read_backlog(transaction, box) for box in mailboxes}
-        found = {name: (audit, heads.get(name, AuditOverview())) for name, audit in audits.items()}
+        found = {
+            name: (audit, overviews.get(name, AuditOverview())) for name, audit in audits.items()
+        }
         self._survey = _Survey(found, backlogs, time.monotonic())
         for name in self._figures.copy().keys() - found.keys():
             del self._figures[name]
@@ -165,9 +169,9 @@ class Snapshot:
     def _behind(self, survey: _Survey) -> dict[str, Lag]:
         """Those that were read longest ago come first."""
         now, behind = time.time(), {}
-        for name, (audit, head) in survey.audits.items():
+        for name, (audit, overview) in survey.audits.items():
             figures = self._figures.get(name)
-            lag = figures.lag(audit, head, now) if figures else Lag.URGENT
+            lag = figures.lag(audit, overview, now) if figures else Lag.URGENT
             if lag is not Lag.NONE or name in self._failing:
                 behind[name] = lag
         return dict(sorted(behind.items(), key=lambda each: self._read_began.get(each[0], 0)))

@@ -31,9 +31,9 @@ class _Worker:
     """It works on many runs at once."""
 
     def __init__(
-        self, loaded: LiveConfig, database: Database, faults: Faults, most_runs: int
+        self, live: LiveConfig, database: Database, faults: Faults, most_runs: int
     ) -> None:
-        self._loaded, self._database, self._faults = loaded, database, faults
+        self._live, self._database, self._faults = live, database, faults
         self._loop = asyncio.get_running_loop()
         self._room = threading.Semaphore(most_runs)
         self._runs: dict[int, tuple[asyncio.Task[None], asyncio.Event]] = {}
@@ -86,7 +86,7 @@ class _Worker:
             return read_draw(transaction, run_id)
 
     async def _work_on(self, draw: Draw, stop: asyncio.Event) -> None:
-        audit = self._loaded.audits.get(draw.audit)
+        audit = self._live.audits.get(draw.audit)
         if not audit or audit.limits != draw.limits or not (queries := audit.drawn(draw)):
             raise InputError(
                 f"the daemon's `{draw.audit}` has another config or hold-out. Give this worker "
@@ -98,7 +98,7 @@ class _Worker:
             draw.run,
             queries,
             self._database,
-            self._loaded.judges,
+            self._live.judges,
             stop=stop,
             finish=self._finish,
             warn=warn,
@@ -115,17 +115,17 @@ async def work(
     on_ready: Callable[[], None],
 ) -> None:
     faults = Faults()
-    loaded = LiveConfig(config, None, faults)
-    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, loaded.force)
-    await loaded.start()
-    worker = _Worker(loaded, database, faults, most_runs)
+    live = LiveConfig(config, None, faults)
+    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, live.force)
+    await live.start()
+    worker = _Worker(live, database, faults, most_runs)
     started = f"auditor {__version__} is taking batches from {broker}"
     consume(broker, worker.on_run, lambda: log("started", started, pid=os.getpid()))
     on_ready()
     while not stop.is_set():
-        await loaded.refresh()
+        await live.refresh()
         await wait(stop, _FOLLOW_EVERY_S)
     log("stopping", f"stopping: batches under way get {_FINISH_BATCHES_S} s to finish")
     await worker.drain()
-    await loaded.aclose()
+    await live.aclose()
     log("stopped", "stopped")

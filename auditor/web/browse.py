@@ -98,7 +98,7 @@ def view_audit(
     if choice.picks_verdict:
         tally = Counter(outcome for _, outcome in trials)
         filters = filters._replace(verdict=_failing(troubles(standing, choice.slice), tally))
-    among = ((mark, outcome.verdict) for mark, outcome in trials)
+    among = ((place, outcome.verdict) for place, outcome in trials)
     listing = list_answers(transaction, among, filters)
     more = len(found) > INCIDENTS_PER_PAGE
     return AuditView(standing, name, timeline, found[:INCIDENTS_PER_PAGE], more, listing)

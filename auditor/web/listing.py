@@ -48,14 +48,14 @@ def list_answers(
 ) -> Listing:
     """Newest first. Only a search reads more text than it shows."""
     trials = sorted(among, reverse=True)
-    marks = [mark for mark, verdict in trials if filters.verdict in (None, verdict)]
+    places = [place for place, verdict in trials if filters.verdict in (None, verdict)]
     if wanted := _folded(filters.text):
-        found = read_trials_at(transaction, marks)
-        marks = [mark for mark, trial in found if _holds(trial, wanted)][::-1]
-    listing = Listing(filters, [], len(marks), Counter(verdict for _, verdict in trials))
+        found = read_trials_at(transaction, places)
+        places = [place for place, trial in found if _holds(trial, wanted)][::-1]
+    listing = Listing(filters, [], len(places), Counter(verdict for _, verdict in trials))
     if filters.page > listing.pages:
         raise NotFoundError(f"These answers end on page {listing.pages:,}.")
-    shown = islice(marks, listing.skipped, listing.skipped + ANSWERS_PER_PAGE)
+    shown = islice(places, listing.skipped, listing.skipped + ANSWERS_PER_PAGE)
     return listing._replace(
         answers=[trial for _, trial in read_trials_at(transaction, shown)][::-1]
     )

@@ -50,9 +50,9 @@ class Replica:
 
     def __init__(self, project, database):
         self.project, self.database, self.faults = project, database, Faults()
-        self.loaded = LiveConfig(load_config(project.config), database, self.faults)
-        asyncio.run(self.loaded.start())
-        self.snapshot = Snapshot(self.loaded, database, self.faults)
+        self.live = LiveConfig(load_config(project.config), database, self.faults)
+        asyncio.run(self.live.start())
+        self.snapshot = Snapshot(self.live, database, self.faults)
         self.snapshot.read()
 
     def close(self):
@@ -80,7 +80,7 @@ class Replica:
 
     def run(self, names, size, *, slot=None, ago_s=0):
         with self.database.writing() as transaction:
-            for audit in map(self.loaded.audits.get, names):
+            for audit in map(self.live.audits.get, names):
                 now, setup = time.time(), audit.ensure_setup(transaction)
                 run = start_run(transaction, setup, seed=0, now=now, slot=slot)
                 trials = [
@@ -93,7 +93,7 @@ class Replica:
                 end_run(transaction, run, RunSummary(RunStatus.FINISHED, now, size, 0, size, 0))
 
     def go_blind(self, name):
-        terms = self.loaded.audits[name].terms
+        terms = self.live.audits[name].terms
         with self.database.writing() as transaction:
             pager = Pager(transaction, terms, read_audit(transaction, name).id, "", time.time())
             pager.open(BLINDNESS, (), summary="Blind", reason="Down.", k=1, n=1)
@@ -251,8 +251,8 @@ def test_a_reload_reads_only_the_audits_that_changed(replica):
     stricter = AUDIT | {"contracts": {"falsification_rate": {"max": 0.01}}}
     audits = dict.fromkeys(NAMES[:3], AUDIT) | {"bot-3": stricter}
     replica.project.configure({}, top={"audits": audits})
-    replica.loaded.config = load_config(replica.project.config)
-    asyncio.run(replica.loaded.start())
+    replica.live.config = load_config(replica.project.config)
+    asyncio.run(replica.live.start())
     assert replica.scrape().values("contract_threshold_ratio") == [0.05, 0.05, 0.05, 0.01]
     kept = [series is before[name] for name, (_, series) in replica.snapshot.audits.items()]
     assert kept == [True, True, True, False]

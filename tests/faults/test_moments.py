@@ -40,11 +40,11 @@ def execute(bot, statement):
 
 
 def start_scheduler(bot, names=("bot",)):
-    loaded = LiveConfig(bot.audit.config, bot.database, faults := Faults())
-    loaded.audits = {name: replace(bot.audit, name=name) for name in names}
-    duty = replace(bot.duty(loaded.judges), current=loaded.audits.get)
-    snapshot = Snapshot(loaded, bot.database, faults)
-    scheduler = schedule.Scheduler(loaded, duty, snapshot, faults, seed=None)
+    live = LiveConfig(bot.audit.config, bot.database, faults := Faults())
+    live.audits = {name: replace(bot.audit, name=name) for name in names}
+    duty = replace(bot.duty(live.judges), current=live.audits.get)
+    snapshot = Snapshot(live, bot.database, faults)
+    scheduler = schedule.Scheduler(live, duty, snapshot, faults, seed=None)
     scheduler.follow_config()
     return scheduler
 
@@ -67,7 +67,7 @@ def test_commits_that_seem_to_fail_are_neither_repeated_nor_forgotten(bot, monke
 
     monkeypatch.setattr(bot.database, "writing", losing_the_reply)
     monkeypatch.setattr(writing, "_RETRY_EVERY_S", 0)
-    monkeypatch.setattr(schedule, "_LEASE_POLL_S", 600)
+    monkeypatch.setattr(schedule, "LEASE_POLL_S", 600)
     with caplog.at_level(logging.INFO, "auditor"):
         asyncio.run(run())
     assert "run finished" in caplog.text and caplog.text.count("FIRING") == 1
@@ -83,7 +83,7 @@ def test_a_write_does_not_queue_behind_the_claims_of_every_audit(bot):
     async def run():
         with bot.database.writing():
             scheduler = start_scheduler(bot, [f"bot-{n}" for n in range(20)])
-            await asyncio.sleep(0)
+            await asyncio.sleep(0.3)  # Until each audit's job has fired.
             renewal = asyncio.create_task(write(bot.database, count_runs, about="bot"))
             await asyncio.sleep(0)
         ahead = await renewal
@@ -142,7 +142,7 @@ def test_after_an_outage_a_holder_has_time_to_renew_before_its_run_is_taken(
     monkeypatch.setattr(bot.database.driver, "begin_writing", begin_once_it_is_back)
     monkeypatch.setattr(database, "_GRACE_S", 0.5)
     monkeypatch.setattr(writing, "_RETRY_EVERY_S", 0)
-    monkeypatch.setattr(schedule, "_LEASE_POLL_S", 0.05)
+    monkeypatch.setattr(schedule, "LEASE_POLL_S", 0.05)
     asyncio.run(run())
     assert asked[0] - ended[0] >= 0.5 and len(bot.project.export()) == 10
 

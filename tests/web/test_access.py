@@ -89,9 +89,7 @@ def test_with_no_token_a_proxy_is_refused(config):
         ({"pages": {"token": TOKEN}}, "https://box.example/prefix", True),
     ],
 )
-def test_a_notice_links_to_its_page_unless_the_pages_are_off(
-    bot, config, top, base, to_page
-):
+def test_a_notice_links_to_its_page_unless_the_pages_are_off(bot, config, top, base, to_page):
     terms = prepare(config(**top), "bot").terms
     with bot.database.writing() as transaction:
         pager = Pager(transaction, terms, ensure_audit(transaction, "bot"), base, 1)
