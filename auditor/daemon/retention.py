@@ -15,7 +15,6 @@ from auditor.store.retention import next_stretches, sweep
 from auditor.store.writing import write
 
 _SWEEP_EVERY_S = 60
-_LOOK_EVERY_S = 1
 _REST_PER_SECOND_OF_WORK = 3
 
 
@@ -25,15 +24,13 @@ class Sweeper:
         self._done_at: dict[str, float] = {}
         self._dropped: Counter[str] = Counter()
 
-    async def keep_sweeping(self) -> None:
-        """Audits take turns, so that one with years to drop holds up no other."""
-        while True:
-            turns = [await self._take_turn(name) for name in list(self._live.audits)]
-            if not any(turns):
-                await asyncio.sleep(_LOOK_EVERY_S)
+    async def sweep(self) -> None:
+        """Drop all that is due. Audits take turns, so one with years to drop holds up no other."""
+        while any([await self._take_turn(name) for name in list(self._live.audits)]):
+            pass
 
     async def _take_turn(self, name: str) -> bool:
-        """Whether it may have more to drop."""
+        """Drop one batch of the audit's old trials, and return whether it may have more."""
         # As the config is at this batch: a `retention` typed too short can be taken back.
         settings, began = self._live.config.settings, time.monotonic()
         keep_s = settings.retention_s(name) if name in settings.audits else None

@@ -6,7 +6,7 @@ import os
 import signal
 import socket
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 
 from aiohttp import web
@@ -15,20 +15,21 @@ from auditor import __version__
 from auditor.daemon.broker import CeleryBroker
 from auditor.daemon.delivery import Delivery
 from auditor.daemon.events import Faults, log
-from auditor.daemon.pages import Pages
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.retention import Sweeper
-from auditor.daemon.routes import routes
 from auditor.daemon.schedule import Scheduler
 from auditor.daemon.snapshot import Snapshot
 from auditor.errors import AuditorError
 from auditor.replay.scheduled import Duty
 from auditor.report.metrics import Health
 from auditor.settings.address import Address, is_loopback
-from auditor.settings.config import Config
+from auditor.settings.config import Config, PagesSettings
 from auditor.store.database import Database
+from auditor.web.access import why_off
+from auditor.web.backend import Backend
+from auditor.web.routes import routes
 
-_FOLLOW_EVERY_S = 1
+_REPEAT_EVERY_S = 1
 # Together under the 30 s that Kubernetes allows by default.
 _FINISH_RUNS_S, _SAVE_RUNS_S, _SEND_NOTICES_S = 20, 2, 2
 _LEAVE_WITHIN_S = 29
@@ -46,6 +47,7 @@ async def serve(
     on_ready: Callable[[Address], None],
     seed: int | None = None,
 ) -> None:
+    """Run the audits, deliver their notices and answer over HTTP, until `stop` is set."""
     broker = CeleryBroker(config.settings.broker) if config.settings.broker else None
     faults = Faults()
     live = LiveConfig(config, database, faults)
@@ -65,16 +67,22 @@ async def serve(
             notice_failures=delivery.failures,
         )
 
-    app.add_routes(routes(snapshot, health, stop))
-    pages = Pages(live, database, snapshot, faults)
-    app.add_routes(pages.routes())
-    async with _listening(app, address) as pages.bound:
-        bound = pages.bound[0]
+    backend = Backend(
+        database=database,
+        standings=snapshot,
+        config=lambda: live.config,
+        health=health,
+        contained=faults.contained,
+        stopping=stop,
+    )
+    app.add_routes(routes(backend))
+    async with _listening(app, address) as backend.bound:
+        bound = backend.bound[0]
         on_ready(bound)
         log("started", f"auditor {__version__} is listening on http://{bound}", pid=os.getpid())
         if not config.settings.notify:
             log("no_notifier", "no `notify` is set, so pages show only in the metrics and this log")
-        own_url = f"http://{_reachable(pages.bound)}"
+        own_url = f"http://{_reachable(backend.bound)}"
         duty = Duty(
             database=database,
             current=lambda name: live.audits.get(name),
@@ -83,21 +91,26 @@ async def serve(
             broker=broker,
         )
         scheduler = Scheduler(live, duty, snapshot, faults, seed=seed)
+        logged_pages: PagesSettings | None = None
 
         async def follow_config() -> None:
-            while True:
-                with faults.contained("following the config"):
-                    scheduler.follow_config()
-                    delivery.follow_config()
-                    pages.follow_config(own_url)
-                    if broker:
-                        broker.look_again()
-                await asyncio.sleep(_FOLLOW_EVERY_S)
-                await live.refresh()
+            nonlocal logged_pages
+            await live.refresh()
+            scheduler.follow_config()
+            delivery.follow_config()
+            if live.config.settings.pages != logged_pages:
+                logged_pages = live.config.settings.pages
+                _log_pages(live.config, backend.bound, own_url)
+            if broker:
+                broker.look_again()
 
-        sweeping = Sweeper(live, database, faults).keep_sweeping()
-        loops = follow_config(), snapshot.follow(), snapshot.log_outages(), sweeping
-        tasks = [asyncio.create_task(each) for each in loops]
+        chores = {
+            "following the config": follow_config,
+            "watching the database": snapshot.watch,
+            "following the standings": snapshot.catch_up,
+            "dropping old trials": Sweeper(live, database, faults).sweep,
+        }
+        tasks = [asyncio.create_task(_repeat(faults, *chore)) for chore in chores.items()]
         await asyncio.sleep(0)
         await stop.wait()
         for task in tasks:
@@ -113,7 +126,10 @@ async def serve(
 
 
 def leave_soon() -> None:
-    """A thread that waits for a hung database can't be cancelled, and Python would wait for it."""
+    """End the process by force if it hasn't stopped in time.
+
+    A thread that waits for a hung database can't be cancelled, and Python would wait for it.
+    """
 
     def leave() -> None:
         why = f"still not stopped after {_LEAVE_WITHIN_S} s: the database may be hanging"
@@ -125,8 +141,27 @@ def leave_soon() -> None:
     timer.start()
 
 
-def _reachable(bound: list[Address]) -> Address:
-    """For links. It is a loopback address only if all are, which tells that the pages are open."""
+async def _repeat(faults: Faults, doing: str, step: Callable[[], Awaitable[None]]) -> None:
+    """Take the step every second, by a clock that can't be set back as APScheduler's can."""
+    while True:
+        with faults.contained(doing):
+            await step()
+        await asyncio.sleep(_REPEAT_EVERY_S)
+
+
+def _log_pages(config: Config, bound: Sequence[Address], own_url: str) -> None:
+    settings = config.settings.pages
+    if off := why_off(config, bound):
+        log("pages_off", off.sentence, logging.WARNING if settings.enabled else logging.INFO)
+    elif settings.token:
+        url = (config.settings.external_url or own_url).rstrip("/")
+        log("pages_on", f"the pages are at {url}/ and need the token")
+    else:
+        log("pages_on", f"the pages are at {own_url}/ for this machine alone")
+
+
+def _reachable(bound: Sequence[Address]) -> Address:
+    """Pick the address for links. It is loopback only if all are, and the pages thus open."""
     address = min(bound, key=lambda each: is_loopback(each.host))
     if address.host in ("0.0.0.0", "::") and not is_loopback(name := socket.gethostname()):
         return address._replace(host=name)

@@ -1,4 +1,4 @@
-"""The stored standings, for scrapes, pages and the API.
+"""Keeps a copy of every audit's stored standing, for scrapes, pages and the API.
 
 Each request surveys the database, which is quick and finds every open incident. Windows are slow
 to read, so they have a thread of their own, in which they can't hold up a survey.
@@ -11,15 +11,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from auditor.daemon.events import Faults, log
-from auditor.daemon.figures import Figures, Lag, read_figures
+from auditor.daemon.figures import CachedFigures, Lag, read_figures
 from auditor.daemon.reload import LiveConfig
 from auditor.errors import StoreError
 from auditor.replay.audit import Audit
-from auditor.replay.status import Reading
-from auditor.report.metrics import AuditSeries
+from auditor.report.metrics import AuditFigures
 from auditor.store.database import Database
 from auditor.store.outbox import Backlog, Mailbox, read_backlog
 from auditor.store.survey import AuditOverview, read_overviews
@@ -28,13 +27,12 @@ THREADS = "standings"
 _LONGEST_WAIT_S = 3
 _FEW = 3
 """A request reads the routine changes itself if no more audits than this have any, or run."""
-_SURVEY_EVERY_S = 1
 _HUNG_AFTER_S = 15
 _LOOKS_BEFORE_LOGGING = 3
 _MID_RUN_EVERY_S = 15
-_TURN_S, _SHARE_OF_A_CORE = 0.05, 0.25
+_SHARE_OF_A_CORE = 0.25
 _SURVEY = ""
-"""Stands for it among the names of the audits that can't be read."""
+"""Stands for the survey among the names of the audits that can't be read."""
 
 
 class _Survey(NamedTuple):
@@ -49,16 +47,17 @@ class Snapshot:
         self._database = database
         self._faults = faults
         self._survey = _Survey({}, {}, 0)
-        self._figures: dict[str, Figures] = {}
+        self._figures: dict[str, CachedFigures] = {}
         self._read_began: dict[str, float] = {}
         self._surveyor, self._reader = (ThreadPoolExecutor(1, THREADS) for _ in range(2))
         self._next_survey: Future[None] | None = None
         self._failing: set[str] = set()
+        self._looks_down = 0
 
     @property
-    def audits(self) -> dict[str, tuple[Reading, AuditSeries]]:
+    def audits(self) -> dict[str, AuditFigures]:
         return {
-            name: (figures.as_of(audit, overview), figures.series)
+            name: figures.as_of(audit, overview)
             for name, (audit, overview) in self._survey.audits.items()
             if (figures := self._figures.get(name))
         }
@@ -73,19 +72,19 @@ class Snapshot:
         return not (self._failing or self._database.writes_fail or hung)
 
     def read(self) -> None:
-        """All of it, in this thread."""
+        """Read everything, in this thread. Raises StoreError if the database can't be read."""
         self._take_survey()
         for name in self._survey.audits:
             self._read(name)
 
     async def refresh(self, wanted: Collection[str] = ()) -> None:
-        """If the database is slow or away, the last snapshot stands: no open page goes missing.
+        """Read what a request must see, and any change at all to the audits that are `wanted`.
 
-        Any change to the audits that are `wanted` is read, routine or not.
+        If the database is slow or away, the last snapshot stands: no open incident goes missing.
         """
         with suppress(TimeoutError):
             async with asyncio.timeout(_LONGEST_WAIT_S):
-                await self._survey_anew()
+                await _outcome(self._start_survey())
                 behind = self._behind(survey := self._survey)
                 due = [name for name, lag in behind.items() if lag is Lag.URGENT or name in wanted]
                 running = {
@@ -96,61 +95,42 @@ class Snapshot:
                 if due and _SURVEY not in self._failing:
                     await _outcome(self._reader.submit(self._read_each, due, survey))
 
-    async def follow(self) -> None:
-        """Reads what requests have left, on a bounded share of a core, until it is cancelled."""
-        while True:
-            await asyncio.sleep(_SURVEY_EVERY_S)
-            with self._faults.contained("following the standings"):
-                await self._survey_anew()
-                await self._catch_up(self._survey)
+    async def watch(self) -> None:
+        """Start a survey, and log when the database has gone or is back. Call it every second."""
+        # A database that hangs gives no error to log. Nor does one look prove an outage.
+        looks_down = 0 if self.database_up else self._looks_down + 1
+        if looks_down == _LOOKS_BEFORE_LOGGING:
+            log("database_down", "the database fails or doesn't answer", logging.WARNING)
+        elif not looks_down and self._looks_down >= _LOOKS_BEFORE_LOGGING:
+            log("database_up", "the database is back")
+        self._looks_down = looks_down
+        self._start_survey()
 
-    async def log_outages(self) -> None:
-        """A database that hangs gives no error to log. Nor does one look prove an outage."""
-        looks_down = 0
-        while True:
-            await asyncio.sleep(_SURVEY_EVERY_S)
-            if not self.database_up:
-                if (looks_down := looks_down + 1) == _LOOKS_BEFORE_LOGGING:
-                    log("database_down", "the database fails or doesn't answer", logging.WARNING)
-                continue
-            if looks_down >= _LOOKS_BEFORE_LOGGING:
-                log("database_up", "the database is back")
-            looks_down = 0
+    async def catch_up(self) -> None:
+        """Read the figures that requests have left, on a bounded share of a core."""
+        survey = self._survey
+        for name, lag in self._behind(survey).items():
+            recent = survey.ended - self._read_began.get(name, 0) < _MID_RUN_EVERY_S
+            can_wait = lag is not Lag.URGENT and recent and survey.audits[name][1].running
+            if not can_wait and _SURVEY not in self._failing:
+                began = time.monotonic()
+                cpu_s = await asyncio.wrap_future(
+                    self._reader.submit(self._read_each, [name], survey)
+                )
+                await asyncio.sleep(max(0, began + cpu_s / _SHARE_OF_A_CORE - time.monotonic()))
 
     def close(self) -> None:
         for thread in (self._surveyor, self._reader):
             thread.shutdown(wait=False, cancel_futures=True)
 
-    async def _catch_up(self, survey: _Survey) -> None:
-        def can_wait(name: str) -> bool:
-            recent = survey.ended - self._read_began.get(name, 0) < _MID_RUN_EVERY_S
-            return recent and survey.audits[name][1].running
-
-        left = [
-            name
-            for name, lag in self._behind(survey).items()
-            if lag is Lag.URGENT or not can_wait(name)
-        ]
-
-        def take_turn() -> float:
-            started, cpu_s = time.monotonic(), time.thread_time()
-            while left and time.monotonic() - started < _TURN_S:
-                self._read_each([left.pop(0)], survey)
-            return started + (time.thread_time() - cpu_s) / _SHARE_OF_A_CORE
-
-        while left and _SURVEY not in self._failing:
-            rest_until = await asyncio.wrap_future(self._reader.submit(take_turn))
-            await asyncio.sleep(max(0, rest_until - time.monotonic()))
-            if time.monotonic() - self._survey.ended > _SURVEY_EVERY_S:
-                await self._survey_anew()
-
-    async def _survey_anew(self) -> None:
+    def _start_survey(self) -> Future[None]:
         # One that has begun may be from before an incident. One that hasn't can be shared.
         survey = self._next_survey
         if survey is None or survey.running() or survey.done():
-            survey = self._surveyor.submit(self._try, _SURVEY, self._take_survey)
-            self._next_survey = survey
-        await _outcome(survey)
+            survey = self._next_survey = self._surveyor.submit(
+                self._try, _SURVEY, self._take_survey
+            )
+        return survey
 
     def _take_survey(self) -> None:
         config, audits = self._live.config, self._live.audits
@@ -167,7 +147,7 @@ class Snapshot:
         self._failing &= {_SURVEY, *found}
 
     def _behind(self, survey: _Survey) -> dict[str, Lag]:
-        """Those that were read longest ago come first."""
+        """Return the audits whose figures lag, with those read longest ago first."""
         now, behind = time.time(), {}
         for name, (audit, overview) in survey.audits.items():
             figures = self._figures.get(name)
@@ -176,11 +156,14 @@ class Snapshot:
                 behind[name] = lag
         return dict(sorted(behind.items(), key=lambda each: self._read_began.get(each[0], 0)))
 
-    def _read_each(self, names: Iterable[str], survey: _Survey) -> None:
+    def _read_each(self, names: Iterable[str], survey: _Survey) -> float:
+        """Read these audits' figures, and return the seconds of CPU that it took."""
+        began = time.thread_time()
         for name in names:
             # Another request may have had it read while this one was in the queue.
             if self._read_began.get(name, 0) < survey.ended:
                 self._try(name, partial(self._read, name))
+        return time.thread_time() - began
 
     def _read(self, name: str) -> None:
         if surveyed := self._survey.audits.get(name):
@@ -195,6 +178,6 @@ class Snapshot:
         self._failing.add(name)
 
 
-async def _outcome(work: Future[None]) -> None:
-    """The work goes on if this is cancelled, as others may be waiting for it."""
+async def _outcome(work: Future[Any]) -> None:
+    """Wait for the work. It goes on if this is cancelled, as others may be waiting for it."""
     await asyncio.wait([asyncio.wrap_future(work)])

@@ -1,9 +1,8 @@
-"""Prometheus metrics. Every name is here; a value that isn't known has no series, never a NaN."""
+"""Renders the Prometheus metrics, all named here. An unknown value has no series, never a NaN."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import chain
+from typing import NamedTuple
 
 from prometheus_client import PROCESS_COLLECTOR, generate_latest
 from prometheus_client.core import Metric
@@ -64,8 +63,18 @@ COUNTERS = {
 HISTOGRAMS = {"trial_latency_seconds": "The time that the stored trials took, with their retries."}
 
 
+class AuditFigures(NamedTuple):
+    """Holds what was read of one audit, in one transaction."""
+
+    reading: Reading
+    totals: Totals
+    last_run_at: float | None
+
+
 @dataclass(frozen=True)
 class Health:
+    """Says how the daemon itself is doing."""
+
     config_ok: bool
     database_up: bool
     broker_up: bool | None
@@ -80,11 +89,10 @@ _ABOUT = {
     for name, text in table.items()
 }
 
-Lines = Mapping[bytes, bytes]
-"""Each family's series, under its HELP and TYPE lines."""
-
 
 class _Families:
+    """Collects one scrape's samples by family, for prometheus-client to render."""
+
     def __init__(self) -> None:
         self._families: dict[str, Metric] = {}
 
@@ -101,48 +109,20 @@ class _Families:
     def collect(self) -> Iterable[Metric]:
         return self._families.values()
 
-    def lines(self) -> Lines:
-        # A label's line breaks are escaped, so no user's text can pass for a heading.
-        _, *parts = re.split(rb"(?m)^(# HELP .*\n# TYPE .*\n)", generate_latest(self))
-        return dict(zip(parts[::2], parts[1::2], strict=True))
 
-
-class AuditSeries:
-    """The series of one reading of an audit's window, rendered again only when they change."""
-
-    def __init__(self, totals: Totals, last_run_at: float | None) -> None:
-        self._totals = totals
-        self._last_run_at = last_run_at
-        self._rendered: tuple[object, Lines] = None, {}
-
-    def lines(self, reading: Reading, now: float) -> Lines:
-        paging = {incident.topic for incident in reading.overview.incidents}
-        moment = paging, reading.is_overdue(now), reading.is_paused(now)
-        if moment != self._rendered[0]:
-            families, standing = _Families(), reading.standing(now)
-            _add_rates(families, standing)
-            _add_learning(families, standing)
-            _add_audit(families, reading, standing)
-            _add_totals(families, standing.name, self._totals)
-            ends = self._last_run_at, reading.last_run and reading.last_run.ended_at
-            ended_at = max(filter(None, ends), default=None)
-            families.add("last_run_timestamp_seconds", ended_at, audit=standing.name)
-            self._rendered = moment, families.lines()
-        return self._rendered[1]
-
-
-def render_metrics(
-    audits: Iterable[tuple[Reading, AuditSeries]], health: Health, now: float
-) -> bytes:
-    # The format wants all the series of a family together.
-    kept: dict[bytes, list[bytes]] = {}
-    live = _Families()
-    for reading, series in audits:
-        for heading, lines in series.lines(reading, now).items():
-            kept.setdefault(heading, [heading]).append(lines)
-        _add_spending(live, reading, now)
-    _add_health(live, health, now)
-    return b"".join(chain(*kept.values(), map(generate_latest, (live, PROCESS_COLLECTOR))))
+def render_metrics(audits: Iterable[AuditFigures], health: Health, now: float) -> bytes:
+    """Return the text of one scrape."""
+    families = _Families()
+    for reading, totals, last_run_at in audits:
+        standing = reading.standing(now)
+        _add_rates(families, standing)
+        _add_learning(families, standing)
+        _add_audit(families, reading, standing)
+        _add_totals(families, standing.name, totals)
+        families.add("last_run_timestamp_seconds", last_run_at, audit=standing.name)
+        _add_spending(families, reading, now)
+    _add_health(families, health, now)
+    return generate_latest(families) + generate_latest(PROCESS_COLLECTOR)
 
 
 def _add_rates(families: _Families, standing: Standing) -> None:

@@ -33,7 +33,7 @@ from auditor.store.database import open_database
 from auditor.store.runs import end_run, start_run
 from auditor.store.spending import Spending, save_spending
 from auditor.store.trials import save_trials
-from tests.support import numbered, on_both_databases, on_sqlite, require
+from tests.support import numbered, on_both_databases, on_sqlite, require, wait_until
 
 NAMES = [f"bot-{n}" for n in range(5)]
 AUDIT = {
@@ -124,24 +124,14 @@ def hold_up(monkeypatch, name):
 
 
 @on_both_databases
-def test_a_slot_of_many_audits_is_read_in_the_background_and_gives_what_status_does(
-    replica, monkeypatch
-):
+def test_a_slot_of_many_audits_is_read_in_the_background_and_gives_what_status_does(replica):
     replica.run(NAMES, 3, slot=1)
     assert replica.scrape().sizes == [0] * 5
     assert replica.scrape("bot-1").sizes == [0, 3, 0, 0, 0]
 
-    async def follow():
-        following = asyncio.create_task(replica.snapshot.follow())
-        async with asyncio.timeout(30):
-            while not all(each.last_run for each, _ in replica.snapshot.audits.values()):
-                await asyncio.sleep(0.02)
-        following.cancel()
-
-    monkeypatch.setattr(module, "_SURVEY_EVERY_S", 0.02)
-    asyncio.run(follow())
+    asyncio.run(replica.snapshot.catch_up())
     now = time.time()
-    for reading, _ in replica.snapshot.audits.values():
+    for reading, *_ in replica.snapshot.audits.values():
         assert reading.standing(now) == stored_standing(reading.audit, replica.database, now)
 
 
@@ -177,7 +167,7 @@ def test_an_incident_shows_while_a_window_is_slow_to_read_and_once_the_database_
         replica.go_blind("bot-2")
         second = asyncio.create_task(replica.snapshot.refresh())
         async with asyncio.timeout(20):
-            while not replica.snapshot.audits["bot-2"][0].overview.incidents:
+            while not replica.snapshot.audits["bot-2"].reading.overview.incidents:
                 await asyncio.sleep(0.01)
         replica.project.database.rename(replica.project.folder / "away")
         release.set()
@@ -188,6 +178,15 @@ def test_an_incident_shows_while_a_window_is_slow_to_read_and_once_the_database_
     assert replica.values("database_up") == [0]
     (replica.project.folder / "away").rename(replica.project.database)
     assert replica.scrape().values("database_up") == [1]
+
+
+@on_sqlite
+def test_an_incident_is_kept_though_no_scrape_saw_it_before_the_database_went_away(replica):
+    replica.go_blind("bot-2")
+    asyncio.run(replica.snapshot.watch())
+    wait_until(lambda: replica.snapshot.audits["bot-2"].reading.overview.incidents)
+    replica.project.database.rename(replica.project.folder / "away")
+    assert replica.scrape().values("audit_blind_paging") == [0, 0, 1, 0, 0]
 
 
 def test_a_database_that_hangs_is_not_up(replica, monkeypatch):
@@ -211,7 +210,7 @@ def test_a_scrape_does_not_settle_for_a_survey_that_began_before_it(replica, mon
         replica.go_blind("bot-2")
         asyncio.get_running_loop().call_soon(release.set)
         await replica.snapshot.refresh()
-        assert replica.snapshot.audits["bot-2"][0].overview.incidents
+        assert replica.snapshot.audits["bot-2"].reading.overview.incidents
         await first
 
     asyncio.run(overlap())
@@ -247,14 +246,14 @@ def test_a_trial_leaves_the_window_by_age_and_nothing_is_read_until_then(replica
 
 
 def test_a_reload_reads_only_the_audits_that_changed(replica):
-    before = {name: series for name, (_, series) in replica.snapshot.audits.items()}
+    before = {name: each.totals for name, each in replica.snapshot.audits.items()}
     stricter = AUDIT | {"contracts": {"falsification_rate": {"max": 0.01}}}
     audits = dict.fromkeys(NAMES[:3], AUDIT) | {"bot-3": stricter}
     replica.project.configure({}, top={"audits": audits})
     replica.live.config = load_config(replica.project.config)
     asyncio.run(replica.live.start())
     assert replica.scrape().values("contract_threshold_ratio") == [0.05, 0.05, 0.05, 0.01]
-    kept = [series is before[name] for name, (_, series) in replica.snapshot.audits.items()]
+    kept = [each.totals is before[name] for name, each in replica.snapshot.audits.items()]
     assert kept == [True, True, True, False]
 
 

@@ -1,16 +1,18 @@
-"""The HTTP routes that are open to all. None shows a query or an answer."""
+"""Lists the HTTP routes, and answers those that are open to all: they show no query or answer."""
 
 import asyncio
 import json
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 from aiohttp import web
 
-from auditor.daemon.snapshot import Snapshot
 from auditor.replay.status import Reading
 from auditor.report.data import standing_data
-from auditor.report.metrics import Health, render_metrics
+from auditor.report.metrics import render_metrics
+from auditor.web.backend import Backend
+from auditor.web.handlers import PageHandlers
 
 _METRICS_TYPE = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
 
@@ -19,33 +21,36 @@ def _status_json(readings: Iterable[Reading], now: float) -> str:
     return json.dumps({"audits": [standing_data(each.standing(now)) for each in readings]})
 
 
-def routes(
-    snapshot: Snapshot, health: Callable[[], Health], stopping: asyncio.Event
-) -> list[web.RouteDef]:
+def routes(backend: Backend) -> list[web.RouteDef]:
+    standings, pages = backend.standings, PageHandlers(backend)
+    # A thread of its own, as a database that hangs can hold all those of the shared pool.
+    renderer = ThreadPoolExecutor(1, "metrics")
+
     async def alive(_: web.Request) -> web.Response:
         return web.Response(text="ok\n")
 
     async def ready(_: web.Request) -> web.Response:
-        if stopping.is_set():
+        if backend.stopping.is_set():
             return web.Response(status=503, text="stopping\n")
-        await snapshot.refresh()
-        if not snapshot.database_up:
+        await standings.refresh()
+        if not backend.health().database_up:
             return web.Response(status=503, text="the database can't be used\n")
         return web.Response(text="ok\n")
 
     async def metrics(_: web.Request) -> web.Response:
-        await snapshot.refresh()
-        # It only joins what is rendered, which takes less than a busy loop's wait for a thread.
-        body = render_metrics(snapshot.audits.values(), health(), time.time())
+        await standings.refresh()
+        body = await asyncio.get_running_loop().run_in_executor(
+            renderer, render_metrics, standings.audits.values(), backend.health(), time.time()
+        )
         return web.Response(body=body, headers=_METRICS_TYPE)
 
     async def status(request: web.Request) -> web.Response:
-        await snapshot.refresh(request.query.getall("audit", ()))
-        audits = snapshot.audits
+        await standings.refresh(request.query.getall("audit", ()))
+        audits = standings.audits
         names = request.query.getall("audit", list(audits))
         if not all(name in audits for name in names):
             return web.json_response({"error": "There is no such audit."}, status=404)
-        readings = [audits[name][0] for name in dict.fromkeys(names)]
+        readings = [audits[name].reading for name in dict.fromkeys(names)]
         return web.json_response(text=await asyncio.to_thread(_status_json, readings, time.time()))
 
     return [
@@ -53,4 +58,7 @@ def routes(
         web.get("/readyz", ready),
         web.get("/metrics", metrics),
         web.get("/api/v1/status", status),
+        web.get("/", pages.guarded(pages.front)),
+        web.get("/audits/{name:.*}", pages.guarded(pages.audit)),
+        web.get("/incidents/{key:.*}", pages.guarded(pages.incident)),
     ]

@@ -1,0 +1,34 @@
+"""Says what the routes need from the daemon that serves them."""
+
+import asyncio
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+from auditor.report.metrics import AuditFigures, Health
+from auditor.settings.address import Address
+from auditor.settings.config import Config
+from auditor.store.database import Database
+
+
+class Standings(Protocol):
+    """Holds every audit's figures, and keeps them while the database is away."""
+
+    @property
+    def audits(self) -> Mapping[str, AuditFigures]: ...
+
+    async def refresh(self, wanted: Collection[str] = ()) -> None: ...
+
+
+@dataclass(kw_only=True)
+class Backend:
+    database: Database
+    standings: Standings
+    config: Callable[[], Config]
+    health: Callable[[], Health]
+    contained: Callable[[str], AbstractContextManager[None]]
+    """Logs and counts a bug in the block that it guards, and lets the daemon go on."""
+    stopping: asyncio.Event
+    bound: Sequence[Address] = ()
+    """Where the daemon listens. Until that is known, the pages need a token."""
