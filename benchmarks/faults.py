@@ -34,7 +34,7 @@ LONGEST_TAKEOVER_S = 30
 ROUNDS_TO_A_TAKEOVER = 3
 
 
-class Result(NamedTuple):
+class DeploymentReport(NamedTuple):
     faults: Counter[str]
     violations: list[str]
     takeovers_s: list[float]
@@ -56,7 +56,7 @@ def deploy(stack: ExitStack, deployment: str) -> Any:
     return stack.enter_context(open_cluster(project, postgres=postgres, redis=redis, disk=disk))
 
 
-def endure(deployment: str, faults: int, seed: str) -> Result:
+def endure(deployment: str, faults: int, seed: str) -> DeploymentReport:
     with ExitStack() as stack:
         cluster = deploy(stack, deployment)
         chaos = Chaos(cluster, random.Random(seed))
@@ -79,7 +79,7 @@ def endure(deployment: str, faults: int, seed: str) -> Result:
             violations = [*chaos.checker.violations, f"it did not recover: {error}"]
         if any(seconds > LONGEST_TAKEOVER_S for seconds in chaos.takeovers_s):
             violations.append(f"a takeover took over {LONGEST_TAKEOVER_S} s")
-        return Result(
+        return DeploymentReport(
             chaos.counts,
             [f"{deployment}: {each}" for each in violations],
             chaos.takeovers_s,

@@ -8,13 +8,9 @@ import argparse
 import json
 import random
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
-from http.client import HTTPConnection
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from auditor.model import Observation, Query, Reply, Result, RunStatus, Trial, Verdict
@@ -28,6 +24,7 @@ from auditor.store.database import open_database
 from auditor.store.runs import end_run, start_run
 from auditor.store.trials import save_trials
 from auditor.web.browse import ALL, RANGES_S
+from benchmarks.scrape import MeteredDaemon, fetch, serving
 
 QUERIES, SAMPLE, PERIOD_S, REQUESTS = 1000, 100, 300, 40
 # The audit is paused, so nothing is ever sent to its target.
@@ -79,26 +76,11 @@ def write_history(folder: Path, runs: int) -> None:
         pause(writing, "bot", time.time() + 86_400)
 
 
-@contextmanager
-def serving(folder: Path) -> Iterator[HTTPConnection]:
-    command = [sys.executable, "-m", "auditor", "serve", "--listen", "127.0.0.1:0"]
-    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as daemon:
-        try:
-            started = next(line for line in daemon.stderr or () if "is listening on" in line)
-            address = started.partition("http://")[2].split()[0]
-            with closing(HTTPConnection(address)) as connection:
-                yield connection
-        finally:
-            daemon.terminate()
-
-
-def fetch_ms(connection: HTTPConnection, path: str) -> float:
-    started = time.perf_counter()
-    connection.request("GET", path)
-    response = connection.getresponse()
-    if b'class="rate"' not in response.read():
-        raise SystemExit(f"{path} gave {response.status}, and no plot")
-    return 1000 * (time.perf_counter() - started)
+def fetch_ms(daemon: MeteredDaemon, path: str) -> float:
+    ms, body = fetch(daemon.address, path)
+    if b'class="rate"' not in body:
+        raise SystemExit(f"{path} gave no plot")
+    return ms
 
 
 def main() -> None:
@@ -109,7 +91,7 @@ def main() -> None:
         folders = [Path(stack.enter_context(tempfile.TemporaryDirectory())) for _ in sizes]
         for folder, runs in zip(folders, sizes, strict=True):
             write_history(folder, runs)
-        daemons = [stack.enter_context(serving(folder)) for folder in folders]
+        daemons = [stack.enter_context(serving(folder / "auditor.yaml")) for folder in folders]
         print(f"| Page | {sizes[1] * SAMPLE:,} trials | {sizes[0] * SAMPLE:,} trials | Ratio |")
         others = "slice=topic=topic+1&range=all", "verdict=all&q=fact+7"
         for query in (*(f"range={name}" for name in (*RANGES_S, ALL)), *others):

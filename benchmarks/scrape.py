@@ -41,7 +41,7 @@ class Used(NamedTuple):
     peak_mib: float
 
 
-class Daemon(NamedTuple):
+class MeteredDaemon(NamedTuple):
     process: "subprocess.Popen[str]"
     address: str
     log: Path
@@ -102,7 +102,7 @@ def running(*arguments: object, log: Path) -> Iterator["subprocess.Popen[str]"]:
 
 
 @contextmanager
-def serving(config: Path) -> Iterator[Daemon]:
+def serving(config: Path) -> Iterator[MeteredDaemon]:
     log = config.with_name("serve.log")
     options = "--config", config, "--listen", "127.0.0.1:0", "--log-format", "json"
     with running("benchmarks.metered", "serve", *options, log=log) as process:
@@ -110,11 +110,11 @@ def serving(config: Path) -> Iterator[Daemon]:
             if process.poll() is not None:
                 raise SystemExit(log.read_text())
             time.sleep(0.1)
-        yield Daemon(process, found[1], log)
+        yield MeteredDaemon(process, found[1], log)
 
 
 def fetch(address: str, path: str = "/metrics") -> tuple[float, bytes]:
-    """With the milliseconds that it took. Neither side is asked to compress."""
+    """Return the milliseconds that a request took, and its body. It asks for no compression."""
     with closing(HTTPConnection(address)) as connection:
         started = time.perf_counter()
         connection.request("GET", path)
@@ -143,7 +143,7 @@ def compare(label: str, ours: str, control: str, done: Callable[[int, bytes], bo
     print(f"  {label}, {len(turns)} turns: median {cells[0]}; p95 {cells[1]}; worst {cells[2]}")
 
 
-def watch_rest(daemon: Daemon) -> None:
+def watch_rest(daemon: MeteredDaemon) -> None:
     before = daemon.used()
     time.sleep(QUIET_S)
     after = daemon.used()
@@ -153,8 +153,8 @@ def watch_rest(daemon: Daemon) -> None:
     )
 
 
-def set_off_runs(database: Database, daemon: Daemon, names: list[str]) -> None:
-    """The audits' tasks started together, so they notice the end of their pause together."""
+def set_off_runs(database: Database, daemon: MeteredDaemon, names: list[str]) -> None:
+    """End every audit's pause at once. Their jobs began together, so they notice together."""
     with database.writing() as transaction:
         until = time.time() + PAUSE_S
         for name in names:
@@ -168,7 +168,7 @@ def set_off_runs(database: Database, daemon: Daemon, names: list[str]) -> None:
         time.sleep(0.1)
 
 
-def watch_runs(daemon: Daemon, control: str, audits: int) -> None:
+def watch_runs(daemon: MeteredDaemon, control: str, audits: int) -> None:
     """Scrapes until the metrics show a run of each audit."""
     before, started, ended = daemon.used(), time.monotonic(), []
 
@@ -188,7 +188,7 @@ def watch_runs(daemon: Daemon, control: str, audits: int) -> None:
         f"{ended[-1] - ended[0]:.0f} s later; {sum(run['failed'] for run in daemon.runs())} trials "
         f"failed. Peak memory {after.peak_mib:.0f} MiB\n"
         f"  CPU per run of {SAMPLE} queries, with these scrapes: {cpu_ms:.0f} ms, of which "
-        f"{reading_ms:.0f} ms to read and render standings, mostly in the background"
+        f"{reading_ms:.0f} ms to read standings, mostly in the background"
     )
 
 

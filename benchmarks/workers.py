@@ -5,47 +5,29 @@ default of 8 requests in flight. The time is the daemon's own, from claiming to 
 """
 
 import asyncio
-import json
 import statistics
-import subprocess
-import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing
 from pathlib import Path
-from typing import Any
 
+from auditor.settings.server_url import ServerUrl
+from tests.daemons import Daemon, Worker
 from tests.servers import Postgres, Redis
-from tests.support import Server, numbered, right
+from tests.support import Project, Server, numbered, right, wait_until
 
-QUERIES, DELAY_S, REPEATS = 1600, 0.2, 3
-
-
-@contextmanager
-def running(folder: str, *arguments: str) -> Iterator[Iterator[dict[str, Any]]]:
-    """Gives its log's events, once it has started."""
-    command = [sys.executable, "-m", "auditor", *arguments, "--log-format", "json"]
-    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            events = map(json.loads, process.stderr or ())
-            next(event for event in events if event["event"] == "started")
-            yield events
-        finally:
-            process.terminate()
+QUERIES, DELAY_S, REPEATS, PATIENCE_S = 1600, 0.2, 3, 300
+ONE_SLOT = "every 1000d"
 
 
 def time_a_run(workers: int, url: str, database: str, broker: str | None) -> float:
-    audit: dict[str, object] = {"holdout": "holdout.jsonl", "target": {"type": "http", "url": url}}
-    audit |= {"schedule": "every 1000d", "sample": QUERIES}
-    config = {"database": database, "broker": broker, "audits": {"bot": audit}}
-    with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        Path(folder, "auditor.yaml").write_text(json.dumps(config))
-        Path(folder, "holdout.jsonl").write_text("\n".join(map(json.dumps, numbered(QUERIES))))
+    with tempfile.TemporaryDirectory() as folder, closing(Project(Path(folder))) as project:
+        project.database = ServerUrl(database)
+        top = {"broker": broker}
+        project.configure({"url": url}, numbered(QUERIES), top, schedule=ONE_SLOT, sample=QUERIES)
         for _ in range(workers):
-            stack.enter_context(running(folder, "worker"))
-        events = stack.enter_context(running(folder, "serve", "--listen", "127.0.0.1:0"))
-        run = next(event for event in events if event["event"] == "run_ended")
+            Worker(project)
+        daemon = Daemon(project)
+        (run,) = wait_until(lambda: daemon.events("run_ended"), PATIENCE_S)
     if (run["trials"], run["failed"]) != (QUERIES, 0):
         raise SystemExit(f"the run went wrong: {run}")
     return float(run["seconds"])

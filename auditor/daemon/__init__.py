@@ -1,1 +1,1 @@
-"""`auditor serve`: reloads, schedules, delivers notices, and answers over HTTP."""
+"""Runs `auditor serve` and `auditor worker`: reloads, schedules, delivers and sweeps."""

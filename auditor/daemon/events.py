@@ -1,4 +1,4 @@
-"""The daemon's log, one line an event, and the guard that keeps its loops alive."""
+"""Writes the daemon's log, one line an event, and keeps a bug from ending its loops."""
 
 import logging
 import traceback
@@ -28,7 +28,7 @@ def log_notices(notices: Iterable[Notice]) -> None:
 
 
 class Faults:
-    """A bug in one run must not end the paging of all the others."""
+    """Logs and counts bugs, so that one in a run doesn't end the paging of all the others."""
 
     def __init__(self) -> None:
         self.count = 0

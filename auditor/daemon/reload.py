@@ -48,6 +48,8 @@ async def _warn(config: Config, audits: Sequence[Audit]) -> None:
 
 
 class LiveConfig:
+    """Holds the config and audits in use, and reloads them when their files change."""
+
     def __init__(self, config: Config, database: Database | None, faults: Faults) -> None:
         """With a database, it takes the config's audits for its own to schedule."""
         self.config = config
@@ -68,12 +70,13 @@ class LiveConfig:
         await self._take_up(self.config, _stamp([self.config.document.path]))
 
     def force(self) -> None:
+        """Make the next `refresh` reload, though no file has changed."""
         self._retry_at = 0
 
     async def refresh(self) -> None:
-        """Costs one `stat` a file, unless one has changed. A slow reload goes on by itself."""
+        """Reload if a file has changed, at one `stat` a file. A slow reload goes on by itself."""
         if self._reloading is None or self._reloading.done():
-            # At a slot, every audit's task asks, and each would look at every audit's file.
+            # At a slot, every audit's look asks, and each would look at every audit's file.
             if time.monotonic() < min(self._looked_at + _LOOK_EVERY_S, self._retry_at):
                 return
             stamps = _stamp(self._tried)

@@ -1,4 +1,4 @@
-"""`auditor worker`: asks the batches of the runs that the broker names."""
+"""Runs `auditor worker`, which asks the batches of the runs that the broker names."""
 
 import asyncio
 import logging
@@ -28,7 +28,7 @@ _FINISH_BATCHES_S, _SAVE_BATCHES_S = 20, 4
 
 
 class _Worker:
-    """It works on many runs at once."""
+    """Works on the batches of up to `most_runs` runs at once."""
 
     def __init__(
         self, live: LiveConfig, database: Database, faults: Faults, most_runs: int
@@ -41,7 +41,7 @@ class _Worker:
         self._quiet_until: dict[tuple[str | None, str], float] = {}
 
     def on_run(self, run_id: int) -> None:
-        """From the broker's thread."""
+        """Join a run once there is room. The broker's thread calls this, and waits till then."""
         self._room.acquire()
         with suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(self._join, run_id)
@@ -76,7 +76,7 @@ class _Worker:
         self._room.release()
 
     def _warn(self, event: str, run_id: int, audit: str | None, message: str) -> None:
-        """A run is offered again every few seconds, and the next run will be no different."""
+        """Log a warning, but not again for a while: a run is offered every few seconds."""
         if time.monotonic() >= self._quiet_until.get(key := (audit, message), 0):
             self._quiet_until[key] = time.monotonic() + _REPEAT_WARNING_S
             log(event, message, logging.WARNING, audit=audit, run=run_id)

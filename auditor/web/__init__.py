@@ -1,1 +1,1 @@
-"""The pages: who may see them, what they read, and how they are drawn."""
+"""Answers over HTTP: the routes, who may see the pages, what they read and how they look."""

@@ -1,4 +1,4 @@
-"""Who may see the pages, which show the hold-out."""
+"""Decides who may see the pages, which show the hold-out."""
 
 import hmac
 from base64 import b64decode
@@ -22,7 +22,7 @@ class Refusal(NamedTuple):
 
 
 def why_off(config: Config, bound: Sequence[Address]) -> Refusal | None:
-    """Why nobody at all may see them."""
+    """Return why nobody at all may see the pages, or None if they are on."""
     token = _token(config, bound)
     return token if isinstance(token, Refusal) else None
 
@@ -30,7 +30,7 @@ def why_off(config: Config, bound: Sequence[Address]) -> Refusal | None:
 def refusal(
     config: Config, bound: Sequence[Address], headers: Mapping[str, str], *, old_http: bool = False
 ) -> Refusal | None:
-    """`bound` is every address that the daemon listens on."""
+    """Return why a request may not see the pages, if so. The daemon listens on all of `bound`."""
     token = _token(config, bound)
     if isinstance(token, Refusal):
         return token
@@ -53,7 +53,7 @@ def refusal(
 
 
 def _token(config: Config, bound: Sequence[Address]) -> str | Refusal | None:
-    """Read afresh each time, so that a token file can be replaced."""
+    """Return the token, or why the pages are off. It is read afresh, so its file can change."""
     pages = config.settings.pages
     if not pages.enabled:
         return Refusal(404, "The pages are turned off. Remove that from `pages` in the config.")
@@ -82,7 +82,7 @@ def _offered(headers: Mapping[str, str]) -> bytes:
 
 
 def _digest(token: bytes) -> bytes:
-    """So that the time a comparison takes doesn't tell the token's length either."""
+    """Hash a token, so that the time a comparison takes doesn't tell its length either."""
     return sha256(token).digest()
 
 

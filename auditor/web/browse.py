@@ -46,7 +46,7 @@ class Timeline(NamedTuple):
     period_s: float | None
     """The usual time between runs. Unknown once the audit has left the config."""
     trend: Trend
-    spells: Sequence[IncidentSpan]
+    incidents: Sequence[IncidentSpan]
     changes: Sequence[TrendChange]
 
 
@@ -130,7 +130,7 @@ def view_incident(
 
 
 def _failing(worst_first: Sequence[Trouble], tally: Tally) -> Verdict | None:
-    """The commonest verdict behind the worst trouble that any trial shows."""
+    """Return the commonest verdict behind the worst trouble that any trial shows."""
     for trouble in worst_first:
         verdicts: Counter[Verdict] = Counter()
         for outcome in filter(trouble.shows_in, tally):
@@ -144,7 +144,7 @@ def _failing(worst_first: Sequence[Trouble], tally: Tally) -> Verdict | None:
 
 
 def _usual_range(reading: Reading, age_s: float, now: float) -> str:
-    """A day, or longer if it takes that to show some runs and the start of each open incident."""
+    """Pick a day, or longer if it takes that to show some runs and each open incident's start."""
     if not reading.overview.stored.scheduled_since:
         return ALL
     moments = [
@@ -181,7 +181,7 @@ def _timeline(
 def _window_trials(
     transaction: Transaction, reading: Reading, part: Slice | None, now: float
 ) -> Iterator[tuple[Place, Outcome]]:
-    """Each verdict from its own rate's change point on, so that the list agrees with that rate."""
+    """Yield each verdict's trials from its rate's change point on, so list and rate agree."""
     audit = reading.audit
     if not (window := read_window(transaction, audit, now)):
         return

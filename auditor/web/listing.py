@@ -1,4 +1,4 @@
-"""One page of answers, out of a window's or an incident's, after a reader's filters."""
+"""Picks one page of answers, out of a window's or an incident's, by a reader's filters."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -42,11 +42,9 @@ class Listing(NamedTuple):
 
 
 def list_answers(
-    transaction: Transaction,
-    among: Iterable[tuple[Place, Verdict]],
-    filters: Filters,
+    transaction: Transaction, among: Iterable[tuple[Place, Verdict]], filters: Filters
 ) -> Listing:
-    """Newest first. Only a search reads more text than it shows."""
+    """Return the page that the filters ask for, newest first. Only a search reads more text."""
     trials = sorted(among, reverse=True)
     places = [place for place, verdict in trials if filters.verdict in (None, verdict)]
     if wanted := _folded(filters.text):

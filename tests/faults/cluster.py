@@ -18,7 +18,7 @@ PATIENCE_S = 90
 _SET_CLOCK = "import time; real = time.time; time.time = lambda: real() + {}"
 
 
-class Target:
+class FlippingTarget:
     """Wrong until that is paged, right until the page is resolved, and so on.
 
     So the number of breaches is known without asking auditor.
@@ -45,7 +45,7 @@ class Target:
         self.breaches += self.is_wrong
 
 
-class Page(NamedTuple):
+class Heard(NamedTuple):
     kind: str
     key: str
     status: str
@@ -64,7 +64,7 @@ class Receiver:
         if self.is_down:
             self.refused += 1
             return web.Response(status=503)
-        page = Page(*(seen.body[field] for field in Page._fields))
+        page = Heard(*(seen.body[field] for field in Heard._fields))
         if page not in self.pages:
             self._on_news(page.status)
         self.pages.append(page)
@@ -148,7 +148,7 @@ def wait(condition):
 
 @contextmanager
 def open_cluster(project, schedule="every 2s", *, postgres=None, redis=None, disk=None):
-    target = Target()
+    target = FlippingTarget()
     receiver = Receiver(target.hear)
     with (
         closing(Server(target.reply)) as asked,

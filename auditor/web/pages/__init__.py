@@ -1,4 +1,4 @@
-"""Standings, incidents and answers as HTML that needs no script and fetches nothing."""
+"""Renders standings, incidents and answers as HTML that needs no script and fetches nothing."""
 
 from auditor.web.pages.documents import (
     audit_page,

@@ -1,4 +1,4 @@
-"""Scales with round ticks. Places are percentages, so a plot stretches and its text does not."""
+"""Makes scales with round ticks, in percentages, so that a plot stretches but not its text."""
 
 import math
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ class Scale(NamedTuple):
         return round(100 * (value - self.low) / (self.high - self.low), 2)
 
     def spelt(self, values: Iterable[float]) -> list[str]:
-        """Many places at once, as a path takes them."""
+        """Place many values at once, spelt as a path takes them."""
         low, stretch = self.low, 100 / (self.high - self.low)
         return [f"{(value - low) * stretch:.2f}" for value in values]
 
@@ -39,7 +39,7 @@ class Scale(NamedTuple):
 
 
 def share_axis(low: float, high: float, steps: int = 4) -> tuple[Scale, list[Tick]]:
-    """Widened to round ends, between 0 and 1."""
+    """Make an axis for shares, widened to round ends between 0 and 1."""
     low, high = max(0, min(low, 1 - 1e-6)), min(1, max(high, low + 1e-6))
     rough = (high - low) / steps
     power = 10 ** math.floor(math.log10(rough))

@@ -1,4 +1,4 @@
-"""Each page: puts what was read in the order in which it is shown, and names its template."""
+"""Builds each page: puts what was read in the order shown, and fills its template."""
 
 import shlex
 from collections.abc import Sequence
@@ -78,7 +78,7 @@ def audit_page(audit: Audit, choice: PageOptions, view: AuditView, now: float) -
 
 
 def incident_page(view: IncidentView, standing: Standing | None, now: float) -> str:
-    """`standing` is None for an audit that has left the config."""
+    """Render an incident's page. `standing` is None for an audit that has left the config."""
     opening, cause = view.record.opening, view.record.cause
     scope = opening.topic.scope
     contracts = standing.contracts if standing else []
@@ -111,7 +111,7 @@ def refusal_page(status: int, sentence: str, root: str) -> str:
 
 
 def coverage_html(coverages: Sequence[Coverage]) -> str:
-    """One file that needs no other."""
+    """Render a coverage report as one file that needs no other."""
     runs = [
         {
             "coverage": each,
@@ -125,7 +125,7 @@ def coverage_html(coverages: Sequence[Coverage]) -> str:
 
 
 def _answer_lists(coverage: Coverage) -> list[tuple[Verdict, int, list[Trial]]]:
-    """Each with how many there were in all. Refusals are listed where they are a trouble."""
+    """List the wrong answers, and the refusals where they are a trouble, each with its total."""
     log = coverage.log
     wrong = sum(n for seen, n in log.tally.items() if seen.verdict is Verdict.WRONG)
     lists = [(Verdict.WRONG, wrong, log.wrong)]
@@ -136,14 +136,14 @@ def _answer_lists(coverage: Coverage) -> list[tuple[Verdict, int, list[Trial]]]:
 
 
 def _by_contract(standing: Standing) -> list[list[ContractStanding]]:
-    """Each contract as it was written, with any slices. Worst first, at both levels."""
+    """Group each contract's slices together, worst first at both levels."""
     groups = groupby(standing.contracts, lambda each: str(each.contract))
     ordered = (sorted(group, key=_worst_slice_first) for _, group in groups)
     return sorted(ordered, key=lambda group: group[0].state.rank)
 
 
 def _worst_slice_first(held: ContractStanding) -> tuple[float, ...]:
-    """Among slices that are surely past their bound, the furthest."""
+    """Give a sort key. Among slices that are surely past their bound, the furthest is first."""
     state, chance = worst_first(held)
     rate = held.measured.estimate.rate if held.measured.estimate else 0
     return state, round(chance, 4), -rate if held.contract.bound == "max" else rate
@@ -154,7 +154,7 @@ def _sliced(standing: Standing) -> list[list[ContractStanding]]:
 
 
 def _panels(standing: Standing, part: Slice | None, timeline: Timeline | None) -> list[Panel]:
-    """The rates under a contract, worst first, and then the others."""
+    """List the rates under a contract, worst first, and then the others."""
     panels = []
     own = (each for each in standing.contracts if each.contract.slice == part)
     for held in sorted(own, key=lambda each: each.state.rank):
@@ -168,7 +168,7 @@ def _panels(standing: Standing, part: Slice | None, timeline: Timeline | None) -
 
 
 def _as_it_was(opening: Notice, current: Contract | None) -> Contract | None:
-    """The contract that an incident opened under, which may have been edited or removed since."""
+    """Rebuild the contract that an incident opened under: it may have changed or gone since."""
     if not ((scope := opening.topic.scope) and opening.threshold):
         return None
     bound: Literal["max", "min"] = "max" if opening.bound == "max" else "min"

@@ -1,4 +1,4 @@
-"""Links between the pages. All are relative, so that a proxy may add a prefix to the path."""
+"""Builds links between the pages. All are relative, so that a proxy may prefix the path."""
 
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode

@@ -1,4 +1,4 @@
-"""The incidents and changes along a plot's top, labelled as far as there is room."""
+"""Places the incidents and changes along a plot's top, labelled as far as there is room."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -27,12 +27,15 @@ class Marker(NamedTuple):
 
 
 def incident_markers(timeline: Timeline, scope: Scope, x: Scale) -> list[Marker]:
-    """Those that touch on the plot become one, which says how many it stands for."""
+    """Mark the incidents. Those that touch on the plot become one, which says how many."""
     markers: list[Marker] = []
     for kind, wanted in (("blind", BLINDNESS), ("breached", Topic.breach(scope))):
         spans: list[tuple[float, float, int]] = []
-        for spell in (each for each in timeline.spells if each.topic == wanted):
-            start, end = x.within(spell.opened_at), x.within(spell.closed_at or timeline.until)
+        for incident in (each for each in timeline.incidents if each.topic == wanted):
+            start, end = (
+                x.within(incident.opened_at),
+                x.within(incident.closed_at or timeline.until),
+            )
             count = 1
             if spans and start <= spans[-1][1] + 0.5:
                 start, _, count = spans.pop()
@@ -53,7 +56,7 @@ def change_markers(timeline: Timeline, x: Scale) -> list[Marker]:
 
 
 def _labelled(markers: Iterable[Marker]) -> Iterator[Marker]:
-    """The newest has the first claim on the room."""
+    """Keep the labels that fit. The newest has the first claim on the room."""
     markers = sorted(markers, key=lambda each: -each.start)
     free = dict.fromkeys(_PLOT_PX, 104.0)
     for index, marker in enumerate(markers):

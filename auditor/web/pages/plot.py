@@ -1,4 +1,4 @@
-"""A rate in its credible band over time, as the places and paths of an SVG."""
+"""Draws a rate in its credible band over time, as the places and paths of an SVG."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -25,7 +25,7 @@ class Value(NamedTuple):
 
 
 class Plot(NamedTuple):
-    """Paths are in a box of 100 by 100, with y upward."""
+    """Holds what a plot shows. Paths are in a box of 100 by 100, with y upward."""
 
     timeline: Timeline
     level: float
@@ -45,7 +45,7 @@ class Plot(NamedTuple):
 
 
 def plot(timeline: Timeline, scope: Scope, contract: Contract | None) -> Plot | None:
-    """None if no run in that time measured the rate."""
+    """Plot a rate, or return None if no run in that time measured it."""
     level, prior = (contract.level, contract.prior) if contract else (DEFAULT_LEVEL, DEFAULT_PRIOR)
 
     def measured(points: Iterable[Point]) -> list[Value]:
@@ -88,7 +88,7 @@ def plot(timeline: Timeline, scope: Scope, contract: Contract | None) -> Plot | 
 
 
 def _unbroken(buckets: Sequence[Bucket], period_s: float | None) -> list[list[Bucket]]:
-    """Split wherever a run was missed, or counted nothing."""
+    """Split the buckets wherever a run was missed, or counted nothing."""
     waits_s = [after.began_at - before.last.at for before, after in pairwise(buckets)]
     longest_s = _GAP_PERIODS * (period_s or max(1, median(waits_s or [0])))
     stretches = [[bucket] for bucket in buckets[:1]]
@@ -105,7 +105,7 @@ def _points(buckets: Sequence[Bucket]) -> list[Point]:
 
 
 def _rate_axis(values: Sequence[Value], contract: Contract | None) -> tuple[Scale, list[Tick]]:
-    """It holds every rate and the threshold. The band of a few trials may run off it."""
+    """Make an axis that holds every rate and the threshold. A wide band may run off it."""
     shown = [value.rate for value in values] + ([contract.threshold] if contract else [])
     usual_low, usual_high = median(v.low for v in values), median(v.high for v in values)
     low, high = min(*shown, usual_low), max(*shown, usual_high, _LEAST_TOP)

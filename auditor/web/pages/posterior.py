@@ -1,4 +1,4 @@
-"""What is believed of a rate now: its density with the breach area, and its interval as a bar."""
+"""Draws a rate's posterior: its density with the breach area, and its interval as a bar."""
 
 import math
 from typing import NamedTuple
@@ -13,7 +13,7 @@ _PEAK = 94
 
 
 class Density(NamedTuple):
-    """Paths are in a box of 100 by 100, with y upward."""
+    """Holds a posterior's curve. Paths are in a box of 100 by 100, with y upward."""
 
     shares: list[Tick]
     area: str
@@ -53,7 +53,7 @@ def density(estimate: Estimate, contract: Contract) -> Density:
 
 
 def gauge(estimate: Estimate, contract: Contract) -> Gauge:
-    """The threshold is always in the middle, so that a column of gauges reads at a glance."""
+    """Draw an interval with the threshold in the middle, so that a column reads at a glance."""
     threshold, (low, high) = contract.threshold, estimate.credible
     reach = 1.1 * max(min(threshold, 1 - threshold), threshold - low, high - threshold)
     x = Scale(threshold - reach, threshold + reach)

@@ -31,7 +31,7 @@ def _moment(at: float, *, date: bool = True) -> str:
 
 
 def _duration(seconds: float) -> str:
-    """In its largest unit, and the next while that matters."""
+    """Spell a duration in its largest unit, and the next while that matters."""
     left = max(0, round(seconds))
     parts: list[tuple[int, str]] = []
     for unit, size in _UNITS_S.items():
