@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from auditor.replay.run_log import RunLog
+
+
+@contextmanager
+def step_bar(name: str, total: int | None = None) -> Iterator[Callable[..., None]]:
+    """Show a bar, and give the function that moves it, with `advance` and perhaps a `total`."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    hidden = not sys.stderr.isatty()
+    with Progress(console=Console(stderr=True), transient=True, disable=hidden) as bar:
+        yield partial(bar.update, bar.add_task(name, total=total), advance=1)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
 
-Terms = tuple[str, ...]
+Stems = tuple[str, ...]
 
 # "How", "when" and "where" are kept: they are often all that tells a price from a deadline or a
 # place.
@@ -146,11 +146,11 @@ class Index:
         for word in sorted(spellings):
             self._spellings.setdefault(word[0], []).append(word)
 
-    def terms(self, question: str) -> Terms:
+    def terms(self, question: str) -> Stems:
         """Normalise a question to its sorted set of search terms."""
         return tuple(sorted({self._term(word) for word in _words(question)}))
 
-    def search(self, terms: Terms) -> BestArticle | None:
+    def search(self, terms: Stems) -> BestArticle | None:
         """Find the closest article (the earlier on a tie), or None if none shares a term."""
         scores: dict[int, float] = defaultdict(float)
         for term in terms:

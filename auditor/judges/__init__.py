@@ -25,7 +25,7 @@ class Judge(Protocol):
         ...
 
 
-Opener = Callable[[Any, ClientContext], AbstractAsyncContextManager[Judge]]
+_OpenJudge = Callable[[Any, ClientContext], AbstractAsyncContextManager[Judge]]
 
 
 def _comparing(matching: Matching, settings: BaseJudge) -> AbstractAsyncContextManager[Judge]:
@@ -37,12 +37,12 @@ def _lazily(module: str, function: str) -> Callable[..., Any]:
     return lambda *arguments: getattr(import_module(f"{__name__}.{module}"), function)(*arguments)
 
 
-def _configured(module: str) -> Opener:
+def _configured(module: str) -> _OpenJudge:
     matching = _lazily(module, "matching")
     return lambda settings, _: _comparing(partial(matching, settings), settings)
 
 
-JUDGES: dict[str, Opener] = {
+JUDGES: dict[str, _OpenJudge] = {
     "choice": _configured("choice"),
     "exact": lambda settings, _: _comparing(exact.matching, settings),
     "llm": _lazily("llm", "open_llm"),

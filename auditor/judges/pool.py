@@ -10,7 +10,7 @@ from auditor.judges.python import PythonJudge
 from auditor.settings.judges import JudgeSettings
 
 
-class _OpenJudge(NamedTuple):
+class _Held(NamedTuple):
     settings: JudgeSettings
     judge: Judge
     stack: AsyncExitStack
@@ -24,7 +24,7 @@ class JudgePool:
     """Holds each audit's judge between runs. Use it within one event loop, and close it."""
 
     def __init__(self) -> None:
-        self._idle: dict[str, _OpenJudge] = {}
+        self._idle: dict[str, _Held] = {}
 
     @asynccontextmanager
     async def lend(
@@ -43,7 +43,7 @@ class JudgePool:
         if held is None:
             stack = AsyncExitStack()
             judge = await stack.enter_async_context(JUDGES[settings.type](settings, context))
-            held = _OpenJudge(settings, judge, stack)
+            held = _Held(settings, judge, stack)
         try:
             yield held.judge
         finally:

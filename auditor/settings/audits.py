@@ -24,11 +24,11 @@ from auditor.settings.holdout import HoldoutSettings
 from auditor.settings.judges import DEFAULT_JUDGE, JudgeOrType
 from auditor.settings.schedule import SCHEDULE_PATTERN, Schedule, parse_schedule
 from auditor.settings.section import (
-    Count,
     Link,
     Name,
     NotBoolean,
     OpenShare,
+    Positive,
     Seconds,
     Section,
     Share,
@@ -107,8 +107,8 @@ _ContractsByRate = create_model("ContractsByRate", **_RATE_KEYS)
 class CapSettings(Section):
     model_config = ConfigDict(json_schema_extra={"anyOf": keys_given("requests", "tokens")})
 
-    requests: Count | None = None
-    tokens: Count | None = None
+    requests: Positive | None = None
+    tokens: Positive | None = None
 
     @model_validator(mode="after")
     def _caps_something(self) -> Self:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from auditor.settings.section import Count, Name
+from auditor.settings.section import Name, Positive
 from auditor.settings.target_base import WebTarget
 from auditor.settings.template import placeholders
 
@@ -18,7 +18,7 @@ class ChatSettings(WebTarget):
     api_key: str | None = Field(None, repr=False)
     system: str | None = None
     prompt: Name = "{{query}}"
-    max_tokens: Count | None = None
+    max_tokens: Positive | None = None
     body: dict[str, Any] = Field(default={})
     stream: bool = False
 

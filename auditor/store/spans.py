@@ -48,7 +48,7 @@ class PastRun(NamedTuple):
 class PastTrial(NamedTuple):
     """A stored trial, without its answer."""
 
-    mark: Place
+    place: Place
     query: Query
     outcome: Outcome
     asked_at: float = 0

@@ -13,19 +13,27 @@ from auditor.daemon import snapshot as module
 from auditor.daemon.events import Faults
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
-from auditor.model import Reply, RunStatus, RunSummary, Trial, Verdict
-from auditor.monitor.notices import firing
+from auditor.model import (
+    BLINDNESS,
+    Observation,
+    Reply,
+    Result,
+    RunStatus,
+    RunSummary,
+    Trial,
+    Verdict,
+)
+from auditor.monitor.pager import Pager
 from auditor.replay import operations
 from auditor.report.metrics import Health, render_metrics
 from auditor.settings.config import load_config
 from auditor.settings.units import DAY_S
 from auditor.store.audits import read_audit
 from auditor.store.database import open_database
-from auditor.store.incidents import open_incident
 from auditor.store.runs import end_run, start_run
 from auditor.store.spending import Spending, save_spending
 from auditor.store.trials import save_trials
-from tests.support import numbered, on_both_databases, on_sqlite, require
+from tests.support import numbered, on_both_databases, on_sqlite, require, wait_until
 
 NAMES = [f"bot-{n}" for n in range(5)]
 AUDIT = {
@@ -42,9 +50,9 @@ class Replica:
 
     def __init__(self, project, database):
         self.project, self.database, self.faults = project, database, Faults()
-        self.loaded = LiveConfig(load_config(project.config), database, self.faults)
-        asyncio.run(self.loaded.start())
-        self.snapshot = Snapshot(self.loaded, database, self.faults)
+        self.live = LiveConfig(load_config(project.config), database, self.faults)
+        asyncio.run(self.live.start())
+        self.snapshot = Snapshot(self.live, database, self.faults)
         self.snapshot.read()
 
     def close(self):
@@ -72,21 +80,23 @@ class Replica:
 
     def run(self, names, size, *, slot=None, ago_s=0):
         with self.database.writing() as transaction:
-            for audit in map(self.loaded.audits.get, names):
+            for audit in map(self.live.audits.get, names):
                 now, setup = time.time(), audit.ensure_setup(transaction)
                 run = start_run(transaction, setup, seed=0, now=now, slot=slot)
                 trials = [
-                    Trial(n, query, Reply("x"), Verdict.CORRECT, "", now - ago_s, 0.1)
+                    Trial(
+                        n, Observation(query, Reply("x"), now - ago_s, 0.1), Result(Verdict.CORRECT)
+                    )
                     for n, query in enumerate(audit.holdout.queries[:size])
                 ]
                 save_trials(transaction, run, trials)
                 end_run(transaction, run, RunSummary(RunStatus.FINISHED, now, size, 0, size, 0))
 
     def go_blind(self, name):
-        now = time.time()
-        notice = firing(self.loaded.audits[name], "", now, since=now, reason="Down.", k=1, n=1)
+        terms = self.live.audits[name].terms
         with self.database.writing() as transaction:
-            open_incident(transaction, read_audit(transaction, name).id, notice, now)
+            pager = Pager(transaction, terms, read_audit(transaction, name).id, "", time.time())
+            pager.open(BLINDNESS, (), summary="Blind", reason="Down.", k=1, n=1)
 
 
 @pytest.fixture
@@ -114,24 +124,14 @@ def hold_up(monkeypatch, name):
 
 
 @on_both_databases
-def test_a_slot_of_many_audits_is_read_in_the_background_and_gives_what_status_does(
-    replica, monkeypatch
-):
+def test_a_slot_of_many_audits_is_read_in_the_background_and_gives_what_status_does(replica):
     replica.run(NAMES, 3, slot=1)
     assert replica.scrape().sizes == [0] * 5
     assert replica.scrape("bot-1").sizes == [0, 3, 0, 0, 0]
 
-    async def follow():
-        following = asyncio.create_task(replica.snapshot.follow())
-        async with asyncio.timeout(30):
-            while not all(each.last_run for each, _ in replica.snapshot.audits.values()):
-                await asyncio.sleep(0.02)
-        following.cancel()
-
-    monkeypatch.setattr(module, "_SURVEY_EVERY_S", 0.02)
-    asyncio.run(follow())
+    asyncio.run(replica.snapshot.catch_up())
     now = time.time()
-    for reading, _ in replica.snapshot.audits.values():
+    for reading, *_ in replica.snapshot.audits.values():
         assert reading.standing(now) == stored_standing(reading.audit, replica.database, now)
 
 
@@ -167,7 +167,7 @@ def test_an_incident_shows_while_a_window_is_slow_to_read_and_once_the_database_
         replica.go_blind("bot-2")
         second = asyncio.create_task(replica.snapshot.refresh())
         async with asyncio.timeout(20):
-            while not replica.snapshot.audits["bot-2"][0].incidents:
+            while not replica.snapshot.audits["bot-2"].reading.overview.incidents:
                 await asyncio.sleep(0.01)
         replica.project.database.rename(replica.project.folder / "away")
         release.set()
@@ -180,9 +180,20 @@ def test_an_incident_shows_while_a_window_is_slow_to_read_and_once_the_database_
     assert replica.scrape().values("database_up") == [1]
 
 
+@on_sqlite
+def test_an_incident_is_kept_though_no_scrape_saw_it_before_the_database_went_away(replica):
+    replica.go_blind("bot-2")
+    asyncio.run(replica.snapshot.watch())
+    wait_until(lambda: replica.snapshot.audits["bot-2"].reading.overview.incidents)
+    replica.project.database.rename(replica.project.folder / "away")
+    assert replica.scrape().values("audit_blind_paging") == [0, 0, 1, 0, 0]
+
+
 def test_a_database_that_hangs_is_not_up(replica, monkeypatch):
-    answers, read_heads = threading.Event(), module.read_heads
-    monkeypatch.setattr(module, "read_heads", lambda each: answers.wait(30) and read_heads(each))
+    answers, read_overviews = threading.Event(), module.read_overviews
+    monkeypatch.setattr(
+        module, "read_overviews", lambda each: answers.wait(30) and read_overviews(each)
+    )
     monkeypatch.setattr(module, "_LONGEST_WAIT_S", 0.1)
     with monkeypatch.context() as patch:
         patch.setattr(module, "_HUNG_AFTER_S", 0.05)
@@ -191,7 +202,7 @@ def test_a_database_that_hangs_is_not_up(replica, monkeypatch):
 
 
 def test_a_scrape_does_not_settle_for_a_survey_that_began_before_it(replica, monkeypatch):
-    reached, release = hold_up(monkeypatch, "read_heads")
+    reached, release = hold_up(monkeypatch, "read_overviews")
 
     async def overlap():
         first = asyncio.create_task(replica.snapshot.refresh())
@@ -199,7 +210,7 @@ def test_a_scrape_does_not_settle_for_a_survey_that_began_before_it(replica, mon
         replica.go_blind("bot-2")
         asyncio.get_running_loop().call_soon(release.set)
         await replica.snapshot.refresh()
-        assert replica.snapshot.audits["bot-2"][0].incidents
+        assert replica.snapshot.audits["bot-2"].reading.overview.incidents
         await first
 
     asyncio.run(overlap())
@@ -235,14 +246,14 @@ def test_a_trial_leaves_the_window_by_age_and_nothing_is_read_until_then(replica
 
 
 def test_a_reload_reads_only_the_audits_that_changed(replica):
-    before = {name: series for name, (_, series) in replica.snapshot.audits.items()}
+    before = {name: each.totals for name, each in replica.snapshot.audits.items()}
     stricter = AUDIT | {"contracts": {"falsification_rate": {"max": 0.01}}}
     audits = dict.fromkeys(NAMES[:3], AUDIT) | {"bot-3": stricter}
     replica.project.configure({}, top={"audits": audits})
-    replica.loaded.config = load_config(replica.project.config)
-    asyncio.run(replica.loaded.start())
+    replica.live.config = load_config(replica.project.config)
+    asyncio.run(replica.live.start())
     assert replica.scrape().values("contract_threshold_ratio") == [0.05, 0.05, 0.05, 0.01]
-    kept = [series is before[name] for name, (_, series) in replica.snapshot.audits.items()]
+    kept = [each.totals is before[name] for name, each in replica.snapshot.audits.items()]
     assert kept == [True, True, True, False]
 
 

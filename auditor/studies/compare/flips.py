@@ -39,9 +39,9 @@ def query_data(query: Query) -> Json:
 
 
 def trial_data(seen: PastTrial, said: Answers) -> Json:
-    trial = said[seen.mark]
+    trial = said[seen.place]
     return {
-        "run": seen.mark.run if seen.mark.run > 0 else None,  # Negative if it is not stored.
+        "run": seen.place.run if seen.place.run > 0 else None,  # Negative if it is not stored.
         "verdict": seen.outcome.verdict,
         "answer": trial.reply.answer,
         "reason": trial.result.reason,
@@ -61,7 +61,7 @@ def flips_data(found: Difference, said: Answers, names: tuple[str, str]) -> list
 
 
 def flipped_places(found: Difference) -> list[Place]:
-    return [seen.mark for pair in chain(found.worse, found.better) for seen in pair]
+    return [seen.place for pair in chain(found.worse, found.better) for seen in pair]
 
 
 class FlipPrinter(Printer):
@@ -85,7 +85,7 @@ class FlipPrinter(Printer):
             self.line("")
             self.query(row[-1].query)
             for name, seen in zip(names, row, strict=True):
-                trial = self._said[seen.mark]
+                trial = self._said[seen.place]
                 answer, reason = trial.reply.answer, trial.result.reason
                 words = one_line(without_reasoning(answer or "") or reason, EXAMPLE_CHARS)
                 cached = ", cached" if seen.outcome.cache_hit else ""

@@ -73,9 +73,11 @@ def pair(a: Sequence[PastTrial], b: Sequence[PastTrial]) -> Pairing:
         for seen in side:
             groups[identity(seen.query)[0 if both_have_ids else 1 :]][place].append(seen)
     found = [each for group in groups.values() for each in _pair_alike(*group)]
-    pairs = sorted((each for each in found if each[0].mark != each[1].mark), key=lambda p: p[1][0])
-    partnered = {theirs.mark for _, theirs in found}
-    only_b = [seen for seen in b if seen.mark not in partnered]
+    pairs = sorted(
+        (each for each in found if each[0].place != each[1].place), key=lambda p: p[1][0]
+    )
+    partnered = {theirs.place for _, theirs in found}
+    only_b = [seen for seen in b if seen.place not in partnered]
     return Pairing(pairs, len(a) - len(found), only_b, len(found) - len(pairs))
 
 

@@ -74,8 +74,8 @@ def explanation_data(found: Explanation) -> Json:
 
 def _unflipped(found: Explanation) -> list[PastTrial]:
     """List the new failures that have no trial before to be set against."""
-    flipped = {after.mark for _, after in found.shift.paired.worse}
-    return [seen for seen in found.new_failures if seen.mark not in flipped]
+    flipped = {after.place for _, after in found.shift.paired.worse}
+    return [seen for seen in found.new_failures if seen.place not in flipped]
 
 
 def _incident(incident: StoredIncident) -> Json:
@@ -96,7 +96,7 @@ def _sides(found: Explanation) -> dict[str, Json | None]:
 def _side(trials: Sequence[PastTrial], run: PastRun | None) -> Json | None:
     if not (trials and run):
         return None
-    runs = [seen.mark.run for seen in trials]
+    runs = [seen.place.run for seen in trials]
     return {
         "queries": len(trials),
         "first_run": min(runs),
