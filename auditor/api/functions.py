@@ -24,7 +24,7 @@ from auditor.replay.coverage import Coverage
 from auditor.replay.run_log import RunLog
 from auditor.replay.window import read_window
 from auditor.settings.config import Config
-from auditor.settings.section import Count, OpenShare, Share, Whole
+from auditor.settings.section import OpenShare, Positive, Share, Whole
 from auditor.store.database import Location, reading_if_any
 from auditor.store.history import read_trials_at
 from auditor.store.runs import COVERAGE
@@ -101,7 +101,7 @@ def _covering(
     until_decided: bool,
 ) -> Callable[[asyncio.Event], Coroutine[Any, Any, Report]]:
     """Check everything, and return the run to make."""
-    sample = checked("sample", sample, Count | None)
+    sample = checked("sample", sample, Positive | None)
     seed = checked("seed", seed, Annotated[Whole, Field(ge=0, le=2**53)] | None)
     until_decided = checked("until_decided", until_decided, bool)
     audit = read_audit(config, name, keywords)

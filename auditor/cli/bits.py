@@ -1,7 +1,5 @@
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +7,7 @@ import click
 from click.core import ParameterSource
 
 from auditor.cli import options
+from auditor.cli.progress import step_bar
 from auditor.printable import printable
 
 
@@ -62,7 +61,10 @@ def bits(
     examples = read_examples(LabelledFile(**file))
     _warn(examples.notes)  # Before training, as they may be why a learner fails.
     notes: list[str] = []
-    with _progress(2 * len(block_ends(len(examples.labels)))) as advance, contained(notes):
+    with (
+        step_bar("Training", 2 * len(block_ends(len(examples.labels)))) as advance,
+        contained(notes),
+    ):
         code, shuffled = encode_and_control(
             load_factory(learner), examples, seed=seed, keep_order=keep_order, on_block=advance
         )
@@ -92,7 +94,7 @@ def _demo(seed: int, as_json: bool) -> None:
     from auditor.demo import clusters
     from auditor.studies.bits.report import BitsPrinter, demo_data
 
-    with _progress(clusters.FITS) as advance:
+    with step_bar("Training", clusters.FITS) as advance:
         true, coin = clusters.run_experiment(seed, advance)
     fits = {"true": true, "coin": coin}
     if as_json:
@@ -104,15 +106,3 @@ def _demo(seed: int, as_json: bool) -> None:
         f"full-batch Adam at {clusters.RATE} for {clusters.STEPS:,} steps. Seed {seed}."
     )
     BitsPrinter().demo(setup, fits)
-
-
-@contextmanager
-def _progress(fits: int) -> Iterator[Callable[[], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(
-        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
-        task = bar.add_task("Training", total=fits)
-        yield lambda: bar.advance(task)

@@ -1,19 +1,17 @@
 from __future__ import annotations
 
-import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from auditor.cli import options
+from auditor.cli.progress import step_bar
 from auditor.errors import InputError
 
 if TYPE_CHECKING:
-    from auditor.store.copy import Progress
     from auditor.store.database import Location
 
 _IN_USE = (
@@ -63,8 +61,10 @@ def copy(
         )
     if in_use := seems_in_use(source):
         click.echo(f"warning: {_IN_USE.format(source)}", err=True)
-    with _progress_bar() as on_progress:
-        counts = copy_history(source, destination, on_progress)
+    with step_bar("copying") as move:
+        counts = copy_history(
+            source, destination, lambda total, rows: move(total=total, advance=rows)
+        )
     if not in_use and (in_use := seems_in_use(source)):
         click.echo(f"warning: {_IN_USE.format(source)}", err=True)
     if as_json:
@@ -124,15 +124,3 @@ def _configured(config_path: Path | None, database: str | None) -> Location:
     from auditor.api.databases import database_location
 
     return database_location(options.read_config(config_path))
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    from rich import console, progress
-
-    hidden = not sys.stderr.isatty()
-    with progress.Progress(
-        console=console.Console(stderr=True), transient=True, disable=hidden
-    ) as bar:
-        task = bar.add_task("copying", total=None)
-        yield lambda total, rows: bar.update(task, total=total, advance=rows)

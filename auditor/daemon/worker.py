@@ -1,4 +1,4 @@
-"""`auditor worker`: asks the batches of the runs that the broker names."""
+"""Runs `auditor worker`, which asks the batches of the runs that the broker names."""
 
 import asyncio
 import logging
@@ -28,12 +28,12 @@ _FINISH_BATCHES_S, _SAVE_BATCHES_S = 20, 4
 
 
 class _Worker:
-    """It works on many runs at once."""
+    """Works on the batches of up to `most_runs` runs at once."""
 
     def __init__(
-        self, loaded: LiveConfig, database: Database, faults: Faults, most_runs: int
+        self, live: LiveConfig, database: Database, faults: Faults, most_runs: int
     ) -> None:
-        self._loaded, self._database, self._faults = loaded, database, faults
+        self._live, self._database, self._faults = live, database, faults
         self._loop = asyncio.get_running_loop()
         self._room = threading.Semaphore(most_runs)
         self._runs: dict[int, tuple[asyncio.Task[None], asyncio.Event]] = {}
@@ -41,7 +41,7 @@ class _Worker:
         self._quiet_until: dict[tuple[str | None, str], float] = {}
 
     def on_run(self, run_id: int) -> None:
-        """From the broker's thread."""
+        """Join a run once there is room. The broker's thread calls this, and waits till then."""
         self._room.acquire()
         with suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(self._join, run_id)
@@ -76,7 +76,7 @@ class _Worker:
         self._room.release()
 
     def _warn(self, event: str, run_id: int, audit: str | None, message: str) -> None:
-        """A run is offered again every few seconds, and the next run will be no different."""
+        """Log a warning, but not again for a while: a run is offered every few seconds."""
         if time.monotonic() >= self._quiet_until.get(key := (audit, message), 0):
             self._quiet_until[key] = time.monotonic() + _REPEAT_WARNING_S
             log(event, message, logging.WARNING, audit=audit, run=run_id)
@@ -86,7 +86,7 @@ class _Worker:
             return read_draw(transaction, run_id)
 
     async def _work_on(self, draw: Draw, stop: asyncio.Event) -> None:
-        audit = self._loaded.audits.get(draw.audit)
+        audit = self._live.audits.get(draw.audit)
         if not audit or audit.limits != draw.limits or not (queries := audit.drawn(draw)):
             raise InputError(
                 f"the daemon's `{draw.audit}` has another config or hold-out. Give this worker "
@@ -98,7 +98,7 @@ class _Worker:
             draw.run,
             queries,
             self._database,
-            self._loaded.judges,
+            self._live.judges,
             stop=stop,
             finish=self._finish,
             warn=warn,
@@ -115,17 +115,17 @@ async def work(
     on_ready: Callable[[], None],
 ) -> None:
     faults = Faults()
-    loaded = LiveConfig(config, None, faults)
-    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, loaded.force)
-    await loaded.start()
-    worker = _Worker(loaded, database, faults, most_runs)
+    live = LiveConfig(config, None, faults)
+    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, live.force)
+    await live.start()
+    worker = _Worker(live, database, faults, most_runs)
     started = f"auditor {__version__} is taking batches from {broker}"
     consume(broker, worker.on_run, lambda: log("started", started, pid=os.getpid()))
     on_ready()
     while not stop.is_set():
-        await loaded.refresh()
+        await live.refresh()
         await wait(stop, _FOLLOW_EVERY_S)
     log("stopping", f"stopping: batches under way get {_FINISH_BATCHES_S} s to finish")
     await worker.drain()
-    await loaded.aclose()
+    await live.aclose()
     log("stopped", "stopped")

@@ -130,7 +130,7 @@ Name = Annotated[str, Field(min_length=1)]
 ShortForm = Annotated[str, WithJsonSchema({"type": "string", "minLength": 1})]  # Never a number.
 NotBoolean = BeforeValidator(_no_boolean)
 Whole = Annotated[int, NotBoolean]
-Count = Annotated[int, Field(ge=1), NotBoolean]
+Positive = Annotated[int, Field(ge=1), NotBoolean]
 _AS_SHARE = Field(json_schema_extra=text_schema(_SHARE_PATTERN, "5%", also="number"))
 _OPEN_BOUNDS = Field(json_schema_extra={"exclusiveMinimum": 0, "exclusiveMaximum": 1})
 Share = Annotated[float, BeforeValidator(_share), _AS_SHARE]

@@ -66,13 +66,16 @@ class Sqlite:
     def begin_writing(self, connection: sa.Connection, about: str | None) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
+    def begin_bulk_writing(self, connection: sa.Connection) -> None:
+        self.begin_writing(connection, None)
+
     def explain(self, error: BaseException | None) -> str:
         code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
         return f"{error}. {_REMEDIES.get(code, _ELSEWHERE)}"
 
 
 def seems_in_use(path: Path) -> bool:
-    """SQLite removes its log when the last process closes the file, unless that one is killed."""
+    """Tell whether the file has a log, which the last process to close it would have removed."""
     log = Path(f"{path.resolve()}-wal")
     return log.exists() and log.stat().st_size > 0
 

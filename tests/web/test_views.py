@@ -7,8 +7,11 @@ import time
 import pytest
 
 from auditor.api.status import read_standing
+from auditor.model import MEMORIZATION, Scope, Topic
+from auditor.monitor.pager import Pager
 from auditor.replay.operations import pause, reset
 from auditor.stats.percent import percent
+from auditor.store.audits import ensure_audit
 from auditor.web import pages
 from auditor.web.browse import find_incident, view_audit, view_incident
 from auditor.web.listing import Filters
@@ -40,13 +43,33 @@ def audit(bot, **parameters):
     return view.listing, pages.audit_page(bot.audit, choice, view, now)
 
 
+def open_incident(bot, topic):
+    with bot.database.writing() as transaction:
+        pager = Pager(transaction, bot.audit.terms, ensure_audit(transaction, "bot"), "", bot.now)
+        pager.open(topic, (), summary="bot has memorized its hold-out: right", reason="Why.")
+    return pager.notices[0]
+
+
+def test_memorization_has_its_title_in_the_alarm_and_in_the_list(bot):
+    bot.configure(1)
+    notice = open_incident(bot, MEMORIZATION)
+    assert audit(bot)[1].count("Memorized hold-out") == 2
+    assert "bot has memorized its hold-out" in words(incident(bot, notice)[1])
+
+
+def test_an_incidents_title_spells_out_a_slices_control_characters(bot):
+    bot.configure(1)
+    notice = open_incident(bot, Topic.breach(Scope("correct_rate", "a\u202eb", "topic")))
+    assert r"topic=a\u202eb · auditor</title>" in incident(bot, notice)[1]
+
+
 def test_a_slices_incident_lists_that_slice_alone(bot):
     rows = [row | {"topic": n % 2} for n, row in enumerate(numbered(80))]
     bot.configure(rows, contracts={"correct_rate": {"min": 0.95, "by": "topic"}})
     even, odd = bot.run(1, wrong_below(20))
     bot.run(1, right)
     for notice, first in ((even, 0), (odd, 1)):
-        listed = {answer.id for answer in incident(bot, notice)[0].answers}
+        listed = {answer.query.id for answer in incident(bot, notice)[0].answers}
         assert listed == {f"q{n}" for n in range(first, 20, 2)}
 
 
@@ -71,7 +94,7 @@ def test_a_dead_judges_incident_has_no_plot_and_its_audit_opens_on_the_unjudged(
     bot.configure(10, blind_after=1, judge={"type": "llm", "endpoint": endpoint})
     (notice,) = bot.run(1, lambda seen: down(seen) if seen.number == 0 else {"answer": "Hm, so."})
     assert 'class="frame"' not in incident(bot, notice)[1]
-    assert {answer.verdict for answer in audit(bot)[0].answers} == {"unjudged"}
+    assert {answer.result.verdict for answer in audit(bot)[0].answers} == {"unjudged"}
 
 
 def test_a_spent_caps_incident_has_no_plot(bot):

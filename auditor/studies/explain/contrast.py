@@ -84,8 +84,8 @@ def new_failures(
     before: Sequence[PastTrial], after: Sequence[PastTrial], rate: str, bad: bool
 ) -> list[PastTrial]:
     """List the trials that went badly after, unless their query is known to have before."""
-    old = {b.mark for a, b in pair(before, after).pairs if observe(rate, a.outcome) is bad}
-    return [s for s in after if observe(rate, s.outcome) is bad and s.mark not in old]
+    old = {b.place for a, b in pair(before, after).pairs if observe(rate, a.outcome) is bad}
+    return [s for s in after if observe(rate, s.outcome) is bad and s.place not in old]
 
 
 def slice_shifts(
@@ -140,7 +140,7 @@ def causes(
     examples = {}
     for counted, side in zip(counts, (before, after), strict=True):
         for seen in reversed(side):
-            if has_failed(seen.outcome) and (failure := said[seen.mark].result.failure):
+            if has_failed(seen.outcome) and (failure := said[seen.place].result.failure):
                 counted[failure.label] += 1
                 examples[failure.label] = str(failure)
     found = (

@@ -69,9 +69,9 @@ class History:
         reach = max(self._reach, like.trials or 0)
         for seen in self._read(like, start, end, reach):
             if (key := seen.query.key) not in found:
-                newest = run_of.setdefault(identity(seen.query), seen.mark.run)
+                newest = run_of.setdefault(identity(seen.query), seen.place.run)
                 # Else it is an older edition of a row, such as one with another recorded answer.
-                if newest == seen.mark.run or key in self.audit.queries:
+                if newest == seen.place.run or key in self.audit.queries:
                     found[key] = seen
         return list(found.values())
 
@@ -105,7 +105,7 @@ class History:
             recent = self._recent(last)
             if step := self._step(recent, scope, notice.bound == "max"):
                 return Onset(step[1], "search")
-            if recent and recent[0].mark.run > own[0].id:
+            if recent and recent[0].place.run > own[0].id:
                 return Onset(last.start, "last_run")
         # A detector that starts in a breach puts its change point among the first few trials.
         if place is None or self._is_near_start(last, place):
@@ -182,7 +182,7 @@ class History:
         if not near:
             return None
         trials = self._recent(own[-1], after=own[max(0, own.index(near[0]) - 3)].start)
-        within = [seen.mark for seen in trials if since <= seen.asked_at < since + 1]
+        within = [seen.place for seen in trials if since <= seen.asked_at < since + 1]
         if not within:
             return near[0].start
         bad = event_is_bad(scope.rate, self.audit.contracts)
@@ -215,12 +215,12 @@ class History:
         starts = [
             index
             for index, (earlier, seen) in enumerate(pairwise(trials), 1)
-            if not (by_run and earlier.mark.run == seen.mark.run)
-            and (among is None or seen.mark in among)
+            if not (by_run and earlier.place.run == seen.place.run)
+            and (among is None or seen.place in among)
         ]
         step = likeliest_rise([events[seen.outcome] is bad for seen in trials], starts)
         # Among the few places that are given, the best is less likely to be a fluke.
         if step is None or step.evidence < LEAST_EVIDENCE / (2 if among else 1):
             return None
-        place = trials[step.place].mark
+        place = trials[step.place].place
         return step.evidence, Place(place.run, 0) if by_run else place

@@ -197,9 +197,9 @@ class _Explainer:
         failures = contrast.new_failures(found.before, found.after, rate, flips.event_is_bad)
         failed = [seen for seen in (*found.before, *found.after) if has_failed(seen.outcome)]
         flipped = [seen for pair in (*flips.worse, *flips.better) for seen in pair]
-        places = {seen.mark for seen in (*failures, *failed, *flipped)}
+        places = {seen.place for seen in (*failures, *failed, *flipped)}
         said = dict(read_trials_at(self._transaction, places))
-        place, after = found.onset.place, {seen.mark.run for seen in found.after}
+        place, after = found.onset.place, {seen.place.run for seen in found.after}
         started_at = next(run.started_at for run in self.runs if run.id >= place.run)
         return replace(
             found,
@@ -268,7 +268,7 @@ class _Explainer:
 
     def _versions(self, found: Explanation, place: Place, last: PastRun) -> list[VersionChange]:
         """List the changes of version among the runs compared, nearest to the onset first."""
-        first = min((seen.mark.run for seen in found.before), default=place.run)
+        first = min((seen.place.run for seen in found.before), default=place.run)
         setups = {last.setup_id, (found.previous or last).setup_id}
         known = [r for r in self.runs if r.version and r.setup_id in setups and r.id <= last.id]
         changes = [
