@@ -7,7 +7,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from auditor.demo.retrieval import Index, Terms, load_articles
+from auditor.demo.retrieval import Index, Stems, load_articles
 
 # Chosen on 115 separate, model-written trial questions before the hold-out was written, for the
 # fewest wrong answers (7) while declining at most a quarter (26). Tuning it on the hold-out would
@@ -49,7 +49,7 @@ class Faq:
         reply = self._cache(self._index.terms(question))
         return replace(reply, cached=self._cache.cache_info().hits > hits)
 
-    def _retrieve(self, terms: Terms) -> ServiceReply:
+    def _retrieve(self, terms: Stems) -> ServiceReply:
         # Sees the cache key alone, so a hit says exactly what a miss would have said.
         match = self._index.search(terms)
         confidence = round(match.score, 4) if match else 0.0
