@@ -185,7 +185,7 @@ def compare_with_limit(months: int, repeats: int, seed: int) -> float:
             pager = aged(Product(contract, BUDGET), healthy, RUNS_PER_DAY, seed)
             ours, held = [], []
             for trials, paged in changes(pager, healthy, rate, repeats, seed):
-                k, n, _ = paged.window(paged.watch.cut)
+                k, n, *_ = paged.window(paged.watch.cut)
                 low, high = contract.prior.after(k, n).interval(contract.level)
                 ours.append(trials)
                 held.append(100 * (low <= rate <= high))

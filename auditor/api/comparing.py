@@ -1,15 +1,20 @@
 """Compares sides, for the `compare` command and function."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from functools import partial
+from dataclasses import dataclass, replace
 
 from auditor.contracts.rates import FALSIFICATION_RATE
 from auditor.errors import InputError
 from auditor.model import Place
 from auditor.report.data import Json
 from auditor.settings.config import Config
-from auditor.store.database import Database
+from auditor.store.database import Database, Transaction
+from auditor.store.audits import read_audit
+from auditor.replay.audit import prepare
+from auditor.replay.rejudging import unjudged_at
+from auditor.replay.verdicts import Verdicts
 from auditor.store.history import read_trials_at
 from auditor.studies.compare.choice import Choice
 from auditor.studies.compare.choice_report import ChoicePrinter, choice_data
@@ -54,13 +59,40 @@ def compare_stored(
     rate: str | None,
     level: float,
     margin: float | None,
+    catch_up: Callable[..., None],
 ) -> Compared:
+    """Compare stored sides, with marks as verdicts. Sides of one audit get one judge: today's."""
     if database is None:
         raise InputError("there are no runs to compare. `auditor coverage` makes one.")
+
+    def read(transaction: Transaction) -> list[Side]:
+        return read_sides(transaction, config, sides, rate or FALSIFICATION_RATE, time.time())
+
     with database.reading() as transaction:
-        read = read_sides(transaction, config, sides, rate or FALSIFICATION_RATE, time.time())
-        found = weigh(read, rate, level, margin)
-        return Compared(found, dict(read_trials_at(transaction, _shown(found))))
+        stored = read(transaction)
+    audits = {}
+    for name in {side.audit for side in stored if side.settings}:
+        own = [side for side in stored if side.audit == name]
+        if len({side.judge for side in own}) > 1 or not all(side.run for side in own):
+            audits[name] = prepare(config, name)
+            places = [seen.place for side in own for seen in side.trials]
+            catch_up(audits[name], database, find=partial(unjudged_at, places))
+    with database.reading() as transaction:
+        revised, answers = [], {}
+        verdicts = {
+            name: Verdicts(transaction, read_audit(transaction, name).id, audits.get(name))
+            for name in {side.audit for side in stored}
+        }
+        for side in read(transaction) if audits else stored:
+            own_verdicts = verdicts[side.audit]
+            own_verdicts.stale.clear()
+            trials = own_verdicts.revised(side.trials)
+            revised.append(replace(side, trials=trials, stale=len(own_verdicts.stale)))
+        found = weigh(revised, rate, level, margin)
+        shown = set(_shown(found))
+        for side in revised:
+            answers.update(verdicts[side.audit].trials_at(shown.intersection(seen.place for seen in side.trials)))
+        return Compared(found, answers)
 
 
 def _shown(found: Comparison | Choice) -> list[Place]:

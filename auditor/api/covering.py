@@ -5,6 +5,8 @@ import random
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, AsyncExitStack, closing
 
+from auditor.api.status import catch_up
+from auditor.replay.rejudging import unjudged_marked
 from auditor.replay.audit import Audit
 from auditor.replay.coverage import Coverage, cover
 from auditor.replay.run_log import RunLog
@@ -36,6 +38,8 @@ async def cover_audits(
             for warning in runner.audit.holdout.warnings:
                 _logger.warning("%s", warning)
             with logged(runner.audit) as log:
+                if database:  # Marks measure this judge only once it has seen their answers.
+                    await catch_up(runner.audit, database, find=unjudged_marked, stop=log.stop)
                 results.append(
                     await cover(
                         runner, database, log, seed=seed, sample=sample, until_decided=until_decided

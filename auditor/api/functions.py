@@ -15,7 +15,7 @@ from auditor.api.covering import cover_audits
 from auditor.api.databases import database_location, existing_database
 from auditor.api.keywords import NO_FILE, PathLike, checked, read_audit, read_config
 from auditor.api.results import CompareReport, Report
-from auditor.api.status import read_standing
+from auditor.api.status import catch_up, read_standing
 from auditor.contracts.rates import RATES
 from auditor.errors import InputError, StoreError
 from auditor.model import Place, Trial
@@ -25,7 +25,7 @@ from auditor.replay.run_log import RunLog
 from auditor.replay.window import read_window
 from auditor.settings.config import Config
 from auditor.settings.section import OpenShare, Positive, Share, Whole
-from auditor.store.database import Location, reading_if_any
+from auditor.store.database import Database, Location, reading_if_any
 from auditor.store.history import read_trials_at
 from auditor.store.runs import COVERAGE
 from auditor.store.spans import PastRun
@@ -143,10 +143,12 @@ def status(
     """
     found, now = read_audit(config, audit, settings), time.time()
     location, trials = _location(found.config, database), {}
-    with existing_database(location) as store, reading_if_any(store) as transaction:
-        standing = read_standing(transaction, found, now).standing(now)
-        if transaction and (window := read_window(transaction, found, now)):
-            trials = dict(read_trials_at(transaction, (each.place for each in window.entries())))
+    with existing_database(location) as store:
+        _catch_up(found, store)
+        with reading_if_any(store) as transaction:
+            standing = read_standing(transaction, found, now).standing(now)
+            if transaction and (window := read_window(transaction, found, now)):
+                trials = dict(window.verdicts.trials_at(each.place for each in window.entries()))
     return Report(standing, trials, _side(found), location)
 
 
@@ -173,7 +175,7 @@ def compare(
         with existing_database(_location(loaded, database)) as store:
             try:
                 names = [str(side) for side in sides]
-                return CompareReport(compare_stored(store, loaded, names, rate, sure, within))
+                return CompareReport(compare_stored(store, loaded, names, rate, sure, within, _catch_up))
             except InputError as error:
                 raise error.at("sides") from None
     reports = [side for side in sides if isinstance(side, Report)]
@@ -185,6 +187,11 @@ def compare(
     read = [report._as_side(-n if apart else None) for n, report in enumerate(reports, 1)]
     answers = {place: trial for _, trials in read for place, trial in trials.items()}
     return CompareReport(Compared(weigh([side for side, _ in read], rate, sure, within), answers))
+
+
+def _catch_up(audit: Audit, database: Database | None, **options: Any) -> None:
+    if database:
+        run_blocking(lambda stop: catch_up(audit, database, stop=stop, **options))
 
 
 def _location(config: Config, database: object) -> Location:
@@ -204,5 +211,5 @@ def _side(audit: Audit, found: Coverage | None = None) -> Side:
     if found:
         ending = {k: v for k, v in found.summary._asdict().items() if k in PastRun._fields}
         names = found.run_id or 0, audit.name, 0, 0, audit.fingerprint, COVERAGE
-        run = PastRun(*names, started_at=found.started_at, lease_until=0, **ending)
+        run = PastRun(*names, started_at=found.started_at, lease_until=0, judge=audit.judge_key, **ending)
     return Side(audit.name, audit.settings, audit.fingerprint, [], run)

@@ -9,6 +9,7 @@ from typing import Any
 from rich.console import Console
 
 from auditor.api.comparing import Compared
+from auditor.contracts.marking import Figure
 from auditor.contracts.standing import RateStanding, Standing
 from auditor.model import Place, Trial
 from auditor.replay.coverage import Coverage
@@ -33,6 +34,10 @@ class MeasuredRate:
     interval: tuple[float, float] | None
     """The credible interval that decides contracts, and that reports print."""
     level: float
+    unsure: int = 0
+    """The trials among the n, and not among the k, that the judge is unsure of."""
+    corrected: Figure | None = None
+    """The `rate` and the `interval` as people's marks correct them."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,9 @@ class ContractState:
 
 
 def _measured(standing: RateStanding) -> MeasuredRate:
-    found, (k, n, _) = standing.estimate, standing.count
+    found, (k, n, _, unsure, _) = standing.estimate, standing.count
     rate, interval = (found.rate, found.credible) if found else (None, None)
-    return MeasuredRate(k, n, rate, interval, standing.level)
+    return MeasuredRate(k, n, rate, interval, standing.level, unsure, standing.corrected)
 
 
 class _Shown:

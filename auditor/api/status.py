@@ -1,9 +1,15 @@
 """Reads an audit's stored standing, for `status`, the pages and the metrics alike."""
 
+import logging
 import time
+from contextlib import aclosing
+from typing import Any
 from dataclasses import replace
 
 from auditor.contracts.standing import Standing
+from auditor.errors import AuditorError
+from auditor.judges.pool import JudgePool
+from auditor.replay.rejudging import judge_again
 from auditor.replay.audit import Audit
 from auditor.replay.status import Reading, take_reading
 from auditor.store.database import Database, Transaction, reading_if_any
@@ -22,3 +28,13 @@ def stored_standing(audit: Audit, database: Database | None, now: float | None =
     now = now or time.time()
     with reading_if_any(database) as transaction:
         return read_standing(transaction, audit, now).standing(now)
+
+
+async def catch_up(audit: Audit, database: Database, **options: Any) -> None:
+    """Have a changed judge see the stored answers. If it can't, their earlier verdicts stand."""
+    try:
+        async with aclosing(JudgePool()) as judges:
+            await judge_again(audit, database, judges, **options)
+    except AuditorError as error:
+        said = "%s: the judge has changed, and could not judge the stored answers again: %s"
+        logging.getLogger("auditor").warning(said, audit.name, error.summary)

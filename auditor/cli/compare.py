@@ -67,7 +67,7 @@ def compare(
     if len(sides) > 2 and margin is not None:
         raise click.UsageError("--margin takes two sides. Leave it out, or name one candidate.")
     with options.existing_database(config, database) as store:
-        compared = compare_stored(store, config, sides, rate, level, margin)
+        compared = compare_stored(store, config, sides, rate, level, margin, options.catch_up)
     if as_json:
         options.print_json(compared.data())
     else:

@@ -76,6 +76,7 @@ def explain(
     [audit] = options.prepare_audits(config, [] if name is None else [name])
     question = search.ExplainOptions(incident, *(since or (None, None)), by)
     with options.existing_database(config, database) as store:
+        options.catch_up(audit, store)
         found = search.explain(audit, store, question)
     if as_json:
         options.print_json(explanation_data(found))

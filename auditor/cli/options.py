@@ -15,6 +15,7 @@ from contextlib import (
     contextmanager,
     suppress,
 )
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -145,6 +146,23 @@ def changing(config: Config, override: str | None) -> Iterator[Transaction]:
         click.echo(f"note: there was no database at {path}. Is it the daemon's?", err=True)
     with closing(open_database(path)) as database, database.writing() as transaction:
         yield transaction
+
+
+def catch_up(audit: Audit, database: Database | None, **options: Any) -> None:
+    """Have a judge that has changed see the stored answers, and say so."""
+    from auditor.api import status
+    from auditor.cli.progress import step_bar
+
+    def on_progress(done: int, total: int) -> None:
+        if not done:
+            click.echo(f"note: {audit.name} has a new judge, which is given {total:,} stored answers.", err=True)
+            moves.append(bars.enter_context(step_bar(audit.name, total)))
+        moves[-1](completed=done, advance=0)
+
+    moves: list[Callable[..., None]] = []
+    with ExitStack() as bars:
+        if database:
+            run_async(status.catch_up(audit, database, on_progress=on_progress, **options))
 
 
 def parsed_by(parse: Callable[[str], T]) -> Callable[[click.Context, Any, str | None], T | None]:

@@ -8,6 +8,8 @@ import click
 from auditor.cli import options
 from auditor.printable import printable
 
+_ENOUGH = "There are enough marks: each contract on wrong or right answers is decided."
+
 
 @click.command()
 @click.argument("name", metavar="AUDIT")
@@ -18,7 +20,7 @@ from auditor.printable import printable
     help="Write a sample to this new CSV file. Default: AUDIT-review.csv.",
 )
 @click.option(
-    "--sample", type=click.IntRange(2), metavar="N", help="Its number of rows. Default: 100."
+    "--sample", type=click.IntRange(2), metavar="N", help="Its number of rows. Default: 100, or none once there are enough marks."
 )
 @options.seed_option
 @click.option(
@@ -43,12 +45,13 @@ def review(
     as_json: bool,
     database: str | None,
 ) -> None:
-    """Check the judge: mark a sample of its verdicts by hand."""
+    """Mark a sample of answers by hand, to correct the judge's rate."""
     from auditor.api.status import read_standing
     from auditor.model import Verdict
+    from auditor.replay.window import read_window
     from auditor.report.data import standing_data
     from auditor.report.terminal import Terminal
-    from auditor.review.marks import draw_review, take_marks
+    from auditor.review.marks import draw_review, has_enough, take_marks
     from auditor.review.sheet import HOW_TO_MARK
 
     if marked and (out or sample or seed is not None):
@@ -61,38 +64,49 @@ def review(
         raise click.UsageError("--encoding is unknown. Try utf-16.") from None
     config = options.read_config(config_path)
     (audit,) = options.prepare_audits(config, [name])
+    if marked:
+        with options.changing(config, database) as transaction:
+            marks, blank = take_marks(transaction, name, marked, encoding=encoding, now=time.time())
+    with options.existing_database(config, database) as store:
+        options.catch_up(audit, store)
     now = time.time()
 
     if marked:
         with options.changing(config, database) as transaction:
-            marks, blank = take_marks(transaction, name, marked, encoding=encoding, now=now)
-            reading = read_standing(transaction, audit, now)
-        if reading.reviewed is None:
+            standing = read_standing(transaction, audit, now).standing(now)
+            window = read_window(transaction, audit, now)
+            enough = bool(window and has_enough(window))
+        if standing.reviewed is None:
             click.echo(
-                "warning: no mark counts. Since the sample was drawn, the audit's setup or its "
-                "queries have changed, or it was reset. Draw a new one.",
+                "warning: no mark counts. Since the sample was drawn, its queries have changed, "
+                "or the window has started afresh. Run `auditor coverage`.",
                 err=True,
             )
         if as_json:
-            standings = [standing_data(reading.standing(now))]
-            options.print_json({"marked": marks, "blank": blank, "audits": standings})
+            found = {"marked": marks, "blank": blank, "enough": enough}
+            options.print_json(found | {"audits": [standing_data(standing)]})
         else:
-            click.echo(f"Stored {marks:,} marks; {blank:,} rows were left blank.\n")
-            Terminal().status(reading.standing(now))
+            said = f"Stored {marks:,} marks; {blank:,} rows were left blank."
+            click.echo(f"{said} {_ENOUGH}\n" if enough else f"{said}\n")
+            Terminal().status(standing)
         return
 
     path, seed = out or Path(f"{name}-review.csv"), random.getrandbits(32) if seed is None else seed
     with options.changing(config, database) as transaction:
-        drawn = draw_review(transaction, audit, path, size=sample or 100, seed=seed, now=now)
-    wrong = drawn.count(Verdict.WRONG)
+        drawn = draw_review(transaction, audit, path, size=sample, seed=seed, now=now)
+    wrong, unsure = drawn.count(Verdict.WRONG), drawn.count(Verdict.UNSURE)
     if as_json:
-        options.print_json({"file": str(path), "rows": len(drawn), "judged_wrong": wrong})
+        sides = {"judged_wrong": wrong, "judged_unsure": unsure, "enough": not drawn}
+        options.print_json({"file": str(path) if drawn else None, "rows": len(drawn)} | sides)
+    elif not drawn:
+        click.echo(f"{_ENOUGH} To mark more all the same, give --sample N.")
     else:
         read = shlex.join(["auditor", "review", name, "--read", str(path)])
+        doubted = f" {unsure:,} unsure," if unsure else ""
         click.echo(
             printable(
-                f"Wrote {len(drawn):,} answers to {path}: {wrong:,} judged wrong, and "
-                f"{len(drawn) - wrong:,} others.\n{HOW_TO_MARK}\n"
+                f"Wrote {len(drawn):,} answers to {path}: {wrong:,} judged wrong,{doubted} and "
+                f"{len(drawn) - wrong - unsure:,} others.\n{HOW_TO_MARK}\n"
                 f"Work from the top; you may stop at any row. Then run:\n\n    {read}"
             )
         )

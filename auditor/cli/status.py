@@ -27,6 +27,8 @@ def status(
     config = options.read_config(config_path)
     audits = options.prepare_audits(config, names)
     with options.existing_database(config, database) as store:
+        for audit in audits:
+            options.catch_up(audit, store)
         standings = [stored_standing(audit, store, time.time()) for audit in audits]
     if as_json:
         options.print_json({"audits": [standing_data(standing) for standing in standings]})

@@ -70,6 +70,7 @@ def threshold(
             config = options.read_config(config_path)
             [audit] = options.prepare_audits(config, names)
             store = stack.enter_context(options.existing_database(config, database))
+        options.catch_up(audit, store)
         step = (step or _DEFAULT_STEP) if online else None
         found = find_threshold(audit, store, limit, delta, step)
     if as_json:

@@ -15,9 +15,6 @@ class UserFunction(Protocol):
     async def call(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         """Return the result, with dataclasses and pydantic models as dicts. Raises AskError."""
 
-    def is_outdated(self) -> bool:
-        """Tell whether the function's code has been edited since it was loaded."""
-
 
 def open_function(
     settings: FunctionSettings, context: ClientContext, max_result_bytes: int = 8 * MIB

@@ -34,13 +34,13 @@ def result_of(outcome: Mapping[str, Any]) -> Any:
 class _Host:
     """One child process. After a timeout it is retired, and is killed when its last call ends."""
 
-    def __init__(self, process: Process, note_sources: Callable[[list[str]], None]) -> None:
+    def __init__(self, process: Process) -> None:
         self.retired = False
         self._process = process
         self._ids = count()
         self._waiting: dict[int, asyncio.Future[dict[str, Any]]] = {}
         self._begun: set[int] = set()
-        self.exit_status = asyncio.create_task(self._listen(note_sources))
+        self.exit_status = asyncio.create_task(self._listen())
 
     async def call(self, message: dict[str, Any] | None, timeout_s: float) -> Any:
         """Send a call, and return its result. The first has no message, and awaits the import."""
@@ -76,13 +76,11 @@ class _Host:
         if not self.exit_status.done():
             kill_group(self._process)
 
-    async def _listen(self, note_sources: Callable[[list[str]], None]) -> int:
+    async def _listen(self) -> int:
         assert self._process.stdout and self._process.stdin
         with suppress(ValueError, RecursionError):  # The last line was cut off, or nests too deep.
             async for line in self._process.stdout:
                 match json.loads(line):
-                    case {"sources": paths}:
-                        note_sources(paths)
                     case {"begun": call_id} if call_id in self._waiting:
                         self._begun.add(call_id)
                     case {"id": call_id} as outcome if call_id in self._waiting:
@@ -90,14 +88,6 @@ class _Host:
         self._kill()
         self._process.stdin.close()
         return await self._process.wait()
-
-
-def _changed_at_ns(path: str) -> int:
-    """Return when a file last changed, or 0 if it is gone. `cp -p` keeps mtime, but not ctime."""
-    try:
-        return Path(path).stat().st_ctime_ns
-    except OSError:
-        return 0
 
 
 class HostedFunction:
@@ -111,8 +101,6 @@ class HostedFunction:
         self._max_result_bytes = max_result_bytes
         self._hosts: list[_Host] = []
         self._starting = asyncio.Lock()
-        self._opened_ns = time.time_ns()
-        self._sources: dict[str, int | None] = {}
 
     @asynccontextmanager
     async def opened(self, secrets: Secrets) -> AsyncIterator[Self]:
@@ -140,22 +128,11 @@ class HostedFunction:
             return await host.call(message, self._settings.timeout)
         return await (await self._ready_host()).call(message, self._settings.timeout)
 
-    def is_outdated(self) -> bool:
-        """Tell whether one of the user's files that the child imported has changed or gone."""
-        return any(_changed_at_ns(path) != then for path, then in self._sources.items())
-
-    def _note_sources(self, paths: list[str]) -> None:
-        for path in paths:
-            then = _changed_at_ns(path)
-            # A file edited since the opening may have been read before the edit.
-            is_edited = self._opened_ns < then <= time.time_ns()
-            self._sources.setdefault(path, None if is_edited else then)
-
     async def _ready_host(self) -> _Host:
         """Return a live child, starting one if need be. Its import counts toward no `timeout`."""
         async with self._starting:
             if not self._hosts or self._hosts[-1].retired:
-                host = _Host(await self._spawn(), self._note_sources)
+                host = _Host(await self._spawn())
                 self._hosts = [*(old for old in self._hosts if not old.exit_status.done()), host]
                 try:
                     await host.call(None, self._settings.start_timeout)

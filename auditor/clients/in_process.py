@@ -72,8 +72,5 @@ class InProcessFunction:
             raise AskError(Cause.TIMEOUT, f"no result within {self._timeout_s:g} s")
         return result_of(json.loads(encode(task.result(), self._max_result_bytes)))
 
-    def is_outdated(self) -> bool:
-        return False
-
     async def aclose(self) -> None:
         self._threads.close()

@@ -2,8 +2,7 @@
 
 It may run under the user's own interpreter, so it imports only the standard library. Calls come
 on standard input, and outcomes leave on standard output, one line of JSON each. An outcome has a
-`result`, or the `cause`, `detail` and `quote` of a failure. Other lines say that a call has
-`begun`, or list the `sources` imported so far.
+`result`, or the `cause`, `detail` and `quote` of a failure. Other lines say that a call has `begun`.
 """
 
 from __future__ import annotations
@@ -69,18 +68,6 @@ async def outcome_of(
     return outcome
 
 
-def imported_sources() -> list[str]:
-    """List the files of imported modules, without the standard library and installed packages."""
-    standard = Path(os.__file__).parent
-    files = (inspect.getattr_static(each, "__file__", None) for each in sys.modules.copy().values())
-    return [
-        str(path)
-        for path in (Path(file).absolute() for file in files if isinstance(file, str))
-        if standard not in path.parents
-        and {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    ]
-
-
 def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
     # The function gets no input, and what it prints goes to standard error.
     source, results = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
@@ -91,13 +78,8 @@ def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
     os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, results.fileno()))
     asyncio.set_event_loop(loop := asyncio.new_event_loop())
     threads = ThreadPoolExecutor(int(concurrency))
-    module_count = 0
 
     def send(call_id: int, outcome: dict[str, Any]) -> None:
-        nonlocal module_count
-        if module_count != len(sys.modules):  # A function may import more when it is called.
-            module_count = len(sys.modules)
-            results.write(json.dumps({"sources": imported_sources()}) + "\n")
         results.write(encode(outcome, int(max_bytes), id=call_id) + "\n")
 
     async def answer(call: dict[str, Any]) -> None:

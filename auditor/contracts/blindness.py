@@ -31,6 +31,7 @@ class BlindCause(StrEnum):
     JUDGE = "judge"
     DECLINING = "declining"
     NOT_ASKED = "not asked"
+    UNSURE = "unsure"
 
 
 class Blindness(NamedTuple):
@@ -81,7 +82,7 @@ def _why_slice_is_blind(contract: Contract, part: Slice, latest: Tally) -> Blind
     if _nearly_all(failed, trials):
         said = f"{_failed(failed, trials, where)}. `auditor export` has the reasons."
         return Blindness(BlindCause.ERRORS, said)
-    declined, replies, errors = declines = count_declines(latest)
+    declined, replies, errors, *_ = declines = count_declines(latest)
     if contract.rate == FALSIFICATION_RATE and _nearly_all(declined + errors, replies + errors):
         return _mute(declines, where)
     return None

@@ -82,11 +82,7 @@ class Contract:
         failed = count.failed * with_failed
         n, more = count.n + failed, failed * (self.bound == "max")
         if count.corrected and self.follows_marks(count):
-            tail = (1 - self.level) / 2
-            fewest, most = (
-                Mixture(tuple(k + more for k in each), n, self.prior) for each in count.corrected[1:3]
-            )
-            return fewest.quantile(tail), most.quantile(1 - tail)
+            return count.corrected.interval(n, self.level, self.prior, more)
         low, high = self.prior.after(count.k + more, n).interval(self.level)
         if count.unsure:
             _, high = self.prior.after(count.k + more + count.unsure, n).interval(self.level)

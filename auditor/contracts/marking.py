@@ -36,13 +36,13 @@ def allot(sides: Sequence[Stratum], marks: int) -> list[int]:
     return order
 
 
-def marks_to_settle(contract: Contract, sample: Sample, tally: Tally, counted: Count) -> int | None:
+def marks_to_settle(contract: Contract, sample: Sample, tally: Tally) -> int | None:
     """Guess how many more marks would decide a contract, if they are like the verdicts so far.
 
     Return 0 if no number would, and None if it is decided or marks are not what it lacks.
     """
-    doubtful = contract.rate in JUDGED_RATES and (counted.unsure or counted.corrected)
-    if not doubtful or counted.n < contract.min_queries or contract.is_decided(counted):
+    counted = sample.count_for(contract, tally)
+    if not (counted.unsure or counted.corrected) or counted.n < contract.min_queries or contract.is_decided(counted):
         return None
     if contract.slice or not contract.corrected:
         return counted.unsure or None

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, Self
 from auditor.contracts.contract import Contract
 from auditor.contracts.detector import Alternative, Detector, change_point, feed
 from auditor.contracts.rates import NO_TRIALS, Count, Unseen, add
+from auditor.contracts.reviews import CARRIED_WITHIN
 from auditor.contracts.unsure import Share, is_above, unsure_share
 from auditor.model import Place
 
@@ -49,6 +50,9 @@ class Watch:
     usual_unsure: Share | None = None
     judge: str = ""
     """The judge whose usual share of unsure answers that is."""
+
+    def usual_for(self, judge: str) -> Share | None:
+        return self.usual_unsure if judge == self.judge else None
 
     def restarted(self, basis: str) -> "Watch":
         return Watch(self.cut, basis, usual_unsure=self.usual_unsure, judge=self.judge)
@@ -123,13 +127,15 @@ def advance(
     if tripped:
         watch, change = _on_trip(watch, contract, rule, is_open, window)
     # A budget leaves the opening to the detector, which alone carries the guarantee.
-    if not change and (is_open or rule.budget_trials is None or rule.page_when == "unproven"):
+    # But it can't see a breach that marks show while the judge finds nothing.
+    by_streak = is_open or rule.budget_trials is None or rule.page_when == "unproven"
+    if not change and (by_streak or carried in CARRIED_WITHIN):
         count = window(watch.cut)
         watch = _extend_streak(watch, _is_across(count, watch, contract, rule, is_open), seen)
         if is_open:
             watch, change = _close_on_streak(watch, scaled, rule)
         elif not (
-            scaled.is_holding(scaled.at_best(watch.streak_count))
+            carried not in CARRIED_WITHIN and scaled.is_holding(scaled.at_best(watch.streak_count))
             if carried
             else _is_outdated(count, watch.streak_count, contract)
         ):

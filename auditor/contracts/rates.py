@@ -107,6 +107,14 @@ def count(rate: str, tally: Tally) -> Count:
     return add(NO_TRIALS, seen)
 
 
+def count_before_marks(rate: str, tally: Tally) -> Count:
+    """Count a rate by the judge's own verdicts."""
+    judged: Counter[Outcome] = Counter()
+    for outcome, times in tally.items():
+        judged[outcome.before_marks] += times
+    return count(rate, judged)
+
+
 def add(before: Count, seen: Counter[bool | Unseen]) -> Count:
     """Add observations to a count."""
     k, n, failed, unsure, _ = before

@@ -24,6 +24,7 @@ from auditor.stats.correction import Baseline, Stratum, correct, is_weak
 T = TypeVar("T")
 
 ENOUGH_ON_A_SIDE = 20
+CARRIED_WITHIN = (0.001, 0.999)
 WRONG, UNSURE, REST = SIDES = range(3)
 
 _SIDE_OF: dict[bool | Unseen, int] = {True: WRONG, Unseen.UNSURE: UNSURE, False: REST}
@@ -197,4 +198,4 @@ def carried_threshold(contract: Contract, corrected: Count, judged: Count) -> fl
         return None
     room = contract.threshold - corrected.corrected.k / corrected.n
     carried = contract.at_best(judged).k / judged.n + corrected.corrected.sensitivity * room
-    return min(max(carried, 0.001), 0.999)
+    return min(max(carried, CARRIED_WITHIN[0]), CARRIED_WITHIN[1])

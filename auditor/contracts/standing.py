@@ -9,7 +9,7 @@ from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_PRIOR, Contract, State
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.rates import ERROR_RATE, Count
-from auditor.contracts.marking import Reviewed
+from auditor.contracts.marking import Figure, Reviewed
 from auditor.model import Incident, RunSummary, Scope, Topic
 from auditor.stats.intervals import Estimate, estimate
 
@@ -24,6 +24,7 @@ class RateStanding:
     count: Count
     level: float
     estimate: Estimate | None
+    corrected: Figure | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,17 @@ class ContractStanding:
     blindness: Blindness | None = None
     since: float | None = None
     """When the rate last changed, if that leaves older trials out of its count."""
+    marks_wanted: int | None = None
+    """About how many more marks would decide it. 0 if no number would."""
+
+    @property
+    def is_corrected(self) -> bool:
+        return self.contract.follows_marks(self.measured.count)
+
+    @property
+    def deciding(self) -> Estimate | None:
+        """The rate and the interval from which its state follows."""
+        return deciding(self.measured.count, self.contract)
 
 
 class ReserveStanding(NamedTuple):
@@ -59,6 +71,8 @@ class Standing:
     incidents: Sequence[Incident] = ()
     paused_until: float | None = None
     reviewed: Reviewed | None = None
+    stale: int = 0
+    """How many answers in the window still have another judge's verdict."""
     first_asks: FirstAsks = field(default_factory=FirstAsks)
     confidence: ConfidenceCode = field(default_factory=ConfidenceCode)
     reserve: ReserveStanding | None = None
@@ -72,6 +86,7 @@ def stand(
     contracts: Sequence[Contract],
     counts: Mapping[Scope, Count],
     blindness: Callable[[Contract | None], Blindness | None],
+    marks_wanted: Mapping[Scope, int | None] | None = None,
     *,
     overdue: bool = False,
     decisions: Mapping[Scope, tuple[State, str]] | None = None,
@@ -89,10 +104,14 @@ def stand(
         # Errors are what that contract measures: enough of them breach it, however a run ended.
         if contract.rate == ERROR_RATE and state is State.BREACHED and not overdue:
             blind = None
+        wanted = (marks_wanted or {}).get(contract.scope)
         if blind:
             state, reason = State.BLIND, blind.reason
+        elif state is State.UNDECIDED and wanted is not None:
+            reason += " " + _what_would_settle(wanted, counted)
         chance = contract.breach_probability(counted)
-        return ContractStanding(contract, state, reason, chance, measure(counted, contract), blind)
+        measured = measure(counted, contract)
+        return ContractStanding(contract, state, reason, chance, measured, blind, None, wanted)
 
     standings = [decide(contract) for contract in contracts]
     # A rate takes the level and the prior of its contract on the whole, else of its slices.
@@ -112,6 +131,24 @@ def stand(
     return Standing(name, state, reason, rates, standings, overdue)
 
 
+def _what_would_settle(marks: int, count: Count) -> str:
+    if not marks:
+        return "It is so near its threshold that it may take more queries, and not only marks."
+    llm = ", or an `llm` judge with `ask: unsure`" if count.unsure else ""
+    return f"About {marks:,} more marks from `auditor review` should settle it{llm}."
+
+
 def measure(count: Count, contract: Contract | None) -> RateStanding:
     level, prior = (contract.level, contract.prior) if contract else (DEFAULT_LEVEL, DEFAULT_PRIOR)
-    return RateStanding(count, level, estimate(count.k, count.n, level=level, prior=prior))
+    corrected = None
+    if found := count.corrected:
+        corrected = Figure(found.k / count.n, found.interval(count.n, level, prior), level)
+    return RateStanding(count, level, estimate(count.k, count.n, level=level, prior=prior), corrected)
+
+
+def deciding(count: Count, contract: Contract) -> Estimate | None:
+    """Estimate a rate as its contract does: corrected, or with room for the unsure answers."""
+    found = estimate(count.k, count.n, level=contract.level, prior=contract.prior)
+    if found and count.corrected and contract.follows_marks(count):
+        found = found._replace(rate=count.corrected.k / count.n)
+    return found and found._replace(credible=contract.interval(count))

@@ -1,8 +1,10 @@
 """Tells a judge's usual share of unsure answers from a rise, behind which wrong ones may hide."""
 
+from auditor.contracts.blindness import BlindCause, Blindness
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import Count
 from auditor.stats.differences import newcombe
+from auditor.stats.percent import percent
 
 Share = tuple[int, int]
 """The unsure answers, and all those that were not judged bad."""
@@ -27,3 +29,13 @@ def next_usual(usual: Share | None, now: Share, *, is_holding: bool) -> Share:
         return now
     follows = is_holding if is_above(now, usual, CLEAR) else now[1] > 1.1 * usual[1]
     return now if follows else usual
+
+
+def why_risen(contract: Contract, now: Share, usual: Share) -> Blindness:
+    where = f" for {contract.slice.column}={contract.slice.value}" if contract.slice else ""
+    return Blindness(
+        BlindCause.UNSURE,
+        f"The judge is unsure of {now[0]:,} of the {now[1]:,} answers{where} that it doesn't fail, "
+        f"up from {percent(usual[0] / usual[1])}, and wrong ones may hide among them. Mark some "
+        "with `auditor review`.",
+    )

@@ -49,7 +49,7 @@ class CachedFigures(NamedTuple):
     def _are_of(self, audit: Audit) -> bool:
         # A reload makes every audit anew, but keeps the hold-out only if the settings stayed.
         own = self.figures.reading.audit
-        return own.holdout is audit.holdout and own.fingerprint == audit.fingerprint
+        return own.holdout is audit.holdout and own.judges_like(audit)
 
 
 def read_figures(database: Database, audit: Audit) -> CachedFigures:
@@ -59,7 +59,7 @@ def read_figures(database: Database, audit: Audit) -> CachedFigures:
         reading = read_standing(transaction, audit, now)
         stored = reading.overview.stored
         totals = read_totals(transaction, stored.id)
-        setup = find_setup(transaction, stored.id, audit.fingerprint)
+        setup = find_setup(transaction, stored.id, *audit.fingerprints)
         since = max(now - window_s, stored.reset_at or 0)
         oldest_at = setup and oldest_in_window(transaction, setup, since=since)
     expires_at = (oldest_at or math.inf) + window_s

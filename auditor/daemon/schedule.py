@@ -20,7 +20,8 @@ from apscheduler.triggers.base import BaseTrigger
 from auditor.daemon.events import Faults, log, log_notices
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
-from auditor.errors import InputError
+from auditor.errors import AuditorError, InputError
+from auditor.replay.rejudging import judge_again
 from auditor.model import RunStatus
 from auditor.notice import Notice
 from auditor.replay.audit import Audit
@@ -38,6 +39,7 @@ LEASE_POLL_S = 3
 LOOK_EVERY_S = 15
 """The longest wait: timers stand still while a machine sleeps, and a pause can end at any time."""
 _BUSY_PASS_S, _LONGEST_WAIT_FOR_ROOM_S = 0.01, 1
+_LONGEST_JUDGING_S = 60
 
 
 class SlotTrigger(BaseTrigger):  # type: ignore[misc]
@@ -60,6 +62,8 @@ class _AuditJob:
     """When the look after this one is needed, on the monotonic clock."""
     stop: asyncio.Event = field(default_factory=asyncio.Event)
     warned: set[str] = field(default_factory=set)
+    caught_up_with: str | None = None
+    """The judge that was shown the stored answers since the last run. Others may store more."""
 
     def look_again_in(self, seconds: float) -> None:
         self.next_look_at = min(self.next_look_at, time.monotonic() + seconds)
@@ -141,6 +145,8 @@ class Scheduler:
 
     async def _look(self, name: str, job: _AuditJob) -> None:
         try:
+            with self._faults.contained(f"judging the stored answers of {name}"):
+                await self._judge_again(name, job)
             with self._faults.contained(f"running {name}"):
                 await self._run_if_due(name, job)
             with self._faults.contained(f"checking {name} for memorization"):
@@ -148,6 +154,26 @@ class Scheduler:
         finally:
             job.look = None
         job.set_timer()
+
+    async def _judge_again(self, name: str, job: _AuditJob) -> None:
+        """Show the judge any stored answers that it hasn't seen, but not for so long as to miss a slot."""
+        await self._live.refresh()
+        if not (audit := self._current(name)) or job.caught_up_with == audit.judge_key:
+            return
+
+        def on_progress(done: int, total: int) -> None:
+            if not done:
+                log("judging_again", "the judge has changed", audit=name, answers=total)
+
+        job.stop, job.caught_up_with = asyncio.Event(), audit.judge_key
+        within_s = min(audit.settings.mean_period_s / 4, _LONGEST_JUDGING_S)
+        try:
+            if not await judge_again(audit, self._duty.database, self._duty.judges, on_progress=on_progress, stop=job.stop, within_s=within_s):
+                job.caught_up_with = None
+                job.look_again_in(0)
+        except AuditorError as error:
+            said = f"stored answers keep an earlier judge's verdicts for now: {error.summary}"
+            log("judging_failed", said, logging.WARNING, audit=name)
 
     async def _run_if_due(self, name: str, job: _AuditJob) -> None:
         await self._live.refresh()
@@ -164,7 +190,7 @@ class Scheduler:
             job.look_again_in(LEASE_POLL_S)
         if isinstance(claimed, NoRun):
             return
-        run_log = RunLog(job.stop)
+        run_log, job.caught_up_with = RunLog(job.stop), None
         summary, notices = await perform(audit, claimed, run_log, self._duty)
         if summary.status is RunStatus.INTERRUPTED:
             job.look_again_in(0)  # Whoever has taken the run over may die too.

@@ -1,16 +1,23 @@
 """Gives an observation its result. It needs no target, so a stored one can be judged again."""
 
+from collections.abc import Awaitable, Callable
+
 from auditor.errors import AskError, CapError, Cause
 from auditor.judges import Judge
-from auditor.model import Failure, Observation, Result, Verdict
+from auditor.model import Failure, Observation, Query, Result, Verdict
 
 _FLAGGED = Result(Verdict.ABSTAINED, "the target flagged that it declined")
 _EMPTY = Result(Verdict.ABSTAINED, "the answer is empty")
 _OUT_OF_TOKENS = "the model ran out of tokens before it answered. Raise `max_tokens`"
 _TRUNCATED = Result.of_failure(Failure.of(AskError(Cause.TRUNCATED, _OUT_OF_TOKENS)))
 
+Recall = Callable[[Query, str], Awaitable[Result | None]]
+"""Looks up what the same judge has said before of this answer to this query."""
 
-async def judge_observation(judge: Judge, observation: Observation) -> Result:
+
+async def judge_observation(
+    judge: Judge, observation: Observation, recall: Recall | None = None
+) -> Result:
     """Judge an observation. If the judge fails, that is the result: this raises nothing."""
     query, reply, _, _, failure = observation
     if failure:
@@ -20,7 +27,11 @@ async def judge_observation(judge: Judge, observation: Observation) -> Result:
     result = _EMPTY
     if reply.answer and not reply.answer.isspace():
         try:
-            result = await judge.judge(query, reply.answer)
+            result = (
+                await judge.screen(query, reply.answer)
+                or (recall and await recall(query, reply.answer))
+                or (await judge.judge(query, reply.answer))._replace(is_new=True)
+            )
         except (AskError, CapError) as error:
             return Result.of_failure(Failure.of(error, by_judge=True))
     # The right answer may have been in the part that was cut off.

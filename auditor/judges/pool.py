@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from auditor.clients.context import ClientContext
 from auditor.judges import JUDGES, Judge
-from auditor.judges.python import PythonJudge
 from auditor.settings.judges import JudgeSettings
 
 
@@ -14,10 +13,6 @@ class _Held(NamedTuple):
     settings: JudgeSettings
     judge: Judge
     stack: AsyncExitStack
-
-
-def _is_outdated(judge: Judge) -> bool:
-    return isinstance(judge, PythonJudge) and judge.is_outdated()
 
 
 class JudgePool:
@@ -32,12 +27,12 @@ class JudgePool:
     ) -> AsyncIterator[Judge]:
         """Lend the audit's judge to one run.
 
-        It is opened anew when `settings` is a new object, or when the user's code has been edited.
+        It is opened anew when `settings` is a new object, as it is after each reload.
         A judge that asks an endpoint is never kept: all it holds is that run's credentials and
         its share of the daily cap.
         """
         held = self._idle.pop(audit, None)
-        if held and (held.settings is not settings or _is_outdated(held.judge)):
+        if held and held.settings is not settings:
             await held.stack.aclose()
             held = None
         if held is None:

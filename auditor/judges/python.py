@@ -28,9 +28,6 @@ class PythonJudge:
     async def judge(self, query: Query, answer: str) -> Result:
         return await consult(self._grade, query, answer, self._refusals)
 
-    def is_outdated(self) -> bool:
-        return self._function.is_outdated()
-
     async def _grade(self, query: Query, answer: str) -> Result:
         async with self._slots:
             result = await self._function.call([query.text, answer.strip(), query.references], {})

@@ -1,11 +1,15 @@
 """Decides, after a run of new observations, which incidents open and which close."""
 
+from dataclasses import replace
+from itertools import chain
 from functools import cached_property, partial
 
-from auditor.contracts.blindness import Blindness, why_blind
+from auditor.contracts.blindness import BlindCause, Blindness, why_blind
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.paging import Rule, Transition, Watch, advance, advance_blindness
-from auditor.contracts.rates import ERROR_RATE, Unseen, has_failed, observe
+from auditor.contracts.rates import ERROR_RATE, Unseen, count_before_marks, has_failed, observe
+from auditor.contracts.reviews import carried_threshold
+from auditor.contracts.unsure import next_usual, unsure_share
 from auditor.model import BLINDNESS, Place, RunSummary, Topic
 from auditor.monitor import notices
 from auditor.monitor.evidence import Trouble
@@ -53,7 +57,11 @@ class Assessment:
 
     def _decide_blindness(self) -> None:
         audit_id, runs = self._audit_id, self._terms.blind_after
-        blind = next(filter(None, map(self._why_blind, self._terms.contracts or [None])), None)
+        causes = chain(
+            map(self._why_blind, self._terms.contracts or [None]),
+            map(self._window.unsure_rise, self._terms.contracts),
+        )
+        blind = next(filter(None, causes), None)
         streak, changed = advance_blindness(
             assessments.read_blind_streak(self._transaction, audit_id),
             is_open=BLINDNESS in self._pager.paging,
@@ -63,18 +71,19 @@ class Assessment:
         assessments.save_blind_streak(self._transaction, audit_id, streak)
         if changed and blind:
             own = list(self._window.entries(Place(self._run.id, 0)))
-            trouble = Trouble(None, State.BLIND, blind)
+            shown = [each for each in own if Trouble(None, State.BLIND, blind).shows_in(each.outcome)]
+            is_unsure = blind.cause is BlindCause.UNSURE
             self._pager.open(
                 BLINDNESS,
-                (each.place for each in own if trouble.shows_in(each.outcome)),
+                (each.place for each in shown),
                 since=[at for at, _, kind in self._recent if kind == SCHEDULED][:runs][-1],
                 cause=blind.cause,
                 summary=f"{self._terms.audit} is blind: its answers can't be checked",
                 reason=blind.reason,
-                k=self._summary.failed,
+                k=len(shown) if is_unsure else self._summary.failed,
                 n=self._summary.trials,
                 version_change=self._version_change(),
-                failing_ids=notices.some_ids(each.id for each in own if has_failed(each.outcome)),
+                failing_ids=notices.some_ids(each.id for each in shown if is_unsure or has_failed(each.outcome)),
             )
         elif changed:
             self._pager.close(BLINDNESS, "The target's answers can be checked again.")
@@ -82,11 +91,18 @@ class Assessment:
     def _decide_breach(self, contract: Contract, rule: Rule, new: Window, first_pass: bool) -> None:
         counted = {each.place.position: each.outcome for each in new.entries_for(contract, None)}
         seen: list[bool | Unseen] = [Unseen.IGNORED] * (max(counted, default=0) + 1)
-        for position, outcome in counted.items():
-            seen[position] = observe(contract.rate, outcome)
         watches, scope = self._window.watches, contract.scope
+        now = self._window.count_for(contract, self._window.cut(scope))
+        judged = count_before_marks(contract.rate, self._window.tally_for(contract))
+        carried = carried_threshold(contract, now, judged)
+        for position, outcome in counted.items():
+            seen[position] = observe(contract.rate, outcome.before_marks if carried else outcome)
+        watch = watches.get(scope, Watch())
+        usual = watch.usual_for(self._terms.judge)
+        if usual or not self._window.stale:
+            usual = next_usual(usual, unsure_share(judged, contract), is_holding=contract.is_holding(now))
         watches[scope], transition = advance(
-            watches.get(scope, Watch()),
+            replace(watch, usual_unsure=usual, judge=self._terms.judge),
             contract,
             rule,
             is_open=Topic.breach(scope) in self._pager.paging,
@@ -94,6 +110,7 @@ class Assessment:
             seen=seen,
             window=partial(self._window.count_for, contract),
             first_pass=first_pass,
+            carried=carried,
         )
         if transition:
             self._page(contract, transition)

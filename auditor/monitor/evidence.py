@@ -6,7 +6,7 @@ from auditor.contracts.blindness import BlindCause, Blindness
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.rates import Unseen, count_declines, has_failed, observe
 from auditor.contracts.standing import Standing
-from auditor.model import Outcome, Slice
+from auditor.model import Outcome, Slice, Verdict
 
 
 class Trouble(NamedTuple):
@@ -18,12 +18,14 @@ class Trouble(NamedTuple):
 
     def shows_in(self, outcome: Outcome) -> bool:
         """Say whether an outcome is an example of this trouble."""
+        if self.blindness and self.blindness.cause is BlindCause.UNSURE:
+            return outcome.verdict is Verdict.UNSURE
         if self.state is State.BLIND or not self.contract:
             is_mute = self.blindness is not None and self.blindness.cause is BlindCause.DECLINING
             return has_failed(outcome) or (is_mute and bool(count_declines({outcome: 1}).k))
         seen = observe(self.contract.rate, outcome)
-        # Failed trials keep a contract from holding, but are no part of a breach.
-        if seen is Unseen.FAILED:
+        # Failed trials and unsure answers keep a contract from holding, but are no part of a breach.
+        if seen in (Unseen.FAILED, Unseen.UNSURE):
             return self.state is State.UNDECIDED
         return seen is (self.contract.bound == "max")
 

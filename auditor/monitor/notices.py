@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import Count
-from auditor.contracts.standing import measure
+from auditor.contracts.standing import deciding
 from auditor.notice import Notice
 from auditor.printable import one_line, timestamp
 from auditor.stats.percent import percent, setting_percent
@@ -48,7 +48,7 @@ def drill(base_url: str, now: float) -> Notice:
 
 def figures(audit: str, contract: Contract, count: Count) -> dict[str, Any]:
     """Return the summary and the numbers of a notice about a contract."""
-    level, estimate = contract.level, measure(count, contract).estimate
+    level, estimate = contract.level, deciding(count, contract)
     found = "unknown"
     if estimate:
         value, low, high = (
@@ -56,7 +56,10 @@ def figures(audit: str, contract: Contract, count: Count) -> dict[str, Any]:
             for share in (estimate.rate, *estimate.credible)
         )
         interval = f"{setting_percent(level)} interval {low} to {high}"
-        found = f"{value} ({count.k:,} of {count.n:,}; {interval})"
+        unsure = f", and {count.unsure:,} unsure" if count.unsure else ""
+        found = f"{value} ({count.k:,} of {count.n:,}{unsure}; {interval})"
+        if contract.follows_marks(count):
+            found = f"{value} as marks correct it ({interval}; judged {count.k:,} of {count.n:,})"
     limit = f"{contract.bound} {setting_percent(contract.threshold)}"
     which = " on first asks" if contract.first_ask else ""
     return {

@@ -13,6 +13,8 @@ class Terms:
     """What an audit is held to, and whom it pages."""
 
     audit: str
+    judge: str
+    """Changes whenever the judge does."""
     rates: Sequence[str]
     contracts: Mapping[Contract, Rule]
     """Each with the rule by which it pages."""

@@ -6,10 +6,12 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from auditor.contracts.blindness import MUTE_MIN_QUERIES, Latest
+from auditor.contracts.blindness import MUTE_MIN_QUERIES, Blindness, Latest
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Watch
-from auditor.contracts.rates import Count, Tally, count, count_declines
+from auditor.contracts.rates import Count, Tally, count_before_marks, count_declines
+from auditor.contracts.reviews import Sample
+from auditor.contracts.unsure import CLEAR, is_above, unsure_share, why_risen
 from auditor.model import Outcome, Place, RunSummary, Scope, Slice
 from auditor.monitor.terms import Terms
 
@@ -35,10 +37,14 @@ class Window:
         entries: Iterable[Entry],
         read_first_asks: Callable[[], Iterable[Entry]] = tuple,
         watches: Mapping[Scope, Watch] | None = None,
+        sample: Sample | None = None,
     ) -> None:
         """Take the latest entries. `read_first_asks` is called only if a contract counts those."""
         self.terms = terms
         self.watches = dict(watches or {})
+        self.sample = sample or Sample()
+        self.stale = 0
+        """How many entries still have another judge's verdict."""
         self._entries = _by_slice(entries)
         self._read_first_asks = read_first_asks
         self._contracted = {each.scope for each in terms.contracts}
@@ -60,10 +66,25 @@ class Window:
 
     def count(self, rate: str) -> Count:
         """Count a rate over the latest entries of the whole audit, whichever its contract takes."""
-        return count(rate, self._tally(self.cut(Scope(rate)), None, False))
+        return self.sample.count(rate, self.tally(rate))
+
+    def tally(self, rate: str) -> Tally:
+        return self._tally(self.cut(Scope(rate)), None, False)
+
+    def tally_for(self, contract: Contract) -> Tally:
+        return self._tally(self.cut(contract.scope), contract.slice, contract.first_ask)
 
     def count_for(self, contract: Contract, cut: Place | None) -> Count:
-        return count(contract.rate, self._tally(cut, contract.slice, contract.first_ask))
+        return self.sample.count_for(contract, self._tally(cut, contract.slice, contract.first_ask))
+
+    def unsure_rise(self, contract: Contract) -> Blindness | None:
+        """Say if a clear rise in unsure answers leaves a contract undecided."""
+        usual = self.watches.get(contract.scope, Watch()).usual_for(self.terms.judge)
+        now = unsure_share(count_before_marks(contract.rate, self.tally_for(contract)), contract)
+        if not (usual and is_above(now, usual, CLEAR)):
+            return None
+        counted = self.count_for(contract, self.cut(contract.scope))
+        return None if contract.is_decided(counted) else why_risen(contract, now, usual)
 
     def counts(self) -> dict[Scope, Count]:
         """Count each rate, and each contract's slice."""
@@ -93,7 +114,7 @@ class Window:
         answerable = 0
         for entry in sorted(self._entries[part], key=attrgetter("place"), reverse=True):
             tally[entry.outcome] += 1
-            _, replied, failed = count_declines({entry.outcome: 1})
+            _, replied, failed, *_ = count_declines({entry.outcome: 1})
             # The last run shows the whole audit's errors, but too few of a slice's.
             answerable += replied + (failed if part else 0)
             if answerable == MUTE_MIN_QUERIES:

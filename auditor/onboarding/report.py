@@ -65,7 +65,7 @@ def first_config_data(made: FirstConfig, command: str) -> dict[str, Any]:
         "query": trial.query.text,
         "expected": trial.query.references,
         "answer": trial.reply.answer,
-        "verdict": trial.result.verdict,
+        "verdict": trial.result.verdict.exported,
         "reason": trial.result.reason,
         "export": made.to_export,
         "warnings": made.warnings,

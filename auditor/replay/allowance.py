@@ -9,7 +9,6 @@ from typing import Any, Literal
 
 from auditor.clients.context import Meter
 from auditor.errors import CapError, StoreError
-from auditor.replay.recorder import Recorder
 from auditor.settings.audits import CapSettings
 from auditor.settings.target_base import BaseTarget, LiveTarget
 from auditor.store.database import Database, Transaction
@@ -23,7 +22,7 @@ SpendingStep = Callable[[Spending, float], tuple[Spending, float]]
 
 
 class Allowance:
-    """Counts what one audit sends: in memory and from nothing, until `stored_with` is used."""
+    """Counts what one audit sends: in memory and from nothing, until `stored_in` is used."""
 
     def __init__(self, cap: CapSettings | None) -> None:
         self.cap = cap
@@ -39,9 +38,9 @@ class Allowance:
         return None
 
     @asynccontextmanager
-    async def stored_with(self, recorder: Recorder) -> AsyncIterator[None]:
-        """Count in the database that this recorder saves to, from now on."""
-        self._store = recorder.database, recorder.run.setup.audit_id, recorder.patience_s
+    async def stored_in(self, database: Database, audit_id: int, patience_s: float) -> AsyncIterator[None]:
+        """Count in this database from now on."""
+        self._store = database, audit_id, patience_s
         yield
         if self.unsaved_tokens:
             await self.take(lambda spent, _: (spent, 0))

@@ -14,6 +14,7 @@ from auditor.contracts.rates import CACHE_HIT_RATE, JUDGED_RATES, RATES
 from auditor.errors import InputError
 from auditor.holdout import Holdout, Needs, load_holdout
 from auditor.judges import unusable_reference
+from auditor.judges.identity import as_released, code_of, is_paid
 from auditor.model import Query
 from auditor.monitor.terms import Terms
 from auditor.printable import one_line
@@ -38,10 +39,16 @@ class Audit:
     judge: JudgeSettings
     """Its settings, once they know the hold-out's references."""
     contracts: Sequence[Contract]
-    fingerprint: str
-    """Names the setup: what is asked, of whom, and how it is judged."""
+    fingerprints: Sequence[str]
+    """The names that its setup may be stored under. All but the last are from older formats."""
+    judge_key: str
     endpoint: str
     """Names whom it asks: all setups with the same one share a cache."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Names the setup: what is asked, of whom, and how the reply is read."""
+        return self.fingerprints[-1]
 
     @cached_property
     def queries(self) -> dict[int, Query]:
@@ -53,6 +60,7 @@ class Audit:
         settings, top = self.settings, self.config.settings
         return Terms(
             audit=self.name,
+            judge=self.judge_key,
             rates=list(RATES),
             contracts={each: paging_rule(settings, self.run_size, each) for each in self.contracts},
             max_errors=settings.max_errors,
@@ -74,13 +82,17 @@ class Audit:
         settings, cap = self.settings, self.settings.daily_cap
         asked = settings.target, settings.judge.paid_endpoint()
         rates = [each.rate_limit for each in asked if isinstance(each, LiveTarget)]
-        return _hash([settings.store_answers, cap and dict(cap), rates])
+        return _hash([settings.store_answers, cap and dict(cap), rates, self.judge_key])
 
     @property
     def peers(self) -> list[str]:
         """The config's other audits with the same hold-out file."""
         path, audits = self.settings.holdout.path, self.config.settings.audits
         return [n for n, each in audits.items() if each.holdout.path == path and n != self.name]
+
+    def judges_like(self, other: "Audit") -> bool:
+        """Say whether both have one setup and one judge."""
+        return (self.fingerprint, self.judge_key) == (other.fingerprint, other.judge_key)
 
     def drawn(self, draw: Draw) -> list[Query] | None:
         """Look up another process's draw. None unless it has this setup and this hold-out."""
@@ -93,7 +105,10 @@ class Audit:
         return self.config.settings.external_url or own_url
 
     def ensure_setup(self, transaction: Transaction) -> Setup:
-        return ensure_setup(transaction, self.name, self.fingerprint, self.endpoint)
+        paid = self.judge_key if is_paid(self.judge) else None
+        return ensure_setup(
+            transaction, self.name, *self.fingerprints, endpoint=self.endpoint, paid_judge=paid
+        )
 
 
 def prepare(
@@ -117,8 +132,9 @@ def prepare(
     with config.document.blame("audits", name, "target"):
         asking = target.setup(secrets)
     with config.document.blame("audits", name, "judge"):
-        setup = [asking, settings.judge.setup(secrets)]
-    config.files.update(secrets.files)
+        judging = settings.judge.setup(secrets)
+    code, sources = code_of(settings.judge, config.folder)
+    config.files.update(secrets.files, sources)
     needs = Needs(
         columns=target.columns(),
         recorded=target.type == "recorded",
@@ -140,7 +156,9 @@ def prepare(
         if each.by == (part.column if part else None)
     ]
     whom = [asking.get(key) for key in _WHOM]
-    return Audit(name, config, settings, holdout, judge, contracts, _hash(setup), _hash(whom))
+    fingerprints = [_hash([asking, each]) for each in (*as_released(judge, judging), {})]
+    keys = _hash([judge.type, judging, code]), _hash(whom)
+    return Audit(name, config, settings, holdout, judge, contracts, fingerprints, *keys)
 
 
 def paging_rule(audit: AuditSettings, run_size: int, contract: Contract) -> Rule:

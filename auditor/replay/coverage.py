@@ -9,7 +9,9 @@ from functools import cached_property, partial
 
 from auditor.contracts.blindness import Latest, why_blind
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Count, Tally, count
+from auditor.contracts.rates import JUDGED_RATES, Count, Tally
+from auditor.contracts.marking import marks_to_settle, summarise
+from auditor.contracts.reviews import Sample
 from auditor.contracts.standing import Standing, stand
 from auditor.errors import StoreError
 from auditor.model import Query, RunStatus, RunSummary, Scope
@@ -20,6 +22,7 @@ from auditor.replay.recorder import Recorder
 from auditor.replay.repeats import Repeats
 from auditor.replay.run_log import RunLog
 from auditor.replay.runner import Runner
+from auditor.replay.verdicts import Verdicts
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
 from auditor.store.first_asks import read_firsts
@@ -64,9 +67,14 @@ class Coverage:
 
     @property
     def counts(self) -> dict[Scope, Count]:
-        return {Scope(rate): count(rate, self.log.tally) for rate in self.terms.rates} | {
-            each.scope: count(each.rate, self._tally_for(each)) for each in self.terms.contracts
+        sample, terms = self._sample, self.terms
+        return {Scope(rate): sample.count(rate, self.log.tally) for rate in terms.rates} | {
+            each.scope: sample.count_for(each, self._tally_for(each)) for each in terms.contracts
         }
+
+    @cached_property
+    def _sample(self) -> Sample:
+        return self.log.marks.sample()
 
     def _tally_for(self, contract: Contract) -> Tally:
         tally = self.log.slices.get(contract.slice, Counter()) if contract.slice else self.log.tally
@@ -79,8 +87,11 @@ class Coverage:
         blind = partial(why_blind, self.summary, tallies, max_errors=terms.max_errors)
         tests = self.early_stop.tests if self.early_stop else []
         decisions = {test.contract.scope: test.decision() for test in tests}
+        counts, sample = self.counts, self._sample
+        wanted = {c.scope: marks_to_settle(c, sample, self._tally_for(c)) for c in terms.contracts}
         return replace(
-            stand(terms.audit, [*terms.contracts], self.counts, blind, decisions=decisions),
+            stand(terms.audit, [*terms.contracts], counts, blind, wanted, decisions=decisions),
+            reviewed=summarise(sample, log.tally),
             last_run=self.summary,
             first_asks=self.repeats.first_asks(log.tally),
             confidence=log.confidence,
@@ -106,7 +117,8 @@ async def cover(
         setup, now = audit.ensure_setup(transaction), clock(transaction)
         interrupt_dead_runs(transaction, setup.audit_id, now, scheduled_too=False)
         pool = Pool(audit, transaction, setup.audit_id).take_in(transaction, now)
-        run = start_run(transaction, setup, seed=seed, now=now)
+        run = start_run(transaction, setup, seed=seed, now=now, judge=audit.judge_key)
+        log.marks = Verdicts(transaction, setup.audit_id, audit).marks
         return run, pool, Repeats(read_firsts(transaction, setup))
 
     pool, repeats = audit.holdout.queries, Repeats()
@@ -118,6 +130,10 @@ async def cover(
     log.planned = min(sample or len(pool), len(pool))
     queries = random.Random(seed).sample(pool, log.planned)
     concurrency = audit.settings.target.concurrency
+    follows_marks = (c.rate in JUDGED_RATES and c.corrected and not c.slice for c in audit.contracts)
+    if until_decided and log.marks.sample().is_enough and any(follows_marks):
+        until_decided = False
+        log.notes.append("it did not stop early, as marks correct the rate only once all is counted.")
     early_stop = EarlyStop(audit.contracts, concurrency, repeats) if until_decided else None
     found = partial(Coverage, audit.terms, seed, log, started_at, early_stop, repeats)
     if database is None:

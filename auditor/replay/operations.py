@@ -10,6 +10,7 @@ from auditor.settings.config import Config
 from auditor.store.assessments import forget_watches
 from auditor.store.audits import ensure_audit, read_audit, update_audit
 from auditor.store.database import Transaction
+from auditor.store.judgements import forget_judgements
 from auditor.store.runs import revoke_lease
 from auditor.store.survey import AuditOverview, read_overviews
 from auditor.store.trials import restart_passes
@@ -74,6 +75,7 @@ def reset(transaction: Transaction, name: str, now: float) -> list[Notice]:
     audit_id = ensure_audit(transaction, name)
     revoke_lease(transaction, audit_id)
     forget_watches(transaction, audit_id)
+    forget_judgements(transaction, audit_id)
     restart_passes(transaction, audit_id)
     update_audit(transaction, audit_id, reset_at=now)
     reason = "Someone ran `auditor reset`. No recovery was measured: the window starts afresh."

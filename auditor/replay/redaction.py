@@ -1,7 +1,7 @@
 """Takes out of a trial what may not be kept: secrets, overlong texts, or all the target's words."""
 
 from auditor.model import Failure, Observation, Result, Trial
-from auditor.settings.secrets import Secrets
+from auditor.settings.secrets import HIDDEN, Secrets
 from auditor.settings.targets import RecordedSettings, TargetSettings
 
 MAX_KEPT_ANSWER_CHARS = 65_536
@@ -13,6 +13,11 @@ def keep(text: str, secrets: Secrets, most_chars: int = _MAX_KEPT_NOTE_CHARS) ->
     """Redact a text, and then cut it: a secret that was cut first would no longer match."""
     text = secrets.redact(text)
     return text if len(text) <= most_chars else text[:most_chars] + " [cut]"
+
+
+def is_whole(answer: str) -> bool:
+    """Say whether a stored answer is surely what the target said, with nothing cut or hidden."""
+    return len(answer) <= MAX_KEPT_ANSWER_CHARS and HIDDEN not in answer and "${" not in answer
 
 
 def redacted(position: int, seen: Observation, result: Result, secrets: Secrets) -> Trial:

@@ -17,10 +17,11 @@ from auditor.model import (
     Trial,
     Verdict,
 )
+from auditor.replay.verdicts import Marks
 
 WRONG_ANSWERS_SHOWN = 3
 _JUDGE_DOWN_AFTER = 3
-_GRADES = (Verdict.CORRECT, Verdict.WRONG)
+_GRADES = (Verdict.CORRECT, Verdict.WRONG, Verdict.UNSURE)
 
 
 class RunLog:
@@ -29,14 +30,15 @@ class RunLog:
     ) -> None:
         self.stop = stop or asyncio.Event()
         """Set it to interrupt the run."""
-        self.listeners: list[Callable[[Trial], None]] = []
+        self.listeners: list[Callable[[Trial], object]] = []
         self._wrong_kept = wrong_kept
+        self.marks = Marks()
         self.planned = 0
         self.trials = 0
         self.tally: Counter[Outcome] = Counter()
         self.slices: dict[Slice, Counter[Outcome]] = defaultdict(Counter)
         self.confidence = ConfidenceCode()
-        self.tokens = 0
+        self.tokens = self.judge_calls = self.judge_tokens = 0
         self.latency_s = 0.0
         self.halt: Failure | None = None
         """Why nothing more may be asked: a quota or the daily cap is spent."""
@@ -45,6 +47,7 @@ class RunLog:
         self.first_failures: dict[str, Failure] = {}
         self.wrong: list[Trial] = []
         """The first to be drawn, which makes them a random sample."""
+        self.unsure: list[Trial] = []
         self.declined: list[Trial] = []
         """Likewise, among the answerable queries."""
         self.absent_flags: tuple[str, ...] | None = None
@@ -53,7 +56,9 @@ class RunLog:
         self._judge_works = False
         self._version: str | None = None
 
-    def add(self, trial: Trial) -> None:
+    def add(self, trial: Trial) -> Trial:
+        """Count a trial, and return it with any mark on its answer."""
+        judged, trial = trial.result, self.marks.apply(trial)
         outcome, reply, result = trial.outcome, trial.reply, trial.result
         self.trials += 1
         self.tally[outcome] += 1
@@ -63,14 +68,19 @@ class RunLog:
         self.latency_s += trial.observation.latency_s
         if reply.confidence is not None:
             self.confidence.add(result.verdict, reply.confidence)
-        if not (self._judge_works or result.screened):
-            self._judge_works = result.verdict in _GRADES and bool(trial.query.references)
+        if judged.paid_tokens is not None:
+            self.judge_calls += 1
+            self.judge_tokens += judged.paid_tokens
+        if not (self._judge_works or judged.screened):
+            self._judge_works = judged.verdict in _GRADES and bool(trial.query.references)
         self._version = reply.version or self._version
         if self.absent_flags != () and result.verdict is not Verdict.ERROR:
             absent = reply.absent_flags
             self.absent_flags = tuple(f for f in self.absent_flags or absent if f in absent)
         if result.verdict is Verdict.WRONG:
             self._keep(self.wrong, trial)
+        elif result.verdict is Verdict.UNSURE:
+            self._keep(self.unsure, trial)
         elif result.verdict is Verdict.ABSTAINED and outcome.expects is not Expectation.DECLINE:
             self._keep(self.declined, trial)
         elif failure := result.failure:
@@ -80,6 +90,7 @@ class RunLog:
                 self.halt = self.halt or failure
         for listener in self.listeners:
             listener(trial)
+        return trial
 
     def _keep(self, kept: list[Trial], trial: Trial) -> None:
         insort(kept, trial, key=lambda each: each.position)
@@ -97,7 +108,7 @@ class RunLog:
         ]
 
     def summary(self, status: RunStatus, now: float) -> RunSummary:
-        declined, answerable, _ = count_declines(self.tally)
+        declined, answerable, *_ = count_declines(self.tally)
         judges = Counter({c: n for c, n in self.causes.items() if self.first_failures[c].by_judge})
         judge_down = not self._judge_works and judges.total() >= _JUDGE_DOWN_AFTER
         causes = judges if judge_down else self.causes

@@ -2,14 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 
 from auditor.clients.context import ClientContext, Meter, Target
 from auditor.errors import CapError
 from auditor.holdout.canary import SECRET
 from auditor.judges import Judge
-from auditor.judges.judging import judge_observation
+from auditor.judges.judging import Recall, judge_observation
 from auditor.judges.pool import JudgePool
 from auditor.model import Failure, Query, RunStatus, Trial
 from auditor.replay.allowance import Allowance
@@ -17,6 +17,7 @@ from auditor.replay.asking import ask
 from auditor.replay.audit import Audit
 from auditor.replay.breaker import Breaker
 from auditor.replay.early_stop import EarlyStop
+from auditor.replay.rejudging import recalling
 from auditor.replay.recorder import Recorder
 from auditor.replay.redaction import redacted
 from auditor.replay.run_log import RunLog
@@ -39,10 +40,10 @@ class Runner:
     gives_up: bool = True
     """Whether it stops a run that keeps failing. A worker sees too little of the run to tell."""
 
-    async def trial(self, position: int, query: Query) -> Trial:
+    async def trial(self, position: int, query: Query, recall: Recall | None = None) -> Trial:
         """Ask one query and judge its answer. Raises CapError if it may not be asked."""
         observation = await ask(self.target, query, self.meter)
-        result = await judge_observation(self.judge, observation)
+        result = await judge_observation(self.judge, observation, recall)
         return redacted(position, observation, result, self.secrets)
 
     async def run(
@@ -61,15 +62,16 @@ class Runner:
         """
         draw = enumerate(queries) if positions is None else ((p, queries[p]) for p in positions)
         breaker, done = Breaker(self.audit), asyncio.Event()
+        recall = recorder and recalling(recorder.database, recorder.run.setup.audit_id, self.audit)
         working = self.audit.settings.target.concurrency
 
         async def ask_in_turn() -> None:
             while (not early_stop or await early_stop.wants_more()) and (drawn := next(draw, None)):
-                log.add(trial := await self.trial(*drawn))
+                marked = log.add(trial := await self.trial(*drawn, recall))
                 if recorder:
                     recorder.add(trial)
                 if early_stop:
-                    early_stop.add(trial)
+                    early_stop.add(marked)
                 if self.gives_up and breaker.trips(trial, log):
                     done.set()
                 # The other replies that have come are judged first: like work costs less CPU when
@@ -97,7 +99,10 @@ class Runner:
             await log.stop.wait()
             done.set()
 
-        counting = self.allowance.stored_with(recorder) if recorder else nullcontext()
+        counting: AbstractAsyncContextManager[None] = nullcontext()
+        if recorder:
+            audit_id = recorder.run.setup.audit_id
+            counting = self.allowance.stored_in(recorder.database, audit_id, recorder.patience_s)
         async with counting, asyncio.TaskGroup() as group:
             tasks = [group.create_task(job()) for job in (watch, *[work] * working)]
             await done.wait()

@@ -103,7 +103,7 @@ def claim(
     seed = random.Random(None if seed is None else f"{seed} {sum(passes.values())}").getrandbits(32)
     pool = Pool(audit, transaction, setup.audit_id).take_in(transaction, now)
     queries, done, first_pass = draw(pool, passes, audit.run_size, seed)
-    run = runs.start_run(transaction, setup, seed=seed, now=now, slot=slot)
+    run = runs.start_run(transaction, setup, seed=seed, now=now, slot=slot, judge=audit.judge_key)
     run = run._replace(passes_done=done)
     keys = [query.key for query in queries]
     save_draw(transaction, run, keys, audit.limits, first_pass=first_pass)
@@ -154,7 +154,7 @@ async def perform(
         ended, latest = summary._replace(ended_at=clock(transaction)), duty.current(audit.name)
         if not runs.renew_lease(transaction, run):
             return ended._replace(status=RunStatus.INTERRUPTED), []
-        if not (latest and latest.fingerprint == audit.fingerprint):
+        if not (latest and latest.judges_like(audit)):
             ended = ended._replace(status=RunStatus.INTERRUPTED)
         elif ended.status is RunStatus.INTERRUPTED and log.stop.is_set():
             runs.release_lease(transaction, run)
@@ -182,13 +182,14 @@ def assess(
     own_url: str,
 ) -> list[Notice]:
     """Hand the monitor the window, and the outcomes of the run that has ended, by position."""
-    run, entries = claimed.run, []
+    run, items = claimed.run, []
     for position, outcome in outcomes.items():
         # As the hold-out now is: a query may have been moved to another slice in mid-run.
-        query = audit.queries.get(key := claimed.queries[position].key)
-        slices = query.slices if query else ()
-        entries.append(Entry(Place(run.id, position), key, None, slices, outcome))
+        drawn = claimed.queries[position]
+        query = audit.queries.get(drawn.key) or drawn._replace(slices=())
+        items.append((Place(run.id, position), query, outcome))
     window = HoldoutWindow(transaction, audit, run.setup, summary.ended_at)
+    entries = window.revised(items)
 
     def first_asks() -> Iterator[Entry]:
         firsts = {first.place for first in window.firsts.values()}

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
-from auditor.contracts.blindness import Latest, why_blind
+from auditor.contracts.blindness import Blindness, Latest, why_blind
 from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.rates import FALSIFICATION_RATE, Count
-from auditor.contracts.reviews import Reviewed, weigh
+from auditor.contracts.contract import Contract
+from auditor.contracts.marking import Reviewed, marks_to_settle, summarise
 from auditor.contracts.standing import ReserveStanding, Standing, stand
 from auditor.model import RunSummary, Scope
 from auditor.monitor.window import Window
@@ -18,7 +19,6 @@ from auditor.settings.schedule import Schedule
 from auditor.store.assessments import asked_at
 from auditor.store.confidence import latest_confidences
 from auditor.store.database import Transaction
-from auditor.store.reviews import read_reviews
 from auditor.store.runs import last_run
 from auditor.store.survey import AuditOverview, read_overview
 
@@ -33,6 +33,9 @@ class Reading:
     last_run: RunSummary | None = None
     latest: Latest = field(default_factory=dict)
     reviewed: Reviewed | None = None
+    marks_wanted: Mapping[Scope, int | None] = field(default_factory=dict)
+    unsure_rises: Mapping[Contract | None, Blindness | None] = field(default_factory=dict)
+    stale: int = 0
     cut_at: Mapping[Scope, float | None] = field(default_factory=dict)
     first_asks: FirstAsks = field(default_factory=FirstAsks)
     confidence: ConfidenceCode = field(default_factory=ConfidenceCode)
@@ -50,8 +53,13 @@ class Reading:
 
     def standing(self, now: float) -> Standing:
         audit = self.audit
-        blind = partial(why_blind, self.last_run, self.latest, max_errors=audit.settings.max_errors)
-        found = stand(audit.name, audit.contracts, self.counts, blind, overdue=self.is_overdue(now))
+
+        def blind(contract: Contract | None) -> Blindness | None:
+            found = why_blind(self.last_run, self.latest, contract, max_errors=audit.settings.max_errors)
+            return found or self.unsure_rises.get(contract)
+
+        overdue = self.is_overdue(now)
+        found = stand(audit.name, audit.contracts, self.counts, blind, self.marks_wanted, overdue=overdue)
         return replace(
             found,
             contracts=[
@@ -62,6 +70,7 @@ class Reading:
             incidents=self.overview.incidents,
             paused_until=self.overview.stored.paused_until if self.is_paused(now) else None,
             reviewed=self.reviewed,
+            stale=self.stale,
             first_asks=self.first_asks,
             confidence=self.confidence,
             reserve=self.reserve,
@@ -86,14 +95,19 @@ def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> R
         reported = latest_confidences(transaction, setup)
         for entry in window.entries(window.cut(Scope(FALSIFICATION_RATE))):
             confidence.add(entry.outcome.verdict, reported.get(entry.place))
-    reviews = read_reviews(transaction, setup, audit.queries, since=window.reset_at)
     return Reading(
         audit,
         overview,
         counts,
         last_run=run,
         latest=window.latest(run),
-        reviewed=weigh(reviews, window.count(FALSIFICATION_RATE)),
+        reviewed=summarise(window.sample, window.tally(FALSIFICATION_RATE)),
+        marks_wanted={
+            each.scope: marks_to_settle(each, window.sample, window.tally_for(each))
+            for each in audit.contracts
+        },
+        unsure_rises={each: window.unsure_rise(each) for each in audit.contracts},
+        stale=window.stale,
         cut_at={
             each.scope: asked_at(transaction, cut)
             for each in audit.contracts

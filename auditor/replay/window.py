@@ -1,12 +1,13 @@
 """Reads a replayed audit's window: the latest trial of each query still in the hold-out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from auditor.contracts.first_asks import FirstAsks
 from auditor.model import Outcome
 from auditor.monitor.window import Entry, Window
 from auditor.replay.audit import Audit
+from auditor.replay.verdicts import Item, Verdicts
 from auditor.store.assessments import read_watches
 from auditor.store.audits import Setup, find_setup, read_audit
 from auditor.store.database import Transaction
@@ -25,33 +26,51 @@ class HoldoutWindow(Window):
         self.reset_at = read_audit(transaction, audit.name).reset_at or 0
         self.since = max(now - audit.settings.window, self.reset_at)
         self._transaction, self._queries = transaction, audit.queries
-        latest = (
-            Entry(place, key, query.id, query.slices, Outcome(verdict, query.expects, cache_hit))
-            for key, verdict, cache_hit, place in read_latest(transaction, setup, since=self.since)
-            if (query := self._queries.get(key))
+        self.verdicts = Verdicts(transaction, setup.audit_id, audit)
+        latest = self.revised(
+            (
+                (place, query, Outcome(verdict, query.expects, cache_hit))
+                for key, verdict, cache_hit, place in read_latest(transaction, setup, since=self.since)
+                if (query := self._queries.get(key))
+            ),
+            note=True,
         )
-        super().__init__(audit.terms, latest, self._first_entries, read_watches(transaction, setup))
+        watches, sample = read_watches(transaction, setup), self.verdicts.marks.sample()
+        super().__init__(audit.terms, latest, self._first_entries, watches, sample)
+        self.stale = len(self.verdicts.stale)
+
+    def revised(self, stored: Iterable[Item], *, note: bool = False) -> list[Entry]:
+        """Make entries of stored trials, with the verdicts that count now."""
+        revised = self.verdicts.outcomes(items := [*stored], note=note)
+        return [
+            Entry(place, query.key, query.id, query.slices, revised.get(place, outcome))
+            for place, query, outcome in items
+        ]
 
     @cached_property
     def firsts(self) -> dict[int, First]:
-        """Read each query's first ask, however old, by the query's key."""
+        """Each query's first ask, however old, by its key."""
         stored = read_firsts(self._transaction, self.setup)
         return {key: first for key, first in stored if first and key in self._queries}
+
+    @cached_property
+    def _revised_firsts(self) -> dict[int, Entry]:
+        queries = self._queries
+        stored = ((first.place, queries[key], first.outcome(queries[key])) for key, first in self.firsts.items())
+        return {entry.key: entry for entry in self.revised(stored)}
 
     def first_asks(self) -> FirstAsks:
         found = FirstAsks()
         for entry in self.entries():
             if first := self.firsts.get(entry.key):
-                found.pairs[first.outcome(self._queries[entry.key]), entry.outcome] += 1
+                found.pairs[self._revised_firsts[entry.key].outcome, entry.outcome] += 1
                 found.replayed += entry.place != first.place
                 found.erred += first.erred
         return found
 
     def _first_entries(self) -> Iterator[Entry]:
-        for key, first in self.firsts.items():
-            if first.asked_at >= self.since:
-                query = self._queries[key]
-                yield Entry(first.place, key, query.id, query.slices, first.outcome(query))
+        firsts = self._revised_firsts.items()
+        return (entry for key, entry in firsts if self.firsts[key].asked_at >= self.since)
 
 
 def read_window(
@@ -59,5 +78,5 @@ def read_window(
 ) -> HoldoutWindow | None:
     """Read the window of the current setup, or of another. None if that has never run."""
     audit_id = read_audit(transaction, audit.name).id
-    setup = find_setup(transaction, audit_id, fingerprint or audit.fingerprint)
+    setup = find_setup(transaction, audit_id, *[fingerprint] if fingerprint else audit.fingerprints)
     return HoldoutWindow(transaction, audit, setup, now) if setup else None

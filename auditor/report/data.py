@@ -3,7 +3,7 @@
 from typing import Any
 
 from auditor.contracts.confidence import ConfidenceCode
-from auditor.contracts.rates import FALSIFICATION_RATE
+from auditor.contracts.rates import JUDGED_RATES
 from auditor.contracts.marking import Reviewed
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing, measure
 from auditor.model import RunSummary, Trial
@@ -19,8 +19,9 @@ def standing_data(standing: Standing) -> Json:
         rate: rate_data(each) | _first_asks(standing, rate) for rate, each in standing.rates.items()
     }
     reserve = standing.reserve
-    correction = standing.reviewed.correction if standing.reviewed else None
-    rates[FALSIFICATION_RATE]["corrected"] = correction and correction.corrected._asdict()
+    for rate in JUDGED_RATES:
+        corrected = standing.rates[rate].corrected
+        rates[rate]["corrected"] = corrected and corrected._asdict()
     return {
         "name": standing.name,
         "state": standing.state,
@@ -38,6 +39,7 @@ def standing_data(standing: Standing) -> Json:
         ],
         "paused_until": timestamp(standing.paused_until) if standing.paused_until else None,
         "review": _review(standing.reviewed) if standing.reviewed else None,
+        "judged_earlier": standing.stale,
         "confidence": _confidence(standing.confidence) if standing.confidence.is_known else None,
         "reserve": reserve and {"remaining": reserve.remaining, "last_check": reserve.last_check},
     }
@@ -49,6 +51,7 @@ def coverage_data(coverage: Coverage) -> Json:
         "seed": coverage.seed,
         "decided_after": coverage.decided_after,
         "tokens": coverage.log.tokens,
+        "judge": {"calls": coverage.log.judge_calls, "tokens": coverage.log.judge_tokens},
         "errors": dict(coverage.log.causes.most_common()),
         "wrong_answers": [_trial(trial) for trial in coverage.log.examples],
     }
@@ -70,9 +73,10 @@ def trial_record(trial: Trial) -> Json:
         "expected": list(query.references),
         "answerable": query.answerable,
         "answer": reply.answer,
-        "verdict": str(result.verdict),
+        "verdict": result.verdict.exported,
         "reason": result.reason,
-        "cause": result.failure and str(result.failure.cause),
+        "cause": result.cause,
+        "marked": result.judged is not None,
         "cache_hit": reply.cache_hit,
         "confidence": reply.confidence,
         "version": reply.version,
@@ -101,7 +105,7 @@ def _confidence(code: ConfidenceCode) -> Json:
 
 
 def rate_data(standing: RateStanding) -> Json:
-    data: Json = {"k": standing.count.k, "n": standing.count.n, "level": standing.level}
+    data: Json = {"k": standing.count.k, "n": standing.count.n, "unsure": standing.count.unsure, "level": standing.level}
     if (estimate := standing.estimate) is None:
         return data | {"rate": None, "wilson": None, "posterior": None}
     posterior = estimate.posterior
@@ -121,18 +125,22 @@ def _contract(standing: ContractStanding, audit: Standing) -> Json:
         "state": standing.state,
         "reason": standing.reason,
         "breach_probability": standing.breach_probability,
+        "corrected": standing.is_corrected,
+        "interval": standing.deciding and standing.deciding.credible,
+        "marks_to_settle": standing.marks_wanted or None,
         "paging": audit.is_paging(contract.scope),
         "measured": rate_data(standing.measured),
     }
 
 
 def _review(reviewed: Reviewed) -> Json:
-    correction = reviewed.correction
     return {
         "judged_wrong": reviewed.judged_wrong._asdict(),
         "judged_not_wrong": reviewed.rest._asdict(),
-        "outdated": reviewed.outdated,
-        "agreement": correction and correction.agreement._asdict(),
+        "judged_unsure": reviewed.judged_unsure._asdict(),
+        "verdicts": reviewed.standing,
+        "outdated": 0,  # Marks are never set aside, but programs may read this.
+        "agreement": reviewed.agreement and reviewed.agreement._asdict(),
     }
 
 
@@ -154,7 +162,8 @@ def _trial(trial: Trial) -> Json:
         "expected": query.references,
         "answerable": query.answerable,
         **trial.reply._asdict(),
-        "verdict": trial.result.verdict,
+        "verdict": trial.result.verdict.exported,
+        "cause": trial.result.cause,
         "reason": trial.result.reason,
         "latency_s": trial.observation.latency_s,
     }

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from auditor.contracts.contract import State
 from auditor.printable import printable, timestamp
 from auditor.replay.coverage import Coverage
-from auditor.report.words import contract_name, describe_run, figures, wrong_answer_fields
+from auditor.report.words import contract_name, contract_figures, describe_run, wrong_answer_fields
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -44,7 +44,7 @@ def _suite(coverage: Coverage, tags: dict[State, str]) -> Element:
             SubElement(element, "system-out").text = printable(f"{reason}\n{details}")
 
     for each in standing.contracts:
-        details = "{}: {} ({})".format(*figures(each.measured, each.contract.threshold))
+        details = "{}: {} ({})".format(*contract_figures(each))
         case(contract_name(each.contract), each.state, each.reason, details)
     if not standing.contracts:
         case("the target answers", standing.state, standing.reason, describe_run(coverage))

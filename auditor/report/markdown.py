@@ -8,7 +8,10 @@ from auditor.contracts.rates import RATES
 from auditor.printable import printable
 from auditor.replay.coverage import Coverage
 from auditor.report.words import (
+    contract_figures,
     contract_name,
+    describe_reviews,
+    rate_rows,
     describe_run,
     figures,
     notes,
@@ -38,14 +41,13 @@ def _blocks(coverage: Coverage) -> Iterator[str]:
         yield _table(
             ("State", "Contract", "k of n", "Rate", "Interval"),
             (
-                (c.state, contract_name(c.contract), *figures(c.measured, c.contract.threshold))
+                (c.state, contract_name(c.contract), *contract_figures(c))
                 for c in sorted(standing.contracts, key=worst_first)
             ),
         )
-    yield _table(
-        ("Answers", "Measure", "k of n", "Rate", "Interval"),
-        ((RATES[rate].word, rate, *figures(each, None)) for rate, each in standing.rates.items()),
-    )
+    yield _table(("Answers", "Measure", "k of n", "Rate", "Interval"), rate_rows(standing))
+    if standing.reviewed:
+        yield _text(describe_reviews(standing))
     yield from map(_text, notes(standing))
     if causes := coverage.log.causes.most_common():
         reasons = coverage.log.first_failures

@@ -10,7 +10,7 @@ from prometheus_client.utils import floatToGoString
 
 from auditor import __version__
 from auditor.contracts.contract import State
-from auditor.contracts.rates import FALSIFICATION_RATE, RATES
+from auditor.contracts.rates import JUDGED_RATES, RATES
 from auditor.contracts.standing import RateStanding, Standing
 from auditor.model import BLINDNESS, MEMORIZATION
 from auditor.replay.status import Reading
@@ -36,6 +36,7 @@ GAUGES = {
     "daily_cap_used": "The requests or tokens that it has used today, its judge's included.",
     "window_events": "k: the queries in the window on which the event happened.",
     "window_queries": "n: the queries in the window that count toward the rate.",
+    "window_unsure": "The queries among those n whose answer the judge is unsure of.",
     "contract_threshold_ratio": "The contract's max or min.",
     "contract_breach_probability": "The posterior probability that the rate is past the threshold.",
     "contract_state": "1 for the contract's state, and 0 for the others.",
@@ -57,6 +58,8 @@ GAUGES = {
 COUNTERS = {
     "trials": "Stored trials, by verdict.",
     "tokens": "Tokens that the target reported for the stored trials.",
+    "judge_calls": "Calls that an llm judge made for the stored trials.",
+    "judge_tokens": "Tokens that its endpoint reported for those calls.",
     "notice_failures": "Attempts by this process to deliver a notice that failed.",
     "internal_errors": "Faults in auditor itself that this process has logged.",
 }
@@ -139,16 +142,18 @@ def _add_rates(families: _Families, standing: Standing) -> None:
         families.add("contract_paging", standing.is_paging(contract.scope), **labels)
         for state in State:
             families.add("contract_state", held.state is state, **labels, state=state)
-    if correction := standing.reviewed and standing.reviewed.correction:
-        labels = {"audit": standing.name, "rate": FALSIFICATION_RATE}
-        families.add("corrected_ratio", correction.corrected.rate, **labels)
-        families.add_interval("corrected", correction.corrected.interval, **labels)
-        families.add("judge_agreement_ratio", correction.agreement.rate, audit=standing.name)
+    if agreement := standing.reviewed and standing.reviewed.agreement:
+        families.add("judge_agreement_ratio", agreement.rate, audit=standing.name)
 
 
 def _add_rate(families: _Families, measured: RateStanding, **labels: str) -> None:
     families.add("window_events", measured.count.k, **labels)
     families.add("window_queries", measured.count.n, **labels)
+    if labels["rate"] in JUDGED_RATES:
+        families.add("window_unsure", measured.count.unsure, **labels)
+    if corrected := measured.corrected:
+        families.add("corrected_ratio", corrected.rate, **labels)
+        families.add_interval("corrected", corrected.interval, **labels)
     if estimate := measured.estimate:
         families.add("rate_ratio", estimate.rate, **labels)
         families.add_interval("wilson", estimate.wilson, **labels)
@@ -158,7 +163,7 @@ def _add_rate(families: _Families, measured: RateStanding, **labels: str) -> Non
 def _add_learning(families: _Families, standing: Standing) -> None:
     audit, asks = standing.name, standing.first_asks
     for rate in RATES:
-        k, n, _ = asks.first(rate)
+        k, n, *_ = asks.first(rate)
         if n:
             families.add("first_ask_ratio", k / n, audit=audit, rate=rate)
             families.add("replays_inflated", asks.is_inflated(rate), audit=audit, rate=rate)
@@ -193,6 +198,8 @@ def _add_totals(families: _Families, audit: str, totals: Totals) -> None:
     for verdict, trials in totals.trials.items():
         families.add("trials", trials, "_total", audit=audit, verdict=verdict)
     families.add("tokens", totals.tokens, "_total", audit=audit)
+    families.add("judge_calls", totals.judge_calls or None, "_total", audit=audit)
+    families.add("judge_tokens", totals.judge_tokens or None, "_total", audit=audit)
     for bound, trials in totals.within_latency:
         le = floatToGoString(bound)  # type: ignore[no-untyped-call]
         families.add("trial_latency_seconds", trials, "_bucket", audit=audit, le=le)

@@ -19,6 +19,8 @@ from auditor.replay.probe import Probe
 from auditor.report.gauge import gauge
 from auditor.report.printer import Printer
 from auditor.report.words import (
+    contract_figures,
+    rate_rows,
     describe_reviews,
     describe_run,
     figures,
@@ -131,7 +133,7 @@ class Terminal(Printer):
         self._rates(standing)
         if standing.reviewed:
             self.line("")
-            self.wrapped(describe_reviews(standing.reviewed), "  ")
+            self.wrapped(describe_reviews(standing), "  ")
         if standing.first_asks.replayed:
             self._first_asks(standing.first_asks)
         for note in notes(standing):
@@ -144,20 +146,15 @@ class Terminal(Printer):
             if part := worst.contract.slice:
                 self._slices([worst, *others])
                 reason = reason if worst.state is State.BLIND else f"{part.value}: {reason}"
-            elif worst.measured.estimate and worst.state is not State.BLIND:
-                bar = gauge(worst.contract, worst.measured.estimate)
+            elif worst.deciding and worst.state is not State.BLIND:
+                bar = gauge(worst.contract, worst.deciding)
                 self.line("    " + bar, _COLOURS[worst.state])
             if reason not in said:
                 self.wrapped(reason, "    ")
 
     def _rates(self, standing: Standing) -> None:
-        thresholds = {each.contract.rate: each.contract.threshold for each in standing.contracts}
-        rows = [("", "", "k of n", "rate", f"{setting_percent(DEFAULT_LEVEL)} interval")]
-        for rate, each in standing.rates.items():
-            rows.append((RATES[rate].word, rate, *figures(each, thresholds.get(rate))))
-            correction = standing.reviewed.correction if standing.reviewed else None
-            if rate == FALSIFICATION_RATE and correction:
-                rows.append(("", "  corrected", "", *share_and_interval(*correction.corrected)))
+        heads = "", "", "k of n", "rate", f"{setting_percent(DEFAULT_LEVEL)} interval"
+        rows = [heads, *rate_rows(standing)]
         for row, numbers in zip(rows, _aligned([row[2:] for row in rows]), strict=True):
             self.line(f"  {row[0]:9}{row[1]:19} {numbers}", "dim" if row is rows[0] else "")
 
@@ -174,7 +171,7 @@ class Terminal(Printer):
     def _slices(self, standings: Sequence[ContractStanding]) -> None:
         names = [one_line(each.contract.scope.slice or "", _SLICE_CHARS) for each in standings]
         width = max(map(cell_len, names))
-        rows = _aligned([figures(each.measured, each.contract.threshold) for each in standings])
+        rows = _aligned([contract_figures(each) for each in standings])
         for each, name, numbers in zip(standings, names, rows, strict=True):
             state = (f"{each.state:10}", _COLOURS[each.state])
             self.line(Text.assemble("    ", state, f"{set_cell_size(name, width)}  {numbers}"))
@@ -186,4 +183,4 @@ def _state(state: State) -> tuple[str, str]:
 
 def _aligned(rows: Sequence[tuple[str, str, str]]) -> list[str]:
     counts, shares = (max(len(row[column]) for row in rows) for column in (0, 1))
-    return [f"{counted:>{counts}}  {share:>{shares}}  {ends}" for counted, share, ends in rows]
+    return [f"{counted:>{counts}}  {share:>{shares}}  {ends}".rstrip() for counted, share, ends in rows]

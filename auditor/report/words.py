@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
 from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.rates import CACHE_HIT_RATE, RATES
+from auditor.contracts.rates import CACHE_HIT_RATE, FALSIFICATION_RATE, RATES
+from auditor.contracts.reviews import ENOUGH_ON_A_SIDE
 from auditor.contracts.marking import Reviewed
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.judges.verdict import without_reasoning
@@ -36,33 +37,52 @@ def figures(measured: RateStanding, threshold: float | None) -> tuple[str, str, 
     return counted, *share_and_interval(estimate.rate, estimate.credible, measured.level, threshold)
 
 
-def describe_reviews(reviewed: Reviewed) -> str:
-    wrong, rest = reviewed.judged_wrong, reviewed.rest
-    said = []
-    if wrong.n or rest.n:
+def rate_rows(standing: Standing) -> Iterator[tuple[str, str, str, str, str]]:
+    """Yield a table's rows: each rate, its unsure answers and what marks make of it."""
+    thresholds = {each.contract.rate: each.contract.threshold for each in standing.contracts}
+    for rate, each in standing.rates.items():
+        yield RATES[rate].word, rate, *figures(each, thresholds.get(rate))
+        _, n, _, unsure, _ = each.count
+        if unsure and rate == FALSIFICATION_RATE:
+            yield "unsure", "  wrong or right", f"{unsure:,} of {n:,}", percent(unsure / n), ""
+        if each.corrected:
+            yield "", "  corrected", "", *share_and_interval(*each.corrected, thresholds.get(rate))
+
+
+def contract_figures(held: ContractStanding) -> tuple[str, str, str]:
+    """Give a contract's count, and the rate and the interval that decide it."""
+    contract, estimate = held.contract, held.deciding
+    counted, share, interval = figures(held.measured, contract.threshold)
+    if estimate:
+        found = estimate.rate, estimate.credible, contract.level, contract.threshold
+        share, interval = share_and_interval(*found)
+    return counted, share, interval + " (corrected)" * held.is_corrected
+
+
+def describe_reviews(standing: Standing) -> str:
+    if not (reviewed := standing.reviewed):
+        return ""
+    wrong, unsure, rest = (f"{k:,} of {n:,}" for k, n in reviewed[:3])
+    doubted = f", {unsure} that it was unsure of," if reviewed.judged_unsure.n else ""
+    said = [
+        f"People marked wrong {wrong} answers that the judge called wrong{doubted} and {rest} "
+        f"others. {reviewed.standing:,} of the verdicts counted here are their marks."
+    ]
+    if reviewed.agreement:
+        share, interval = share_and_interval(*reviewed.agreement)
+        said.append(f"Where the judge decides, it agrees with them on {share} ({interval}).")
+    correction = standing.rates[FALSIFICATION_RATE].count.corrected
+    if not (correction and correction.in_force):
         said.append(
-            f"Reviews: people marked wrong {wrong.k:,} of {wrong.n:,} answers judged wrong, and "
-            f"{rest.k:,} of {rest.n:,} others."
-        )
-        if reviewed.correction:
-            share, interval = share_and_interval(*reviewed.correction.agreement)
-            said.append(
-                f"The judge's agreement with them, over the window, is {share} ({interval}). "
-                "Contracts use the raw rate."
-            )
-        else:
-            said.append("A corrected rate needs marks on both sides: run `auditor review`.")
-    if reviewed.outdated:
-        said.append(
-            f"{reviewed.outdated:,} reviews are set aside, as the raw rate has moved since they "
-            "were drawn. `auditor review` draws new ones."
+            f"Contracts follow the corrected rate once each of the judge's sides has "
+            f"{ENOUGH_ON_A_SIDE} marks: run `auditor review`."
         )
     return " ".join(said)
 
 
 def first_and_latest(asks: FirstAsks, rate: str) -> tuple[str, str]:
     first, latest = (
-        percent(k / n) if n else "-" for k, n, _ in (asks.first(rate), asks.latest(rate))
+        percent(k / n) if n else "-" for k, n, *_ in (asks.first(rate), asks.latest(rate))
     )
     return first, latest
 
@@ -81,6 +101,11 @@ def notes(standing: Standing) -> Iterator[str]:
                 "." if reserve and reserve.last_check else ": `auditor memorization` tells which."
             )
         yield said
+    if standing.stale:
+        yield (
+            f"{standing.stale:,} answers in the window still have an earlier judge's verdict, until "
+            "this judge has seen them or their queries are asked again."
+        )
     if code.is_known:
         yield (
             f"Confidence: {code.bits_per_verdict:.2f} bits per verdict over {code.verdicts:,} "
@@ -103,6 +128,8 @@ def describe_run(coverage: Coverage) -> str:
     said = f"{asked} in {run.ended_at - coverage.started_at:.1f} s"
     if log.tokens:
         said += f"; {log.tokens:,} tokens; {log.latency_s / log.trials:.2f} s a reply"
+    if log.judge_calls:
+        said += f"; {log.judge_calls:,} judge calls, {log.judge_tokens:,} tokens"
     return said
 
 

@@ -1,51 +1,48 @@
 """Draws verdicts for a person to mark, and takes the marks back."""
 
+import random
 import secrets
 from pathlib import Path
 
-from auditor.contracts.rates import FALSIFICATION_RATE, observe
-from auditor.contracts.reviews import from_both_sides, is_current
+from auditor.contracts.marking import allot
+from auditor.contracts.rates import FALSIFICATION_RATE, JUDGED_RATES, count_before_marks
+from auditor.contracts.reviews import REST, SIDES, UNSURE, WRONG, side_of
 from auditor.errors import InputError
 from auditor.model import Scope, Verdict
-from auditor.monitor.window import Entry
+from auditor.monitor.window import Entry, Window
 from auditor.replay.audit import Audit
 from auditor.replay.window import read_window
 from auditor.review.sheet import read_marks, write_sheet
 from auditor.store.audits import read_audit
 from auditor.store.database import Transaction
-from auditor.store.history import read_trials_at
-from auditor.store.reviews import DrawnVerdict, drawn_verdicts, read_reviews, save_drawn, save_marks
+from auditor.store.reviews import DrawnVerdict, drawn_verdicts, save_drawn, save_marks
+
+DEFAULT_SIZE = 100
 
 
 def draw_review(
-    transaction: Transaction, audit: Audit, path: Path, *, size: int, seed: int, now: float
+    transaction: Transaction, audit: Audit, path: Path, *, size: int | None, seed: int, now: float
 ) -> list[Verdict]:
-    """Write a sheet of verdicts that nobody has reviewed yet, and return those verdicts."""
+    """Write a sheet of answers that have no mark yet, and return the judge's verdicts on them.
+
+    With no `size`, it writes nothing once there are enough marks.
+    """
     if not audit.settings.store_answers:
         raise InputError(
             f"{audit.config.document.place(('audits', audit.name, 'store_answers'))}: a review "
             "needs the answers' text. Set this to true, then run `auditor coverage`."
         )
     window = read_window(transaction, audit, now)
-    if not (window and (raw := window.count(FALSIFICATION_RATE)).n):
+    if not (window and window.count(FALSIFICATION_RATE).n):
         raise InputError(
             f"{audit.name}: the window holds no judged answer to review. Run `auditor coverage` "
             "first."
         )
-    reviews = read_reviews(transaction, window.setup, audit.queries, since=window.reset_at)
-    done = {review.subject for review in reviews if is_current(review, raw)}
-    cut = window.cut(Scope(FALSIFICATION_RATE))
-
-    def side(wrong: bool) -> list[Entry]:
-        entries = (
-            e for e in window.entries(cut) if observe(FALSIFICATION_RATE, e.outcome) is wrong
-        )
-        return sorted(each for each in entries if (each.key, wrong) not in done)
-
-    chosen = from_both_sides(side(True), side(False), size, seed)
-    if not chosen:
+    if size is None and has_enough(window):
+        return []
+    if not (chosen := _choose(window, size or DEFAULT_SIZE, random.Random(seed))):
         raise InputError(f"{audit.name}: every verdict in the window has been reviewed.")
-    trials = dict(read_trials_at(transaction, (each.place for each in chosen)))
+    trials = dict(window.verdicts.trials_at(each.place for each in chosen))
     drawn, cases = [], {}
     for entry in chosen:
         key = f"r{secrets.token_hex(6)}"  # The letter keeps a spreadsheet from reading a number.
@@ -57,9 +54,47 @@ def draw_review(
             f"{audit.name}: a review needs the answers' text, and {missing:,} of the "
             f"{len(cases):,} drawn were stored without it. Run `auditor coverage` to ask again."
         )
-    save_drawn(transaction, window.setup, drawn, raw, now)
+    judged = count_before_marks(FALSIFICATION_RATE, window.tally(FALSIFICATION_RATE))
+    save_drawn(transaction, window.setup, drawn, audit.judge_key, judged, now)
     write_sheet(path, cases)
     return [each.verdict for each in drawn]
+
+
+def has_enough(window: Window) -> bool:
+    """Say whether marks correct the rate, and have decided each contract on wrong or right answers."""
+    judged = [each for each in window.terms.contracts if each.rate in JUDGED_RATES]
+    corrected = window.count(FALSIFICATION_RATE).corrected
+    is_open = (_is_open(window, corrected=each) for each in (True, False))
+    return bool(judged and corrected and corrected.in_force) and not any(is_open)
+
+
+def _is_open(window: Window, *, corrected: bool) -> bool:
+    """Say whether marks may yet change a contract that follows the corrected rate, or any other."""
+    for contract in window.terms.contracts:
+        if contract.rate in JUDGED_RATES and corrected == (contract.corrected and not contract.slice):
+            count = window.count_for(contract, window.cut(contract.scope))
+            suspect = (o for o in window.tally_for(contract) if side_of(o) in (WRONG, UNSURE))
+            if corrected and not (contract.follows_marks(count) and contract.is_decided(count)):
+                return True
+            if not (corrected or contract.is_holding(count) or all(o.judged for o in suspect)):
+                return True
+    return False
+
+
+def _choose(window: Window, size: int, chance: random.Random) -> list[Entry]:
+    """Draw at random within each side. Shuffled, so that any first rows are random too."""
+    left: list[list[Entry]] = [[] for _ in SIDES]
+    for entry in sorted(window.entries(window.cut(Scope(FALSIFICATION_RATE))), key=lambda each: each.place):
+        if not entry.outcome.judged and (side := side_of(entry.outcome)) is not None:
+            left[side].append(entry)
+    sample = window.sample.to_build_on
+    order = allot(sample.strata(FALSIFICATION_RATE, window.tally(FALSIFICATION_RATE)), size)
+    if sample.is_enough and _is_open(window, corrected=False) and not _is_open(window, corrected=True):
+        # What is left to settle counts each verdict as it stands, so the doubtful ones come first.
+        order = [side for side in (UNSURE, WRONG, REST) for _ in left[side]][:size]
+    chosen = [each for side in SIDES for each in chance.sample(left[side], order.count(side))]
+    chance.shuffle(chosen)
+    return chosen
 
 
 def take_marks(

@@ -67,6 +67,7 @@ class ContractSettings(Section):
     page_when: Literal["breached", "unproven"] = "breached"
     by: Annotated[Name, Storable] | None = None
     count: Literal["latest", "first_ask"] = "latest"
+    corrected: bool = True
 
     @model_validator(mode="after")
     def _has_one_bound(self) -> Self:
@@ -86,7 +87,7 @@ class ContractSettings(Section):
         prior = Beta(*self.prior)
         first_ask = self.count == "first_ask"
         return Contract(
-            rate, bound, threshold, self.level, prior, self.min_queries, part, first_ask
+            rate, bound, threshold, self.level, prior, self.min_queries, part, first_ask, self.corrected
         )
 
 

@@ -44,6 +44,7 @@ _DESCRIPTIONS = {
     "error_rate": "Queries with no usable reply.",
     "max": "The highest rate allowed, as in 0.05 or 5%.",
     "min": "The lowest rate allowed, as in 0.6 or 60%.",
+    "corrected": "false keeps the contract on the raw rate, however many answers are marked.",
     "level": "The level of this rate's intervals.",
     "prior": "The Beta prior's two parameters. Default: [1, 1].",
     "min_queries": "With fewer queries, the contract is undecided.",

@@ -87,11 +87,11 @@ class LocalModels(Section):
 class AutoSettings(BaseJudge, LocalModels):
     limits: ClassVar[set[str]] = {"model", "multilingual_model"}
 
-    type: Literal["auto"]
+    type: Literal["auto"] = "auto"
 
 
 class MatchSettings(BaseJudge):
-    type: Literal["match"] = "match"
+    type: Literal["match"]
 
 
 class ExactSettings(BaseJudge):
@@ -211,8 +211,8 @@ class LlmSettings(BaseJudge, LocalModels):
         return self.endpoint
 
 
-def _match_by_default(judge: Any) -> Any:
-    return {"type": "match", **judge} if isinstance(judge, dict) else judge
+def _auto_by_default(judge: Any) -> Any:
+    return {"type": "auto", **judge} if isinstance(judge, dict) else judge
 
 
 JudgeSettings = Annotated[
@@ -225,9 +225,9 @@ JudgeSettings = Annotated[
     | PythonJudgeSettings
     | LlmSettings,
     Field(discriminator="type"),
-    BeforeValidator(_match_by_default),
+    BeforeValidator(_auto_by_default),
 ]
 _NeedsNoSettings = Literal["auto", "match", "exact", "number", "choice", "regex"]
 JudgeOrType = Annotated[JudgeSettings, short_for("type", _NeedsNoSettings | JudgeSettings)]
 
-DEFAULT_JUDGE = MatchSettings()
+DEFAULT_JUDGE = AutoSettings()

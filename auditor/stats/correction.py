@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from auditor.stats.intervals import Beta
+from auditor.stats.intervals import Beta, Interval
 
 _LEANING = Beta(1, 0.5)
 """The prior for an upper bound. It doubts more than Jeffreys', as marking stops on good news."""
@@ -61,6 +61,12 @@ class Corrected(NamedTuple):
     """How far the share judged wrong moves when the true rate moves by 1: Youden's J."""
     in_force: bool = False
     """The sample is large enough for contracts to follow it."""
+
+    def interval(self, n: int, level: float, prior: Beta, more_events: int = 0) -> Interval:
+        """Return the credible interval of the true rate, in n trials."""
+        fewest, most = (tuple(k + more_events for k in each) for each in (self.fewest, self.most))
+        tail = (1 - level) / 2
+        return _quantile(Mixture(fewest, n, prior), tail), _quantile(Mixture(most, n, prior), 1 - tail)
 
 
 def is_weak(sides: Sequence[Stratum], baseline: Baseline) -> bool:
@@ -164,10 +170,12 @@ class Mixture(NamedTuple):
         alpha, beta, weights = _components(self)
         return float(weights @ betainc(alpha, beta, rate))
 
-    def quantile(self, chance: float) -> float:
-        from scipy.optimize import brentq
 
-        return float(brentq(lambda rate: self.chance_below(rate) - chance, 0, 1))
+@lru_cache(maxsize=2048)
+def _quantile(mixture: Mixture, chance: float) -> float:
+    from scipy.optimize import brentq
+
+    return float(brentq(lambda rate: mixture.chance_below(rate) - chance, 0, 1))
 
 
 @lru_cache(maxsize=256)

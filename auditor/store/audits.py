@@ -1,11 +1,12 @@
 """Each audit's own row, and its setups."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from auditor.store.database import Transaction
-from auditor.store.schema import audits, setups
+from auditor.store.schema import audits, reviews, runs, setups
 
 
 class Setup(NamedTuple):
@@ -43,20 +44,38 @@ def ensure_audit(transaction: Transaction, name: str) -> int:
     return _ensure(transaction, audits, name=name)
 
 
-def find_setup(transaction: Transaction, audit_id: int, fingerprint: str) -> Setup | None:
-    found = transaction.scalar(
-        sa.select(setups.c.id).filter_by(audit_id=audit_id, fingerprint=fingerprint)
-    )
-    return Setup(audit_id, found) if found else None
+FINGERPRINT = sa.func.coalesce(setups.c.asking, setups.c.fingerprint).label("fingerprint")
+
+
+def find_setup(transaction: Transaction, audit_id: int, *fingerprints: str) -> Setup | None:
+    """Find a setup by its fingerprint, which comes last, or else by those that it had earlier."""
+    found = _find(transaction, audit_id, fingerprints)
+    return Setup(audit_id, found.id) if found else None
+
+
+def _find(transaction: Transaction, audit_id: int, fingerprints: Sequence[str]) -> sa.Row[Any] | None:
+    own = setups.select().filter_by(audit_id=audit_id).where(FINGERPRINT.in_(fingerprints))
+    rows = transaction.execute(own)
+    return min(rows, key=lambda r: -1 if r.asking else fingerprints.index(r.fingerprint), default=None)
 
 
 def ensure_setup(
-    transaction: Transaction, audit: str, fingerprint: str, endpoint: str | None = None
+    transaction: Transaction,
+    audit: str,
+    *fingerprints: str,
+    endpoint: str | None = None,
+    paid_judge: str | None = None,
 ) -> Setup:
-    audit_id = ensure_audit(transaction, audit)
-    setup_id = _ensure(transaction, setups, audit_id=audit_id, fingerprint=fingerprint)
-    unnamed = setups.update().filter_by(id=setup_id, endpoint=None)
-    transaction.execute(unnamed.values(endpoint=endpoint))
+    """Find or store a setup. A `paid_judge` is taken to have judged the runs that name no judge."""
+    audit_id, current = ensure_audit(transaction, audit), fingerprints[-1]
+    found = _find(transaction, audit_id, fingerprints)
+    setup_id = found.id if found else _ensure(transaction, setups, audit_id=audit_id, fingerprint=current)
+    if not (found and found.asking):
+        transaction.execute(setups.update().filter_by(id=setup_id).values(asking=current, endpoint=endpoint))
+        if paid_judge and found and found.fingerprint != current:
+            for table in (runs, reviews):
+                unnamed = table.update().filter_by(setup_id=setup_id, judge=None)
+                transaction.execute(unnamed.values(judge=paid_judge))
     return Setup(audit_id, setup_id)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from auditor.model import Failure, RunStatus
-from auditor.store.audits import Setup
+from auditor.store.audits import FINGERPRINT, Setup
 from auditor.store.database import Transaction
 from auditor.store.dialect import clock
 from auditor.store.runs import LEASE_S, Run, failure_columns, has_lapsed, stored_failure
@@ -46,7 +46,7 @@ def save_draw(
 def read_draw(transaction: Transaction, run_id: int) -> Draw | None:
     """Read what a run is to ask, or None unless it is running."""
     row = transaction.execute(
-        sa.select(draws, *runs.c["audit_id", "setup_id"], audits.c.name, setups.c.fingerprint)
+        sa.select(draws, *runs.c["audit_id", "setup_id"], audits.c.name, FINGERPRINT)
         .select_from(draws.join(runs).join(setups).join(audits, audits.c.id == runs.c.audit_id))
         .where(runs.c.id == run_id, runs.c.status == RunStatus.RUNNING)
     ).first()

@@ -82,11 +82,6 @@ def read_spells(
     return [IncidentSpan(Topic.of(*row[:4]), row.opened_at, row.closed_at) for row in rows]
 
 
-def read_evidence(transaction: Transaction, key: str) -> list[tuple[Place, Verdict]]:
-    same = (trials.c.run_id == evidence.c.run_id) & (trials.c.position == evidence.c.position)
-    rows = transaction.execute(
-        sa.select(evidence.c.run_id, evidence.c.position, trials.c.verdict)
-        .join_from(evidence, trials, same)
-        .where(evidence.c.incident_key == key)
-    )
-    return [(Place(run, position), Verdict(verdict)) for run, position, verdict in rows]
+def read_evidence(transaction: Transaction, key: str) -> list[Place]:
+    found = sa.select(evidence.c.run_id, evidence.c.position).filter_by(incident_key=key)
+    return [Place(*row) for row in transaction.execute(found)]

@@ -44,7 +44,7 @@ def read_firsts(transaction: Transaction, setup: Setup) -> Iterator[tuple[int, F
 def _answered_elsewhere(transaction: Transaction, setup: Setup) -> dict[int, int]:
     """Return the run in which this endpoint first answered each query under another setup.
 
-    A new judge makes a new setup, and leaves the target's cache as warm as it was.
+    A new setup that asks the same endpoint finds the target's cache as warm as it was.
     """
     endpoint = transaction.scalar(sa.select(setups.c.endpoint).filter_by(id=setup.id))
     others = sa.select(setups.c.id).filter_by(audit_id=setup.audit_id)

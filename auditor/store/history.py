@@ -48,11 +48,15 @@ def read_trials_at(
     transaction: Transaction, places: Iterable[Place]
 ) -> Iterator[tuple[Place, Trial]]:
     """Read the trials at these places, oldest first."""
-    stretches = groupby(sorted(places), lambda p: (p.run, p.position // _POSITIONS_PER_STATEMENT))
-    for (run, _), stretch in stretches:
-        wanted = {"run": run, "positions": [place.position for place in stretch]}
-        for row in transaction.execute(_AT_POSITIONS, wanted):
+    for run, positions in stretches(places):
+        for row in transaction.execute(_AT_POSITIONS, {"run": run, "positions": positions}):
             yield Place(run, row.position), _trial(row, stored_query(row))
+
+
+def stretches(places: Iterable[Place]) -> Iterator[tuple[int, list[int]]]:
+    """Group places in order, as a run and as many of its positions as one statement takes."""
+    groups = groupby(sorted(places), lambda p: (p.run, p.position // _POSITIONS_PER_STATEMENT))
+    return ((run, [place.position for place in group]) for (run, _), group in groups)
 
 
 def stored_query(row: sa.Row[Any]) -> Query:

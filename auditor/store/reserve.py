@@ -63,7 +63,7 @@ def read_sent(transaction: Transaction, audit_ids: Collection[int]) -> Iterator[
 
 def save_finding(transaction: Transaction, run: Run, finding: StoredFinding) -> None:
     at, counts, margin, level = finding
-    values = run.setup.id, run.id, at, *chain(*counts), margin, level
+    values = run.setup.id, run.id, at, *chain(*(each[:3] for each in counts)), margin, level
     # Its transaction is made again if the word of the commit is lost.
     insert_if_new(transaction, findings, **dict(zip(findings.c.keys(), values, strict=True)))
 

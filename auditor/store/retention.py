@@ -19,6 +19,7 @@ from auditor.store.schema import (
     TEXT_COLUMNS,
     audits,
     evidence,
+    judgements,
     latest,
     reviews,
     runs,
@@ -122,7 +123,8 @@ def _drop(transaction: Transaction, run: int, positions: list[int]) -> int:
         transaction.execute(runs.update().filter_by(id=run).values(dropped=total))
         theirs = texts.c.key.in_({key for row in dropped for key in row if key})
         unused = (~sa.exists().where(column == texts.c.key) for column in trials.c[TEXT_COLUMNS])
-        transaction.execute(texts.delete().where(theirs, *unused))
+        freed = transaction.scalars(texts.delete().where(theirs, *unused).returning(texts.c.key))
+        transaction.execute(judgements.delete().where(judgements.c.answer_key.in_(freed.all())))
     return len(dropped)
 
 

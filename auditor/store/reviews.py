@@ -1,17 +1,16 @@
 """The verdicts that were drawn for review, and people's marks on them."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from auditor.contracts.rates import Count
-from auditor.contracts.reviews import Review
-from auditor.model import Verdict
-from auditor.stats.correction import Proportion
+from auditor.model import Place, Query, Verdict
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
-from auditor.store.schema import reviews, setups
+from auditor.store.history import QUERY_COLUMNS, stored_query
+from auditor.store.schema import queries, reviews, setups, trials
 
 
 class DrawnVerdict(NamedTuple):
@@ -22,12 +21,32 @@ class DrawnVerdict(NamedTuple):
     verdict: Verdict
 
 
+class StoredMark(NamedTuple):
+    """A person's verdict on an answer, and the draw that put it before them."""
+
+    query: Query
+    answer_key: bytes | None
+    marked: Verdict
+    place: Place
+    given: Verdict
+    """The verdict that is stored with its trial."""
+    drawn_at: float
+    drawn_as: Verdict
+    judge: str | None
+    window: Count
+    """`falsification_rate` by that judge's verdicts alone, at the draw."""
+
+
 def save_drawn(
-    transaction: Transaction, setup: Setup, drawn: Sequence[DrawnVerdict], raw: Count, now: float
+    transaction: Transaction,
+    setup: Setup,
+    drawn: Sequence[DrawnVerdict],
+    judge: str,
+    window: Count,
+    now: float,
 ) -> None:
-    shared = reviews.insert().values(
-        setup_id=setup.id, drawn_at=now, window_k=raw.k, window_n=raw.n
-    )
+    sizes = {"window_k": window.k, "window_n": window.n, "window_unsure": window.unsure}
+    shared = reviews.insert().values(setup_id=setup.id, drawn_at=now, judge=judge, **sizes)
     transaction.execute(shared, [each._asdict() for each in drawn])
 
 
@@ -48,20 +67,27 @@ def save_marks(
     update_audit(transaction, audit_id)
 
 
-def read_reviews(
-    transaction: Transaction, setup: Setup, query_keys: Container[int], *, since: float
-) -> list[Review]:
-    """Read the marked reviews of these queries, oldest first."""
+def read_marks(transaction: Transaction, audit_id: int) -> list[StoredMark]:
+    """Read an audit's marks under any setup, in the order in which they were given."""
+    at = (trials.c.run_id == reviews.c.run_id) & (trials.c.position == reviews.c.position)
+    asked = (queries.c.audit_id == audit_id) & (queries.c.key == reviews.c.query_key)
     rows = transaction.execute(
-        sa.select(reviews)
-        .filter_by(setup_id=setup.id)
-        .where(reviews.c.marked.is_not(None), reviews.c.drawn_at >= since)
-        .order_by(reviews.c.drawn_at)
+        sa.select(reviews, trials.c.answer_key, trials.c.verdict.label("given"), *QUERY_COLUMNS)
+        .select_from(reviews.join(setups).join(trials, at).join(queries, asked))
+        .where(setups.c.audit_id == audit_id, reviews.c.marked.is_not(None))
+        .order_by(reviews.c.marked_at, reviews.c.drawn_at, reviews.c.key)
     )
     return [
-        Review(
-            r.query_key, Verdict(r.verdict), Verdict(r.marked), Proportion(r.window_k, r.window_n)
+        StoredMark(
+            stored_query(row),
+            row.answer_key,
+            Verdict(row.marked),
+            Place(row.run_id, row.position),
+            Verdict(row.given),
+            row.drawn_at,
+            Verdict(row.verdict),
+            row.judge,
+            Count(row.window_k, row.window_n, unsure=row.window_unsure or 0),
         )
-        for r in rows
-        if r.query_key in query_keys
+        for row in rows
     ]

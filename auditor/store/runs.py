@@ -97,6 +97,7 @@ def start_run(
     now: float,
     slot: float | None = None,
     kind: str = COVERAGE,
+    judge: str | None = None,
 ) -> Run:
     """Store a new run, and take its lease. A run with a slot is a scheduled one."""
     values = {
@@ -105,6 +106,7 @@ def start_run(
         "kind": kind if slot is None else SCHEDULED,
         "slot": slot,
         "seed": seed,
+        "judge": judge,
         "status": RunStatus.RUNNING,
         "started_at": now,
         "lease_until": now + LEASE_S,

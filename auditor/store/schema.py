@@ -16,7 +16,7 @@ from sqlalchemy import (
     column,
 )
 
-REVISION = "0005"
+REVISION = "0006"
 VERSION_TABLE = "auditor_version"
 
 metadata = MetaData()
@@ -49,6 +49,8 @@ setups = Table(
     Column("audit_id", Integer, ForeignKey("audits.id"), nullable=False),
     Column("fingerprint", Text, nullable=False),
     Column("endpoint", Text),  # A hash of whom it asks. Null if it has not run since format 0002.
+    # Its fingerprint without the judge, which was a part of it up to format 0005. Null until used.
+    Column("asking", Text),
     UniqueConstraint("audit_id", "fingerprint", name="setups_by_fingerprint"),
 )
 
@@ -90,6 +92,7 @@ runs = Table(
     Column("dropped", Integer),  # How many of its trials retention has dropped, if any.
     Column("cause", Text),  # Of the `failure`.
     Column("by_judge", Boolean),
+    Column("judge", Text),  # The key of the judge that gave its trials' verdicts.
     UniqueConstraint("audit_id", "slot", name="runs_by_slot"),
     Index("runs_by_audit", "audit_id", "id"),
     Index("runs_by_status", "audit_id", "status"),
@@ -159,6 +162,18 @@ trials = Table(
         for name in TEXT_COLUMNS
         for has in [column(name).is_not(None)]
     ),
+)
+
+# What each judge has said of an answer to a query, if that was costly or the answer a stored one.
+judgements = Table(
+    "judgements",
+    metadata,
+    Column("answer_key", LargeBinary, primary_key=True),
+    Column("query_key", BigInteger, primary_key=True),
+    Column("judge", Text, primary_key=True),
+    Column("audit_id", Integer, ForeignKey("audits.id"), nullable=False),
+    Column("verdict", Text, nullable=False),
+    Column("reason", Text, nullable=False),
 )
 
 # Each query's latest trial under each setup: reading a window never touches the history.
@@ -333,10 +348,12 @@ reviews = Table(
     Column("position", Integer, nullable=False),
     Column("verdict", Text, nullable=False),
     Column("drawn_at", Double, nullable=False),
-    Column("window_k", Integer, nullable=False),  # falsification_rate, when it was drawn.
+    Column("window_k", Integer, nullable=False),  # Judged wrong, when it was drawn.
     Column("window_n", Integer, nullable=False),
     Column("marked", Text),  # The person's verdict.
     Column("marked_at", Double),
+    Column("judge", Text),  # The key of the judge that gave `verdict` and the window's counts.
+    Column("window_unsure", Integer),
     Index("reviews_by_setup", "setup_id"),
     Index("reviews_by_trial", "run_id", "position"),
 )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from auditor.model import Failure, Outcome, Place, Query, RunStatus, Verdict
-from auditor.store.audits import Setup
+from auditor.store.audits import FINGERPRINT, Setup
 from auditor.store.database import Transaction
 from auditor.store.history import QUERY_COLUMNS, stored_query
 from auditor.store.runs import stored_failure
@@ -29,6 +29,7 @@ class PastRun(NamedTuple):
     judge_down: bool | None
     version: str | None
     lease_until: float
+    judge: str | None
     failure: Failure | None
 
     @property
@@ -55,7 +56,7 @@ class PastTrial(NamedTuple):
     version: str | None = None
 
 
-_RUNS = sa.select(runs, audits.c.name.label("audit"), setups.c.fingerprint).select_from(
+_RUNS = sa.select(runs, audits.c.name.label("audit"), FINGERPRINT).select_from(
     runs.join(setups).join(audits, audits.c.id == runs.c.audit_id)
 )
 

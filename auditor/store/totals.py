@@ -19,20 +19,24 @@ _BUCKETS = [f"latency_to_{bound}" for bound in _LATENCY_BOUNDS_S]
 
 
 class Totals(NamedTuple):
-    trials: Mapping[Verdict, float]
+    trials: Mapping[str, float]
     tokens: float
     latency_s: float
     within_latency: Sequence[tuple[float, float]]
     """Each bound in seconds, with the number of trials that took no longer."""
+    judge_calls: float = 0
+    judge_tokens: float = 0
 
 
 def add_totals(transaction: Transaction, audit_id: int, batch: Sequence[Trial]) -> None:
     latencies_s = [trial.observation.latency_s for trial in batch]
     sums: dict[str, float] = {
-        **Counter(str(trial.result.verdict) for trial in batch),
+        **Counter(trial.result.verdict.exported for trial in batch),
         **Counter(_BUCKETS[bisect_left(_LATENCY_BOUNDS_S, each)] for each in latencies_s),
         "latency_s": sum(latencies_s),
         "tokens": sum(trial.reply.tokens or 0 for trial in batch),
+        "judge_calls": sum(trial.result.paid_tokens is not None for trial in batch),
+        "judge_tokens": sum(trial.result.paid_tokens or 0 for trial in batch),
     }
     upsert = upsert_into(transaction, totals)
     transaction.execute(
@@ -50,5 +54,5 @@ def read_totals(transaction: Transaction, audit_id: int) -> Totals:
     )
     sums = Counter({row.name: row.value for row in rows})
     within = zip(_LATENCY_BOUNDS_S, accumulate(sums[name] for name in _BUCKETS), strict=True)
-    trials = {verdict: sums[verdict] for verdict in Verdict}
-    return Totals(trials, sums["tokens"], sums["latency_s"], list(within))
+    trials = {verdict.exported: sums[verdict.exported] for verdict in Verdict}
+    return Totals(trials, sums["tokens"], sums["latency_s"], list(within), sums["judge_calls"], sums["judge_tokens"])

@@ -12,8 +12,9 @@ from auditor.model import Place, Query, Trial, Verdict
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import is_sqlite, upsert_into
+from auditor.store.judgements import save_judgements
 from auditor.store.runs import Run
-from auditor.store.schema import latest, queries, setups, texts, trials
+from auditor.store.schema import latest, queries, runs, setups, texts, trials
 from auditor.store.text import key_of_text, storable
 from auditor.store.totals import add_totals
 
@@ -37,6 +38,9 @@ def save_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> N
     _insert_new(transaction, queries, [_query_row(run.setup.audit_id, query) for query in asked])
     _insert_trials(transaction, run, batch)
     _update_latest(transaction, run, these)
+    if new := [trial for trial in batch if trial.result.is_new]:
+        judge = transaction.scalars(sa.select(runs.c.judge).filter_by(id=run.id)).one()
+        save_judgements(transaction, run.setup.audit_id, judge, new)
 
 
 def _update_latest(transaction: Transaction, run: Run, these: sa.ColumnElement[bool]) -> None:

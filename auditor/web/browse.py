@@ -18,6 +18,8 @@ from auditor.model import Outcome, Place, Scope, Slice, Verdict
 from auditor.monitor.evidence import Trouble, troubles
 from auditor.replay.audit import Audit
 from auditor.replay.status import Reading
+from auditor.monitor.window import Window
+from auditor.replay.verdicts import Verdicts
 from auditor.replay.window import read_window
 from auditor.store import browse
 from auditor.store.browse import IncidentSpan, StoredIncident
@@ -35,6 +37,7 @@ _RATE_OF = {
     Verdict.WRONG: FALSIFICATION_RATE,
     Verdict.CORRECT: CORRECT_RATE,
     Verdict.ABSTAINED: I_DONT_KNOW_RATE,
+    Verdict.UNSURE: FALSIFICATION_RATE,
     Verdict.UNJUDGED: FALSIFICATION_RATE,
     Verdict.ERROR: ERROR_RATE,
 }
@@ -94,12 +97,13 @@ def view_audit(
     if skip and not found:
         raise NotFoundError("This audit doesn't have that many pages of incidents.")
     standing, filters = reading.standing(now), choice.filters
-    trials = list(_window_trials(transaction, reading, choice.slice, now))
+    window = read_window(transaction, audit, now)
+    trials = list(_window_trials(window, audit, choice.slice)) if window else []
     if choice.picks_verdict:
         tally = Counter(outcome for _, outcome in trials)
         filters = filters._replace(verdict=_failing(troubles(standing, choice.slice), tally))
     among = ((place, outcome.verdict) for place, outcome in trials)
-    listing = list_answers(transaction, among, filters)
+    listing = list_answers(window.verdicts.trials_at if window else lambda _: (), among, filters)
     more = len(found) > INCIDENTS_PER_PAGE
     return AuditView(standing, name, timeline, found[:INCIDENTS_PER_PAGE], more, listing)
 
@@ -124,8 +128,10 @@ def view_incident(
     margin_s = max((end - start) / 2, period_s * _RUNS_IN_SIGHT / 2, _SHORTEST_SPAN_S)
     span = start - margin_s, max(start, min(end + margin_s, now))
     timeline = _timeline(transaction, record.audit_id, audit, scope and scope.part, span, now)
-    trials = browse.read_evidence(transaction, opening.key)
-    listing = list_answers(transaction, trials, filters)
+    verdicts = Verdicts(transaction, record.audit_id, audit)
+    evidence = verdicts.trials_at(browse.read_evidence(transaction, opening.key))
+    trials = [(place, trial.result.verdict) for place, trial in evidence]
+    listing = list_answers(verdicts.trials_at, trials, filters)
     return IncidentView(record, began_at, timeline, listing)
 
 
@@ -179,12 +185,9 @@ def _timeline(
 
 
 def _window_trials(
-    transaction: Transaction, reading: Reading, part: Slice | None, now: float
+    window: Window, audit: Audit, part: Slice | None
 ) -> Iterator[tuple[Place, Outcome]]:
     """Yield each verdict's trials from its rate's change point on, so list and rate agree."""
-    audit = reading.audit
-    if not (window := read_window(transaction, audit, now)):
-        return
     cuts = {rate: window.cut(Scope(rate)) for rate in RATES} | {
         each.rate: window.cut(each.scope) for each in audit.contracts if each.slice == part
     }

@@ -1,7 +1,7 @@
 """Picks one page of answers, out of a window's or an incident's, by a reader's filters."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import NamedTuple
 from unicodedata import normalize
@@ -42,20 +42,21 @@ class Listing(NamedTuple):
 
 
 def list_answers(
-    transaction: Transaction, among: Iterable[tuple[Place, Verdict]], filters: Filters
+    read: Callable[[Iterable[Place]], Iterable[tuple[Place, Trial]]],
+    among: Iterable[tuple[Place, Verdict]], filters: Filters
 ) -> Listing:
     """Return the page that the filters ask for, newest first. Only a search reads more text."""
     trials = sorted(among, reverse=True)
     places = [place for place, verdict in trials if filters.verdict in (None, verdict)]
     if wanted := _folded(filters.text):
-        found = read_trials_at(transaction, places)
+        found = read(places)
         places = [place for place, trial in found if _holds(trial, wanted)][::-1]
     listing = Listing(filters, [], len(places), Counter(verdict for _, verdict in trials))
     if filters.page > listing.pages:
         raise NotFoundError(f"These answers end on page {listing.pages:,}.")
     shown = islice(places, listing.skipped, listing.skipped + ANSWERS_PER_PAGE)
     return listing._replace(
-        answers=[trial for _, trial in read_trials_at(transaction, shown)][::-1]
+        answers=[trial for _, trial in read(shown)][::-1]
     )
 
 

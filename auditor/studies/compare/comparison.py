@@ -11,6 +11,7 @@ from auditor.contracts.rates import (
     FALSIFICATION_RATE,
     JUDGED_RATES,
     Unseen,
+    count,
     count_declines,
     observe,
 )
@@ -23,6 +24,7 @@ from auditor.studies.compare.pairing import Difference, Pairing, differ, differ_
 from auditor.studies.compare.sides import Side
 
 _Event = Callable[[Outcome], bool | Unseen]
+_NEARLY_ALL = 0.8
 _SAME_QUERIES = (
     "Ask both sides the same queries: the whole hold-out, or `coverage --sample` with one `--seed`."
 )
@@ -72,6 +74,20 @@ class Comparison:
 
         return differ(self.pairing.pairs, failed, self.level, bad=True)
 
+    @cached_property
+    def doubts(self) -> Difference:
+        """The unsure answers, among the pairs that are right or unsure on both sides."""
+        events = {Verdict.UNSURE: True, Verdict.CORRECT: False}
+        return differ(self.pairing.pairs, lambda each: events.get(each.verdict, Unseen.IGNORED), self.level, bad=True)
+
+    @cached_property
+    def unsure(self) -> tuple[int, int, int]:
+        """How many pairs the judge's doubts keep out of the rate: in all, in A and in B."""
+        seen = [[observe(self.rate, each.outcome) for each in pair] for pair in self.pairing.pairs]
+        doubted = [pair for pair in seen if Unseen.UNSURE in pair and Unseen.FAILED not in pair]
+        in_a, in_b = (sum(pair[side] is Unseen.UNSURE for pair in doubted) for side in (0, 1))
+        return len(doubted), in_a, in_b
+
     @property
     def dropped(self) -> int:
         return self.failures.k_a + len(self.failures.worse)
@@ -95,11 +111,13 @@ class Comparison:
                     said += f" Unlike {rate}, that counts declining against it."
                 return Decision.WORSE, each, said
         for each in self.deciding:
-            why = self._why_too_few(each) or self._why_unpaired(each) or self._why_errors(each)
-            if why:
+            checks = self._why_unsure, self._why_too_few, self._why_unpaired, self._why_errors
+            if why := next(filter(None, (check(each) for check in checks)), None):
                 return Decision.UNDECIDED, each, why
         if found.is_significant and not found.is_worse:
             return Decision.BETTER, rate, f"{self.b_name} is significantly better than A on {rate}."
+        if why := self._why_no_room(rate):
+            return Decision.UNDECIDED, rate, why
         if self.margin is None:
             said = f"{self.b_name} is not significantly worse than A on {rate}."
             return Decision.NOT_WORSE, rate, said
@@ -112,6 +130,39 @@ class Comparison:
 
     def _is_past_margin(self, found: Difference) -> bool:
         return self.margin is not None and found.most_harm > self.margin
+
+    def _why_unsure(self, rate: str) -> str | None:
+        """Say if the judge's doubts, or its change, may hide a worsening."""
+        if rate not in JUDGED_RATES:
+            return None
+        if stale := self.a.stale + self.b.stale:
+            return (
+                f"{stale:,} answers have an earlier judge's verdict, and can't be judged again. "
+                "Run that side again."
+            )
+        bad, moved = self.rates[rate].event_is_bad, self.doubts
+
+        def at_worst(outcome: Outcome) -> bool | Unseen:
+            return bad if (seen := observe(rate, outcome)) is Unseen.UNSURE else seen
+
+        worst = differ(self.pairing.pairs, at_worst, self.level, bad=bad)
+        if self._is_harm(moved) or self._is_harm(worst) or (moved.k_a + moved.k_b and self._is_past_margin(worst)):
+            return (
+                f"The judge is unsure of {len(moved.worse):,} of {self.b_name}'s answers that were "
+                f"right in A, against {len(moved.better):,} the other way, which may hide a "
+                "worsening. Mark them with `auditor review`, or use an `llm` judge."
+            )
+        return self._why_no_room(rate) if self.rates[rate].pairs < DEFAULT_MIN_QUERIES else None
+
+    def _why_no_room(self, rate: str) -> str | None:
+        """Say if so few of A's answers were judged right that a worse build would look the same."""
+        wrong, n, _, unsure, _ = count(FALSIFICATION_RATE, self.a.tally)
+        if rate not in JUDGED_RATES or wrong + unsure <= _NEARLY_ALL * n:
+            return None
+        return (
+            f"These verdicts can't show a worsening: of A's {n:,} answers, {wrong:,} were judged "
+            f"wrong and {unsure:,} unsure. Check the judge with `auditor review`, and the references."
+        )
 
     def _why_too_few(self, rate: str) -> str | None:
         found = self.rates[rate]
@@ -194,7 +245,7 @@ def _why_blind(side: Side, rate: str, *, is_candidate: bool) -> Blindness | None
     def failed(outcome: Outcome) -> bool:
         return outcome.verdict is Verdict.ERROR or observe(rate, outcome) is Unseen.FAILED
 
-    declined, answerable, _ = count_declines(side.tally)
+    declined, answerable, *_ = count_declines(side.tally)
     summary = RunSummary(
         RunStatus.STOPPED if stopped else RunStatus.FINISHED,
         ended_at=0,

@@ -42,7 +42,8 @@ def trial_data(seen: PastTrial, said: Answers) -> Json:
     trial = said[seen.place]
     return {
         "run": seen.place.run if seen.place.run > 0 else None,  # Negative if it is not stored.
-        "verdict": seen.outcome.verdict,
+        "verdict": seen.outcome.verdict.exported,
+        "cause": trial.result.cause,
         "answer": trial.reply.answer,
         "reason": trial.result.reason,
         "version": trial.reply.version,

@@ -43,6 +43,11 @@ def left_out_data(comparison: Comparison) -> Json:
     pairing, failures = comparison.pairing, comparison.failures
     return {
         "unpaired": {"a": pairing.only_a, "b": len(pairing.only_b)},
+        "unsure": {
+            **dict(zip(("pairs", "a", "b"), comparison.unsure, strict=True)),
+            "from_correct": len(comparison.doubts.worse),
+            "to_correct": len(comparison.doubts.better),
+        },
         "dropped": {
             "failed": comparison.dropped,
             "failed_in_a": failures.k_a,
@@ -79,7 +84,7 @@ def side_data(side: Side) -> Json:
 
 def _not_counted(comparison: Comparison) -> int:
     counted = comparison.rates[comparison.rate].pairs
-    return len(comparison.pairing.pairs) - counted - comparison.dropped
+    return len(comparison.pairing.pairs) - counted - comparison.dropped - comparison.unsure[0]
 
 
 def _notes(comparison: Comparison) -> list[str]:
@@ -158,6 +163,7 @@ def left_out(comparison: Comparison) -> str:
         f"for an error or judge failure ({failures.k_a:,} in A, {failures.k_b:,} in B)": (
             comparison.dropped
         ),
+        "where the judge is unsure ({1:,} in A, {2:,} in B)".format(*comparison.unsure): comparison.unsure[0],
         f"that {comparison.rate} doesn't count": _not_counted(comparison),
         "where both sides hold the same trial": pairing.same_trial,
     }

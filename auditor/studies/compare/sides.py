@@ -32,6 +32,10 @@ class Side:
     run: PastRun | None = None
     """None for a window. Its id is 0 if it is not stored."""
     note: str | None = None
+    judge: str | None = None
+    """The key of the judge whose verdicts it has."""
+    stale: int = 0
+    """How many of its answers that judge could not be shown."""
 
     @property
     def run_id(self) -> int | None:
@@ -121,7 +125,7 @@ def _run(transaction: Transaction, config: Config, run: PastRun, note: str | Non
         )
     trials = list(read_backwards(transaction, run.setup, run.start, Place(run.id + 1, 0)))
     settings = config.settings.audits.get(run.audit)
-    return Side(run.audit, settings, run.fingerprint, trials, run, note)
+    return Side(run.audit, settings, run.fingerprint, trials, run, note, run.judge)
 
 
 def _window(
@@ -136,13 +140,13 @@ def _window(
     if name not in config.settings.audits:
         raise InputError(f"{config.lacks(name)} {_FORMS}")
     audit = prepare(config, name)
-    fingerprint = audit.fingerprint
+    fingerprint = None
     if earlier is not None:
-        if not (others := [run for run in earlier if run.fingerprint != fingerprint]):
+        if not (others := [run for run in earlier if run.fingerprint not in audit.fingerprints]):
             raise InputError(f"`{name}` has no run under another setup than its current one.")
         fingerprint = others[-1].fingerprint
     trials = []
     if window := read_window(transaction, audit, now, fingerprint):
         entries = window.entries(window.cut(Scope(rate)))
         trials = [PastTrial(each.place, audit.queries[each.key], each.outcome) for each in entries]
-    return Side(name, audit.settings, fingerprint, trials)
+    return Side(name, audit.settings, fingerprint or audit.fingerprint, trials, judge=audit.judge_key)

@@ -91,7 +91,7 @@ def _clues(found: Explanation) -> str:
     if found.recovery_run:
         clues.append(f"it has improved since run {found.recovery_run}")
     if not clues:
-        k, n, _ = shift.after
+        k, n, *_ = shift.after
         clues.append(f"{k:,} of {n:,} queries count as {RATES[found.rate].word}")
     if run := found.dropped_through:
         older = "" if found.changed or found.incident else ", so a change may be older"

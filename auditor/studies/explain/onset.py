@@ -11,6 +11,7 @@ from auditor.contracts.paging import Watch
 from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, RATES, observe
 from auditor.model import Place, RunStatus, RunSummary, Scope
 from auditor.replay.audit import Audit
+from auditor.replay.verdicts import Verdicts
 from auditor.stats.differences import likeliest_rise
 from auditor.store.assessments import read_watches
 from auditor.store.browse import StoredIncident
@@ -48,6 +49,7 @@ class History:
     def __init__(self, transaction: Transaction, audit: Audit) -> None:
         self._transaction, self.audit = transaction, audit
         runs = read_runs(transaction, audit.name)
+        self.verdicts = Verdicts(transaction, runs[0].audit_id if runs else 0, audit)
         dropped = read_dropped(transaction, audit_id=runs[0].audit_id) if runs else {}
         self.dropped_through = max(dropped, default=0)
         self.lost = [run for run in runs if run.id <= self.dropped_through]
@@ -164,8 +166,9 @@ class History:
             return earlier[-1], []
         return sighted[-1], blind
 
-    def _read(self, like: PastRun, start: Place, end: Place, most: int) -> Iterator[PastTrial]:
-        return read_backwards(self._transaction, like.setup, max(start, self._origin), end, most)
+    def _read(self, like: PastRun, start: Place, end: Place, most: int) -> list[PastTrial]:
+        start = max(start, self._origin)
+        return self.verdicts.revised(read_backwards(self._transaction, like.setup, start, end, most))
 
     def _is_blind(self, run: PastRun) -> bool:
         status, trials, failed = RunStatus(run.status), run.trials or 0, run.failed or 0

@@ -106,7 +106,7 @@ def _side(trials: Sequence[PastTrial], run: PastRun | None) -> Json | None:
 
 
 def _count(counted: Count) -> Json:
-    k, n, _ = counted
+    k, n, *_ = counted
     interval = wilson(k, n, DEFAULT_LEVEL) if n else None
     return {"k": k, "n": n, "rate": k / n if n else None, "wilson": interval}
 

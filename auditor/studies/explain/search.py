@@ -198,7 +198,7 @@ class _Explainer:
         failed = [seen for seen in (*found.before, *found.after) if has_failed(seen.outcome)]
         flipped = [seen for pair in (*flips.worse, *flips.better) for seen in pair]
         places = {seen.place for seen in (*failures, *failed, *flipped)}
-        said = dict(read_trials_at(self._transaction, places))
+        said = dict(self._history.verdicts.trials_at(places))
         place, after = found.onset.place, {seen.place.run for seen in found.after}
         started_at = next(run.started_at for run in self.runs if run.id >= place.run)
         return replace(
@@ -227,7 +227,7 @@ class _Explainer:
         if split is None:
             # Its first asks of the reserve would pass for a change in the target.
             runs = [run for run in runs if run.kind != MEMORIZATION] or runs
-        own = [run for run in runs if run.fingerprint == self._audit.fingerprint]
+        own = [run for run in runs if run.fingerprint in self._audit.fingerprints]
         return own[-1] if own and own[0].id < (split or own[-1]).id <= own[-1].id else runs[-1]
 
     def _around(

@@ -61,7 +61,7 @@ class Gap(NamedTuple):
                 "queries, or a wider margin."
             )
         # A target that fails on just the queries that it doesn't know must not pass for honest.
-        (k, n, failed), reserved = self.exposed, self.reserved
+        (k, n, failed, *_), reserved = self.exposed, self.reserved
         at_worst = (reserved.k, reserved.n + reserved.failed), (k + failed, n + failed)
         if newcombe(*at_worst, self.level)[1] > self.margin:
             return Finding.UNDECIDED, (

@@ -50,7 +50,7 @@ class MemorizationPrinter(Printer):
         sides = {"sent before": found.gap.exposed, "never sent": found.gap.reserved}
         counts = {name: f"{side.k:,} of {side.n:,}" for name, side in sides.items()}
         width = max(map(len, counts.values()))
-        for name, (k, n, failed) in sides.items():
+        for name, (k, n, failed, *_) in sides.items():
             share = percent(k / n) if n else "-"
             more = f"  ({failed:,} more failed)" if failed else ""
             self.line(f"  {name:13}{counts[name]:>{width}} right  {share:>6}{more}")

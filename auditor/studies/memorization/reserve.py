@@ -17,7 +17,7 @@ def reserve_standing(
     """Count the queries that are still reserved, and read what the last check found."""
     remaining = Pool(audit, transaction, stored.id).remaining
     note = f"Reserve: {remaining:,} queries have never been sent."
-    setup = find_setup(transaction, stored.id, audit.fingerprint)
+    setup = find_setup(transaction, stored.id, *audit.fingerprints)
     if not (found := setup and last_finding(transaction, setup, since=stored.reset_at or 0)):
         return ReserveStanding(remaining, None, note)
     exposed, reserved, others = found.counts

@@ -66,7 +66,7 @@ def _decide(
     if MEMORIZATION in pager.paging and finding is Finding.GENERALIZING:
         pager.close(MEMORIZATION, reason)
     elif MEMORIZATION not in pager.paging and finding is Finding.MEMORIZING:
-        exposed, reserved = (f"{percent(k / n)} ({k:,} of {n:,})" for k, n, _ in found.gap[:2])
+        exposed, reserved = (f"{percent(k / n)} ({k:,} of {n:,})" for k, n, *_ in found.gap[:2])
         summary = (
             f"{audit.name} has memorized its hold-out: right on {exposed} of queries that it had "
             f"been sent, and {reserved} of new ones"

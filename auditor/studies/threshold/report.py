@@ -96,13 +96,13 @@ def _headline(found: Threshold) -> str:
         return "NO CUT NEEDED"
     if found.step is None:
         return _rule(found.cut).capitalize()
-    k, n, _ = found.wrong
+    k, n, *_ = found.wrong
     said = f"{percent(k / n, beside=found.goal.limit)} answered wrongly under a moving cut"
     return f"{said}: over the limit" if _is_over(found) else said
 
 
 def _is_over(found: Threshold) -> bool:
-    k, n, _ = found.wrong
+    k, n, *_ = found.wrong
     return n > 0 and k / n > found.goal.limit
 
 
@@ -139,7 +139,7 @@ def _online_claim(found: Threshold) -> str:
 def _column(title: str, tally: Tally) -> list[str]:
     shares = (
         f"{k:,} of {n:,} {percent(k / n) if n else '-':>6}"
-        for k, n, _ in (count(rate, tally) for rate in (FALSIFICATION_RATE, I_DONT_KNOW_RATE))
+        for k, n, *_ in (count(rate, tally) for rate in (FALSIFICATION_RATE, I_DONT_KNOW_RATE))
     )
     cells = [title, *shares, f"{right_answers(tally):,}"]
     return [cell.rjust(max(map(len, cells))) for cell in cells]
@@ -166,7 +166,7 @@ def _notes(found: Threshold) -> list[str]:
 
 
 def _describe(effect: Effect) -> str:
-    contract, (k, n, _), state = effect
+    contract, (k, n, *_), state = effect
     share = percent(k / n, beside=contract.threshold)
     said = f"{'Breaks' if effect.is_broken else 'Meets'} {contract_name(contract)}, at {share}"
     return f"{said}; `status` would say {state}." if state is State.UNDECIDED else f"{said}."

@@ -42,7 +42,7 @@ from auditor.studies.threshold.cuts import (
     wrong_allowed,
 )
 
-_ANSWERS = (Verdict.CORRECT, Verdict.WRONG, Verdict.UNJUDGED)
+_ANSWERS = (Verdict.CORRECT, Verdict.WRONG, Verdict.UNSURE, Verdict.UNJUDGED)
 _MOVED_RATES = (*JUDGED_RATES, I_DONT_KNOW_RATE)
 
 
@@ -70,7 +70,7 @@ class Effect(NamedTuple):
 
     @property
     def is_broken(self) -> bool:
-        k, n, _ = self.measured
+        k, n, *_ = self.measured
         return n > 0 and not self.contract.allows(k / n)
 
 
@@ -159,7 +159,7 @@ def _cut_window(
             effects.append(Effect(each, measured, each.decide(measured)[0]))
 
     after = tally(entries)
-    k, n, failed = count(FALSIFICATION_RATE, after)
+    k, n, failed, unsure, _ = count(FALSIFICATION_RATE, after)
     # An answer with no confidence is kept whatever the cut, so it can't show that one is of use.
     is_useful = any(
         seen.verdict is Verdict.CORRECT
@@ -173,7 +173,7 @@ def _cut_window(
         goal,
         step=None,
         cut=cut,
-        bound=clopper_pearson_upper(k + failed, n + failed, goal.delta),
+        bound=clopper_pearson_upper(k + unsure + failed, n + failed, goal.delta),
         before=Counter(each.outcome for each in entries),
         after=after,
         without_confidence=sum(
@@ -203,6 +203,8 @@ def _cut_online(
         has_started = has_started or confidence is not None
         if not has_started or key not in queries or (goal.first_ask and place not in firsts):
             continue
+        # A cut that kept an unsure answer has not shown it to be right.
+        verdict = Verdict.WRONG if verdict is Verdict.UNSURE else verdict
         seen = Outcome(verdict, queries[key].expects)
         outcome = seen if has_failed(seen) else _at_cut(seen, confidence, adaptive.cut)
         before[seen] += 1
@@ -213,7 +215,7 @@ def _cut_online(
             adaptive.update(confidence if is_answer else None, answered_wrongly=wrong)
     if not has_started:
         raise _no_confidence(audit)
-    k, n, _ = count(FALSIFICATION_RATE, after)
+    k, n, *_ = count(FALSIFICATION_RATE, after)
     if not n:
         raise _nothing_stored(audit, first_ask=goal.first_ask)
     bound = adaptive_bound(n, goal.limit, step)
@@ -258,7 +260,7 @@ def _proving_cut(audit: Audit, counted: list[tuple[Outcome, float | None]], goal
     bad = [
         math.inf if confidence is None or seen.verdict is Verdict.ERROR else confidence
         for seen, confidence in counted
-        if seen.verdict is Verdict.WRONG or has_failed(seen)
+        if seen.verdict in (Verdict.WRONG, Verdict.UNSURE) or has_failed(seen)
     ]
     if (cut := lowest_cut(bad, allowed)) < math.inf:
         return cut

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from auditor.contracts.blindness import BlindCause
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
-from auditor.contracts.rates import ERROR_RATE, I_DONT_KNOW_RATE, count_declines
+from auditor.contracts.rates import FALSIFICATION_RATE, ERROR_RATE, I_DONT_KNOW_RATE, count_declines
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.model import Scope, Slice, Trial, Verdict
 from auditor.monitor.evidence import troubles
@@ -132,6 +132,8 @@ def _answer_lists(coverage: Coverage) -> list[tuple[Verdict, int, list[Trial]]]:
     found = troubles(coverage.standing)
     if declined := [t for t in log.declined if any(each.shows_in(t.outcome) for each in found)]:
         lists.append((Verdict.ABSTAINED, count_declines(log.tally).k, declined))
+    if unsure := coverage.standing.rates[FALSIFICATION_RATE].count.unsure:
+        lists.append((Verdict.UNSURE, unsure, log.unsure))
     return sorted(lists, key=lambda each: -each[1])
 
 

@@ -1,0 +1,151 @@
+"""The verdict that counts for an answer: a person's mark, or else that of today's judge.
+
+Stored trials keep the verdict that they were given at the time. This is laid over them as they are
+read, so two configs with different judges can share a database.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from auditor.contracts.reviews import REST, Review, Sample, side_of
+from auditor.model import Expectation, Outcome, Place, Query, Result, Trial, Verdict
+from auditor.replay.audit import Audit
+from auditor.store.database import Transaction
+from auditor.store.history import read_trials_at
+from auditor.store.judgements import read_answers_at, runs_of_other_judges
+from auditor.store.reviews import StoredMark, read_marks
+from auditor.store.spans import PastTrial
+from auditor.store.text import key_of_text, storable
+
+Question = tuple[str, frozenset[str], bool]
+Item = tuple[Place, Query, Outcome]
+
+
+def _question(query: Query) -> Question:
+    """Say what a mark is about. Unlike a query's key, no setting of the target changes it."""
+    return query.text, frozenset(query.references), query.answerable
+
+
+class Marks:
+    """An audit's marks. It notes the answers that it is shown, to tell which have changed."""
+
+    def __init__(self, audit_id: int = 0, stored: Iterable[StoredMark] = ()) -> None:
+        self._audit_id = audit_id
+        self._marks: dict[Question, dict[bytes | None, StoredMark]] = defaultdict(dict)
+        for each in stored:
+            self._marks[_question(each.query)][each.answer_key] = each
+        self._shown: dict[Question, bytes | None] = {}
+        self.judged: dict[Place, Verdict] = {}
+        """What today's judge says of the marked answers."""
+
+    def __iter__(self) -> Iterator[StoredMark]:
+        return (each for answers in self._marks.values() for each in answers.values())
+
+    def has_any(self, query: Query) -> bool:
+        return bool(self._marks) and _question(query) in self._marks
+
+    def result(self, query: Query, answer_key: bytes | None, judged: Result, *, note: bool) -> Result:
+        """Return the mark on this answer as its result, if it has one."""
+        if judged.verdict is Verdict.ERROR:
+            return judged
+        if note:
+            self._shown[_question(query)] = answer_key
+        if not (mark := self._marks.get(_question(query), {}).get(answer_key)):
+            return judged
+        # To a judge that failed, this answer is as good as one that it is unsure of.
+        own = Verdict.UNSURE if judged.verdict is Verdict.UNJUDGED else judged.verdict
+        reason = f"a person marked it {mark.marked}; the judge said {judged.verdict}: {judged.reason}"
+        return judged._replace(verdict=_verdict(mark), reason=reason, failure=None, judged=own)
+
+    def apply(self, trial: Trial, *, note: bool = True) -> Trial:
+        if not self.has_any(trial.query):
+            return trial
+        answer = trial.reply.answer
+        key = None if answer is None else key_of_text(self._audit_id, storable(answer))
+        return trial._replace(result=self.result(trial.query, key, trial.result, note=note))
+
+    def sample(self) -> Sample:
+        """Return the marks as a measure of the judge, for the answers that it has been shown."""
+        reviews = []
+        for each in sorted(self, key=lambda each: each.drawn_at):
+            (wrong, n, _, unsure, _), expects = each.window, each.query.expects
+            judged = self.judged.get(each.place, Verdict.UNJUDGED)
+            judged = each.drawn_as if judged is Verdict.UNJUDGED else judged
+            side, question = side_of(Outcome(each.drawn_as, expects)), _question(each.query)
+            reviews.append(
+                Review(
+                    each.drawn_at,
+                    each.judge,
+                    REST if side is None else side,
+                    (wrong, unsure, n - wrong - unsure),
+                    Outcome(_verdict(each), expects, None, judged),
+                    self._shown[question] != each.answer_key if question in self._shown else None,
+                )
+            )
+        return Sample(reviews)
+
+
+def _verdict(mark: StoredMark) -> Verdict:
+    """To a query that has no answer, the correct reply is one that declines."""
+    is_refusal = mark.marked is Verdict.CORRECT and mark.query.expects is Expectation.DECLINE
+    return Verdict.ABSTAINED if is_refusal else mark.marked
+
+
+class Verdicts:
+    """Revises an audit's stored trials. With no `audit`, it knows the marks and no judge."""
+
+    def __init__(self, transaction: Transaction, audit_id: int, audit: Audit | None) -> None:
+        self._transaction, self._judge = transaction, audit.judge_key if audit else None
+        self.stale: set[Place] = set()
+        """The trials revised so far that still have another judge's verdict."""
+        stored = read_marks(transaction, audit_id)
+        if audit and stored:
+            # A mark on a query whose reference has been edited says nothing of today's judge.
+            asked = {_question(query) for query in audit.queries.values()}
+            stored = [each._replace(query=audit.queries.get(each.query.key, each.query)) for each in stored]
+            stored = [each for each in stored if _question(each.query) in asked]
+        self.marks = Marks(audit_id, stored)
+        if stored:
+            given = {each.place: each.given for each in stored}
+            self.marks.judged = given | {p: r.verdict for p, r in self._judged_again(given).items()}
+            self.stale.clear()
+
+    def outcomes(self, items: Sequence[Item], *, note: bool = False) -> dict[Place, Outcome]:
+        """Return the outcomes that differ from the stored ones. `note` takes them for the latest."""
+        again = self._judged_again(place for place, _, _ in items)
+        marked = [place for place, query, _ in items if self.marks.has_any(query)]
+        keys = {place: key for place, key, _, _ in read_answers_at(self._transaction, marked, None)}
+        found = {}
+        for place, query, outcome in items if again or keys else ():
+            if place in again or place in keys:
+                result = again.get(place) or Result(outcome.verdict)
+                if place in keys:
+                    result = self.marks.result(query, keys[place], result, note=note)
+                found[place] = outcome._replace(verdict=result.verdict, judged=result.judged)
+        return found
+
+    def revised(self, trials: Iterable[PastTrial]) -> list[PastTrial]:
+        """Give past trials the outcomes that count."""
+        trials = [*trials]
+        found = self.outcomes([(each.place, each.query, each.outcome.before_marks) for each in trials])
+        return [each._replace(outcome=found[each.place]) if each.place in found else each for each in trials]
+
+    def trials_at(self, places: Iterable[Place]) -> Iterator[tuple[Place, Trial]]:
+        """Read the trials at these places, oldest first, with the results that count."""
+        again = self._judged_again(places := [*places])
+        for place, trial in read_trials_at(self._transaction, places):
+            yield place, self.marks.apply(trial._replace(result=again.get(place, trial.result)), note=False)
+
+    def _judged_again(self, places: Iterable[Place]) -> dict[Place, Result]:
+        if self._judge is None:
+            return {}
+        places = [*places]
+        others = runs_of_other_judges(self._transaction, [*{run for run, _ in places}], self._judge)
+        found = {}
+        old = (place for place in places if place.run in others)
+        for place, _, depends, result in read_answers_at(self._transaction, old if others else (), self._judge):
+            if depends and result:
+                found[place] = result
+            elif depends:
+                self.stale.add(place)
+        return found

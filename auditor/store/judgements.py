@@ -1,0 +1,106 @@
+"""Keeps what a judge has said of each answer to a query, so that it need say it only once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import sqlalchemy as sa
+
+from auditor.model import Place, Result, Trial, Verdict
+from auditor.store.audits import Setup
+from auditor.store.database import Transaction
+from auditor.store.dialect import upsert_into
+from auditor.store.history import stretches
+from auditor.store.schema import judgements, latest, reviews, runs, setups, trials
+from auditor.store.text import key_of_text, storable
+
+_RUNS_PER_STATEMENT = 500
+_DEPENDS_ON_JUDGE = (
+    (trials.c.answer_key.is_not(None) | trials.c.withheld)
+    & ~(trials.c.abstained | trials.c.cut_short)
+    & (trials.c.verdict != Verdict.ERROR)
+)
+
+
+def _by(judge: str | None) -> sa.ColumnElement[bool]:
+    """Join trials to this judge's judgements of their answers."""
+    same = (judgements.c[name] == trials.c[name] for name in ("answer_key", "query_key"))
+    return sa.and_(*same, judgements.c.judge == judge)
+
+
+def save_judgements(
+    transaction: Transaction, audit_id: int, judge: str, judged: Iterable[Trial]
+) -> None:
+    """Keep the results of these trials, but for those whose answer is not stored."""
+    rows = [
+        {
+            "answer_key": key_of_text(audit_id, storable(trial.reply.answer)),
+            "query_key": trial.query.key,
+            "verdict": str(trial.result.verdict),
+            "reason": storable(trial.result.reason),
+        }
+        for trial in judged
+        if trial.reply.answer is not None
+    ]
+    if rows:
+        upsert = upsert_into(transaction, judgements).values(audit_id=audit_id, judge=judge)
+        changes = {name: upsert.excluded[name] for name in ("verdict", "reason")}
+        transaction.execute(
+            upsert.on_conflict_do_update(index_elements=judgements.primary_key, set_=changes), rows
+        )
+
+
+def read_judgement(
+    transaction: Transaction, audit_id: int, judge: str, query_key: int, answer: str
+) -> Result | None:
+    """Read a judge's verdict on an answer. A failure to give one is worth another try."""
+    key = key_of_text(audit_id, storable(answer))
+    found = judgements.select().filter_by(answer_key=key, query_key=query_key, judge=judge)
+    row = transaction.execute(found.where(judgements.c.verdict != Verdict.UNJUDGED)).first()
+    return Result(Verdict(row.verdict), row.reason, screened=True) if row else None
+
+
+def forget_judgements(transaction: Transaction, audit_id: int) -> None:
+    transaction.execute(judgements.delete().filter_by(audit_id=audit_id))
+
+
+def runs_of_other_judges(transaction: Transaction, ids: Sequence[int], judge: str) -> set[int]:
+    others = sa.select(runs.c.id).where(runs.c.judge.is_distinct_from(judge))
+    chunks = (ids[at : at + _RUNS_PER_STATEMENT] for at in range(0, len(ids), _RUNS_PER_STATEMENT))
+    return {run for chunk in chunks for run in transaction.scalars(others.where(runs.c.id.in_(chunk)))}
+
+
+def read_answers_at(
+    transaction: Transaction, places: Iterable[Place], judge: str | None
+) -> Iterator[tuple[Place, bytes | None, bool, Result | None]]:
+    """Read each trial's answer's key, whether its verdict depends on the judge, and this one's."""
+    columns = trials.c.answer_key, _DEPENDS_ON_JUDGE, judgements.c.verdict, judgements.c.reason
+    found = sa.select(trials.c.position, *columns).select_from(trials.outerjoin(judgements, _by(judge)))
+    for run, positions in stretches(places):
+        these = found.where(trials.c.run_id == run, trials.c.position.in_(positions))
+        for position, key, depends, verdict, reason in transaction.execute(these):
+            result = Result(Verdict(verdict), reason) if verdict else None
+            yield Place(run, position), key, bool(depends), result
+
+
+def read_unjudged(
+    transaction: Transaction, setup: Setup, judge: str, *, since: float
+) -> list[tuple[Place, int]]:
+    """List the stored answers that count, but that only another judge has seen, with their queries.
+
+    Those are the window's, its queries' first asks, and the marked ones.
+    """
+    current = (latest.c.setup_id == setup.id) & (latest.c.asked_at >= since)
+    counted = sa.union(
+        sa.select(latest.c.run_id, latest.c.position).where(current),
+        sa.select(latest.c.first_run_id, latest.c.first_position).where(current),
+        sa.select(reviews.c.run_id, reviews.c.position)
+        .join(setups)
+        .where(setups.c.audit_id == setup.audit_id, reviews.c.marked.is_not(None)),
+    ).subquery()
+    at = (trials.c.run_id == counted.c.run_id) & (trials.c.position == counted.c.position)
+    rows = transaction.execute(
+        sa.select(counted, trials.c.query_key)
+        .select_from(counted.join(runs, runs.c.id == counted.c.run_id).join(trials, at))
+        .where(runs.c.judge.is_distinct_from(judge), _DEPENDS_ON_JUDGE, ~trials.c.withheld)
+        .where(~sa.exists().where(_by(judge)))
+    )
+    return [(Place(run, position), key) for run, position, key in rows]
