@@ -1,12 +1,7 @@
 """Where the daemon listens."""
 
 import re
-from ipaddress import ip_address
-from typing import Annotated, NamedTuple
-
-from pydantic import PlainValidator
-
-from auditor.settings.section import written_as
+from typing import NamedTuple
 
 _PATTERN = r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})"
 
@@ -30,16 +25,3 @@ def parse_address(value: object) -> Address:
             f"or 0.0.0.0:{DEFAULT_ADDRESS.port} for every network"
         )
     return Address(match[1] or match[2], int(match[3]))
-
-
-ListenAddress = Annotated[
-    Address, PlainValidator(parse_address), written_as(_PATTERN, str(DEFAULT_ADDRESS))
-]
-
-
-def is_loopback(host: str) -> bool:
-    """Say whether the host is this machine, without looking up any name."""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host.lower().removesuffix(".") == "localhost"

@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 
 from auditor.errors import InputError
 from auditor.printable import printable
-from auditor.settings.address import DEFAULT_ADDRESS, ListenAddress
+from auditor.settings.address import DEFAULT_ADDRESS, Address, parse_address
 from auditor.settings.audits import AuditSettings, Retention
 from auditor.settings.document import Document, Keys
 from auditor.settings.notifiers import NotifierSettings
@@ -71,6 +71,19 @@ def _redis(value: Any) -> ServerUrl | None:
     return ServerUrl(value)
 
 
+_ListenAddress = Annotated[
+    Address, PlainValidator(parse_address), written_as(_PATTERN, str(DEFAULT_ADDRESS))
+]
+
+
+def is_loopback(host: str) -> bool:
+    """Say whether the host is this machine, without looking up any name."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower().removesuffix(".") == "localhost"
+
+
 class Settings(Section):
     audits: dict[str, AuditSettings] = Field(min_length=1)
     database: str = Field(default="sqlite:///auditor.db", repr=False)
@@ -79,7 +92,7 @@ class Settings(Section):
         PlainValidator(_redis),
         written_as(r"rediss?://\S+", "redis://127.0.0.1:6379/0", also="null"),
     ] = None
-    listen: ListenAddress = DEFAULT_ADDRESS
+    listen: _ListenAddress = DEFAULT_ADDRESS
     external_url: Link | None = None
     pages: Annotated[
         PagesSettings, BeforeValidator(_switch, json_schema_input_type=PagesSettings | bool)

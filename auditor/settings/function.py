@@ -24,7 +24,7 @@ def function_name(function: Function) -> str:
         return function
     named: Any = getattr(function, "func", function)  # Looks through `functools.partial`.
     named = named if hasattr(named, "__qualname__") else type(named)
-    return f"{named.__module__}:{named.__qualname__}"
+    return f"{getattr(named, '__module__', 'builtins')}:{named.__qualname__}"
 
 
 class FunctionSettings(Section):
