@@ -27,7 +27,7 @@ class Shape(NamedTuple):
 
 
 def shape_of(response: Response, query: str) -> Shape:
-    """Raises AskError for what is neither JSON nor a stream."""
+    """Take a reply apart. Raises AskError if it is neither JSON nor a stream."""
     kind = response.headers.get("Content-Type", "no content type")
     if "event-stream" in kind or _SSE_START.match(response.body):
         return _stream("sse", response.body, query)
@@ -41,7 +41,7 @@ def shape_of(response: Response, query: str) -> Shape:
 
 
 def ending(event: Event) -> str | None:
-    """The `stream.done` that names this event, if it is one that ends a stream."""
+    """Return the `stream.done` that names this event, if it is one that ends a stream."""
     document = _json(event.data)
     if event.data.strip() == SENTINEL:
         return SENTINEL
@@ -61,9 +61,8 @@ def _stream(kind: str, body: bytes, query: str) -> Shape:
         if isinstance(document, dict | list):
             found += leaves(document, names=(snake(name),))
         elif not ending(event):
-            found.append(
-                Leaf("$", (snake(name), ""), document if type(document) is str else event.data)
-            )
+            text = document if type(document) is str else event.data
+            found.append(Leaf("$", (snake(name), ""), text))
     groups = [(name, same) for name, found in by_name.items() for same in by_path(found)]
     candidates = []
     for name, same in groups:
@@ -78,13 +77,12 @@ def _stream(kind: str, body: bytes, query: str) -> Shape:
     candidates = said if any(each.rank < Rank.ASIDE for each in said) else candidates
     done = next(filter(None, map(ending, events)), None)
     everything = [leaf for found in by_name.values() for leaf in found]
-    return Shape(
-        documents, everything, candidates, {"format": kind} | ({"done": done} if done else {})
-    )
+    stream = {"format": kind} | ({"done": done} if done else {})
+    return Shape(documents, everything, candidates, stream)
 
 
 def _assembled(pieces: list[str]) -> tuple[str, Tree]:
-    """Where the last piece is the whole answer, joining them all would say it twice."""
+    """Join a stream's pieces, or take the last one alone if it is the whole answer."""
     if len(pieces) > 1 and not pieces[-1].isdigit():
         grows = all(later.startswith(earlier) for earlier, later in pairwise(pieces))
         if grows or "".join(pieces[:-1]).strip() == pieces[-1].strip():
