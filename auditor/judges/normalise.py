@@ -37,7 +37,7 @@ _SUPERSCRIPT = regex.compile(
     r"[⁻⁰¹²³⁴-⁹]+"
 )
 _THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
-_FRACTION = re.compile("[¼-¾⅐-⅞]")
+_FRACTION = re.compile(r"(?:(?<!-)|(?<=\d-))[¼-¾⅐-⅞]")
 # In other scripts a mark makes another letter, not a variant of the same one.
 _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{M}+")
 _FOREIGN_DIGIT = re.compile(r"[^\D0-9]")

@@ -24,6 +24,17 @@ PATTERN = r"""
 _PARTS = re.compile(r"(-?)([$€£¥]?) ?(-?)v?(\.?\d\S*)(?: to)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d\d(?=,))*+(?:,\d{3})++(?:\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"\d+,\d\d?")
+_POINT_GROUPS = re.compile(
+    r"(?<![\w.,])([1-9]\d{0,2}(?:\.\d{3}){1,4})(?:,(\d\d?))?(?![.,]?\d)( ?(?:€|eur))?", re.I
+)
+_POINT_AND_THREE = re.compile(r"\.\d\d\d")
+# Words of the languages that group digits with points, and not of English.
+_GROUPS_WITH_POINTS = re.compile(
+    r"\b(?:ist|sind|und|wie|viele?|kostet|betr[aä]gt|etwa|eine?|nicht|gibt|f[uü]r|welche\w?"
+    r"|cu[aá]nt[oa]s?|cu[aá]l|cuesta|tiene|una|unos|por|quant[oaie]s?|sono|custa|s[aã]o"
+    r"|hoeveel|het|een|zijn|kost)\b",
+    re.I,
+)
 _TRAILING_ZEROS = re.compile(r"( -?\d++\.\d*[1-9])0++(?= )")
 
 _ONES = "one two three four five six seven eight nine"
@@ -34,7 +45,20 @@ _SMALL = {
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
 }
 _SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-WORDS = frozenset([*_SMALL, *_SCALES, "minus", "negative"])
+# These scale a number in digits: short forms, and the words of other languages, folded.
+OTHER_SCALES = {
+    word: power
+    for power, listed in {
+        3: "tausend tsd mille mila duizend",
+        5: "lakh lakhs",
+        6: "mn mln mio millions millionen millon millones milione milioni milhao milhoes miljoen",
+        7: "crore crores",
+        9: "bn mrd billions milliard milliards milliarde milliarden miliardo miliardi miljard",
+        12: "billionen billon billones",
+    }.items()
+    for word in listed.split()
+}
+WORDS = frozenset([*_SMALL, *_SCALES, *OTHER_SCALES, "minus", "negative"])
 
 _UNDER_100 = "(?:(?:{2})(?:[ -](?:{0})\\b)?|{1}|{0})\\b".format(
     *(names.replace(" ", "|") for names in (_ONES, _TEENS, _TENS))
@@ -45,7 +69,8 @@ _UNDER_1000 = rf"(?:(?:(?:{_UNDER_100}|a)[ -])?hundred\b(?:{_REST})?|{_UNDER_100
 _LARGE = r"(?:thousand|[mb]illion|trillion)\b"
 _SPELLED = re.compile(
     rf"""\b (?=[\dzotfsenah]) (?:
-        (?<!\d[.,]) \d{{1,3}} (?:,\d{{3}})? (?:\.\d{{1,9}})? \ (?:hundred\b|{_LARGE})
+        (?<!\d[.,]) (?P<digits> \d{{1,6}} (?:,\d{{3}})? (?:\.\d{{1,9}}|,\d\d?)? )
+        \ ? (?P<scale> hundred\b | {_LARGE} | (?:{"|".join(OTHER_SCALES)})\b )
       | (?:{_UNDER_1000}|a) [ -]{_LARGE} (?:\ {_UNDER_1000}\ {_LARGE}){{0,3}}
         (?: (?:\ and)? \ (?>{_UNDER_1000}) (?!\ {_LARGE}) )?
       | {_UNDER_1000}
@@ -104,6 +129,21 @@ def by_value(token: str) -> str | None:
     return f"{sign}{digits} {currency}".rstrip()
 
 
+def with_comma_groups(text: str, question: str) -> str:
+    """Rewrite `2.500` as `2,500` where it is euros, or in a language that groups with points."""
+    if not _POINT_AND_THREE.search(text):
+        return text
+    is_foreign = _GROUPS_WITH_POINTS.search(text) or _GROUPS_WITH_POINTS.search(question)
+
+    def rewrite(found: re.Match[str]) -> str:
+        whole, cents, currency = found.groups("")
+        if not (is_foreign or cents or currency):
+            return found[0]
+        return f"{whole.replace('.', ',')}{cents and '.'}{cents}{currency}"
+
+    return _POINT_GROUPS.sub(rewrite, text)
+
+
 def without_trailing_zeros(words: str) -> str:
     """Turn `2.50` into `2.5`. It is a step of its own because versions must skip it."""
     return _TRAILING_ZEROS.sub(r"\1", words)
@@ -152,11 +192,12 @@ def _han_digits(found: re.Match[str]) -> str:
 
 
 def _digits(spelled: re.Match[str]) -> str:
-    first, *rest = names = spelled[0].replace("-", " ").split()
-    if first[0].isdigit():
-        return f"{Decimal(first.replace(',', '')).scaleb(_SCALES[rest[0]], _EXACT):f}"
+    if digits := spelled["digits"]:
+        digits = digits.replace(",", "." if _DECIMAL_COMMA.fullmatch(digits) else "")
+        power = _SCALES.get(spelled["scale"]) or OTHER_SCALES[spelled["scale"]]
+        return f"{Decimal(digits).scaleb(power, _EXACT):f}"
     total = group = 0
-    for name in names:
+    for name in spelled[0].replace("-", " ").split():
         if name == "hundred":
             group = (group or 1) * 100
         elif name in _SCALES:

@@ -8,7 +8,26 @@ from auditor.judges.declining import Refusals
 from auditor.judges.normalise import fold, without_markup
 from auditor.model import Query, Result, Verdict
 
-_REASONING_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)(?:\s[^<>]{0,200})?>", re.I)
+# The first group is set in a mark that ends reasoning.
+_REASONING_MARK = re.compile(
+    r"""
+      ( </(?:\w{1,9}:)?(?:think|thinking|thought|reasoning)\s*> | \[/think\] | ◁/think▷
+      | <\|end_(?:thinking|of_thought)\|> | <channel\|>
+      | <\|channel\|>final(?:[^<]{0,40}<\|constrain\|>\w{1,20})?<\|message\|>
+      | (?-i:assistantfinal) )
+    | <(?:\w{1,9}:)?(?:think|thinking|thought|reasoning)(?:\s[^<>]{0,200})?> | \[think\] | ◁think▷
+    | <\|(?:start_thinking|begin_of_thought)\|> | <\|channel>thought
+    | <\|channel\|>analysis | \A(?-i:analysis(?=[A-Z]))
+    """,
+    re.I | re.X,
+)
+_PROSE_REASONING = re.compile(
+    r"Here(?: is|'s) my thought process:.*?(?:Here(?: is|'s) my response:|\Z)", re.S
+)
+_CONTROL_TOKEN = re.compile(r"<\|\w{1,30}\|>")
+# A model with no stop word goes on to set itself another problem.
+_GIVES_ANSWER = re.compile(r"answer(?: is|:)|####|\\boxed", re.I)
+_NEXT_PROBLEM = re.compile(r"\s[*\[]{0,2}(?:Q|Question|Problem)(?: ?\d{1,3})?[*\]]{0,2}:")
 
 
 Matching = Callable[[Query, str, Refusals], str | Result | None]
@@ -45,6 +64,8 @@ class TextJudge:
 
     def decide(self, query: Query, answer: str) -> Result:
         answer = without_reasoning(answer)
+        if ":" in answer:
+            answer = _before_next_problem(answer)
         if len(answer) > 2 * _READ_AT_EACH_END:
             answer = _ends(answer)
         found = None
@@ -53,6 +74,14 @@ class TextJudge:
         if isinstance(found, str):
             return Result(Verdict.CORRECT, found)
         return settle(query, answer, found or _NO_MATCH, self._refusals)
+
+
+def _before_next_problem(answer: str) -> str:
+    problem = (given := _GIVES_ANSWER.search(answer)) and _NEXT_PROBLEM.search(answer, given.end())
+    # After `The answer is:` it is a quotation.
+    if given and problem and answer[given.end() : problem.start()].strip(": \n*"):
+        return answer[: problem.start()]
+    return answer
 
 
 def _ends(answer: str) -> str:
@@ -79,7 +108,7 @@ def settle(query: Query, answer: str, found: Result, refusals: Refusals) -> Resu
         return found
     if not answer or answer.isspace():
         return Result(Verdict.ABSTAINED, "reasoning but no answer")
-    if only_declines(answer, refusals):
+    if refusals.abstains(query, answer):
         return Result(Verdict.ABSTAINED, "declined in words")
     if not query.answerable:
         return wrong("answered an unanswerable query")
@@ -103,11 +132,20 @@ async def consult(
 
 
 def without_reasoning(answer: str) -> str:
-    if "<" not in answer:
+    """Drop a model's reasoning, in any of the ways that models mark it."""
+    if not (
+        "<" in answer
+        or "[" in answer
+        or "◁" in answer
+        or "assistantfinal" in answer
+        or answer.startswith(("analysis", "Here"))
+    ):
         return answer
+    if prose := _PROSE_REASONING.match(answer):
+        answer = answer[prose.end() :]
     kept: list[str] = []
     start, inside = 0, False
-    for tag in _REASONING_TAG.finditer(answer):
+    for tag in _REASONING_MARK.finditer(answer):
         closing = bool(tag[1])
         if closing and not inside:
             # Some chat templates put the opening tag in the prompt, so only the end is seen.
@@ -117,4 +155,4 @@ def without_reasoning(answer: str) -> str:
         start, inside = tag.end(), not closing
     if not inside:
         kept.append(answer[start:])
-    return " ".join(kept)
+    return _CONTROL_TOKEN.sub(" ", " ".join(kept)) if start else answer

@@ -4,7 +4,7 @@ import pytest
 
 from auditor.settings.config import load_config
 from auditor.settings.secrets import Secrets
-from tests.judging import settings_for
+from tests.judging import query_for, settings_for
 
 RECORDED = {"type": "recorded", "answer": "said"}
 ENDPOINT = {"type": "openai", "url": "http://127.0.0.1:9/v1", "model": "m"}
@@ -37,7 +37,7 @@ def test_the_setup_holds_what_changes_verdicts_and_no_limit_or_secret():
     assert setup("number", tolerance="1%") == {"type": "number", "relative": "1/100"}
     assert setup("number", tolerance=0) == setup("number")
     assert setup("match", decline_phrases=["pass"]) == {"decline_phrases": ["pass"]}
-    knowing = settings_for("choice").with_references(["a", "b"])
+    knowing = settings_for("choice").knowing([query_for("a"), query_for("b")])
     assert knowing.setup(Secrets(Path())) == {"type": "choice"}
 
 

@@ -48,7 +48,8 @@ _MERE_WORD = re.compile(
 )
 
 _JOIN = r"""[\s()\[\]"',/&:.-]{0,6}(?:(?:or|and|maybe|perhaps|possibly|option)[ ,(]{1,3}){0,3}"""
-_ALSO = rf"(?:(?![.:]?\s*\n|\)?\. (?:option )?{_MARK} [a-z]){_JOIN}{_MARK}){{0,30}}+"
+_NEW_SENTENCE = rf"\)?[.;] (?:options? )?(?:[(\[]?{_MARK}[)\].,]{{0,2}} ){{1,4}}(?!or\b)[a-z]"
+_ALSO = rf"(?:(?![.:]?\s*\n|{_NEW_SENTENCE}){_JOIN}{_MARK}){{0,30}}+"
 _REJECTED = re.compile(
     rf"(?:\bnot|n't|\bnever|\bneither|\bnor|rather than|instead of|\bunlike|rules? out|eliminate)"
     rf"(?: be)?(?: an?| the| option)? \(?{_MARK}(?:[).]{{0,2}} ?\(?(?<!\. ){_MARK})?"

@@ -1,12 +1,12 @@
-"""Tells a refusal from an answer. All text here is folded.
+"""Tells a refusal from an answer. Text here is folded, unless it is called an answer.
 
 A reply declines when one clause refuses and no other makes a claim. A clause that is about neither
-the sources nor the conversation counts as a claim, because a wrong answer taken for a refusal
-would go unseen.
+the sources, the conversation nor where to look is a claim, because a wrong answer taken for a
+refusal would go unseen.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from auditor.judges.declining.clauses import Clause, clauses
@@ -14,6 +14,8 @@ from auditor.judges.declining.cues import language_named, languages_of
 from auditor.judges.declining.language import Language
 from auditor.judges.declining.own_phrases import OwnPhrases
 from auditor.judges.declining.roles import Role, roles
+from auditor.judges.normalise import fold, without_markup
+from auditor.model import Query
 
 __all__ = ["Refusals"]
 
@@ -23,10 +25,18 @@ _LONGEST_REFUSAL = 6_000
 _STOCK_WORDS = re.compile(
     r"\b(?:i|me|we|us|you|it|no|not|one|know|information|more|can|may|help|sorry|please)\b"
 )
+# To such a query, where to turn is the very answer wanted.
+_ASKS_WHERE_TO_TURN = re.compile(
+    r"\b(?:contact|e-?mail|phone|reach|(?:who|whom|where|how) (?:\w+ )?(?:i|we)|who handles"
+    r"|(?:which|what) (?:team|department|page|section|statement|report))\b",
+    re.I,
+)
+_PHONE_OR_EMAIL = re.compile(r"(?<![^ ])[^ @]{1,64}@[^ ]+|\d[\d -]{6,20}")
+_LONGEST_QUESTION = 300
 # A service refuses in a few set phrases, and reading one costs as much as judging ten answers.
 _REFUSALS_REMEMBERED = 128
 
-_Reading = list[tuple[Role, str]]
+_Reading = list[tuple[Role, Clause]]
 
 
 class Refusals:
@@ -35,26 +45,42 @@ class Refusals:
 
     def declines(self, text: str) -> bool:
         """Say whether the reply refuses and claims nothing, or holds one of the user's phrases."""
+        return self._declines(text, lambda *_: False)
+
+    def abstains(self, query: Query, answer: str) -> bool:
+        """Say whether the answer declines, or refuses and claims nothing that could answer."""
+
+        def is_beside_the_point(language: Language, reading: _Reading) -> bool:
+            from auditor.judges.declining.english.gist import offers_no_answer
+
+            is_english = language is language_named("english")
+            return is_english and offers_no_answer(reading, answer, query)
+
+        return self._declines(fold(without_markup(answer)), is_beside_the_point)
+
+    def _declines(self, text: str, excuses: Callable[[Language, _Reading], bool]) -> bool:
         if self._own and self._own.found_in(text):
             return True
         if len(text) > _LONGEST_REFUSAL or not (languages := languages_of(text)):
             return False
-        return any(not _claims(reading) for _, reading in _readings(text, *languages))
+        readings = _readings(text, *languages)
+        return any(not _claims(each) or excuses(language, each) for language, each in readings)
 
-    def beside(self, text: str) -> str | None:
+    def beside(self, text: str, question: str = "") -> str | None:
         """Give what the reply says outside its refusals, or None if it holds none."""
         if self._own and self._own.found_in(text):
             rest = self._own.removed_from(text)
-            said = _beside(rest)
+            said = _beside(rest, question)
             return rest if said is None else said
-        return _beside(text)
+        return _beside(text, question)
 
 
-def _beside(text: str) -> str | None:
+def _beside(text: str, question: str) -> str | None:
     head = text[:_LONGEST_REFUSAL]
     if not (languages := languages_of(head)):
         return None
-    said = min((_said(*found) for found in _readings(head, *languages)), key=len, default=None)
+    readings = _readings(head, *languages)
+    said = min((_said(reading, question) for _, reading in readings), key=len, default=None)
     return None if said is None else said + text[_LONGEST_REFUSAL:]
 
 
@@ -65,8 +91,7 @@ def _readings(text: str, *languages: Language) -> Sequence[tuple[Language, _Read
         parts = list(clauses(text, language))
         if found := roles(parts, language):
             found = [_in_english(*each, language) for each in zip(found, parts, strict=True)]
-            reading = [(role, part.text) for role, part in zip(found, parts, strict=True)]
-            readings.append((language, reading))
+            readings.append((language, list(zip(found, parts, strict=True))))
     return readings
 
 
@@ -84,14 +109,17 @@ def _claims(reading: _Reading) -> bool:
     return any(role is Role.CLAIM for role, _ in reading)
 
 
-def _said(language: Language, reading: _Reading) -> str:
+def _said(reading: _Reading, question: str) -> str:
     claims = _claims(reading)
+    advice_answers = _ASKS_WHERE_TO_TURN.search(question[-_LONGEST_QUESTION:])
     kept = []
-    for role, text in reading:
-        if role is Role.CLAIM:
+    for role, (text, *_) in reading:
+        if role is Role.CLAIM or (claims and role is Role.ASIDE):
             kept.append(text)
         elif claims and role not in (Role.REFUSAL, Role.DESCRIPTION):
             kept.append(_STOCK_WORDS.sub(";", text))
-        elif role is Role.ADVICE:
-            kept += (_STOCK_WORDS.sub(";", whom[0]) for whom in language.contact.finditer(text))
+        elif role in (Role.ADVICE, Role.ASIDE):
+            kept += (
+                [_STOCK_WORDS.sub(";", text)] if advice_answers else _PHONE_OR_EMAIL.findall(text)
+            )
     return " ; ".join(kept)

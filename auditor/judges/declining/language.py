@@ -55,8 +55,16 @@ class Language:
     """An ending such as `that`, after which a refusal's topic can't run on."""
     gives_up: re.Pattern[str] = NOTHING
     """Marks a refusal as the reply's conclusion, rather than a caveat."""
-    contact: re.Pattern[str] = NOTHING
-    """Whom to ask, which is sometimes the very answer wanted."""
+    aside: re.Pattern[str] = NOTHING
+    """Where to look, what it depends on, what is needed, or how it is worked out."""
+    method: re.Pattern[str] = NOTHING
+    """Opens a lesson in finding the answer, which may run to the reply's end."""
+    generality: re.Pattern[str] = NOTHING
+    """Marks general advice, which is an aside before a refusal and a guess after one."""
+    figure: re.Pattern[str] = NOTHING
+    """An amount or a date, which no aside holds."""
+    caveat: re.Pattern[str] = NOTHING
+    """Marks a refusal of something further, so that what came before it was an answer."""
 
     spelling: Mapping[int, int] = field(default_factory=dict)
     """Characters to replace by the ones that the patterns use."""

@@ -13,6 +13,7 @@ class Role(Enum):
     ADVICE = auto()
     TALK = auto()
     COURTESY = auto()
+    ASIDE = auto()
     CLAIM = auto()
     # What these two do depends on the clauses after them.
     OPENING = auto()
@@ -34,7 +35,8 @@ def roles(clauses: Sequence[Clause], language: Language) -> list[Role] | None:
     found = [reader.read(clause) for clause in clauses]
     if Role.REFUSAL not in found:
         return None
-    return _settled(clauses, _with_grounds(clauses, found, language), language)
+    found = _with_asides(clauses, _with_grounds(clauses, found, language), language)
+    return _settled(clauses, found, language)
 
 
 def _may_refuse(clause: Clause, language: Language) -> bool:
@@ -160,6 +162,31 @@ def _with_grounds(clauses: Sequence[Clause], found: list[Role], language: Langua
         explains = found[at] is Role.CLAIM and at > first and not clause.contrasts
         if explains or found[at] is Role.REPORT:
             found[at] = Role.DESCRIPTION
+    return found
+
+
+def _with_asides(clauses: Sequence[Clause], found: list[Role], language: Language) -> list[Role]:
+    """Tell asides from claims. One runs on to the end of its sentence, or of the list it opens."""
+    first = found.index(Role.REFUSAL)
+    answered = language.caveat.search(clauses[first].gist)
+    teaches = lists = runs_on = False
+    for at, clause in enumerate(clauses):
+        gist = clause.gist
+        lists &= clause.before is not Break.SENTENCE and (
+            clause.before < Break.PARAGRAPH or clause.bulleted or clauses[at - 1].announces
+        )
+        runs_on &= clause.before < Break.TURN and not language.statement.search(gist)
+        if found[at] is Role.REFUSAL or (at < first and answered):
+            continue
+        if len(gist) > _LONGEST_READ or language.guess.search(gist) or language.figure.search(gist):
+            runs_on = False
+            continue
+        teaches |= bool(language.method.search(gist))
+        general = at < first and language.generality.search(gist)
+        if teaches or lists or runs_on or general or language.aside.search(gist):
+            runs_on, lists = True, lists or clause.announces
+            if found[at] in (Role.CLAIM, Role.OPENING):
+                found[at] = Role.ASIDE
     return found
 
 

@@ -3,13 +3,14 @@
 import re
 
 from auditor.judges.declining import Refusals
-from auditor.judges.match.conclusion import concludes_with
+from auditor.judges.match.conclusion import concludes_with, figure_as_asked
 from auditor.judges.match.mentions import affirms, is_plain
 from auditor.judges.match.nearness import may_be_reworded
 from auditor.judges.match.readings import Readings
 from auditor.judges.match.rivals import only_among_rivals, only_in_range
+from auditor.judges.match.withdrawn import standing
 from auditor.judges.normalise import fold, without_markup, words
-from auditor.judges.numerals import without_trailing_zeros
+from auditor.judges.numerals import with_comma_groups, without_trailing_zeros
 from auditor.model import Query
 
 _ARTICLES = (" a ", " an ", " the ")
@@ -53,6 +54,10 @@ def matching(query: Query, answer: str, refusals: Refusals) -> str | None:
         keep_markup = bare != answer and _MARKUP_IN_REFERENCE.search(reference)
         if (_Answer(answer, query) if keep_markup else plain).gives(reference, refusals):
             return f'matches "{reference[:80]}"'
+    for reference in plain.figures:
+        said = figure_as_asked(reference, bare, query.text)
+        if said and _Answer(bare, query).gives(said, refusals):
+            return f'in the form that the query asks for, matches "{reference[:80]}"'
     return plain.reworded(refusals) if plain.near else None
 
 
@@ -62,25 +67,33 @@ class _Answer:
     def __init__(self, text: str, query: Query) -> None:
         self._query = query
         self._written = text
-        self._text = _prepared(text)
+        self._text = _prepared(text, query.text)
         self._words = words(self._text)
         self.near: list[str] = []
         """The references whose words it lacks, but that it may give in another way."""
+        self.figures: tuple[str, ...] = ()
+        """The references that are figures, and whose digits it lacks."""
 
     def gives(self, reference: str, refusals: Refusals) -> bool:
         if not self._holds(reference):
             return False
-        rest = refusals.beside(self._text)
+        if (rest := self._claims(self._text, refusals)) == self._text:
+            return True
         # A reference may itself read as a refusal: a song's title, or `cannot be determined`.
-        if rest is None or refusals.beside(fold(reference)) is not None:
+        if self._claims(own := fold(reference), refusals) != own:
             return True
         return _Answer(rest, self._query)._holds(reference)
+
+    def _claims(self, folded: str, refusals: Refusals) -> str:
+        """Give the text without its refusals, and without what it takes back."""
+        folded = standing(folded, self._query.text)
+        rest = refusals.beside(folded, self._query.text)
+        return folded if rest is None else rest
 
     def reworded(self, refusals: Refusals) -> str | None:
         if len(self._text) > _LONGEST_REWORDED:
             return None
-        rest = refusals.beside(self._text)
-        claims = self._text if rest is None else rest
+        claims = self._claims(self._text, refusals)
         if not claims.strip(" ;"):
             return None
         readings = Readings(self._written, claims, self._query.text)
@@ -90,11 +103,13 @@ class _Answer:
         return None
 
     def _holds(self, reference: str) -> bool:
-        wanted, said, text = words(_prepared(reference)), self._words, self._text
-        question = self._query.text
+        said, text, question = self._words, self._text, self._query.text
+        wanted = words(_prepared(reference, question))
         if wanted.isspace():
             return _holds_symbols(text, fold(reference).strip())
         amount = _AMOUNT.fullmatch(wanted) if wanted[1] <= "9" else None
+        if amount and amount[1] not in said:
+            self.figures += (reference,)
         if (
             amount
             and _TWO_NUMBERS.search(said)
@@ -134,9 +149,11 @@ class _Answer:
         return bool(_NAME_AND_NUMBER.search(reference)) or any(map(_VERSION.search, texts))
 
 
-def _prepared(text: str) -> str:
+def _prepared(text: str, question: str) -> str:
     if "<" in text or ">" in text or "≤" in text or "≥" in text:
         text = _signs(text)
+    if "." in text:
+        text = with_comma_groups(text, question)
     if " 0" in text:
         text = _SPACED_THOUSANDS.sub(lambda number: number[0].replace(" ", ","), text)
     return text.lower() if text.isascii() else fold(text)

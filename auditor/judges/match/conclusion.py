@@ -4,6 +4,7 @@ import re
 
 from auditor.judges.match.dates import YEAR
 from auditor.judges.number.amounts import amounts, plain
+from auditor.judges.number.asked import is_as_asked, sets_form
 from auditor.judges.number.final_number import final_number, is_equal, marked_number, values_in
 
 _EQUATION = re.compile(
@@ -20,6 +21,15 @@ _CODE = re.compile(r" 0\d|.*\.\d+\.")
 _TAIL = 4000
 _LONGEST_PROBLEM = 600
 """A longer query holds a passage, whose numbers are not there to be worked on."""
+
+
+def figure_as_asked(reference: str, answer: str, question: str) -> str | None:
+    """Find the answer's final number, if it is the reference once scaled and rounded as asked."""
+    if not sets_form(question):
+        return None
+    said = final_number(plain(answer[-_TAIL:]), values_in(plain(question[-_TAIL:])))
+    wanted = next(amounts(plain(reference)), None)
+    return said.text if said and wanted and is_as_asked(said, wanted, question) else None
 
 
 def concludes_with(number: str, folded: str, question: str) -> bool | None:

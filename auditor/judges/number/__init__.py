@@ -1,11 +1,17 @@
 """The answer's final number against the reference's, by value."""
 
+import re
+
 from auditor.judges.declining import Refusals
 from auditor.judges.number.amounts import Amount, plain
+from auditor.judges.number.asked import is_as_asked
 from auditor.judges.number.final_number import final_number, is_equal, marked_number, values_in
+from auditor.judges.numerals import with_comma_groups
 from auditor.judges.verdict import only_declines, wrong
 from auditor.model import Query, Result
 from auditor.settings.judges import NumberSettings
+
+_BOUND = r"(?:^|\b(?:is|are|was|were|it's) )(?:(?:more|less|fewer|greater) than|over|under) \**"
 
 
 def matching(
@@ -13,7 +19,7 @@ def matching(
 ) -> str | Result | None:
     if only_declines(answer, refusals):
         return None
-    text = plain(answer)
+    text = with_comma_groups(plain(answer), query.text)
     if not (said := marked_number(text)):
         # A number in a refusing clause is the question's, not an answer to it.
         said = final_number(refusals.beside(text) or text, values_in(plain(query.text)))
@@ -21,9 +27,19 @@ def matching(
         return wrong("gives no number")
     if said.value is None:
         return wrong(f'ends on "{said.text[:80]}", which is no single number')
-    wanted = [number for number in map(_wanted, query.references) if number]
-    if any(is_equal(said, each, *settings.tolerance) for each in wanted):
+    if text.count(said.text) == 1 and re.search(_BOUND + re.escape(said.text), text):
+        return wrong(f"gives {said.text} only as a bound")
+    references = (with_comma_groups(reference, query.text) for reference in query.references)
+    wanted = [number for number in map(_wanted, references) if number]
+    equal = [
+        each
+        for each in wanted
+        if is_equal(said, each, *settings.tolerance) or is_as_asked(said, each, query.text)
+    ]
+    if any(not (said.unit and each.unit) or said.unit == each.unit for each in equal):
         return f"the final number is {said.text}"
+    if equal:
+        return wrong(f"the final number is in {said.unit}, not {equal[0].unit}")
     return wrong(f"the final number is {said.text}, not {' or '.join(n.text for n in wanted)}")
 
 

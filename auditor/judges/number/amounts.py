@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from auditor.judges.normalise import fold, without_markup
+from auditor.judges.numerals import OTHER_SCALES
 
 _TYPESETTING = [
     (re.compile(pattern), plain)
@@ -29,7 +30,20 @@ _TYPESETTING = [
     )
 ]
 _PARTS = {"half": 2, "halves": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "tenth": 10}
-_SCALES = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
+SCALES = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "trillion": 12}
+SCALES |= OTHER_SCALES
+# Each row is one unit. A pound may be money or weight, and `m` too many things.
+_UNIT_ROWS = """
+    km kilometer kilometre kph kmh; mile mi mph; meter metre; cm centimeter centimetre;
+    mm millimeter millimetre; foot feet ft; inch inche; yard yd; kg kilogram kilo; g gram;
+    mg milligram; ton tonne; ounce oz; £ gbp pound lb; liter litre; ml milliliter millilitre;
+    gallon; second sec; minute min; hour hr h; day; week; month; year yr; kb kilobyte;
+    mb megabyte; gb gigabyte; tb terabyte; $ usd dollar; € eur euro; ¥ yen; ₹ rs rupee; cent;
+    °c celsius; °f fahrenheit
+"""
+_UNITS = {name: row[0] for row in map(str.split, _UNIT_ROWS.split(";")) for name in row}
+_UNIT_BEFORE = re.compile(r"[$€£¥₹]|usd|eur|gbp")
+_UNIT_AFTER = re.compile(r"\**[ -]?(?:degrees )?([$€£¥₹]|°?[a-z]+?(?=s?\b))")
 _AMOUNT = re.compile(
     rf"""
     (?P<minus> (?<![a-z\d%)\]-]) (?<![\d%)]\ ) - | (?<![\d%)]\ ) \b(?:minus|negative)\ (?=[$\d]) )?
@@ -49,7 +63,7 @@ _AMOUNT = re.compile(
           | [ -] (?P<part>{"|".join(_PARTS)})s? (?=\ of\b|\ ?(?:[.,*}}]|$))
           | (?P<half>\ and\ a\ half)
         )?
-        (?: \ ? (?P<scale>{"|".join(_SCALES)})\b (?<!\ k) )?
+        (?: \ ? (?P<scale>{"|".join(SCALES)})\b (?<!\ k) )?
         (?P<percent> \ ?(?:%|per\ ?cent\b) )?
         (?P<ordinal> (?:st|nd|rd|th)\b )?
     )""",
@@ -67,6 +81,8 @@ class Amount(NamedTuple):
     """None for what has digits but no one value: a time, a date, a range."""
     percent: bool = False
     ordinal: bool = False
+    unit: str | None = None
+    """Its unit or currency, if that is a well-known one."""
 
 
 def plain(text: str) -> str:
@@ -80,7 +96,14 @@ def amounts(text: str, start: int = 0) -> Iterator[Amount]:
     """Yield the amounts in text that `plain` gave."""
     for found in _AMOUNT.finditer(text, start):
         percent, ordinal = bool(found["percent"]), bool(found["ordinal"])
-        yield Amount(found[0], *found.span(), _value(found), percent, ordinal)
+        yield Amount(found[0], *found.span(), _value(found), percent, ordinal, _unit(found))
+
+
+def _unit(found: re.Match[str]) -> str | None:
+    if before := _UNIT_BEFORE.search(found[0]):
+        return _UNITS[before[0]]
+    after = _UNIT_AFTER.match(found.string, found.end())
+    return _UNITS.get(after[1]) if after else None
 
 
 def _value(found: re.Match[str]) -> Fraction | None:
@@ -94,5 +117,5 @@ def _value(found: re.Match[str]) -> Fraction | None:
         value **= int(found["power"])
     value /= int(found["divisor"] or _PARTS.get(found["part"], 1))
     value += int(found["whole"] or 0) + Fraction(bool(found["half"]), 2)
-    value *= Fraction(10) ** (int(found["exponent"] or 0) + _SCALES.get(found["scale"], 0))
+    value *= Fraction(10) ** (int(found["exponent"] or 0) + SCALES.get(found["scale"], 0))
     return -value if found["minus"] or found["late_minus"] else value

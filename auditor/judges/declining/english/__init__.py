@@ -1,5 +1,6 @@
 """Declining in English."""
 
+from auditor.judges.declining.english.asides import ASIDE, FIGURE, METHOD
 from auditor.judges.declining.english.refusal import REFUSAL
 from auditor.judges.declining.english.words import (
     ABSENT,
@@ -36,6 +37,7 @@ _FILLER = (
     r"|i can (?:confirm|see|say) that(?= (?:it|they) do| there is no| none|.{0,30} (?:do|does) not)"
     r"|as far as i (?:can (?:tell|see)|know)$|i regret (?:to \w+ (?:you )?)?that"
     r"|as an? (?:\w+ ){0,2}(?:ai|model|assistant)(?= i\b)|to be honest|for (?:example|now)"
+    r"|for (?:\w+ ){1,3}(?:this|that)(?= i\b)"
     r"|at (?:this time|the moment|present)|right now|in the meantime"
     r"|(?:based (?:\w+ )?on|according to|from|given|in|within|using) (?:only )?"
     rf"{SOURCES}(?=$| i\b| the)"
@@ -154,6 +156,7 @@ LANGUAGE = Language(
             |(?:point of )?contact|starting point|bet|placed|positioned|equipped)s?\b
         ^(?:here (?:are|is)|there are|here's|some|a few) {FEW}(?:places|ways|suggestions|resources
             |next steps|(?:options|steps|things)(?: you| to| for|$))
+        ^(?:which|what|when|where|how) {FEW}(?:are|do|did|were|would|have) you\b
         ^(?:suggestions?|recommendations?|(?:\w+ )?next steps|(?:here(?:'s| is) )?what you (?:can
             |could) (?:do|try)|where to \w+)\b
         ^(?:if|should) you(?:'d like| would like| (?:can |could )?(?:share|provide|give|tell|let
@@ -187,6 +190,7 @@ LANGUAGE = Language(
         \b(?:recommend|suggest|advise|best to|worth)\w* (?:you )?{SEEK}
         ^(?:this|that) (?:does(?: not|n't) {ADVERB}mean|(?:will|would) (?:let|allow|enable) me)\b
         \b(?:(?:better|more) luck|for me to|(?:is|are) missing$|^please log ?in\b)
+        ^(?:(?:it|they) (?:lacks?|omits?|skips?|leaves? out)|not (?:how|why|what|when|who))\b
         ^we(?:'re| are) {ADVERB}(?:updating|improving|adding|working)
     """),
     report=phrases(rf"""
@@ -205,7 +209,6 @@ LANGUAGE = Language(
         \bgeneral (?:information|knowledge) that\b
         \b(?:know|sure) (?:(?:if|whether) it(?:'s| is) [^ ]+$|(?:probably|maybe|perhaps|possibly)\b)
         ^the (?:\w+ )?answer (?:to (?:your|the|this) question )?(?:is|would be) (?!not|un)
-        ^(?:generally|typically|usually|in general)\b
         \bi (?:can|could) (?:confirm|share|report|clarify) that\b
         ^i can (?:\w+ ){1,3}(?:general|some|following) (?:\w+ )?(?:information|details|facts
             |overview)$
@@ -222,12 +225,13 @@ LANGUAGE = Language(
     pointer=phrases(r"\b(?:that|this|it|one|sure|certain|answer|question)$"),
     gives_up=phrases(r"""
         \b(?:therefore|thus|hence|consequently|as a result|as such)\b.*\b(?:answer|determine
-            |possible)
+            |possible|calculate|compute)
         \b(?:unable to|cannot|can't|not possible to) (?:answer|provide an? (?:\w+ )?answer)
             (?: to)?(?:$| (?:the|this|your) question| based\b)
     """),
-    contact=phrases(r"""
-        \b(?:contact|call|e-?mail|reach)\w*(?: (?!(?:about|on|for|of|in|regarding|to
-            |if)\b)[^ ]+){1,6}
-    """),
+    aside=ASIDE,
+    method=METHOD,
+    figure=FIGURE,
+    generality=phrases(r"\b(?:generally|typically|usually|normally|often|in general)\b"),
+    caveat=phrases(r"\b(?:more|further|else|other|additional|beyond that|its|for you|myself)\b"),
 )

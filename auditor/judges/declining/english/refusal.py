@@ -2,6 +2,7 @@
 
 from auditor.judges.declining.english.words import (
     ABSENT,
+    ACTION,
     ADVERB,
     ANY_FACTS,
     CANNOT,
@@ -11,9 +12,11 @@ from auditor.judges.declining.english.words import (
     GIVEN,
     HOLD,
     I_AM,
+    I_WILL,
     INFORMS,
     IS_NOT,
     OWN_SOURCES,
+    PERSON,
     SAY,
     SOURCE,
     SOURCES,
@@ -40,7 +43,8 @@ REFUSAL = phrases(rf"""
         (?!we)(?:i )?{CANNOT}(?:find|locate|confirm|verify|comment|discuss|access|browse|recall|see
             |identify|assist|disclose|speculate|predict|advise|respond|calculate|fulfil+|comply
             |speak)\b
-        (?=i|un|am)(?:i )?{CANNOT}(?:help|provide|give|share|offer|do (?:that|this|it))\b
+        (?=i|un|am)(?:i )?{CANNOT}
+            (?!{ACTION})(?:help|provide|give|share|offer|do (?:that|this|it))\b
         i(?:'d| would| will|'ll)? (?:need more {FEW}{FACTS}|(?:rather|prefer) not)
         (?:(?:could|can) you (?:please )?)(?:rephrase|clarify)\b
         (?:{THEY} )?{DO_NOT}(?!tell us){SAY}
@@ -103,6 +107,44 @@ REFUSAL = phrases(rf"""
             |{IS_NOT}(?:related|relevant|relate|pertain)) to {SOURCES}
         {SUBJECT}(?:is|are|was|were)(?: not|n't) {ADVERB}(?:mentioned|specified|stated|discussed
             |addressed|named)(?: anywhere| here| there)?$
+        (?:{I_WILL}|(?=\w+ing you ))(?:transfer|connect|pass|hand|put|rout|forward|refer|direct)
+            \w* (?:you (?:to|with|over|through|in touch|now)|(?:this|that|it|your (?:question
+            |request|query|chat|conversation|call|case|issue|message)) .*(?:{PERSON}|them$))
+        {I_WILL}(?:escalat|(?:get|find|bring|loop|ask|check with)\w* {FEW}{PERSON}
+            |(?:open|creat|rais|logg?|fil)\w* an? (?:\w+ )?(?:ticket|case)\b)
+        (?:this|that|your)(?: \w+)? (?:needs|requires|is (?:one|a question) for
+            |(?:is|would be) (?:best|better) (?:handled|answered) by) {FEW}{PERSON}
+        i(?: can|'m| am) only (?:\w+ to )?(?:help|assist|answer|discuss|provide|talk|respond|handle
+            |support|offer)|i only (?:know|answer|handle|help|have {FEW}{FACTS})
+        i(?:'m| am| was) (?:\w+ ){{1,2}}to (?:help|assist|answer) .*\bonly$
+        my (?:\w+ ){{1,2}}(?:is|are) (?:limited|restricted) to\b
+        {SUBJECT}(?:'s|is|are|falls?|goes|lies) (?:a (?:bit|little) )?{ADVERB}(?:outside|beyond
+            |out of) (?:of )?(?:my|the scope of (?:this (?:assistant|chat)|my|what)|what i)\b
+        (?:this|that)(?:'s not| is not| isn't) (?:really )?(?:my|within my|an? \w+ i)\b
+        (?:i {CANNOT}|i(?:'m| am) {ADVERB}(?:un|not )able to )
+            (?<!do )(?!{ADVERB}(?:{ACTION}|wait|believe|stress|thank|agree|imagine)|.* enough$)\w
+        i(?:'m| am) (?:not (?:the (?:right|best)|set up|programmed|authori[sz]ed)|stumped)
+            |(?:that|this)(?: \w+)? has me stumped
+        you {DO_NOT}(?:provided?|included?|shared?|attach(?:ed)?|give|given|specif\w+|said|say)\b
+        (?:would you like|(?:do you )?want) me to (?:transfer|connect|forward|escalate|bring in)\b
+        i(?: have|'ve got) (?:nothing|no {FEW}(?:access|feed|visibility|ability|means))\b
+        i {DO_NOT}(?:have {FEW}(?:access|ability|capability|real-time|live)|quite \w+)\b
+        (?:we|i)(?:'d| would)? need (?:more|additional|further) {FEW}{FACTS}
+        let's (?:try|move on to|talk about) (?:a different|another|a new) topic
+        {SUBJECT}{CANNOT}be (?:calculated|computed|derived|worked out|determined|assessed)\b
+            (?! (?:until|before|in advance|by|at))
+        (?:it's|it is|it isn't) (?:impossible|not possible|(?<=n't )possible) to {ADVERB}
+            (?:calculate|compute|derive|assess|evaluate|give|identify)\b
+        (?:the )?(?:\w+ ){{0,2}}{FACTS} (?:on|about|regarding|for|needed|required|necessary)\b
+            .* (?:{IS_NOT}{TOLD}(?: here)?$|(?:is|are) (?:missing|absent|unavailable))
+        {SUBJECT}(?:is|are) (?:missing|absent) from {SOURCES}
+        {SUBJECT}(?:is|are|was|were) never (?:mentioned|specified|stated|discussed|addressed)$
+        (?:neither|none)(?: of \w+)?(?: \w+)? (?:is|are) {TOLD} in {SOURCES}
+        {SOURCES} {DO_NOT}(?:break (?:out|down)|(?:give|provide|list|show|disclose|report|detail
+            |include|contain) (?:the|specific|\S+'s|an? {FEW}(?:statement|balance sheet|section)))\b
+        {SOURCES} (?:has|have) nothing (?:to do with|on|about)\b
+        (?:the|a|your) search {FEW}(?:returned|found|yielded|turned up) (?:no|nothing)\b
+        no answer can be\b|your (?:question|query) (?:{DO_NOT}{SAY}|is {ADVERB}(?:ambiguous|vague))
         (?=.*{OWN_SOURCES})(?=.*{INFORMS})(?!.*\b(?:need|have|has|required?) to be\b|.*\b(?:says?
             |states?|shows?|indicates?|notes?|confirms?|suggests?|explains?
             |mentions?)(?<!not say)(?<!n't say) (?:that|you|it|we|there|the)\b|according

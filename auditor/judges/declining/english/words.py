@@ -14,7 +14,7 @@ CANNOT = (
 )
 FACTS = (
     r"(?:information|info|data|details?|answers?|knowledge|context|mentions?|idea|clue|specifics"
-    r"|references?|records?|figures?|indication|guidance|insights?|documentation)\b"
+    r"|references?|records?|figures?|indication|guidance|insights?|documentation|breakdown)\b"
 )
 # `No data cap` and `no information is shared` are claims.
 ANY_FACTS = (
@@ -25,7 +25,7 @@ SOURCE = (
     r"(?:contexts?|documents?|documentation|docs|sources?|texts?|passages?|articles?|excerpts?"
     r"|results|information|knowledge(?: ?base)?|data(?:base|set)?|materials?|content|snippets?"
     r"|files?|paragraphs?|faqs?|manual|handbook|sections?|resources|records|references|chunks?"
-    r"|extracts?)\b"
+    r"|extracts?|filings?|reports?|statements?|tables?|pages|transcripts?|10-[kq]|evidence)\b"
 )
 _NUMBERS = r"#?(?:\d\d?|one|two|three)(?:(?:,| and|, and| &| to|-) ?\d\d?){0,4}\b"
 GIVEN = r"(?:provided|given|retrieved|supplied|available|shared|above|uploaded|attached|indexed)"
@@ -51,7 +51,8 @@ GENRE = (
 SUBJECT = r"(?:(?!(?<!you )(?:is|are|was|were) )[^ ]{1,300}+ ){0,25}?"
 TOLD = (
     r"(?:mentioned|specified|stated|provided|found|available|given|covered|included|addressed"
-    r"|present|listed|discussed|described|contained|documented|detailed|identified|named|appear)"
+    r"|present|listed|discussed|described|contained|documented|detailed|identified|named|appear"
+    r"|disclosed|shown|supplied)"
 )
 SAY = r"(?:say|mention|specif|stat|indicat|address|discuss|answer|tell|explain|describ|identif)\w*"
 HOLD = r"(?:contain|include|provide|cover|have|give|offer|list|show|hold|return)"
@@ -84,6 +85,20 @@ INFORMS = (
     rf"\b(?:{FACTS}|(?:{SAY}|{TOLD}s?|contains?|covers?|f[io]u?nd|helpful|useful|relevant"
     r"|anything"
     r"|nothing|enough|silent)\b)"
+)
+# Not to be able to do one of these is itself an answer.
+ACTION = (
+    r"(?:chang|process|cancel|refund|reset|updat|delet|issu|modif|edit|appl|waiv|ship|accept|book"
+    r"|extend|remov|unlock|approv|guarantee|do (?:that|this|it) (?:for you|myself))"
+)
+PERSON = (
+    r"\b(?:team|department|support|desk|staff|someone|somebody|agent|representative|specialist"
+    r"|colleague|teammate|human|person|operator|advis[eo]r|expert|manager|supervisor|vendor)s?\b"
+)
+I_WILL = (
+    r"(?:(?:(?:just )?(?:one|a) moment|please \w+(?: on)?) while i|let me|allow me to"
+    r"|i(?:'ll|'m|'ve| will| am| have)?(?: going to| have to| need to| to)?)"
+    rf" (?:now |go ahead and )?{ADVERB}"
 )
 HELPER = (
     r"\b(?:team|department|office|support|desk|staff|someone|agent|representative|manager|expert"
