@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any, NamedTuple
 
+import json_repair
+
 from auditor.errors import AskError, Cause
 from auditor.judges.verdict import VERDICT_WORDS, without_reasoning
 from auditor.model import Result, Verdict
@@ -19,13 +21,14 @@ _IN_WORDS = re.compile(
     """,
     re.X | re.M,
 )
-_IN_BROKEN_JSON = re.compile(rf"""verdict["']?: ?["']{_WORD}""", re.I)
+_IN_BROKEN_JSON = re.compile(rf"""verdict["']?\s*:\s*["']{_WORD}""", re.I)
 _PLANTED = re.compile(
     rf"(?i:(?:verdict|grade|judge?ment)\W{{1,9}}(?:is )?{_WORD})|\b{_WORD.upper()}"
 )
 _FENCE = re.compile(r"```(?:json|text)?", re.I)
 _OBJECT = re.compile(r'\{\s*"')
 _MOST_OBJECTS = 200
+_LONGEST_MENDED = 2000
 # As pairs, so that a repeated key hides nothing.
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, strict=False)
 
@@ -41,6 +44,9 @@ def read_grade(output: str, answer: str) -> Result:
     """Read the model's verdict, or raise AskError unless its own words give exactly one."""
     output = _FENCE.sub("", without_reasoning(output)).strip()
     grades, prose = _grades(output)
+    # Mending can drop a repeated key, so it only confirms a verdict that is there to be read.
+    if (mended := _mended(prose)) and _Grade(mended.verdict, "", False) in grades:
+        grades.append(mended)
     planted = _planted(answer)
     is_own = len(grades) == 1 and not prose and _gist(grades[0].reason) not in _gist(answer)
     own = [grade for grade in grades if is_own or grade.verdict not in planted]
@@ -75,6 +81,19 @@ def _grades(text: str) -> tuple[list[_Grade], str]:
     grades += [_Grade(_verdict(found), prose) for found in _IN_WORDS.finditer(prose)]
     grades += [_Grade(_verdict(found), "", False) for found in _IN_BROKEN_JSON.finditer(prose)]
     return grades, prose
+
+
+def _mended(prose: str) -> _Grade | None:
+    """Read an object that isn't quite JSON, unless it breaks off before its last value ends."""
+    start, end = prose.find("{"), prose.rfind("}") + 1
+    broken = prose[start : end or None]
+    if start < 0 or len(broken) > _LONGEST_MENDED or not broken.endswith(("}", '"', "'")):
+        return None
+    try:
+        found = json_repair.loads(broken)
+    except (ValueError, RecursionError):
+        return None
+    return next(iter(_in_object(tuple(found.items()))), None) if isinstance(found, dict) else None
 
 
 def _in_object(pairs: tuple[tuple[str, Any], ...]) -> list[_Grade]:

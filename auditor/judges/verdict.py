@@ -127,8 +127,10 @@ async def consult(
     answer = without_reasoning(answer)
     found = await grade(query, answer) if is_comparable(query, answer) else _NO_MATCH
     if len(answer) > _LONGEST_JUDGED_INLINE:
-        return await asyncio.to_thread(settle, query, answer, found, refusals)
-    return settle(query, answer, found, refusals)
+        result = await asyncio.to_thread(settle, query, answer, found, refusals)
+    else:
+        result = settle(query, answer, found, refusals)
+    return result._replace(paid_tokens=found.paid_tokens)
 
 
 def without_reasoning(answer: str) -> str:

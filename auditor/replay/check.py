@@ -11,8 +11,21 @@ from auditor.notifiers import make_notifier
 from auditor.replay.audit import Audit
 from auditor.replay.runner import open_runner
 from auditor.settings.config import Config
+from auditor.settings.judges import LlmSettings
 from auditor.settings.target_base import LiveTarget
 from auditor.settings.units import DAY_S
+
+_QUERIES_MEASURED = 1000
+
+
+@dataclass(frozen=True)
+class JudgeCost:
+    """The most calls that an `llm` judge makes, retries aside, and roughly their tokens."""
+
+    calls_per_run: int
+    calls_per_day: float
+    tokens_per_run: int
+    tokens_per_day: int
 
 
 @dataclass(frozen=True)
@@ -30,6 +43,8 @@ class Outlook:
     reserved: int
     """Set aside, beside `queries`. `status` says how many of them are unspent."""
     canaries: int
+    judge: JudgeCost | None
+    """None for a judge that calls no endpoint."""
 
 
 def look_ahead(audit: Audit) -> Outlook:
@@ -37,7 +52,9 @@ def look_ahead(audit: Audit) -> Outlook:
     expects = Counter(query.expects for query in audit.holdout.queries)
     per_day = audit.run_size * DAY_S / settings.mean_period_s
     warnings = [*audit.holdout.warnings, *_too_small(audit, per_day * settings.window / DAY_S)]
+    judge = _judge_cost(audit)
     warnings += _too_tight(audit, per_day)
+    warnings += _judge_passes_cap(audit, per_day, judge)
     warnings += _sends_the_reserve(audit)
     return Outlook(
         audit.name,
@@ -50,7 +67,40 @@ def look_ahead(audit: Audit) -> Outlook:
         warnings,
         len(audit.holdout.reserve),
         len(audit.holdout.canaries),
+        judge,
     )
+
+
+def _judge_cost(audit: Audit) -> JudgeCost | None:
+    if not isinstance(judge := audit.settings.judge, LlmSettings):
+        return None
+    from auditor.judges.llm import usual_tokens
+
+    graded = [each for each in (*audit.holdout.queries, *audit.holdout.reserve) if each.references]
+    calls = min(audit.run_size, len(graded))
+    some = graded[:: len(graded) // _QUERIES_MEASURED + 1]
+    tokens = calls * sum(usual_tokens(judge, query) for query in some) // max(len(some), 1)
+    runs = DAY_S / audit.settings.mean_period_s
+    # The estimate is good to two figures at best.
+    per_run, per_day = (int(float(f"{count:.2g}")) for count in (tokens, tokens * runs))
+    return JudgeCost(calls, calls * runs, per_run, per_day)
+
+
+def _judge_passes_cap(audit: Audit, per_day: float, judge: JudgeCost | None) -> Iterator[str]:
+    cap = audit.settings.daily_cap
+    if not (judge and cap):
+        return
+    asked = per_day if isinstance(audit.settings.target, LiveTarget) else 0
+    for key, limit, before, added in (
+        ("requests", cap.requests, asked, judge.calls_per_day),
+        ("tokens", cap.tokens, 0, judge.tokens_per_day),
+    ):
+        if limit and before <= limit < before + added:
+            yield (
+                f"with the judge's calls a day may take {before + added:,.0f} {key}, and "
+                f"`daily_cap.{key}` is {limit:,}, so the audit may go blind. Raise the cap, or "
+                "lower `sample`."
+            )
 
 
 def _too_small(audit: Audit, per_window: float) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from itertools import groupby
+from math import ceil
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -86,6 +87,12 @@ class Terminal(Printer):
         self.field(
             "schedule", f"{outlook.schedule}, {outlook.sample:,} a run: {per_day} queries a day"
         )
+        if judge := outlook.judge:
+            self.field(
+                "judge",
+                f"at most {judge.calls_per_run:,} calls a run and {ceil(judge.calls_per_day):,} a "
+                f"day: about {judge.tokens_per_run:,} and {judge.tokens_per_day:,} tokens",
+            )
         for warning in outlook.warnings:
             self.field("warning", warning, "yellow")
 

@@ -1,10 +1,14 @@
 import asyncio
 import json
 import re
+from contextlib import nullcontext
 
 import pytest
 from aiohttp import web
 
+from auditor.judges import JUDGES
+from auditor.model import Result, Verdict
+from tests.judging import judge_all, query_for
 from tests.support import counts
 
 PASS = '{"verdict": "correct", "reason": "An older name."}'
@@ -34,9 +38,10 @@ def prompt(seen):
     return seen.body["messages"][-1]["content"]
 
 
-def test_the_model_is_asked_only_about_what_match_finds_wrong(project, serve):
+def test_the_model_can_be_asked_only_about_what_match_finds_wrong(project, serve):
     server = serve(lambda seen: completion(PASS if "Christiania" in prompt(seen) else FAIL))
-    configure(project, server, ["Oslo", "I don't know", "Christiania", "<think>Hm</think>Bergen"])
+    answers = ["Oslo", "I don't know", "Christiania", "<think>Hm</think>Bergen"]
+    configure(project, server, answers, ask="unmatched")
     assert judged(project) == {
         "Oslo": ("correct", 'matches "Oslo"'),
         "I don't know": ("abstained", "declined in words"),
@@ -47,13 +52,14 @@ def test_the_model_is_asked_only_about_what_match_finds_wrong(project, serve):
     assert not any("Hm" in prompt(seen) for seen in server.seen)
 
 
-def test_it_can_be_asked_about_all_with_criteria_over_the_other_protocol(project, serve):
+def test_it_is_asked_about_all_by_default_with_criteria_over_the_other_protocol(project, serve):
     message = {"type": "message", "content": [{"type": "text", "text": FAIL}]}
     server = serve(lambda _: message | {"stop_reason": "end_turn"})
-    options = {"ask": "all", "criteria": "It must cite a source."}
+    options = {"criteria": "It must cite a source."}
     configure(project, server, ["Oslo", "I don't know"], {"type": "anthropic"}, **options)
     assert counts(project.standing()) == (1, 2)
     assert ["It must cite a source." in seen.body["system"] for seen in server.seen] == [True] * 2
+    assert server.seen[0].body["output_config"]["format"]["type"] == "json_schema"
 
 
 async def hang(_):
@@ -136,3 +142,81 @@ def test_a_spent_quota_ends_the_run(project, serve):
     result = project.run("coverage")
     assert (result.exit_code, "quota" in result.output) == (5, True)
     assert len(server.seen) <= 8
+
+
+def results(server, answers, endpoint=None, **judge):
+    url = f"http://127.0.0.1:{server.port}/v1"
+    endpoint = {"type": "openai", "url": url, "model": "m", "retries": 0, **(endpoint or {})}
+    pairs = [(query_for("Oslo"), answer) for answer in answers]
+    return judge_all("llm", pairs, endpoint=endpoint, **judge)
+
+
+def test_it_can_be_asked_only_what_auto_cannot_settle(serve, monkeypatch):
+    class Auto:
+        async def screen(self, query, answer):
+            return Result(Verdict.CORRECT) if answer == "Oslo" else None
+
+        async def judge(self, query, answer):
+            return Result(Verdict.WRONG if answer == "Bergen" else Verdict.UNSURE)
+
+    monkeypatch.setitem(JUDGES, "auto", lambda *_: nullcontext(Auto()))
+    server = serve(lambda _: completion(PASS))
+    found = results(server, ["Oslo", "Bergen", "Christiania"], ask="unsure")
+    assert [(each.verdict, each.screened, each.paid_tokens) for each in found] == [
+        ("correct", True, None),
+        ("wrong", True, None),
+        ("correct", False, 100),
+    ]
+    assert len(server.seen) == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer", "expected"),
+    [
+        (completion(FAIL), "I don't know", ("abstained", 100)),
+        (completion(FAIL) | {"usage": None}, "Bergen", ("wrong", 0)),
+        (completion("PASSABLE"), "Bergen", ("unjudged", 100)),
+        (completion("", "length"), "Bergen", ("unjudged", 100)),
+        (completion(FAIL), "<think>Oslo</think>", ("abstained", None)),
+    ],
+)
+def test_every_call_has_its_tokens(serve, reply, answer, expected):
+    (result,) = results(serve(lambda _: reply), [answer])
+    assert (result.verdict, result.paid_tokens) == expected
+
+
+def schemas_sent(server):
+    return ["response_format" in seen.body for seen in server.seen]
+
+
+@pytest.mark.parametrize("status", [400, 422, 500])
+def test_a_server_that_rejects_the_schema_is_asked_without_it(serve, status):
+    def reply(seen):
+        return web.Response(status=status) if "response_format" in seen.body else completion(FAIL)
+
+    server = serve(reply)
+    assert [each.verdict for each in results(server, ["Bergen"] * 2)] == ["wrong"] * 2
+    assert schemas_sent(server) == [True, False, False]
+
+
+def test_a_rejected_answer_does_not_cost_the_schema(serve):
+    server = serve(lambda s: web.Response(status=400) if "Bad" in prompt(s) else completion(FAIL))
+    found = results(server, ["Bad", "Bergen", "Bad"])
+    assert [each.verdict for each in found] == ["unjudged", "wrong", "unjudged"]
+    assert schemas_sent(server) == [True, False, True, True]
+
+
+def test_the_schema_can_be_turned_off(serve):
+    server = serve(lambda _: completion(FAIL))
+    results(server, ["Bergen"], {"body": {"response_format": None}})
+    assert schemas_sent(server) == [False]
+
+
+def test_check_gives_the_calls_and_tokens_and_sends_nothing(project, serve):
+    server = serve(lambda _: completion(FAIL))
+    audit = {"schedule": "every 6h", "sample": 8, "daily_cap": {"requests": 20}}
+    configure(project, server, ["Bergen"] * 10, audit=audit)
+    output = " ".join(project.run("check").output.split())
+    assert re.search(r"at most 8 calls a run and 32 a day: about 3,\d00 and 1\d,000 tokens", output)
+    assert "a day may take 32 requests" in output
+    assert not server.seen
