@@ -1,4 +1,4 @@
-"""One scheduled run: claim its slot, ask the next queries of the pass, and decide."""
+"""Makes one scheduled run: claims its slot, asks the next queries of the pass, and decides."""
 
 import math
 import random
@@ -50,6 +50,8 @@ class NoRun(Enum):
 
 @dataclass(frozen=True)
 class Claim:
+    """A run that this daemon holds the lease on, with the queries drawn for it."""
+
     run: runs.Run
     queries: Sequence[Query]
     first_pass: bool
@@ -184,9 +186,8 @@ def assess(
     for position, outcome in outcomes.items():
         # As the hold-out now is: a query may have been moved to another slice in mid-run.
         query = audit.queries.get(key := claimed.queries[position].key)
-        entries.append(
-            Entry(Place(run.id, position), key, None, query.slices if query else (), outcome)
-        )
+        slices = query.slices if query else ()
+        entries.append(Entry(Place(run.id, position), key, None, slices, outcome))
     window = HoldoutWindow(transaction, audit, run.setup, summary.ended_at)
 
     def first_asks() -> Iterator[Entry]:
@@ -194,6 +195,5 @@ def assess(
         return (entry for entry in entries if entry.place in firsts)
 
     assessment = Assessment(transaction, window, run, summary, audit.base_url(own_url))
-    return assessment.decide(
-        Window(audit.terms, entries, first_asks), first_pass=claimed.first_pass
-    )
+    new = Window(audit.terms, entries, first_asks)
+    return assessment.decide(new, first_pass=claimed.first_pass)
