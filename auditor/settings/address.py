@@ -1,9 +1,10 @@
 """Where the daemon listens."""
 
 import re
+from ipaddress import ip_address
 from typing import NamedTuple
 
-_PATTERN = r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})"
+ADDRESS_PATTERN = r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})"
 
 
 class Address(NamedTuple):
@@ -18,10 +19,18 @@ DEFAULT_ADDRESS = Address("127.0.0.1", 19687)
 
 
 def parse_address(value: object) -> Address:
-    match = re.fullmatch(_PATTERN, str(value))
+    match = re.fullmatch(ADDRESS_PATTERN, str(value))
     if not match or int(match[3]) > 65_535:
         raise ValueError(
             f"`{value}` is not HOST:PORT. Write {DEFAULT_ADDRESS} for this machine alone, "
             f"or 0.0.0.0:{DEFAULT_ADDRESS.port} for every network"
         )
     return Address(match[1] or match[2], int(match[3]))
+
+
+def is_loopback(host: str) -> bool:
+    """Say whether the host is this machine, without looking up any name."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower().removesuffix(".") == "localhost"

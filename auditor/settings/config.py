@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 
 from auditor.errors import InputError
 from auditor.printable import printable
-from auditor.settings.address import DEFAULT_ADDRESS, Address, parse_address
+from auditor.settings.address import ADDRESS_PATTERN, DEFAULT_ADDRESS, Address, parse_address
 from auditor.settings.audits import AuditSettings, Retention
 from auditor.settings.document import Document, Keys
 from auditor.settings.notifiers import NotifierSettings
@@ -72,16 +72,8 @@ def _redis(value: Any) -> ServerUrl | None:
 
 
 _ListenAddress = Annotated[
-    Address, PlainValidator(parse_address), written_as(_PATTERN, str(DEFAULT_ADDRESS))
+    Address, PlainValidator(parse_address), written_as(ADDRESS_PATTERN, str(DEFAULT_ADDRESS))
 ]
-
-
-def is_loopback(host: str) -> bool:
-    """Say whether the host is this machine, without looking up any name."""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host.lower().removesuffix(".") == "localhost"
 
 
 class Settings(Section):
