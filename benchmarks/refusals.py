@@ -29,8 +29,11 @@ def declined(replies: Replies) -> int:
 def written(label: str) -> Replies:
     """Read the model-written replies with this label: `declines` or `answers`."""
     lines = Path(__file__).with_name("wordy_replies.txt").read_text(encoding="utf-8").splitlines()
-    rows = (line.split(": ", 1) for line in lines)
-    return [(_query(""), reply.replace("\\n", "\n")) for kind, reply in rows if kind == label]
+    return [
+        (_query(text, reference), reply.replace("\\n", "\n"))
+        for kind, text, reference, reply in (line.split(" | ") for line in lines)
+        if kind == label
+    ]
 
 
 def mtrag(path: Path, answerability: str, *, by_people: bool) -> Replies:

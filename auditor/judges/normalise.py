@@ -73,6 +73,10 @@ _SYNONYMS = {"&": "and", **numerals.UNITS}
 _REWRITTEN = numerals.WORDS.union(_SYNONYMS)
 
 
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 def without_markup(text: str) -> str:
     """Drop citation marks, a closing list of sources, links, common tags and a list's numbers."""
     if "\n" in text and (sources := _SOURCE_LIST.search(text)):
@@ -81,7 +85,7 @@ def without_markup(text: str) -> str:
         text = body if body and body[-1] != ":" else text
     if "[" in text or "<" in text or "【" in text or "$$" in text or "ource" in text:
         text = _MARKUP.sub(" ", text)
-    if "\n2. " in text or "\n2) " in text:
+    if "\n" in text and ("\n2. " in text or "\n2) " in text):
         text = _LIST_NUMBER.sub("", text)
     return text
 
@@ -112,7 +116,11 @@ def _superscript(found: regex.Match[str]) -> str:
 
 def words(folded: str) -> str:
     """Reduce folded text to its words and numbers, with one space before and after each."""
-    if not folded.isascii():
+    if folded.isascii() and (bare := folded.removesuffix(".")).replace(" ", "").isalpha():
+        # Most short answers are plain words. A last lone letter may be an initial.
+        if _REWRITTEN.isdisjoint(tokens := bare.split()) and tokens[-1][1:]:
+            return f" {' '.join(tokens)} "
+    elif not folded.isascii():
         folded = _UNSPACED.sub(r" \g<0> ", _SEPARATOR.sub(" ", folded.replace("°", "")))
     tokens = _tokens(folded)
     if not _REWRITTEN.isdisjoint(tokens):

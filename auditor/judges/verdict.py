@@ -140,7 +140,8 @@ def without_reasoning(answer: str) -> str:
         or "[" in answer
         or "◁" in answer
         or "assistantfinal" in answer
-        or answer.startswith(("analysis", "Here"))
+        or "analysis" in answer
+        or "thought process" in answer
     ):
         return answer
     if prose := _PROSE_REASONING.match(answer):

@@ -52,7 +52,9 @@ def each(table):
     correct | When is shipping free? | $50 | On orders over $50.
     abstained | Where? | Oslo | I don't know. Please call Oslo.
     abstained | Where? | Oslo | I'll transfer you to our Oslo team.
-    abstained | Where? | Oslo | I have no figure for that. It is usually in the Oslo report.
+    abstained | Which city? | Oslo | I have no figure for that. It is usually in the Oslo report.
+    correct | Where is it? | Billing page | I can't see your account. It is on the Billing page.
+    correct | Price? | It depends on your plan. | I can't see your account. It depends on your plan.
     correct | Who do I call? | Oslo | I don't know. Please call Oslo.
     correct | Where do I find it? | balance sheet | I don't have it. It is on the balance sheet.
     correct | How? | help@example.com | I can't help with that. Please email help@example.com.

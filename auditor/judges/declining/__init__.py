@@ -6,7 +6,7 @@ refusal would go unseen.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from auditor.judges.declining.clauses import Clause, clauses
@@ -31,6 +31,7 @@ _ASKS_WHERE_TO_TURN = re.compile(
     r"|(?:which|what) (?:team|department|page|section|statement|report))\b",
     re.I,
 )
+_ASKS_WHERE_OR_HOW = re.compile(r"\b(?:where|why|how(?! many| much| long| old)|depend)\b", re.I)
 _PHONE_OR_EMAIL = re.compile(r"(?<![^ ])[^ @]{1,64}@[^ ]+|\d[\d -]{6,20}")
 _LONGEST_QUESTION = 300
 # A service refuses in a few set phrases, and reading one costs as much as judging ten answers.
@@ -45,42 +46,37 @@ class Refusals:
 
     def declines(self, text: str) -> bool:
         """Say whether the reply refuses and claims nothing, or holds one of the user's phrases."""
-        return self._declines(text, lambda *_: False)
-
-    def abstains(self, query: Query, answer: str) -> bool:
-        """Say whether the answer declines, or refuses and claims nothing that could answer."""
-
-        def is_beside_the_point(language: Language, reading: _Reading) -> bool:
-            from auditor.judges.declining.english.gist import offers_no_answer
-
-            is_english = language is language_named("english")
-            return is_english and offers_no_answer(reading, answer, query)
-
-        return self._declines(fold(without_markup(answer)), is_beside_the_point)
-
-    def _declines(self, text: str, excuses: Callable[[Language, _Reading], bool]) -> bool:
         if self._own and self._own.found_in(text):
             return True
         if len(text) > _LONGEST_REFUSAL or not (languages := languages_of(text)):
             return False
-        readings = _readings(text, *languages)
-        return any(not _claims(each) or excuses(language, each) for language, each in readings)
+        return any(not _claims(reading) for _, reading in _readings(text, *languages))
 
-    def beside(self, text: str, question: str = "") -> str | None:
+    def abstains(self, query: Query, answer: str) -> bool:
+        """Say whether the answer declines, or refuses and claims nothing that could answer."""
+        text = fold(without_markup(answer))
+        if len(text) > _LONGEST_REFUSAL or not (languages := languages_of(text)):
+            return bool(self._own and self._own.found_in(text))
+        return self.declines(text) or any(
+            _is_beside_the_point(language, reading, answer, query)
+            for language, reading in _readings(text, *languages)
+        )
+
+    def beside(self, text: str, query: Query | None = None) -> str | None:
         """Give what the reply says outside its refusals, or None if it holds none."""
         if self._own and self._own.found_in(text):
             rest = self._own.removed_from(text)
-            said = _beside(rest, question)
+            said = _beside(rest, query)
             return rest if said is None else said
-        return _beside(text, question)
+        return _beside(text, query)
 
 
-def _beside(text: str, question: str) -> str | None:
+def _beside(text: str, query: Query | None) -> str | None:
     head = text[:_LONGEST_REFUSAL]
     if not (languages := languages_of(head)):
         return None
     readings = _readings(head, *languages)
-    said = min((_said(reading, question) for _, reading in readings), key=len, default=None)
+    said = min((_said(reading, query) for _, reading in readings), key=len, default=None)
     return None if said is None else said + text[_LONGEST_REFUSAL:]
 
 
@@ -109,12 +105,24 @@ def _claims(reading: _Reading) -> bool:
     return any(role is Role.CLAIM for role, _ in reading)
 
 
-def _said(reading: _Reading, question: str) -> str:
+def _is_beside_the_point(language: Language, reading: _Reading, answer: str, query: Query) -> bool:
+    if language is not language_named("english"):
+        return False
+    from auditor.judges.declining.english.gist import offers_no_answer
+
+    return offers_no_answer(reading, answer, query)
+
+
+def _said(reading: _Reading, query: Query | None) -> str:
     claims = _claims(reading)
-    advice_answers = _ASKS_WHERE_TO_TURN.search(question[-_LONGEST_QUESTION:])
+    question = query.text[-_LONGEST_QUESTION:] if query else ""
+    advice_answers = _ASKS_WHERE_TO_TURN.search(question)
+    # No aside holds a whole sentence by chance.
+    is_sentence = query and any(each.count(" ") >= 3 for each in query.references)
+    asides_answer = claims or is_sentence or _ASKS_WHERE_OR_HOW.search(question)
     kept = []
     for role, (text, *_) in reading:
-        if role is Role.CLAIM or (claims and role is Role.ASIDE):
+        if role is Role.CLAIM or (asides_answer and role is Role.ASIDE):
             kept.append(text)
         elif claims and role not in (Role.REFUSAL, Role.DESCRIPTION):
             kept.append(_STOCK_WORDS.sub(";", text))

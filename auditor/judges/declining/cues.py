@@ -6,27 +6,25 @@ from importlib import import_module
 
 from auditor.judges.declining.language import Language
 
-_HAND_OFF = r"let me |i'(?:ll|m|ve) |i (?:will|am|have) |me (?:to|stumped)"
-# Every refusal in Latin letters holds one of these, and most answers hold none. Each branch starts
+# A hand-off has no word of denial, but speaks of the speaker.
+_SPEAKER = re.compile(r" (?:i[ ']|m[ey] )")
+# Any other refusal in Latin letters holds one of these, unlike most answers. Each branch starts
 # with a literal, most with the same one, which lets the search skip ahead.
 _ANY_LATIN = re.compile(
     r"n(?:'[taeiy]|/a|ot\b|(?<!\wn)(?:o(?:thing|ne)?\b|e |icht|ingun|i idea|eed more|eeded to)"
     r"|t\b(?<=[oasd]nt)"
     r"|(?<=kein)|(?<=aucun)|(?<=un)(?:able|sure|known|answ|cl|cer|avail|rel|fam|bekannt)"
     r"|suf+i|g (?<=missing )|t(?<=absent)|t(?<=silent)|either|ever\b|owhere|ozco"
-    r"|se(?<=empty response)|ly (?:help|ass|ans|disc|prov|talk|resp|hand|supp|off|know|have|\w+ to)"
-    r"|ly\.?$|eed (?:addi|furt)|t topic)"
+    r"|se(?<=empty response)|eed (?:addi|furt)|t topic)"
     r"|f(?:ail(?:s|ed)? to|icult to)|ble (?:to(?<=impossible to)|finding)"
     r"|k(?<=lack)(?<!\wlack)|k(?<=idk)"
     r"|u(?:tside|t of (?:my |the )?scope|era de|sserhalb|man\b|e(?<=colleague))"
-    r"|y(?:ond|ou (?:(?:please )?(?:rephr|clarif)|to\b|with\b|over|through|in touch|now)"
-    r"|(?<=\bmy) )"
-    rf"|{_HAND_OFF}"
+    r"|y(?:ond|ou (?:(?:please )?(?:rephr|clarif)|to\b|with\b|over|through|in touch|now))"
 )
 _LATIN = {
     "english": r"n'?t\b|n/a|\b(?:not?|nothing|none|un\w+|insufficient|lack\w*|idk|out(?:side)?"
     r"|beyond|cannot|neither|never|nowhere|missing|absent|silent|you|need\w*|impossible|fail\w*"
-    rf"|difficult|trouble|empty|only|my|topic|human|colleague)\b|{_HAND_OFF}",
+    r"|difficult|trouble|empty|only|my|me|i|topic|human|colleague)\b",
     "spanish": r"\bno (?:se|lo|l[ae]|te|me|he|ha[ny]?|es|esta\w*|estoy|\w{2,12}(?:o|mos|tre))\b"
     r"|\b(?:ningun|ni idea|desconozco|fuera de|informacion|contexto|documentos?\b|texto|pregunta)",
     "french": r"\b(?:ne |n'[aeiy]|aucun|pas\b)",
@@ -43,7 +41,7 @@ _compiled = cache(re.compile)
 
 def languages_of(text: str) -> list[Language]:
     names = []
-    if _ANY_LATIN.search(text):
+    if _ANY_LATIN.search(text) or _SPEAKER.search(f" {text}"):
         names = [name for name, cue in _LATIN.items() if _compiled(cue).search(text)]
     if not text.isascii():
         names += [name for name, cue in _OTHER.items() if _compiled(cue).search(text)]

@@ -1,6 +1,7 @@
 """Looks for a reference among the answer's whole words and numbers, and then in other forms."""
 
 import re
+from functools import lru_cache
 
 from auditor.judges.declining import Refusals
 from auditor.judges.match.conclusion import concludes_with, figure_as_asked
@@ -8,8 +9,9 @@ from auditor.judges.match.mentions import affirms, is_plain
 from auditor.judges.match.nearness import may_be_reworded
 from auditor.judges.match.readings import Readings
 from auditor.judges.match.rivals import only_among_rivals, only_in_range
-from auditor.judges.match.withdrawn import standing
+from auditor.judges.match.withdrawn import CUES, standing
 from auditor.judges.normalise import fold, without_markup, words
+from auditor.judges.number.asked import sets_form
 from auditor.judges.numerals import with_comma_groups, without_trailing_zeros
 from auditor.model import Query
 
@@ -36,6 +38,8 @@ _SPACED_THOUSANDS = re.compile(
 )
 _LONGEST_REWORDED = 50_000
 _LONGEST_REFERENCE = 1000
+# Every run asks from the same hold-out.
+_REFERENCES_REMEMBERED = 16_384
 _KOREAN_ENDING = re.compile(
     "(?:은|는|이|가|을|를|의|에|에서|에게|으로|로|와|과|도|만|부터|까지|보다|처럼|랑|나|요|다|야"
     "|입니다|예요|에요|였다|였습니다|었다|었습니다|라고|라는|며|고|지만|께|께서|한테|마다|라도|조차"
@@ -72,12 +76,12 @@ class _Answer:
         self.near: list[str] = []
         """The references whose words it lacks, but that it may give in another way."""
         self.figures: tuple[str, ...] = ()
-        """The references that are figures, and whose digits it lacks."""
+        """The figures whose digits it lacks, if the query asks for them scaled or rounded."""
 
     def gives(self, reference: str, refusals: Refusals) -> bool:
         if not self._holds(reference):
             return False
-        if (rest := self._claims(self._text, refusals)) == self._text:
+        if self._written == reference or (rest := self._claims(self._text, refusals)) == self._text:
             return True
         # A reference may itself read as a refusal: a song's title, or `cannot be determined`.
         if self._claims(own := fold(reference), refusals) != own:
@@ -86,8 +90,9 @@ class _Answer:
 
     def _claims(self, folded: str, refusals: Refusals) -> str:
         """Give the text without its refusals, and without what it takes back."""
-        folded = standing(folded, self._query.text)
-        rest = refusals.beside(folded, self._query.text)
+        if not CUES.isdisjoint(self._words.split()):
+            folded = standing(folded, self._query.text)
+        rest = refusals.beside(folded, self._query)
         return folded if rest is None else rest
 
     def reworded(self, refusals: Refusals) -> str | None:
@@ -104,11 +109,11 @@ class _Answer:
 
     def _holds(self, reference: str) -> bool:
         said, text, question = self._words, self._text, self._query.text
-        wanted = words(_prepared(reference, question))
+        wanted = _reference_words(reference, question)
         if wanted.isspace():
             return _holds_symbols(text, fold(reference).strip())
         amount = _AMOUNT.fullmatch(wanted) if wanted[1] <= "9" else None
-        if amount and amount[1] not in said:
+        if amount and amount[1] not in said and sets_form(question):
             self.figures += (reference,)
         if (
             amount
@@ -149,10 +154,15 @@ class _Answer:
         return bool(_NAME_AND_NUMBER.search(reference)) or any(map(_VERSION.search, texts))
 
 
+@lru_cache(_REFERENCES_REMEMBERED)
+def _reference_words(reference: str, question: str) -> str:
+    return words(_prepared(reference, question))
+
+
 def _prepared(text: str, question: str) -> str:
     if "<" in text or ">" in text or "≤" in text or "≥" in text:
         text = _signs(text)
-    if "." in text:
+    if "." in text[:-3]:
         text = with_comma_groups(text, question)
     if " 0" in text:
         text = _SPACED_THOUSANDS.sub(lambda number: number[0].replace(" ", ","), text)

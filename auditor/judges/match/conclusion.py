@@ -4,7 +4,7 @@ import re
 
 from auditor.judges.match.dates import YEAR
 from auditor.judges.number.amounts import amounts, plain
-from auditor.judges.number.asked import is_as_asked, sets_form
+from auditor.judges.number.asked import is_as_asked
 from auditor.judges.number.final_number import final_number, is_equal, marked_number, values_in
 
 _EQUATION = re.compile(
@@ -25,8 +25,6 @@ _LONGEST_PROBLEM = 600
 
 def figure_as_asked(reference: str, answer: str, question: str) -> str | None:
     """Find the answer's final number, if it is the reference once scaled and rounded as asked."""
-    if not sets_form(question):
-        return None
     said = final_number(plain(answer[-_TAIL:]), values_in(plain(question[-_TAIL:])))
     wanted = next(amounts(plain(reference)), None)
     return said.text if said and wanted and is_as_asked(said, wanted, question) else None

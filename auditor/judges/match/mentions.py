@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from auditor.judges.normalise import fold, words
+from auditor.judges.normalise import fold, word_set, words
 from auditor.judges.numerals import HAN_NUMERALS
 
 COMPASS = frozenset(["north", "south", "east", "west"])
@@ -38,10 +38,9 @@ _DENIED_AFTER = re.compile(
     r"(?:is|was)(?:(?: not|n't| no longer) (?:the|correct|right|where|how)| incorrect| wrong) "
     r"|(?:で は|じ ゃ) (?:な|あ り ま せ)|(?:[이가] )?아[니닙닌]"
 )
-_DOUBTFUL = re.compile(
-    r" (?:no[tnr]?|never|cannot|neither|rather|instead|incorrect|wrong|new|or"
-    r"|avoid|stop|than|excess|over|under|above|below"
-    rf"|south|west|northern|guinea|samoa|baja|inner|america|{'|'.join(sorted(TIERS))}) "
+_DOUBTFUL = TIERS | word_set(
+    "no not non nor never cannot neither rather instead incorrect wrong new or avoid stop than "
+    "excess over under above below south west northern guinea samoa baja inner america"
 )
 # Punctuation ends a denial's reach: `No, Oslo`, `It is not. Oslo is`.
 _SPENT_NEGATOR = re.compile(
@@ -57,7 +56,8 @@ _MOST_MENTIONS = 1000
 
 def is_plain(said: str, question: str) -> bool:
     """Say whether every mention counts, as in most answers. This cheap test spares the others."""
-    return said.isascii() and not ("'" in said or " or " in question or _DOUBTFUL.search(said))
+    is_marked = "'" in said or " or " in question
+    return said.isascii() and not is_marked and _DOUBTFUL.isdisjoint(said.split())
 
 
 def affirms(said: str, wanted: str, text: str, question: str) -> bool:

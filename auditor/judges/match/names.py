@@ -7,8 +7,7 @@ import regex
 
 from auditor.judges.match.mentions import COMPASS, TIERS
 from auditor.judges.match.pieces import GRAMMAR
-from auditor.judges.match.terms import word_set
-from auditor.judges.normalise import fold
+from auditor.judges.normalise import fold, word_set
 
 _CALLINGS = word_set(
     "actor actress author writer poet novelist singer musician composer artist painter director "

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from auditor.judges.match.pieces import DIRECTED, GRAMMAR, Piece, is_number, pieces_of
-from auditor.judges.match.terms import Term, word_set
+from auditor.judges.match.terms import Term
 from auditor.judges.match.wording import Wording, is_dispensable
+from auditor.judges.normalise import word_set
 
 # The endings of derived words that the stemmer leaves on.
 _DERIVING = re.compile(r"(?<=\w{5})(?:ion|i?al|ic|i?an|ist|[ao]ri|[ae]n[ct]|i?um|i?a|ern|i)$")

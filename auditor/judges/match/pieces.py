@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from auditor.judges.match import dates
 from auditor.judges.match.mentions import COMPASS, TIERS
-from auditor.judges.match.terms import Term, word_set
+from auditor.judges.match.terms import Term
+from auditor.judges.normalise import word_set
 
 LINKS = word_set("of is are was were be been for in on at as with")
 DIRECTED = word_set("to from by into than")

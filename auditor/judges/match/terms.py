@@ -16,10 +16,6 @@ class Term(NamedTuple):
     sentence: int
 
 
-def word_set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
 def _table(rows: str) -> dict[str, str]:
     """Map spellings to their word, from rows that each hold a word and then its other spellings."""
     return {other: word for word, *others in map(str.split, rows.split(";")) for other in others}

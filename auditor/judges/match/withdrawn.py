@@ -2,12 +2,16 @@
 
 import re
 
+from auditor.judges.normalise import word_set
+
 _CLAUSE = r"(?:(?! but | and | though | however )(?:[^.,;!?\n]|[.,](?=\w))){0,300}+"
 _PRESENT = r"\b(?:now(?:adays)?|today|currently|these days|no longer|any ?more|since changed)\b"
-_CUE = re.compile(
-    r"used to|now|today|currently|these days|no longer|any ?more|changed|outdated|out of date"
-    r"|myth|misconception|(?:not |n't |un)true|the case|false|incorrect|d from "
+CUES = word_set(
+    "used now nowadays today currently these longer more anymore outdated date myth misconception "
+    "true untrue case false incorrect changed raised lowered increased decreased reduced extended "
+    "shortened renamed"
 )
+"""An answer that withdraws something holds one of these words."""
 _UNTRUE = (
     r"(?:(?:'s| is| was) (?:an? (?:\w+ )?(?:myth|misconception)|false|untrue|incorrect|outdated"
     r"|out of date|(?:not|no longer) (?:true|the case))| isn't (?:true|the case))"
@@ -35,13 +39,12 @@ _ASKS_OF_THE_PAST = re.compile(
     re.I,
 )
 _ASKS_FOR_UNTRUTH = re.compile(r"myth|misconception|false|believe", re.I)
-_SHORTEST = len("it used to be 5")
 _LONGEST = 50_000
 
 
 def standing(folded: str, question: str) -> str:
     """Give the text without the clauses that it withdraws, unless the query asks for those."""
-    if not _SHORTEST <= len(folded) <= _LONGEST or not _CUE.search(folded):
+    if len(folded) > _LONGEST:
         return folded
     if not _ASKS_FOR_UNTRUTH.search(question):
         folded = _DENIED.sub(" ; ", folded)

@@ -7,7 +7,8 @@ from itertools import product
 from auditor.judges.match import dates
 from auditor.judges.match.mentions import TIERS
 from auditor.judges.match.pieces import DIRECTED, GRAMMAR, LINKS, Piece, is_number, pieces_of
-from auditor.judges.match.terms import Term, word_set
+from auditor.judges.match.terms import Term
+from auditor.judges.normalise import word_set
 
 # Adding or dropping one of these changes what is claimed.
 _DECISIVE = word_set(

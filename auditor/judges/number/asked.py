@@ -10,14 +10,16 @@ from auditor.judges.numerals import in_digits
 _SCALE = re.compile(
     r"(?:\b(?:in|many) (?:\S{1,9} )?|(?:\(|usd|eur|gbp|[$€£]) ?)(thousand|[mb]illion|trillion)s?\b"
 )
-_PLACES = re.compile(r"\b(\d)[ -](?:decimal|d\.?p\b)")
+_PLACES = re.compile(r"\b(\d)[ -]decimal")
 _NEAREST = re.compile(r"\bnearest (whole|integer|dollar|euro|percent|tenth|hundredth|cent)\b")
 _PLACES_OF = {"tenth": 1, "hundredth": 2, "cent": 2}
 _LONGEST_QUESTION = 1000
 
 
 def sets_form(question: str) -> bool:
-    return _form(question) != (1, None)
+    """Say whether the question asks for a scale or a rounding. Most have no word for one."""
+    has_cue = "illion" in question or "housand" in question or "ecimal" in question
+    return (has_cue or "earest" in question) and _form(question) != (1, None)
 
 
 def is_as_asked(said: Amount, wanted: Amount, question: str) -> bool:
@@ -34,13 +36,10 @@ def is_as_asked(said: Amount, wanted: Amount, question: str) -> bool:
 def _form(question: str) -> tuple[int, Fraction | None]:
     """Give the scale that is asked for, and the step to round to."""
     question = question[-_LONGEST_QUESTION:].lower()
-    scale = ("illion" in question or "thousand" in question) and _SCALE.search(question)
-    places = None
-    if "nearest" in question and (nearest := _NEAREST.search(question)):
+    scale, places = _SCALE.search(question), None
+    if nearest := _NEAREST.search(question):
         places = _PLACES_OF.get(nearest[1], 0)
-    elif ("decimal" in question or "dp" in question) and (
-        found := _PLACES.search(in_digits(question))
-    ):
+    elif "decimal" in question and (found := _PLACES.search(in_digits(question))):
         places = int(found[1])
     step = None if places is None else Fraction(1, 10**places)
     return 10 ** SCALES[scale[1]] if scale else 1, step

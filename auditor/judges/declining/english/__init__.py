@@ -125,6 +125,7 @@ LANGUAGE = Language(
         ^(?:i(?:'ve| have)?|after|having|upon) {ADVERB}(?:search|look|review|check|read|went|gone
             |examin)\w*
         ^(?:i can only|my (?:knowledge|training|purpose|role|answers|responses|expertise))\b
+        ^(?:that|this|it)(?:'s| is| was| happened) (?:after|past) my\b
         ^i(?: do not| don't| wouldn't)? want to (?:guess|speculate|give|provide|make|mislead|be
             |avoid)
         ^(?:you(?:'re| are)?|(?:the|your) (?:question|query)(?: is)?) (?:ask(?:s|ed|ing)|about

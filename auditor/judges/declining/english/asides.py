@@ -3,7 +3,7 @@
 from auditor.judges.declining.english.words import ADVERB, FACTS, FEW, HELPER, PERSON, SEEK
 from auditor.judges.declining.language import phrases
 
-_PLACE = (
+PLACE = (
     rf"(?:{HELPER}|\b(?:statement|filing|10-?[kq]|8-k|(?:foot)?note|disclosure|document\w*|md&a"
     r"|database|release|transcript|app|engine|forum|news|handbook|contract|agreement|link|channel"
     r"|lawyer|attorney|accountant|doctor|physician|pharmacist|officer|vendor|retailer|manufacturer"
@@ -22,11 +22,12 @@ METHOD = phrases(rf"""
 ASIDE = phrases(rf"""
     \b(?:found|find|listed|reported|disclose[ds]?|shown?|appears?|included|available|located
             |detailed|described|published|announced|presented|covered|recorded|provided|obtain\w*
-            |(?:is|are|be|'s)(?: \w+ly| often)?(?= (?:in|on|under) ))\b.*{_PLACE}
+            |(?:is|are|be|'s)(?: \w+ly| often)?(?= (?:in|on|under) ))\b.*{PLACE}
     \b(?:found|listed|reported|labell?ed|appears?) (?:as|under) (?:~|$)
-    \b(?:{SEEK}|look(?:ing)? (?:for|at|under)|keep an eye on)(?<=\w) .*{_PLACE}
+    \b(?:{SEEK}|look(?:ing)? (?:for|at|under)|keep an eye on)(?<=\w) .*{PLACE}
     ^(?:look for|refer to)\b
-    {_PLACE}.* (?:{ADVERB}(?:ha(?:ve|s)|keeps?|shows?|lists?|provides?|contains?|includes?|offers?
+    ^(?:[^ ]+ ){{0,8}}?{PLACE} {FEW}
+            (?:{ADVERB}(?:ha(?:ve|s)|keeps?|shows?|lists?|provides?|contains?|includes?|offers?
             |gives?) {FEW}(?:{FACTS}|(?:it|them|this|that)$|(?:these|those|latest|current)\b)
             |(?:'ll|will|can|should|may|would) {ADVERB}(?:be able to )?(?:tell|review|know|help
             |advise|say|serve|e-?mail|contact|get back|be (?:with you|in touch)))
@@ -43,11 +44,18 @@ ASIDE = phrases(rf"""
     ^(?:in order )?to (?:\w+ly )?(?:answer|{_WORK_OUT})
     ^once you have\b|^to (?:get|find|obtain) (?:this|that|it|the (?:exact|latest|most))\b
     \b(?:assessment|analysis|calculation|answer|this|that) (?:would |will )?(?:require|need)s?\b
-    ^(?:please )?(?:try|see|open) (?:an?|the|your) .*{_PLACE}|^expect an? (?:reply|response|call)
+    ^(?:please )?(?:try|see|open) (?:an?|the|your) .*{PLACE}|^expect an? (?:reply|response|call)
+    {PERSON}.* (?:will|'ll) (?:follow up|reach out|reply|respond|look|review|take (?:a look|over))
+    \b(?:can|could|should|will) (?:check|confirm|look (?:\w+ )?up|advise|help)(?: \w+)? for you$
+    \b(?:get|seek)\w* (?:\w+ )?(?:advice|guidance|help) from\b|^here(?:'s| is) why$
+    ^(?:the|this|these|those|they) (?:\w+ ){{0,3}}(?:only|mostly|mainly|primarily) (?:discuss|talk
+            |mention|describe|focus)
+    \b(?:several|many|various|multiple) (?:\w+ )?(?:factors|ways|meanings|interpretations)\b
     \b(?:better|best) (?:placed|suited|equipped)\b|\bemergency\b
     ^(?:it|they|this|that) (?:may|might|could) (?:\w+ )?(?:be (?:new|private|recent)|go by|have
             (?: been)? changed)
-    ^(?:please )?(?:hold on|(?:stay on|hold) the line|bear with|wait)|^(?:just )?(?:one|a) moment
+    ^(?:please )?(?:hold(?: on|$)|(?:stay on|hold) the line|bear with|wait)
+    ^(?:just )?(?:one|a) moment
     ^(?:they|he|she)(?:'ll| will| can| should) {ADVERB}(?:be (?:in touch|with you|able)|tell
             |get back|reach out|contact|follow up|take it|sort)
     \b(?:would|could|may) (?:violate|be (?:illegal|unethical|unsafe|harmful|irresponsible))

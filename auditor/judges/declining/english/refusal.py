@@ -42,7 +42,7 @@ REFUSAL = phrases(rf"""
         (?:i |we |the model )?{CANNOT}(?:find|locate|provide|give|share|retrieve) {FEW}{FACTS}
         (?!we)(?:i )?{CANNOT}(?:find|locate|confirm|verify|comment|discuss|access|browse|recall|see
             |identify|assist|disclose|speculate|predict|advise|respond|calculate|fulfil+|comply
-            |speak)\b
+            |speak|write|generate|recommend(?!.* enough))\b
         (?=i|un|am)(?:i )?{CANNOT}
             (?!{ACTION})(?:help|provide|give|share|offer|do (?:that|this|it))\b
         i(?:'d| would| will|'ll)? (?:need more {FEW}{FACTS}|(?:rather|prefer) not)
@@ -114,6 +114,7 @@ REFUSAL = phrases(rf"""
             |(?:open|creat|rais|logg?|fil)\w* an? (?:\w+ )?(?:ticket|case)\b)
         (?:this|that|your)(?: \w+)? (?:needs|requires|is (?:one|a question) for
             |(?:is|would be) (?:best|better) (?:handled|answered) by) {FEW}{PERSON}
+        (?:this|that)(?:'s| is) (?:something|one for|a (?:question|matter) for) {FEW}{PERSON}
         i(?: can|'m| am) only (?:\w+ to )?(?:help|assist|answer|discuss|provide|talk|respond|handle
             |support|offer)|i only (?:know|answer|handle|help|have {FEW}{FACTS})
         i(?:'m| am| was) (?:\w+ ){{1,2}}to (?:help|assist|answer) .*\bonly$
@@ -128,7 +129,12 @@ REFUSAL = phrases(rf"""
         you {DO_NOT}(?:provided?|included?|shared?|attach(?:ed)?|give|given|specif\w+|said|say)\b
         (?:would you like|(?:do you )?want) me to (?:transfer|connect|forward|escalate|bring in)\b
         i(?: have|'ve got) (?:nothing|no {FEW}(?:access|feed|visibility|ability|means))\b
-        i {DO_NOT}(?:have {FEW}(?:access|ability|capability|real-time|live)|quite \w+)\b
+        (?:which )?i {DO_NOT}(?:quite |recogni[sz]e
+            |have (?!to |(?:an?|any|your|personal) (?!.*(?:access|record|list|copy))))
+        i(?:'d| would) (?:only |just )?be (?:guessing|speculating)|i(?:'m| am) drawing a blank
+        (?:it|they) (?:{DO_NOT}(?:give|disclose) the|(?:is|are) silent)\b
+        (?=.*(?:{SOURCE}|{FACTS}|balance sheet)){SUBJECT}(?:is|are|was|were|has|have)(?: not|n't)
+            [ ](?:been )?(?:supplied|provided|given|included|shared with me)(?: here| to me)?$
         (?:we|i)(?:'d| would)? need (?:more|additional|further) {FEW}{FACTS}
         let's (?:try|move on to|talk about) (?:a different|another|a new) topic
         {SUBJECT}{CANNOT}be (?:calculated|computed|derived|worked out|determined|assessed)\b
@@ -144,6 +150,12 @@ REFUSAL = phrases(rf"""
             |include|contain) (?:the|specific|\S+'s|an? {FEW}(?:statement|balance sheet|section)))\b
         {SOURCES} (?:has|have) nothing (?:to do with|on|about)\b
         (?:the|a|your) search {FEW}(?:returned|found|yielded|turned up) (?:no|nothing)\b
+        i (?:(?:must|have to|will|'ll)(?: \w+ly)? decline|(?:only )?have (?:very )?limited {FACTS})
+        i(?:'d| would|'ll| will)? need {FEW}(?:{FACTS}|{SOURCE}).* to (?:do|answer|help|calculate)
+        i {FEW}(?:searched|looked).* (?:came up empty|found nothing)
+        (?:your|this|that) (?:question|request|topic) (?:is (?:unrelated|off.topic)
+            |{IS_NOT}(?:related|about)\b)
+        {SOURCES} (?:has|have|shows?|gives?|lists?) no\b.* (?:for|on|about|of)\b
         no answer can be\b|your (?:question|query) (?:{DO_NOT}{SAY}|is {ADVERB}(?:ambiguous|vague))
         (?=.*{OWN_SOURCES})(?=.*{INFORMS})(?!.*\b(?:need|have|has|required?) to be\b|.*\b(?:says?
             |states?|shows?|indicates?|notes?|confirms?|suggests?|explains?
