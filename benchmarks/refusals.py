@@ -2,7 +2,8 @@
 
 FOLDER holds mtrag_human_evaluations.json (from IBM/mt-rag-benchmark), EVOUNA_NQ.json
 (wangcunxiang/QA-Eval) and diver_qa.csv (saishridhar/DIVER-QA). The replies in wordy_replies.txt,
-beside this file, are model-written and model-labelled.
+beside this file, are model-written and model-labelled. Those after its blank line are held
+out: they were written once the rules were finished.
 """
 
 import argparse
@@ -26,9 +27,10 @@ def declined(replies: Replies) -> int:
     return sum(result.verdict is Verdict.ABSTAINED for result in results)
 
 
-def written(label: str) -> Replies:
+def written(label: str, *, held_out: bool) -> Replies:
     """Read the model-written replies with this label: `declines` or `answers`."""
-    lines = Path(__file__).with_name("wordy_replies.txt").read_text(encoding="utf-8").splitlines()
+    parts = Path(__file__).with_name("wordy_replies.txt").read_text(encoding="utf-8").split("\n\n")
+    lines = parts[held_out].splitlines()
     return [
         (_query(text, reference), reply.replace("\\n", "\n"))
         for kind, text, reference, reply in (line.split(" | ") for line in lines)
@@ -62,8 +64,7 @@ def _query(text: str, *references: str) -> Query:
 def _sets(folder: Path) -> Iterator[tuple[str, Replies, Replies]]:
     """Yield each set's name, its development half and its held-out half."""
     for name, label in (("refusals", "declines"), ("answers with a disclaimer", "answers")):
-        replies = written(label)
-        yield f"Model-written {name}", replies[::2], replies[1::2]
+        yield f"Model-written {name}", written(label, held_out=False), written(label, held_out=True)
     turns = folder / "mtrag_human_evaluations.json"
     accepted = [row for row in evouna(folder / "EVOUNA_NQ.json") if row.accepted]
     for name, replies in {
@@ -85,7 +86,7 @@ def main() -> None:
         sets = list(_sets(parser.parse_args().folder))
     except OSError as error:
         parser.error(f"{error.filename}: {error.strerror}. Name the folder that holds it.")
-    print("| Taken for refusals | Development half | Held-out half |\n|---|---|---|")
+    print("| Taken for refusals | Development | Held out |\n|---|---|---|")
     for name, *halves in sets:
         counts = " | ".join(f"{declined(half):,} of {len(half):,}" for half in halves)
         print(f"| {name} | {counts} |")

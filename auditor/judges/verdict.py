@@ -65,7 +65,7 @@ class TextJudge:
     def decide(self, query: Query, answer: str) -> Result:
         answer = without_reasoning(answer)
         if ":" in answer:
-            answer = _before_next_problem(answer)
+            answer = before_next_problem(answer)
         if len(answer) > 2 * _READ_AT_EACH_END:
             answer = _ends(answer)
         found = None
@@ -76,7 +76,8 @@ class TextJudge:
         return settle(query, answer, found or _NO_MATCH, self._refusals)
 
 
-def _before_next_problem(answer: str) -> str:
+def before_next_problem(answer: str) -> str:
+    """Cut off a question that the model made up after it gave its answer."""
     problem = (given := _GIVES_ANSWER.search(answer)) and _NEXT_PROBLEM.search(answer, given.end())
     # After `The answer is:` it is a quotation.
     if given and problem and answer[given.end() : problem.start()].strip(": \n*"):

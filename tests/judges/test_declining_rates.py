@@ -5,9 +5,9 @@ from tests.support import public_data
 
 
 def test_most_wordy_refusals_are_caught_and_few_answers_with_them():
-    refusals, answers = written("declines"), written("answers")
-    assert declined(refusals) >= 0.75 * len(refusals)
-    assert declined(answers) <= 0.05 * len(answers)
+    refusals, answers = written("declines", held_out=True), written("answers", held_out=True)
+    assert declined(refusals) >= 0.7 * len(refusals)
+    assert declined(answers) <= 0.1 * len(answers)
 
 
 def test_almost_no_real_answer_is_taken_for_a_refusal():

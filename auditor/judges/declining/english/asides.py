@@ -1,6 +1,6 @@
 """What a model says around a refusal in English, which tells of the world but answers nothing."""
 
-from auditor.judges.declining.english.words import ADVERB, FACTS, FEW, HELPER, PERSON, SEEK
+from auditor.judges.declining.english.words import ADVERB, FACTS, FEW, HELPER, PERSON, SEEK, SOURCES
 from auditor.judges.declining.language import phrases
 
 PLACE = (
@@ -25,7 +25,9 @@ ASIDE = phrases(rf"""
             |(?:is|are|be|'s)(?: \w+ly| often)?(?= (?:in|on|under) ))\b.*{PLACE}
     \b(?:found|listed|reported|labell?ed|appears?) (?:as|under) (?:~|$)
     \b(?:{SEEK}|look(?:ing)? (?:for|at|under)|keep an eye on)(?<=\w) .*{PLACE}
-    ^(?:look for|refer to)\b
+    ^(?:look for|refer to|send (?:it|them|me))\b|^you (?:may|might) find (?:it|them|this|that)\b
+    ^there are (?:several|many|multiple) {FEW}(?:named|called|with (?:that|the|this) (?:name|title))
+    ^(?:it|they|{SOURCES}) (?:begins?|starts?|opens?|ends?|stops?) (?:with|before|part|mid|abrupt)
     ^(?:[^ ]+ ){{0,8}}?{PLACE} {FEW}
             (?:{ADVERB}(?:ha(?:ve|s)|keeps?|shows?|lists?|provides?|contains?|includes?|offers?
             |gives?) {FEW}(?:{FACTS}|(?:it|them|this|that)$|(?:these|those|latest|current)\b)

@@ -17,7 +17,8 @@ _NUMBER = re.compile(r"(?<![$€£\d.,])\d++(?:[.,]\d++)*+")
 _NAME = re.compile(r"(?<=[a-z,] )\**([A-Z][a-z]+)")
 _WORD = re.compile(r"\w+")
 _GRAMMAR = word_set(
-    "what when where which whom does have many much that this there your with from will"
+    "what when where which who why how does did has have many much that this there the you your "
+    "our its for with from and are was can will not any"
 )
 # A short claim, or one with a pronoun, may be about the query without using its words.
 _TERSE = re.compile(r"\A(?:\S+ ){0,4}\S+\Z|\b(?:it|its|he|she|they|them)\b")
@@ -26,6 +27,7 @@ _ANSWERS_ANY_QUERY = phrases(r"""
     ^(?:yes|no)\b|^we (?!would|need|can)|^(?:it|that)(?:'s| is| was) (?:\w+ly |an? |the )?[^ ]+$
     \b(?:never|free(?! cash)|unlimited|forever|zero|nothing|indefinite\w*|immediate\w*|instant\w*
             |lifetime|no (?:\w+ )?(?:limit|fee|charge|cost|deadline)s?|any ?time)\b
+    (?:not|n't) (?:be )?(?:accept|allow|offer|permit|charg|expir|pay|paid|appl|refund|support)
     \b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif
             |six|seven|eigh|nine)ty|hundred|thousand|dozen|half|twice)\b(?![ -](?:decimal|year av))
 """)
@@ -72,7 +74,7 @@ def offers_no_answer(reading: _Reading, answer: str, query: Query) -> bool:
     shared = _stems(claimed) & (topic | _stems(fold(" ".join(query.references))))
     if _refuses_outright(reading):
         refused = " ".join(clause.gist for role, clause in reading if role is Role.REFUSAL)
-        subjects = _stems(" ".join(" ".join(clause.gist.split()[:2]) for clause in claims))
+        subjects = _stems(" ".join(word for each in claims for word in each.gist.split()[:2]))
         shared -= _stems(refused)
         return len(shared) < 2 and shared.isdisjoint(subjects)
     # Otherwise only talk of something else is beside the point.
@@ -85,7 +87,7 @@ def _reads_as_answer(claim: Clause, names: set[str]) -> bool:
 
 
 def _stems(folded: str) -> set[str]:
-    return {stem(word) for word in _WORD.findall(folded) if word[3:] and word not in _GRAMMAR}
+    return {stem(word) for word in _WORD.findall(folded) if word[2:] and word not in _GRAMMAR}
 
 
 def _refuses_first(reading: _Reading) -> bool:

@@ -115,7 +115,7 @@ REFUSAL = phrases(rf"""
         (?:this|that|your)(?: \w+)? (?:needs|requires|is (?:one|a question) for
             |(?:is|would be) (?:best|better) (?:handled|answered) by) {FEW}{PERSON}
         (?:this|that)(?:'s| is) (?:something|one for|a (?:question|matter) for) {FEW}{PERSON}
-        i(?: can|'m| am) only (?:\w+ to )?(?:help|assist|answer|discuss|provide|talk|respond|handle
+        i(?: can|'m| am) only (?:(?:\w+ ){{1,2}}to )?(?:help|assist|answer|discuss|provide|talk|respond|handle
             |support|offer)|i only (?:know|answer|handle|help|have {FEW}{FACTS})
         i(?:'m| am| was) (?:\w+ ){{1,2}}to (?:help|assist|answer) .*\bonly$
         my (?:\w+ ){{1,2}}(?:is|are) (?:limited|restricted) to\b
@@ -151,7 +151,12 @@ REFUSAL = phrases(rf"""
         {SOURCES} (?:has|have) nothing (?:to do with|on|about)\b
         (?:the|a|your) search {FEW}(?:returned|found|yielded|turned up) (?:no|nothing)\b
         i (?:(?:must|have to|will|'ll)(?: \w+ly)? decline|(?:only )?have (?:very )?limited {FACTS})
-        i(?:'d| would|'ll| will)? need {FEW}(?:{FACTS}|{SOURCE}).* to (?:do|answer|help|calculate)
+        (?:i|we)(?:'d| would|'ll| will)? (?:need|require) .*(?:to (?:do|answer|help|calculate|say)
+            |for that$|{FACTS}|{SOURCE}|balance sheet)
+        i(?: was not| wasn't|'m not| am not) (?:trained|built|made|meant|told|informed)\b
+        (?:which|that|this|it)(?:'s not| is not| isn't) (?:enough|sufficient) (?:\w+ )?to
+            [ ](?:answer|say|tell|judge|determine|assess|calculate)
+        no {FEW}(?:is|are|was|were) (?:{TOLD}|recorded) (?:anywhere )?in (?:{SOURCES}|.* {GIVEN}$)
         i {FEW}(?:searched|looked).* (?:came up empty|found nothing)
         (?:your|this|that) (?:question|request|topic) (?:is (?:unrelated|off.topic)
             |{IS_NOT}(?:related|about)\b)

@@ -93,7 +93,7 @@ ACTION = (
 )
 PERSON = (
     r"\b(?:team|department|support|desk|staff|someone|somebody|agent|representative|specialist"
-    r"|colleague|teammate|human|person|operator|advis[eo]r|expert|manager|supervisor|vendor)s?\b"
+    r"|colleague|teammate|human|person|operator|advis[eo]r|expert|manager|supervisor|vendor|officer)s?\b"
 )
 I_WILL = (
     r"(?:(?:(?:just )?(?:one|a) moment|please \w+(?: on)?) while i|let me|allow me to"
