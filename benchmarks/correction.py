@@ -114,7 +114,11 @@ class Pool:
                 if review:
                     outcome = review.outcome._replace(judged=self.verdicts[query])
                     review = self.marked[query] = review._replace(outcome=outcome)
-            flips = (case.then - case.now) / case.then if was else (case.now - case.then) / (1 - case.then)
+            flips = (
+                (case.then - case.now) / case.then
+                if was
+                else (case.now - case.then) / (1 - case.then)
+            )
             now = chance.random() < case.now if case.all_new else was != (chance.random() < flips)
             if case.all_new or now != was:
                 self.wrong[query] = now

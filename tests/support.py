@@ -139,6 +139,9 @@ class Project:
     def configure(self, target, rows=None, top=None, **audit):
         """`target` is a target's settings, of type `http` unless they say otherwise."""
         audit = {"holdout": "holdout.csv", "target": {"type": "http", **target}, **audit}
+        # The rules alone are quick. `judge=None` gives the default, which has a model too.
+        if audit.setdefault("judge", "match") is None:
+            del audit["judge"]
         if rows is not None:
             self.write_holdout(rows, audit["holdout"])
         if not isinstance(self.database, Path):

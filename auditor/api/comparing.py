@@ -2,20 +2,19 @@
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from dataclasses import dataclass, replace
+from functools import partial
 
 from auditor.contracts.rates import FALSIFICATION_RATE
 from auditor.errors import InputError
-from auditor.model import Place
-from auditor.report.data import Json
-from auditor.settings.config import Config
-from auditor.store.database import Database, Transaction
-from auditor.store.audits import read_audit
+from auditor.model import Place, Trial
 from auditor.replay.audit import prepare
 from auditor.replay.rejudging import unjudged_at
 from auditor.replay.verdicts import Verdicts
-from auditor.store.history import read_trials_at
+from auditor.report.data import Json
+from auditor.settings.config import Config
+from auditor.store.audits import read_audit
+from auditor.store.database import Database, Transaction
 from auditor.studies.compare.choice import Choice
 from auditor.studies.compare.choice_report import ChoicePrinter, choice_data
 from auditor.studies.compare.comparison import Comparison
@@ -78,7 +77,7 @@ def compare_stored(
             places = [seen.place for side in own for seen in side.trials]
             catch_up(audits[name], database, find=partial(unjudged_at, places))
     with database.reading() as transaction:
-        revised, answers = [], {}
+        revised, answers = [], dict[Place, Trial]()
         verdicts = {
             name: Verdicts(transaction, read_audit(transaction, name).id, audits.get(name))
             for name in {side.audit for side in stored}
@@ -91,7 +90,11 @@ def compare_stored(
         found = weigh(revised, rate, level, margin)
         shown = set(_shown(found))
         for side in revised:
-            answers.update(verdicts[side.audit].trials_at(shown.intersection(seen.place for seen in side.trials)))
+            answers.update(
+                verdicts[side.audit].trials_at(
+                    shown.intersection(seen.place for seen in side.trials)
+                )
+            )
         return Compared(found, answers)
 
 

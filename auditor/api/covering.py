@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, AsyncExitStack, closing
 
 from auditor.api.status import catch_up
-from auditor.replay.rejudging import unjudged_marked
 from auditor.replay.audit import Audit
 from auditor.replay.coverage import Coverage, cover
+from auditor.replay.rejudging import unjudged_marked
 from auditor.replay.run_log import RunLog
 from auditor.replay.runner import open_runner
 from auditor.store.database import Location, open_database

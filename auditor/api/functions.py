@@ -26,7 +26,6 @@ from auditor.replay.window import read_window
 from auditor.settings.config import Config
 from auditor.settings.section import OpenShare, Positive, Share, Whole
 from auditor.store.database import Database, Location, reading_if_any
-from auditor.store.history import read_trials_at
 from auditor.store.runs import COVERAGE
 from auditor.store.spans import PastRun
 from auditor.studies.compare.sides import Side
@@ -175,7 +174,9 @@ def compare(
         with existing_database(_location(loaded, database)) as store:
             try:
                 names = [str(side) for side in sides]
-                return CompareReport(compare_stored(store, loaded, names, rate, sure, within, _catch_up))
+                return CompareReport(
+                    compare_stored(store, loaded, names, rate, sure, within, _catch_up)
+                )
             except InputError as error:
                 raise error.at("sides") from None
     reports = [side for side in sides if isinstance(side, Report)]
@@ -211,5 +212,7 @@ def _side(audit: Audit, found: Coverage | None = None) -> Side:
     if found:
         ending = {k: v for k, v in found.summary._asdict().items() if k in PastRun._fields}
         names = found.run_id or 0, audit.name, 0, 0, audit.fingerprint, COVERAGE
-        run = PastRun(*names, started_at=found.started_at, lease_until=0, judge=audit.judge_key, **ending)
+        run = PastRun(
+            *names, started_at=found.started_at, lease_until=0, judge=audit.judge_key, **ending
+        )
     return Side(audit.name, audit.settings, audit.fingerprint, [], run)

@@ -3,14 +3,14 @@
 import logging
 import time
 from contextlib import aclosing
-from typing import Any
 from dataclasses import replace
+from typing import Any
 
 from auditor.contracts.standing import Standing
 from auditor.errors import AuditorError
 from auditor.judges.pool import JudgePool
-from auditor.replay.rejudging import judge_again
 from auditor.replay.audit import Audit
+from auditor.replay.rejudging import judge_again
 from auditor.replay.status import Reading, take_reading
 from auditor.store.database import Database, Transaction, reading_if_any
 from auditor.studies.memorization.reserve import reserve_standing

@@ -15,7 +15,6 @@ from contextlib import (
     contextmanager,
     suppress,
 )
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -155,7 +154,10 @@ def catch_up(audit: Audit, database: Database | None, **options: Any) -> None:
 
     def on_progress(done: int, total: int) -> None:
         if not done:
-            click.echo(f"note: {audit.name} has a new judge, which is given {total:,} stored answers.", err=True)
+            click.echo(
+                f"note: {audit.name} has a new judge, which is given {total:,} stored answers.",
+                err=True,
+            )
             moves.append(bars.enter_context(step_bar(audit.name, total)))
         moves[-1](completed=done, advance=0)
 

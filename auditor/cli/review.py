@@ -20,7 +20,10 @@ _ENOUGH = "There are enough marks: each contract on wrong or right answers is de
     help="Write a sample to this new CSV file. Default: AUDIT-review.csv.",
 )
 @click.option(
-    "--sample", type=click.IntRange(2), metavar="N", help="Its number of rows. Default: 100, or none once there are enough marks."
+    "--sample",
+    type=click.IntRange(2),
+    metavar="N",
+    help="Its number of rows. Default: 100, or none once there are enough marks.",
 )
 @options.seed_option
 @click.option(

@@ -2,7 +2,8 @@
 
 It may run under the user's own interpreter, so it imports only the standard library. Calls come
 on standard input, and outcomes leave on standard output, one line of JSON each. An outcome has a
-`result`, or the `cause`, `detail` and `quote` of a failure. Other lines say that a call has `begun`.
+`result`, or the `cause`, `detail` and `quote` of a failure. Other lines say that a call has
+`begun`.
 """
 
 from __future__ import annotations
@@ -17,7 +18,6 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
 

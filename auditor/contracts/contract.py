@@ -102,7 +102,9 @@ class Contract:
 
     def is_breached(self, count: Count) -> bool:
         return count.n >= self.min_queries and not any(
-            map(self.allows, (self.at_best(self.estimate(count)).k / count.n, *self.interval(count)))
+            map(
+                self.allows, (self.at_best(self.estimate(count)).k / count.n, *self.interval(count))
+            )
         )
 
     def is_holding(self, count: Count) -> bool:
@@ -132,7 +134,9 @@ class Contract:
             )
         low, high = (percent(end, beside=self.threshold) for end in self.interval(count))
         corrected = self.follows_marks(count)
-        interval = f"{'corrected ' * corrected}{setting_percent(self.level)} interval, {low} to {high},"
+        interval = (
+            f"{'corrected ' * corrected}{setting_percent(self.level)} interval, {low} to {high},"
+        )
         unsure = 0 if corrected else count.unsure
         whatever = f", whatever the {unsure:,} unsure answers are" if unsure else ""
         threshold = setting_percent(self.threshold)

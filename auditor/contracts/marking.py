@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
-from auditor.contracts.rates import FALSIFICATION_RATE, JUDGED_RATES, RATES, Count, Tally
+from auditor.contracts.rates import FALSIFICATION_RATE, RATES, Tally
 from auditor.contracts.reviews import ENOUGH_ON_A_SIDE, REST, SIDES, Sample, side_of
 from auditor.model import Verdict
 from auditor.stats.correction import Baseline, Stratum, correct
@@ -25,9 +25,13 @@ def allot(sides: Sequence[Stratum], marks: int) -> list[int]:
     def gain(side: int) -> tuple[float, float]:
         each = sides[side]
         sampled, left = each.sampled + more[side], each.size - each.marked - more[side]
-        share = (each.sampled_events + 1 + (side != REST)) / (each.sampled + 4 + 20 * (side == REST))
+        share = (each.sampled_events + 1 + (side != REST)) / (
+            each.sampled + 4 + 20 * (side == REST)
+        )
         # The others' variance falls as 1 / marks, and the answer itself is settled.
-        return -min(sampled, ENOUGH_ON_A_SIDE), share * (1 - share) * (left / (sampled + 1) + 1) ** 2
+        return -min(sampled, ENOUGH_ON_A_SIDE), share * (1 - share) * (
+            left / (sampled + 1) + 1
+        ) ** 2
 
     for _ in range(min(marks, sum(each.size - each.marked for each in sides))):
         room = (side for side, each in enumerate(sides) if each.marked + more[side] < each.size)
@@ -42,7 +46,11 @@ def marks_to_settle(contract: Contract, sample: Sample, tally: Tally) -> int | N
     Return 0 if no number would, and None if it is decided or marks are not what it lacks.
     """
     counted = sample.count_for(contract, tally)
-    if not (counted.unsure or counted.corrected) or counted.n < contract.min_queries or contract.is_decided(counted):
+    if (
+        not (counted.unsure or counted.corrected)
+        or counted.n < contract.min_queries
+        or contract.is_decided(counted)
+    ):
         return None
     if contract.slice or not contract.corrected:
         return counted.unsure or None
@@ -59,7 +67,11 @@ def marks_to_settle(contract: Contract, sample: Sample, tally: Tally) -> int | N
             continue
         events = marked
         if not is_bad:
-            declined = round(more[REST] * (strata[3].size - strata[3].marked) / max(1, sides[REST].size - sides[REST].marked))
+            declined = round(
+                more[REST]
+                * (strata[3].size - strata[3].marked)
+                / max(1, sides[REST].size - sides[REST].marked)
+            )
             more = [*more[:REST], more[REST] - declined, declined]
             events = _with_marks(strata, more, (0, 1 - guess, 1, 0))
         found = correct(events, marked, baseline, is_bad=is_bad)._replace(in_force=True)

@@ -119,7 +119,9 @@ def add(before: Count, seen: Counter[bool | Unseen]) -> Count:
     """Add observations to a count."""
     k, n, failed, unsure, _ = before
     counted = seen[True] + seen[False] + seen[Unseen.UNSURE]
-    return Count(k + seen[True], n + counted, failed + seen[Unseen.FAILED], unsure + seen[Unseen.UNSURE])
+    return Count(
+        k + seen[True], n + counted, failed + seen[Unseen.FAILED], unsure + seen[Unseen.UNSURE]
+    )
 
 
 def count_declines(tally: Tally) -> Count:

@@ -64,7 +64,8 @@ class Sample:
         """Whether each side has enough marks, or was wholly marked at the last draw."""
         marks = Counter(each.side for each in self.reviews)
         return bool(self._groups) and all(
-            marks[side] >= min(ENOUGH_ON_A_SIDE, size) for side, size in enumerate(self.reviews[-1].sizes)
+            marks[side] >= min(ENOUGH_ON_A_SIDE, size)
+            for side, size in enumerate(self.reviews[-1].sizes)
         )
 
     @cached_property
@@ -110,12 +111,18 @@ class Sample:
 
         def stratum_of(outcome: Outcome) -> int | None:
             side = side_of(outcome)
-            return 3 if side == REST and found[3:] and not observe(rate, outcome.before_marks) else side
+            return (
+                3
+                if side == REST and found[3:] and not observe(rate, outcome.before_marks)
+                else side
+            )
 
         for weights in self._groups:
             for stratum, among in _by(weights, lambda each: stratum_of(each[0].outcome)).items():
                 total = sum(weight for _, weight in among)
-                events = sum(weight for each, weight in among if observe(rate, each.outcome) is True)
+                events = sum(
+                    weight for each, weight in among if observe(rate, each.outcome) is True
+                )
                 worth = total**2 / sum(weight**2 for _, weight in among)  # Kish's effective size.
                 found[stratum][0] += worth * events / total
                 found[stratum][1] += worth

@@ -8,8 +8,8 @@ from auditor.contracts.blindness import BlindCause, Blindness
 from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_PRIOR, Contract, State
 from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.rates import ERROR_RATE, Count
 from auditor.contracts.marking import Figure, Reviewed
+from auditor.contracts.rates import ERROR_RATE, Count
 from auditor.model import Incident, RunSummary, Scope, Topic
 from auditor.stats.intervals import Estimate, estimate
 
@@ -143,7 +143,9 @@ def measure(count: Count, contract: Contract | None) -> RateStanding:
     corrected = None
     if found := count.corrected:
         corrected = Figure(found.k / count.n, found.interval(count.n, level, prior), level)
-    return RateStanding(count, level, estimate(count.k, count.n, level=level, prior=prior), corrected)
+    return RateStanding(
+        count, level, estimate(count.k, count.n, level=level, prior=prior), corrected
+    )
 
 
 def deciding(count: Count, contract: Contract) -> Estimate | None:

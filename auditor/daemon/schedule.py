@@ -21,10 +21,10 @@ from auditor.daemon.events import Faults, log, log_notices
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.errors import AuditorError, InputError
-from auditor.replay.rejudging import judge_again
 from auditor.model import RunStatus
 from auditor.notice import Notice
 from auditor.replay.audit import Audit
+from auditor.replay.rejudging import judge_again
 from auditor.replay.run_log import RunLog
 from auditor.replay.scheduled import Claim, Duty, NoRun, claim, perform
 from auditor.settings.schedule import Schedule
@@ -156,7 +156,7 @@ class Scheduler:
         job.set_timer()
 
     async def _judge_again(self, name: str, job: _AuditJob) -> None:
-        """Show the judge any stored answers that it hasn't seen, but not for so long as to miss a slot."""
+        """Show the judge the stored answers that it hasn't seen, as far as a slot allows."""
         await self._live.refresh()
         if not (audit := self._current(name)) or job.caught_up_with == audit.judge_key:
             return
@@ -168,7 +168,14 @@ class Scheduler:
         job.stop, job.caught_up_with = asyncio.Event(), audit.judge_key
         within_s = min(audit.settings.mean_period_s / 4, _LONGEST_JUDGING_S)
         try:
-            if not await judge_again(audit, self._duty.database, self._duty.judges, on_progress=on_progress, stop=job.stop, within_s=within_s):
+            if not await judge_again(
+                audit,
+                self._duty.database,
+                self._duty.judges,
+                on_progress=on_progress,
+                stop=job.stop,
+                within_s=within_s,
+            ):
                 job.caught_up_with = None
                 job.look_again_in(0)
         except AuditorError as error:

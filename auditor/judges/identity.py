@@ -15,12 +15,12 @@ from auditor.settings.judges import AutoSettings, JudgeSettings, LlmSettings, Py
 
 
 def is_paid(settings: JudgeSettings) -> bool:
-    """Say whether judging may cost money, so that an upgrade alone must not judge anything again."""
+    """Say whether judging may cost money, so that an upgrade alone must not repeat it."""
     return isinstance(settings, LlmSettings | PythonJudgeSettings)
 
 
 def code_of(settings: JudgeSettings, folder: Path) -> tuple[str, set[Path]]:
-    """Return a hash of the code that gives the verdicts, and those of its files that are a user's."""
+    """Return a hash of the code that gives the verdicts, and its files if they are a user's."""
     if isinstance(settings, PythonJudgeSettings):
         if not isinstance(settings.function, str):
             return uuid4().hex, set()  # A function's source doesn't show what it has closed over.
@@ -33,7 +33,7 @@ def code_of(settings: JudgeSettings, folder: Path) -> tuple[str, set[Path]]:
 
 
 def as_released(settings: JudgeSettings, setup: dict[str, Any]) -> list[dict[str, Any]]:
-    """List how setups stored in format 0005 or older may have described this judge, likeliest first."""
+    """List how setups of format 0005 or older may describe this judge, likeliest first."""
     if isinstance(settings, LlmSettings):
         plain = {key: value for key, value in setup.items() if key != "ask"}
         asks_all = settings.ask == "all" and "ask" in settings.model_fields_set
@@ -67,7 +67,9 @@ def _user_sources(module: str, folder: Path) -> set[Path]:
 
 
 def _imports(file: Path, package: str) -> Iterator[str]:
-    with suppress(SyntaxError, ValueError, ImportError):  # Loading the judge will say what is wrong.
+    with suppress(
+        SyntaxError, ValueError, ImportError
+    ):  # Loading the judge will say what is wrong.
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import):
                 yield from (each.name for each in node.names)

@@ -1,8 +1,8 @@
 """Decides, after a run of new observations, which incidents open and which close."""
 
 from dataclasses import replace
-from itertools import chain
 from functools import cached_property, partial
+from itertools import chain
 
 from auditor.contracts.blindness import BlindCause, Blindness, why_blind
 from auditor.contracts.contract import Contract, State
@@ -71,7 +71,9 @@ class Assessment:
         assessments.save_blind_streak(self._transaction, audit_id, streak)
         if changed and blind:
             own = list(self._window.entries(Place(self._run.id, 0)))
-            shown = [each for each in own if Trouble(None, State.BLIND, blind).shows_in(each.outcome)]
+            shown = [
+                each for each in own if Trouble(None, State.BLIND, blind).shows_in(each.outcome)
+            ]
             is_unsure = blind.cause is BlindCause.UNSURE
             self._pager.open(
                 BLINDNESS,
@@ -83,7 +85,9 @@ class Assessment:
                 k=len(shown) if is_unsure else self._summary.failed,
                 n=self._summary.trials,
                 version_change=self._version_change(),
-                failing_ids=notices.some_ids(each.id for each in shown if is_unsure or has_failed(each.outcome)),
+                failing_ids=notices.some_ids(
+                    each.id for each in shown if is_unsure or has_failed(each.outcome)
+                ),
             )
         elif changed:
             self._pager.close(BLINDNESS, "The target's answers can be checked again.")
@@ -100,7 +104,9 @@ class Assessment:
         watch = watches.get(scope, Watch())
         usual = watch.usual_for(self._terms.judge)
         if usual or not self._window.stale:
-            usual = next_usual(usual, unsure_share(judged, contract), is_holding=contract.is_holding(now))
+            usual = next_usual(
+                usual, unsure_share(judged, contract), is_holding=contract.is_holding(now)
+            )
         watches[scope], transition = advance(
             replace(watch, usual_unsure=usual, judge=self._terms.judge),
             contract,

@@ -24,7 +24,7 @@ class Trouble(NamedTuple):
             is_mute = self.blindness is not None and self.blindness.cause is BlindCause.DECLINING
             return has_failed(outcome) or (is_mute and bool(count_declines({outcome: 1}).k))
         seen = observe(self.contract.rate, outcome)
-        # Failed trials and unsure answers keep a contract from holding, but are no part of a breach.
+        # These keep a contract from holding, but are no part of a breach.
         if seen in (Unseen.FAILED, Unseen.UNSURE):
             return self.state is State.UNDECIDED
         return seen is (self.contract.bound == "max")

@@ -38,7 +38,9 @@ class Allowance:
         return None
 
     @asynccontextmanager
-    async def stored_in(self, database: Database, audit_id: int, patience_s: float) -> AsyncIterator[None]:
+    async def stored_in(
+        self, database: Database, audit_id: int, patience_s: float
+    ) -> AsyncIterator[None]:
         """Count in this database from now on."""
         self._store = database, audit_id, patience_s
         yield

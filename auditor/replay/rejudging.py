@@ -1,4 +1,4 @@
-"""Has each answer judged once: recalls earlier verdicts, and shows a new judge the stored answers."""
+"""Has each answer judged once: recalls verdicts, and shows a new judge the stored answers."""
 
 import asyncio
 import math
@@ -16,12 +16,12 @@ from auditor.replay.allowance import Allowance
 from auditor.replay.audit import Audit
 from auditor.replay.redaction import is_whole, redacted
 from auditor.replay.verdicts import Verdicts
-from auditor.store.reviews import read_marks
 from auditor.settings.secrets import Secrets
 from auditor.store.audits import find_setup, read_audit, update_audit
 from auditor.store.database import Database, Transaction
 from auditor.store.history import read_trials_at
 from auditor.store.judgements import read_judgement, read_unjudged, save_judgements
+from auditor.store.reviews import read_marks
 from auditor.store.writing import write
 
 _RECALL_WITHIN_S = 2
@@ -41,14 +41,16 @@ def recalling(database: Database, audit_id: int, audit: Audit) -> Recall:
     async def recall(query: Query, answer: str) -> Result | None:
         if is_whole(answer) and not database.writes_fail:
             with suppress(StoreError, TimeoutError):
-                return await asyncio.wait_for(asyncio.to_thread(read, query, answer), _RECALL_WITHIN_S)
+                return await asyncio.wait_for(
+                    asyncio.to_thread(read, query, answer), _RECALL_WITHIN_S
+                )
         return None
 
     return recall
 
 
 def unjudged_in_window(transaction: Transaction, audit: Audit) -> list[Place]:
-    """List the stored answers that count toward the standing, and that today's judge hasn't seen."""
+    """List the stored answers that the standing counts, and that today's judge hasn't seen."""
     stored = read_audit(transaction, audit.name)
     if not (setup := find_setup(transaction, stored.id, *audit.fingerprints)):
         return []
@@ -60,12 +62,18 @@ def unjudged_in_window(transaction: Transaction, audit: Audit) -> list[Place]:
 def unjudged_at(places: Iterable[Place], transaction: Transaction, audit: Audit) -> list[Place]:
     """List those of these trials that have another judge's verdict, and none from today's."""
     verdicts = Verdicts(transaction, read_audit(transaction, audit.name).id, audit)
-    return [place for place, trial in verdicts.trials_at(places) if place in verdicts.stale and not trial.withheld]
+    return [
+        place
+        for place, trial in verdicts.trials_at(places)
+        if place in verdicts.stale and not trial.withheld
+    ]
 
 
 def unjudged_marked(transaction: Transaction, audit: Audit) -> list[Place]:
     marks = read_marks(transaction, read_audit(transaction, audit.name).id)
-    return unjudged_at((each.place for each in marks if each.query.key in audit.queries), transaction, audit)
+    return unjudged_at(
+        (each.place for each in marks if each.query.key in audit.queries), transaction, audit
+    )
 
 
 async def judge_again(
@@ -117,14 +125,19 @@ async def judge_again(
     recall, secrets = recalling(database, audit_id, audit), Secrets(audit.config.folder)
     allowance = Allowance(audit.settings.daily_cap)
     meter = allowance.meter(audit.judge.paid_endpoint(), "judge_asked_at")
-    lending = judges.lend(audit.name, audit.judge, ClientContext(audit.config.folder, secrets, meter=meter))
+    lending = judges.lend(
+        audit.name, audit.judge, ClientContext(audit.config.folder, secrets, meter=meter)
+    )
     async with allowance.stored_in(database, audit_id, _PATIENCE_S), lending as judge:
         done, size = 0, _PER_SAVE
         while done < len(places):
             on_progress(done, len(places))
             if (stop and stop.is_set()) or (done and time.monotonic() > deadline):
                 return False
-            started, stored = time.monotonic(), await asyncio.to_thread(read, places[done : done + size])
+            started, stored = (
+                time.monotonic(),
+                await asyncio.to_thread(read, places[done : done + size]),
+            )
             made = await asyncio.gather(*map(judged, stored))
             down = [each.result.failure for each in made if _is_down(each.result.failure)]
             kept = [each for each in made if not _is_down(each.result.failure)]

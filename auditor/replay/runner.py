@@ -2,7 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, asynccontextmanager, nullcontext
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    aclosing,
+    asynccontextmanager,
+    nullcontext,
+)
 from dataclasses import dataclass
 
 from auditor.clients.context import ClientContext, Meter, Target
@@ -17,9 +23,9 @@ from auditor.replay.asking import ask
 from auditor.replay.audit import Audit
 from auditor.replay.breaker import Breaker
 from auditor.replay.early_stop import EarlyStop
-from auditor.replay.rejudging import recalling
 from auditor.replay.recorder import Recorder
 from auditor.replay.redaction import redacted
+from auditor.replay.rejudging import recalling
 from auditor.replay.run_log import RunLog
 from auditor.settings.secrets import Secrets
 from auditor.targets import TARGETS
@@ -62,8 +68,13 @@ class Runner:
         """
         draw = enumerate(queries) if positions is None else ((p, queries[p]) for p in positions)
         breaker, done = Breaker(self.audit), asyncio.Event()
-        recall = recorder and recalling(recorder.database, recorder.run.setup.audit_id, self.audit)
         working = self.audit.settings.target.concurrency
+        counting: AbstractAsyncContextManager[None] = nullcontext()
+        recall = None
+        if recorder:
+            database, audit_id = recorder.database, recorder.run.setup.audit_id
+            counting = self.allowance.stored_in(database, audit_id, recorder.patience_s)
+            recall = recalling(database, audit_id, self.audit)
 
         async def ask_in_turn() -> None:
             while (not early_stop or await early_stop.wants_more()) and (drawn := next(draw, None)):
@@ -99,10 +110,6 @@ class Runner:
             await log.stop.wait()
             done.set()
 
-        counting: AbstractAsyncContextManager[None] = nullcontext()
-        if recorder:
-            audit_id = recorder.run.setup.audit_id
-            counting = self.allowance.stored_in(recorder.database, audit_id, recorder.patience_s)
         async with counting, asyncio.TaskGroup() as group:
             tasks = [group.create_task(job()) for job in (watch, *[work] * working)]
             await done.wait()

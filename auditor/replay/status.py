@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from auditor.contracts.blindness import Blindness, Latest, why_blind
 from auditor.contracts.confidence import ConfidenceCode
-from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.rates import FALSIFICATION_RATE, Count
 from auditor.contracts.contract import Contract
+from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.marking import Reviewed, marks_to_settle, summarise
+from auditor.contracts.rates import FALSIFICATION_RATE, Count
 from auditor.contracts.standing import ReserveStanding, Standing, stand
 from auditor.model import RunSummary, Scope
 from auditor.monitor.window import Window
@@ -55,11 +55,15 @@ class Reading:
         audit = self.audit
 
         def blind(contract: Contract | None) -> Blindness | None:
-            found = why_blind(self.last_run, self.latest, contract, max_errors=audit.settings.max_errors)
+            found = why_blind(
+                self.last_run, self.latest, contract, max_errors=audit.settings.max_errors
+            )
             return found or self.unsure_rises.get(contract)
 
         overdue = self.is_overdue(now)
-        found = stand(audit.name, audit.contracts, self.counts, blind, self.marks_wanted, overdue=overdue)
+        found = stand(
+            audit.name, audit.contracts, self.counts, blind, self.marks_wanted, overdue=overdue
+        )
         return replace(
             found,
             contracts=[

@@ -44,7 +44,9 @@ class Marks:
     def has_any(self, query: Query) -> bool:
         return bool(self._marks) and _question(query) in self._marks
 
-    def result(self, query: Query, answer_key: bytes | None, judged: Result, *, note: bool) -> Result:
+    def result(
+        self, query: Query, answer_key: bytes | None, judged: Result, *, note: bool
+    ) -> Result:
         """Return the mark on this answer as its result, if it has one."""
         if judged.verdict is Verdict.ERROR:
             return judged
@@ -54,7 +56,9 @@ class Marks:
             return judged
         # To a judge that failed, this answer is as good as one that it is unsure of.
         own = Verdict.UNSURE if judged.verdict is Verdict.UNJUDGED else judged.verdict
-        reason = f"a person marked it {mark.marked}; the judge said {judged.verdict}: {judged.reason}"
+        reason = (
+            f"a person marked it {mark.marked}; the judge said {judged.verdict}: {judged.reason}"
+        )
         return judged._replace(verdict=_verdict(mark), reason=reason, failure=None, judged=own)
 
     def apply(self, trial: Trial, *, note: bool = True) -> Trial:
@@ -102,7 +106,10 @@ class Verdicts:
         if audit and stored:
             # A mark on a query whose reference has been edited says nothing of today's judge.
             asked = {_question(query) for query in audit.queries.values()}
-            stored = [each._replace(query=audit.queries.get(each.query.key, each.query)) for each in stored]
+            stored = [
+                each._replace(query=audit.queries.get(each.query.key, each.query))
+                for each in stored
+            ]
             stored = [each for each in stored if _question(each.query) in asked]
         self.marks = Marks(audit_id, stored)
         if stored:
@@ -111,7 +118,7 @@ class Verdicts:
             self.stale.clear()
 
     def outcomes(self, items: Sequence[Item], *, note: bool = False) -> dict[Place, Outcome]:
-        """Return the outcomes that differ from the stored ones. `note` takes them for the latest."""
+        """Return the outcomes that may differ from those stored. `note` says these are latest."""
         again = self._judged_again(place for place, _, _ in items)
         marked = [place for place, query, _ in items if self.marks.has_any(query)]
         keys = {place: key for place, key, _, _ in read_answers_at(self._transaction, marked, None)}
@@ -127,14 +134,22 @@ class Verdicts:
     def revised(self, trials: Iterable[PastTrial]) -> list[PastTrial]:
         """Give past trials the outcomes that count."""
         trials = [*trials]
-        found = self.outcomes([(each.place, each.query, each.outcome.before_marks) for each in trials])
-        return [each._replace(outcome=found[each.place]) if each.place in found else each for each in trials]
+        found = self.outcomes(
+            [(each.place, each.query, each.outcome.before_marks) for each in trials]
+        )
+        return [
+            each._replace(outcome=found[each.place]) if each.place in found else each
+            for each in trials
+        ]
 
     def trials_at(self, places: Iterable[Place]) -> Iterator[tuple[Place, Trial]]:
         """Read the trials at these places, oldest first, with the results that count."""
         again = self._judged_again(places := [*places])
         for place, trial in read_trials_at(self._transaction, places):
-            yield place, self.marks.apply(trial._replace(result=again.get(place, trial.result)), note=False)
+            yield (
+                place,
+                self.marks.apply(trial._replace(result=again.get(place, trial.result)), note=False),
+            )
 
     def _judged_again(self, places: Iterable[Place]) -> dict[Place, Result]:
         if self._judge is None:
@@ -143,7 +158,9 @@ class Verdicts:
         others = runs_of_other_judges(self._transaction, [*{run for run, _ in places}], self._judge)
         found = {}
         old = (place for place in places if place.run in others)
-        for place, _, depends, result in read_answers_at(self._transaction, old if others else (), self._judge):
+        for place, _, depends, result in read_answers_at(
+            self._transaction, old if others else (), self._judge
+        ):
             if depends and result:
                 found[place] = result
             elif depends:

@@ -30,7 +30,9 @@ class HoldoutWindow(Window):
         latest = self.revised(
             (
                 (place, query, Outcome(verdict, query.expects, cache_hit))
-                for key, verdict, cache_hit, place in read_latest(transaction, setup, since=self.since)
+                for key, verdict, cache_hit, place in read_latest(
+                    transaction, setup, since=self.since
+                )
                 if (query := self._queries.get(key))
             ),
             note=True,
@@ -56,7 +58,10 @@ class HoldoutWindow(Window):
     @cached_property
     def _revised_firsts(self) -> dict[int, Entry]:
         queries = self._queries
-        stored = ((first.place, queries[key], first.outcome(queries[key])) for key, first in self.firsts.items())
+        stored = (
+            (first.place, queries[key], first.outcome(queries[key]))
+            for key, first in self.firsts.items()
+        )
         return {entry.key: entry for entry in self.revised(stored)}
 
     def first_asks(self) -> FirstAsks:

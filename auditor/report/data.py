@@ -3,8 +3,8 @@
 from typing import Any
 
 from auditor.contracts.confidence import ConfidenceCode
-from auditor.contracts.rates import JUDGED_RATES
 from auditor.contracts.marking import Reviewed
+from auditor.contracts.rates import JUDGED_RATES
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing, measure
 from auditor.model import RunSummary, Trial
 from auditor.printable import timestamp
@@ -105,7 +105,12 @@ def _confidence(code: ConfidenceCode) -> Json:
 
 
 def rate_data(standing: RateStanding) -> Json:
-    data: Json = {"k": standing.count.k, "n": standing.count.n, "unsure": standing.count.unsure, "level": standing.level}
+    data: Json = {
+        "k": standing.count.k,
+        "n": standing.count.n,
+        "unsure": standing.count.unsure,
+        "level": standing.level,
+    }
     if (estimate := standing.estimate) is None:
         return data | {"rate": None, "wilson": None, "posterior": None}
     posterior = estimate.posterior

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from auditor.contracts.contract import State
 from auditor.printable import printable, timestamp
 from auditor.replay.coverage import Coverage
-from auditor.report.words import contract_name, contract_figures, describe_run, wrong_answer_fields
+from auditor.report.words import contract_figures, contract_name, describe_run, wrong_answer_fields
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

@@ -4,17 +4,15 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from auditor.contracts.rates import RATES
 from auditor.printable import printable
 from auditor.replay.coverage import Coverage
 from auditor.report.words import (
     contract_figures,
     contract_name,
     describe_reviews,
-    rate_rows,
     describe_run,
-    figures,
     notes,
+    rate_rows,
     worst_first,
     wrong_answer_fields,
 )

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from auditor.contracts.contract import DEFAULT_LEVEL, State
 from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.rates import FALSIFICATION_RATE, RATES
+from auditor.contracts.rates import RATES
 from auditor.contracts.standing import ContractStanding, Standing
 from auditor.model import Verdict
 from auditor.printable import one_line, printable, timestamp
@@ -21,13 +21,11 @@ from auditor.report.gauge import gauge
 from auditor.report.printer import Printer
 from auditor.report.words import (
     contract_figures,
-    rate_rows,
     describe_reviews,
     describe_run,
-    figures,
     first_and_latest,
     notes,
-    share_and_interval,
+    rate_rows,
     worst_first,
     wrong_answer_fields,
 )
@@ -190,4 +188,6 @@ def _state(state: State) -> tuple[str, str]:
 
 def _aligned(rows: Sequence[tuple[str, str, str]]) -> list[str]:
     counts, shares = (max(len(row[column]) for row in rows) for column in (0, 1))
-    return [f"{counted:>{counts}}  {share:>{shares}}  {ends}".rstrip() for counted, share, ends in rows]
+    return [
+        f"{counted:>{counts}}  {share:>{shares}}  {ends}".rstrip() for counted, share, ends in rows
+    ]

@@ -6,7 +6,6 @@ from auditor.contracts.contract import DEFAULT_LEVEL, Contract
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.rates import CACHE_HIT_RATE, FALSIFICATION_RATE, RATES
 from auditor.contracts.reviews import ENOUGH_ON_A_SIDE
-from auditor.contracts.marking import Reviewed
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.judges.verdict import without_reasoning
 from auditor.model import Query, RunStatus
@@ -103,8 +102,8 @@ def notes(standing: Standing) -> Iterator[str]:
         yield said
     if standing.stale:
         yield (
-            f"{standing.stale:,} answers in the window still have an earlier judge's verdict, until "
-            "this judge has seen them or their queries are asked again."
+            f"{standing.stale:,} answers in the window still have an earlier judge's verdict, "
+            "until this judge has seen them or their queries are asked again."
         )
     if code.is_known:
         yield (

@@ -61,7 +61,7 @@ def draw_review(
 
 
 def has_enough(window: Window) -> bool:
-    """Say whether marks correct the rate, and have decided each contract on wrong or right answers."""
+    """Say whether marks correct the rate, and each contract that depends on it is decided."""
     judged = [each for each in window.terms.contracts if each.rate in JUDGED_RATES]
     corrected = window.count(FALSIFICATION_RATE).corrected
     is_open = (_is_open(window, corrected=each) for each in (True, False))
@@ -71,7 +71,9 @@ def has_enough(window: Window) -> bool:
 def _is_open(window: Window, *, corrected: bool) -> bool:
     """Say whether marks may yet change a contract that follows the corrected rate, or any other."""
     for contract in window.terms.contracts:
-        if contract.rate in JUDGED_RATES and corrected == (contract.corrected and not contract.slice):
+        if contract.rate in JUDGED_RATES and corrected == (
+            contract.corrected and not contract.slice
+        ):
             count = window.count_for(contract, window.cut(contract.scope))
             suspect = (o for o in window.tally_for(contract) if side_of(o) in (WRONG, UNSURE))
             if corrected and not (contract.follows_marks(count) and contract.is_decided(count)):
@@ -84,12 +86,18 @@ def _is_open(window: Window, *, corrected: bool) -> bool:
 def _choose(window: Window, size: int, chance: random.Random) -> list[Entry]:
     """Draw at random within each side. Shuffled, so that any first rows are random too."""
     left: list[list[Entry]] = [[] for _ in SIDES]
-    for entry in sorted(window.entries(window.cut(Scope(FALSIFICATION_RATE))), key=lambda each: each.place):
+    for entry in sorted(
+        window.entries(window.cut(Scope(FALSIFICATION_RATE))), key=lambda each: each.place
+    ):
         if not entry.outcome.judged and (side := side_of(entry.outcome)) is not None:
             left[side].append(entry)
     sample = window.sample.to_build_on
     order = allot(sample.strata(FALSIFICATION_RATE, window.tally(FALSIFICATION_RATE)), size)
-    if sample.is_enough and _is_open(window, corrected=False) and not _is_open(window, corrected=True):
+    if (
+        sample.is_enough
+        and _is_open(window, corrected=False)
+        and not _is_open(window, corrected=True)
+    ):
         # What is left to settle counts each verdict as it stands, so the doubtful ones come first.
         order = [side for side in (UNSURE, WRONG, REST) for _ in left[side]][:size]
     chosen = [each for side in SIDES for each in chance.sample(left[side], order.count(side))]

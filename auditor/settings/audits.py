@@ -87,7 +87,15 @@ class ContractSettings(Section):
         prior = Beta(*self.prior)
         first_ask = self.count == "first_ask"
         return Contract(
-            rate, bound, threshold, self.level, prior, self.min_queries, part, first_ask, self.corrected
+            rate,
+            bound,
+            threshold,
+            self.level,
+            prior,
+            self.min_queries,
+            part,
+            first_ask,
+            self.corrected,
         )
 
 

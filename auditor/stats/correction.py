@@ -66,7 +66,9 @@ class Corrected(NamedTuple):
         """Return the credible interval of the true rate, in n trials."""
         fewest, most = (tuple(k + more_events for k in each) for each in (self.fewest, self.most))
         tail = (1 - level) / 2
-        return _quantile(Mixture(fewest, n, prior), tail), _quantile(Mixture(most, n, prior), 1 - tail)
+        return _quantile(Mixture(fewest, n, prior), tail), _quantile(
+            Mixture(most, n, prior), 1 - tail
+        )
 
 
 def is_weak(sides: Sequence[Stratum], baseline: Baseline) -> bool:
@@ -88,7 +90,11 @@ def correct(
 
     random = np.random.default_rng(0)
     n, unmarked = sum(each.size for each in sides), [each.size - each.marked for each in strata]
-    if any(baseline.variances) and baseline.changed < _HARDLY and abs(n / baseline.size - 1) < _HARDLY:
+    if (
+        any(baseline.variances)
+        and baseline.changed < _HARDLY
+        and abs(n / baseline.size - 1) < _HARDLY
+    ):
         # Only the judge has changed, so its shares at the draw are those that it has now.
         baseline = Baseline(tuple(each.size / n for each in sides), n)
 
@@ -103,14 +109,18 @@ def correct(
         to_wrong = lean if is_bad else -lean
         wrong = drawn(sides, to_wrong)
         shares = wrong if strata == sides else drawn(strata, lean)
-        imputed = random.binomial(np.c_[unmarked], shares).sum(axis=0) if lean else unmarked @ shares
+        imputed = (
+            random.binomial(np.c_[unmarked], shares).sum(axis=0) if lean else unmarked @ shares
+        )
         noise = random.standard_normal(_DRAWS) if lean else 0
         hidden = n * _hidden(sides, baseline, wrong, noise, to_wrong)
         more = (imputed + (hidden if is_bad else -hidden)).clip(0, sum(unmarked))
         return sum(each.marked_events for each in strata) + more
 
     step = _DRAWS // _QUANTILES
-    fewest, most = (np.sort(counts(lean))[step // 2 :: step].round().astype(int) for lean in (-1, 1))
+    fewest, most = (
+        np.sort(counts(lean))[step // 2 :: step].round().astype(int) for lean in (-1, 1)
+    )
     sensitivity = min(max(_sensitivities(sides, baseline)[0], _WEAK_BELOW), 1)
     return Corrected(float(counts(0)[0]), tuple(fewest.tolist()), tuple(most.tolist()), sensitivity)
 
@@ -140,7 +150,9 @@ def _hidden(sides: Sequence[Stratum], baseline: Baseline, wrong: Any, noise: Any
         return np.minimum(by(1), by(2)) if lean else (by(1) + by(2)) / 2
     # The judge may be weaker than its marks can show. One that is weak may notice no change at all.
     better = 1 + int(np.argmax(_sensitivities(sides, baseline)))
-    return np.max([by(1), by(2), by(better, _LEAST_J)], 0) + baseline.changed * is_weak(sides, baseline)
+    return np.max([by(1), by(2), by(better, _LEAST_J)], 0) + baseline.changed * is_weak(
+        sides, baseline
+    )
 
 
 def _youden(shares: Any, wrong: Any, flagged: int) -> Any:
@@ -183,4 +195,4 @@ def _components(mixture: Mixture) -> tuple[Any, Any, Any]:
     import numpy as np
 
     events, times = np.unique(mixture.counts, return_counts=True)
-    return *mixture.prior.after(events, mixture.n), times / times.sum()  # type: ignore[arg-type, return-value]
+    return *mixture.prior.after(events, mixture.n), times / times.sum()  # type: ignore[arg-type]

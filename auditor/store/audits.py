@@ -53,10 +53,14 @@ def find_setup(transaction: Transaction, audit_id: int, *fingerprints: str) -> S
     return Setup(audit_id, found.id) if found else None
 
 
-def _find(transaction: Transaction, audit_id: int, fingerprints: Sequence[str]) -> sa.Row[Any] | None:
+def _find(
+    transaction: Transaction, audit_id: int, fingerprints: Sequence[str]
+) -> sa.Row[Any] | None:
     own = setups.select().filter_by(audit_id=audit_id).where(FINGERPRINT.in_(fingerprints))
     rows = transaction.execute(own)
-    return min(rows, key=lambda r: -1 if r.asking else fingerprints.index(r.fingerprint), default=None)
+    return min(
+        rows, key=lambda r: -1 if r.asking else fingerprints.index(r.fingerprint), default=None
+    )
 
 
 def ensure_setup(
@@ -69,9 +73,13 @@ def ensure_setup(
     """Find or store a setup. A `paid_judge` is taken to have judged the runs that name no judge."""
     audit_id, current = ensure_audit(transaction, audit), fingerprints[-1]
     found = _find(transaction, audit_id, fingerprints)
-    setup_id = found.id if found else _ensure(transaction, setups, audit_id=audit_id, fingerprint=current)
+    setup_id = (
+        found.id if found else _ensure(transaction, setups, audit_id=audit_id, fingerprint=current)
+    )
     if not (found and found.asking):
-        transaction.execute(setups.update().filter_by(id=setup_id).values(asking=current, endpoint=endpoint))
+        transaction.execute(
+            setups.update().filter_by(id=setup_id).values(asking=current, endpoint=endpoint)
+        )
         if paid_judge and found and found.fingerprint != current:
             for table in (runs, reviews):
                 unnamed = table.update().filter_by(setup_id=setup_id, judge=None)

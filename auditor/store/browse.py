@@ -6,10 +6,10 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from auditor.contracts.blindness import BlindCause
-from auditor.model import Place, Topic, Verdict
+from auditor.model import Place, Topic
 from auditor.notice import Notice
 from auditor.store.database import Transaction
-from auditor.store.schema import audits, evidence, incidents, trials
+from auditor.store.schema import audits, evidence, incidents
 from auditor.store.text import storable
 
 

@@ -65,7 +65,9 @@ def forget_judgements(transaction: Transaction, audit_id: int) -> None:
 def runs_of_other_judges(transaction: Transaction, ids: Sequence[int], judge: str) -> set[int]:
     others = sa.select(runs.c.id).where(runs.c.judge.is_distinct_from(judge))
     chunks = (ids[at : at + _RUNS_PER_STATEMENT] for at in range(0, len(ids), _RUNS_PER_STATEMENT))
-    return {run for chunk in chunks for run in transaction.scalars(others.where(runs.c.id.in_(chunk)))}
+    return {
+        run for chunk in chunks for run in transaction.scalars(others.where(runs.c.id.in_(chunk)))
+    }
 
 
 def read_answers_at(
@@ -73,7 +75,9 @@ def read_answers_at(
 ) -> Iterator[tuple[Place, bytes | None, bool, Result | None]]:
     """Read each trial's answer's key, whether its verdict depends on the judge, and this one's."""
     columns = trials.c.answer_key, _DEPENDS_ON_JUDGE, judgements.c.verdict, judgements.c.reason
-    found = sa.select(trials.c.position, *columns).select_from(trials.outerjoin(judgements, _by(judge)))
+    found = sa.select(trials.c.position, *columns).select_from(
+        trials.outerjoin(judgements, _by(judge))
+    )
     for run, positions in stretches(places):
         these = found.where(trials.c.run_id == run, trials.c.position.in_(positions))
         for position, key, depends, verdict, reason in transaction.execute(these):

@@ -55,4 +55,11 @@ def read_totals(transaction: Transaction, audit_id: int) -> Totals:
     sums = Counter({row.name: row.value for row in rows})
     within = zip(_LATENCY_BOUNDS_S, accumulate(sums[name] for name in _BUCKETS), strict=True)
     trials = {verdict.exported: sums[verdict.exported] for verdict in Verdict}
-    return Totals(trials, sums["tokens"], sums["latency_s"], list(within), sums["judge_calls"], sums["judge_tokens"])
+    return Totals(
+        trials,
+        sums["tokens"],
+        sums["latency_s"],
+        list(within),
+        sums["judge_calls"],
+        sums["judge_tokens"],
+    )

@@ -16,9 +16,9 @@ from auditor.contracts.rates import (
 from auditor.contracts.standing import Standing
 from auditor.model import Outcome, Place, Scope, Slice, Verdict
 from auditor.monitor.evidence import Trouble, troubles
+from auditor.monitor.window import Window
 from auditor.replay.audit import Audit
 from auditor.replay.status import Reading
-from auditor.monitor.window import Window
 from auditor.replay.verdicts import Verdicts
 from auditor.replay.window import read_window
 from auditor.store import browse

@@ -8,8 +8,6 @@ from unicodedata import normalize
 
 from auditor.errors import InputError
 from auditor.model import Place, Trial, Verdict
-from auditor.store.database import Transaction
-from auditor.store.history import read_trials_at
 
 ANSWERS_PER_PAGE = 20
 
@@ -43,7 +41,8 @@ class Listing(NamedTuple):
 
 def list_answers(
     read: Callable[[Iterable[Place]], Iterable[tuple[Place, Trial]]],
-    among: Iterable[tuple[Place, Verdict]], filters: Filters
+    among: Iterable[tuple[Place, Verdict]],
+    filters: Filters,
 ) -> Listing:
     """Return the page that the filters ask for, newest first. Only a search reads more text."""
     trials = sorted(among, reverse=True)
@@ -55,9 +54,7 @@ def list_answers(
     if filters.page > listing.pages:
         raise NotFoundError(f"These answers end on page {listing.pages:,}.")
     shown = islice(places, listing.skipped, listing.skipped + ANSWERS_PER_PAGE)
-    return listing._replace(
-        answers=[trial for _, trial in read(shown)][::-1]
-    )
+    return listing._replace(answers=[trial for _, trial in read(shown)][::-1])
 
 
 def _holds(trial: Trial, wanted: str) -> bool:

@@ -78,7 +78,12 @@ class Comparison:
     def doubts(self) -> Difference:
         """The unsure answers, among the pairs that are right or unsure on both sides."""
         events = {Verdict.UNSURE: True, Verdict.CORRECT: False}
-        return differ(self.pairing.pairs, lambda each: events.get(each.verdict, Unseen.IGNORED), self.level, bad=True)
+        return differ(
+            self.pairing.pairs,
+            lambda each: events.get(each.verdict, Unseen.IGNORED),
+            self.level,
+            bad=True,
+        )
 
     @cached_property
     def unsure(self) -> tuple[int, int, int]:
@@ -146,7 +151,11 @@ class Comparison:
             return bad if (seen := observe(rate, outcome)) is Unseen.UNSURE else seen
 
         worst = differ(self.pairing.pairs, at_worst, self.level, bad=bad)
-        if self._is_harm(moved) or self._is_harm(worst) or (moved.k_a + moved.k_b and self._is_past_margin(worst)):
+        if (
+            self._is_harm(moved)
+            or self._is_harm(worst)
+            or (moved.k_a + moved.k_b and self._is_past_margin(worst))
+        ):
             return (
                 f"The judge is unsure of {len(moved.worse):,} of {self.b_name}'s answers that were "
                 f"right in A, against {len(moved.better):,} the other way, which may hide a "
@@ -161,7 +170,7 @@ class Comparison:
             return None
         return (
             f"These verdicts can't show a worsening: of A's {n:,} answers, {wrong:,} were judged "
-            f"wrong and {unsure:,} unsure. Check the judge with `auditor review`, and the references."
+            f"wrong and {unsure:,} unsure. Check the references, or run `auditor review`."
         )
 
     def _why_too_few(self, rate: str) -> str | None:

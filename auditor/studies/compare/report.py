@@ -163,7 +163,9 @@ def left_out(comparison: Comparison) -> str:
         f"for an error or judge failure ({failures.k_a:,} in A, {failures.k_b:,} in B)": (
             comparison.dropped
         ),
-        "where the judge is unsure ({1:,} in A, {2:,} in B)".format(*comparison.unsure): comparison.unsure[0],
+        "where the judge is unsure ({1:,} in A, {2:,} in B)".format(
+            *comparison.unsure
+        ): comparison.unsure[0],
         f"that {comparison.rate} doesn't count": _not_counted(comparison),
         "where both sides hold the same trial": pairing.same_trial,
     }

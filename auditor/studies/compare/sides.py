@@ -149,4 +149,6 @@ def _window(
     if window := read_window(transaction, audit, now, fingerprint):
         entries = window.entries(window.cut(Scope(rate)))
         trials = [PastTrial(each.place, audit.queries[each.key], each.outcome) for each in entries]
-    return Side(name, audit.settings, fingerprint or audit.fingerprint, trials, judge=audit.judge_key)
+    return Side(
+        name, audit.settings, fingerprint or audit.fingerprint, trials, judge=audit.judge_key
+    )

@@ -168,7 +168,9 @@ class History:
 
     def _read(self, like: PastRun, start: Place, end: Place, most: int) -> list[PastTrial]:
         start = max(start, self._origin)
-        return self.verdicts.revised(read_backwards(self._transaction, like.setup, start, end, most))
+        return self.verdicts.revised(
+            read_backwards(self._transaction, like.setup, start, end, most)
+        )
 
     def _is_blind(self, run: PastRun) -> bool:
         status, trials, failed = RunStatus(run.status), run.trials or 0, run.failed or 0

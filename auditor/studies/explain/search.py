@@ -23,7 +23,6 @@ from auditor.replay.audit import Audit
 from auditor.store.assessments import asked_at
 from auditor.store.browse import StoredIncident, read_incidents
 from auditor.store.database import Database, Transaction
-from auditor.store.history import read_trials_at
 from auditor.store.runs import MEMORIZATION, SCHEDULED
 from auditor.store.spans import PastRun, PastTrial
 from auditor.studies.compare.pairing import identity

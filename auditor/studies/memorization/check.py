@@ -102,7 +102,9 @@ def begin(
     others = Counter(each.outcome for each in window.entries() if each.key not in covered)
     mark_reserved(transaction, setup.audit_id, _texts(audit, reserved), reserved=False)
     queries = chance.sample([*exposed, *reserved], size)
-    run = runs.start_run(transaction, setup, kind=runs.MEMORIZATION, seed=seed, now=now, judge=audit.judge_key)
+    run = runs.start_run(
+        transaction, setup, kind=runs.MEMORIZATION, seed=seed, now=now, judge=audit.judge_key
+    )
     spent = frozenset(query.key for query in reserved)
     return Check(run, seed, queries, spent, margin, count(CORRECT_RATE, others))
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from auditor.contracts.blindness import BlindCause
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
-from auditor.contracts.rates import FALSIFICATION_RATE, ERROR_RATE, I_DONT_KNOW_RATE, count_declines
+from auditor.contracts.rates import ERROR_RATE, FALSIFICATION_RATE, I_DONT_KNOW_RATE, count_declines
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.model import Scope, Slice, Trial, Verdict
 from auditor.monitor.evidence import troubles
