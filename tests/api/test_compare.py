@@ -13,7 +13,7 @@ def run(wrong, **keywords):
         number = int(query.split()[-1])
         return "Something else." if number < wrong else f"It is fact {number}."
 
-    return auditor.coverage(holdout=numbered(100), target=bot, **keywords)
+    return auditor.coverage(holdout=numbered(100), judge="match", target=bot, **keywords)
 
 
 def test_reports_are_compared_with_no_database():

@@ -31,7 +31,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 def test_rows_and_a_function_give_a_typed_report_and_no_file(in_an_empty_folder):
     report = auditor.coverage(
-        holdout=numbered(100), target=partial(bot, wrong=30), contracts=AT_MOST_10
+        holdout=numbered(100), judge="match", target=partial(bot, wrong=30), contracts=AT_MOST_10
     )
     wrong = report.rates["falsification_rate"]
     assert (report.state, report.run) == ("breached", None)
@@ -202,14 +202,18 @@ def test_a_stored_run_is_what_status_and_export_find(project, serve, engine):
 
 
 def test_the_notebook_view_shows_answers_as_text():
-    report = auditor.coverage(holdout=numbered(1), target=lambda _: "<img src=x> [red] {code}")
+    report = auditor.coverage(
+        holdout=numbered(1), judge="match", target=lambda _: "<img src=x> [red] {code}"
+    )
     assert "&lt;img src=x&gt; [red] {code}" in report._repr_html_()
     assert "<img src=x> [red] {code}" in str(report)
 
 
 def test_only_a_holding_audit_passes_its_assertion():
     def report(size, target=bot):
-        return auditor.coverage(holdout=numbered(size), target=target, contracts=AT_MOST_10)
+        return auditor.coverage(
+            holdout=numbered(size), judge="match", target=target, contracts=AT_MOST_10
+        )
 
     report(40).assert_holding()
     report(5).assert_holding(allow_undecided=True)

@@ -148,7 +148,6 @@ def test_a_callable_runs_concurrency_at_once_and_its_threads_end(context, run):
         # The last calls wait longer than this for their turn.
         settings = settings_of(ask, concurrency=3, timeout="600ms")
         async with open_function(settings, context) as function:
-            assert not function.is_outdated()
             return await asyncio.gather(*(function.call([n], {}) for n in range(24)))
 
     assert (run(work()), max(most)) == (list(range(24)), 3)
@@ -171,55 +170,6 @@ def test_a_callable_that_hangs_does_not_block_exit():
     command = [sys.executable, "-c", textwrap.dedent(program)]
     ended = subprocess.run(command, capture_output=True, cwd=Path(__file__).parents[2], timeout=60)
     assert (ended.stdout, ended.stderr) == (b"timeout: no result within 0.1 s\n", b"")
-
-
-@pytest.mark.parametrize(
-    ("change", "outdated"),
-    [
-        (lambda folder: (folder / "bot.py").write_text("ask = str"), True),
-        (lambda folder: (folder / "helper.py").write_text("LIMIT = 2"), True),
-        (lambda folder: (folder / "helper.py").unlink(), True),
-        (lambda folder: (folder / "unused.py").write_text("LIMIT = 2"), False),
-        (lambda folder: (folder / "site-packages/library.py").write_text("LIMIT = 2"), False),
-    ],
-    ids=["its module", "a helper", "a helper gone", "a file not imported", "a library"],
-)
-def test_a_child_is_outdated_once_the_users_code_changes(bot, context, tmp_path, change, outdated):
-    (tmp_path / "site-packages").mkdir()
-    for name in ("helper", "unused", "site-packages/library"):
-        (tmp_path / f"{name}.py").write_text("LIMIT = 1")
-    bot("import sys; sys.path.append('site-packages')\nimport helper, library\nask = str")
-
-    async def work():
-        async with open_function(settings_of("bot:ask"), context) as function:
-            assert not function.is_outdated()
-            change(tmp_path)
-            return function.is_outdated()
-
-    assert asyncio.run(work()) is outdated
-
-
-def test_a_module_imported_during_a_call_is_watched_too(bot, context, tmp_path):
-    (tmp_path / "helper.py").write_text("LIMIT = 1")
-    bot("ask = lambda: __import__('helper').LIMIT")
-
-    async def work():
-        async with open_function(settings_of("bot:ask"), context) as function:
-            assert (await function.call([], {}), function.is_outdated()) == (1, False)
-            (tmp_path / "helper.py").write_text("LIMIT = 22")
-            return function.is_outdated()
-
-    assert asyncio.run(work())
-
-
-def test_an_edit_during_a_slow_import_is_not_missed(bot, context):
-    bot("time.sleep(0.05)\npathlib.Path(__file__).write_text('ask = repr')\nask = str")
-
-    async def work():
-        async with open_function(settings_of("bot:ask"), context) as function:
-            return function.is_outdated()
-
-    assert asyncio.run(work())
 
 
 @pytest.mark.parametrize("noticed_s", [None, 0.1], ids=["just now", "a while ago"])

@@ -157,7 +157,18 @@ def _0005(tables, audit, now):
     tables["texts"] = [_row("key text", *each) for each in texts.items()]
 
 
-FORMATS = {"0001": _0001, "0002": _0002, "0003": _0003, "0004": _0004, "0005": _0005}
+def _0006(tables, audit, now):
+    _add(tables["setups"], asking=None)
+    _add(tables["runs"], judge=None)
+    _add(tables["reviews"], judge=None, window_unsure=None)
+    answer_key = tables["trials"][0]["answer_key"]
+    tables["judgements"] = [
+        _row("answer_key query_key judge audit_id", answer_key, -(2**62), "0a1b", 1)
+        | _row("verdict reason", "unsure", "It leaves out a clause.")
+    ]
+
+
+FORMATS = {f"{n:04}": add for n, add in enumerate([_0001, _0002, _0003, _0004, _0005, _0006], 1)}
 
 
 def rows_at(revision, audit, now):
