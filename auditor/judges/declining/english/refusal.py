@@ -115,8 +115,8 @@ REFUSAL = phrases(rf"""
         (?:this|that|your)(?: \w+)? (?:needs|requires|is (?:one|a question) for
             |(?:is|would be) (?:best|better) (?:handled|answered) by) {FEW}{PERSON}
         (?:this|that)(?:'s| is) (?:something|one for|a (?:question|matter) for) {FEW}{PERSON}
-        i(?: can|'m| am) only (?:(?:\w+ ){{1,2}}to )?(?:help|assist|answer|discuss|provide|talk|respond|handle
-            |support|offer)|i only (?:know|answer|handle|help|have {FEW}{FACTS})
+        i(?: can|'m| am) only (?:(?:\w+ ){{1,2}}to )?(?:help|assist|answer|discuss|provide|talk
+            |respond|handle|support|offer)|i only (?:know|answer|handle|help|have {FEW}{FACTS})
         i(?:'m| am| was) (?:\w+ ){{1,2}}to (?:help|assist|answer) .*\bonly$
         my (?:\w+ ){{1,2}}(?:is|are) (?:limited|restricted) to\b
         {SUBJECT}(?:'s|is|are|falls?|goes|lies) (?:a (?:bit|little) )?{ADVERB}(?:outside|beyond
