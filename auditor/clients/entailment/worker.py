@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections import deque
-from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -33,8 +32,8 @@ class Scores(NamedTuple):
 
 class _Request(NamedTuple):
     folder: ModelFolder
-    pairs: Sequence[Pair]
-    result: Future[list[Scores | None]]
+    pair: Pair
+    result: Future[Scores | None]
 
 
 class _Worker:
@@ -66,16 +65,14 @@ class _Worker:
     def _answer(self, batch: list[_Request]) -> None:
         folder = batch[0].folder
         try:
-            pairs = [pair for request in batch for pair in request.pairs]
-            found = iter(self._model(folder).probabilities(pairs))
+            found = self._model(folder).probabilities([request.pair for request in batch])
         except BaseException as error:  # A panic in the tokenizer's Rust is no Exception.
             detail = f"the model in {folder.path} failed ({type(error).__name__})"
             for request in batch:
                 request.result.set_exception(AskError(Cause.CRASHED, detail, str(error)[:200]))
             return
-        for request in batch:
-            rows = [next(found) for _ in request.pairs]
-            request.result.set_result([Scores(*row) if row else None for row in rows])
+        for request, row in zip(batch, found, strict=True):
+            request.result.set_result(Scores(*row) if row else None)
 
     def _model(self, folder: ModelFolder) -> "Classifier":
         from auditor.clients.entailment.classifier import Classifier
@@ -89,11 +86,11 @@ class _Worker:
 _worker = _Worker()
 
 
-async def score(folder: ModelFolder, pairs: Sequence[Pair]) -> list[Scores | None]:
-    """Score each pair, or give None for one that is too long. Call it from any thread's loop.
+async def score(folder: ModelFolder, pair: Pair) -> Scores | None:
+    """Score a pair, or give None if it is too long. Call it from any thread's loop.
 
     The first call for a folder loads its model. Raises AskError if the model fails.
     """
-    request = _Request(folder, pairs, Future())
+    request = _Request(folder, pair, Future())
     _worker.submit(request)
     return await asyncio.wrap_future(request.result)

@@ -1,4 +1,4 @@
-"""The rules of `match` first, and a local entailment model for what they can't settle."""
+"""The rules of `match` first, and a local entailment model for what they reject."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -6,22 +6,29 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from auditor.clients.context import ClientContext
-from auditor.clients.entailment import score
+from auditor.clients.entailment import ModelFolder, Pair, Scores, score
 from auditor.errors import InputError
 from auditor.judges import match
-from auditor.judges.auto.language import is_foreign, languages_needed
+from auditor.judges.auto.case import Case, prepare
+from auditor.judges.auto.language import languages_needed
 from auditor.judges.auto.models import Models
-from auditor.judges.auto.reading import read
+from auditor.judges.auto.reading import Scorer, decide
+from auditor.judges.auto.refusing import is_refusal
 from auditor.judges.declining import Refusals
-from auditor.judges.verdict import TextJudge, without_reasoning
+from auditor.judges.verdict import TextJudge
 from auditor.model import Query, Result, Verdict
 from auditor.settings.judges import AutoSettings, LlmSettings
 
 __all__ = ["AutoJudge", "open_auto"]
 
 
+class _TooLongError(Exception):
+    """A passage has more tokens than the model reads, as one of codes or symbols may."""
+
+
 class AutoJudge:
     def __init__(self, refusals: Refusals, models: Models) -> None:
+        self._refusals = refusals
         self._rules = TextJudge(match.matching, refusals)
         self._models = models
 
@@ -30,20 +37,40 @@ class AutoJudge:
         result = await self._rules.judge(query, answer)
         if result.verdict is Verdict.WRONG and query.references:
             return None
-        return result._replace(screened=True)
+        return Result(result.verdict, result.reason, screened=True)
 
     async def judge(self, query: Query, answer: str) -> Result:
         """Judge an answer. Raises AskError if the model fails."""
         if screened := await self.screen(query, answer):
             return screened
-        answer = without_reasoning(answer)
-        texts = (query.text, answer, *query.references)
-        foreign = await asyncio.to_thread(any, map(is_foreign, texts))
+        case = await asyncio.to_thread(prepare, query, answer)
+        if not case.comparisons:
+            return Result(Verdict.WRONG, "matches no reference", screened=True)
         try:
-            folder = await self._models.folder(foreign=foreign)
+            folder = await self._models.folder(foreign=case.foreign)
+            return await self._read(partial(_score, folder), case)
         except InputError as error:
             return Result(Verdict.UNSURE, str(error))
-        return await read(partial(score, folder), query, answer)
+        except _TooLongError:
+            return Result(Verdict.UNSURE, "the text is too dense for the model to read")
+
+    async def _read(self, scorer: Scorer, case: Case) -> Result:
+        """Give the best verdict that any reference allows, unless the answer only refuses."""
+        results = []
+        for comparison in case.comparisons:
+            results.append(await decide(scorer, comparison))
+            if results[-1].verdict is Verdict.CORRECT:
+                return results[-1]
+        nearest = case.comparisons[0].opening
+        if await is_refusal(scorer, self._refusals, case.question, case.answer, nearest):
+            return Result(Verdict.ABSTAINED, "declined in words, and offers no answer")
+        return next((each for each in results if each.verdict is Verdict.UNSURE), results[0])
+
+
+async def _score(folder: ModelFolder, pair: Pair) -> Scores:
+    if (scores := await score(folder, pair)) is None:
+        raise _TooLongError
+    return scores
 
 
 @asynccontextmanager

@@ -6,7 +6,6 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from auditor.judges.auto.passage import terms
-from auditor.judges.normalise import fold
 from auditor.judges.numerals import in_digits
 
 _SCALES = {"thousand": 3, "k": 3, "million": 6, "m": 6, "mn": 6, "billion": 9, "b": 9, "bn": 9}
@@ -22,16 +21,24 @@ _FIGURE = re.compile(
     re.X | re.I,
 )
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
+# What follows is part of a name, as in `Python 3.12`.
+_NAME = re.compile(r"(?:[A-Z]\w*|\bv|\bversion(?: is)?)[ -]?$")
 _UNIT_ASKED = re.compile(r"\b(thousand|[mb]illion)s\b", re.I)
 
 
 class Figure(NamedTuple):
     text: str
-    value: Decimal
+    written: Decimal
+    power: int
+    """Of ten: 6 for millions, and -2 for a percentage."""
     step: Decimal
-    """What its last digit is worth."""
+    """What its last digit is worth, or 0 if it can't be rounded."""
     kind: str
     """What it counts: `%`, `$`, `year`, or the stem of the word after it."""
+
+    @property
+    def value(self) -> Decimal:
+        return self.written.scaleb(self.power)
 
 
 class Change(NamedTuple):
@@ -41,7 +48,7 @@ class Change(NamedTuple):
     """It stands in the other's place, and is not just one figure of several."""
 
 
-def in_the_references_figures(answer: str, reference: str, question: str) -> str:
+def in_the_references_figures(answer: list[str], reference: str, question: str) -> list[str]:
     """Write each figure of the answer that rounds to one of the reference's as that one is written.
 
     A whole number such as `5` or `$20` is exact, so nothing rounds to it.
@@ -51,12 +58,13 @@ def in_the_references_figures(answer: str, reference: str, question: str) -> str
     def rewritten(found: re.Match[str]) -> str:
         given = _figure(found)
         for each in wanted:
-            fits = each.kind == given.kind or (not each.kind and given.kind != "year")
-            if fits and (each.value == given.value or (each.step != 1 and _rounds_to(given, each))):
+            if each.kind and each.kind != given.kind:
+                continue
+            if each.step != 1 and (each.value == given.value or _rounds_to(given, each)):
                 return each.text
         return found[0]
 
-    return _FIGURE.sub(rewritten, answer) if wanted else answer
+    return [_FIGURE.sub(rewritten, sentence) for sentence in answer] if wanted else answer
 
 
 def changed_figure(answer: Sequence[str], reference: Sequence[str], question: str) -> Change | None:
@@ -66,6 +74,7 @@ def changed_figure(answer: Sequence[str], reference: Sequence[str], question: st
     """
     given = [_figures(_spelled_in_digits(sentence)) for sentence in answer]
     known = _figures(_spelled_in_digits(" ".join([*reference, question])))
+    said, asked = list(map(terms, answer)), terms(question)
     changes = []
     for sentence in reference:
         missing = [
@@ -76,7 +85,10 @@ def changed_figure(answer: Sequence[str], reference: Sequence[str], question: st
         if not missing or not answer:
             continue
         wanted = terms(sentence)
-        nearest = max(range(len(answer)), key=lambda at: len(terms(answer[at]) & wanted))
+        shared = [(len(each & wanted), len(each & asked)) for each in said]
+        nearest = max(range(len(answer)), key=lambda at: (shared[at], at))
+        if len(reference) > 2 and shared[nearest][0] < len(wanted) / 2:
+            continue  # The answer leaves out this part of a long reference.
         new = [each for each in given[nearest] if not any(_may_be(each, old) for old in known)]
         for figure in missing:
             if rivals := [each for each in new if each.kind == figure.kind]:
@@ -87,7 +99,7 @@ def changed_figure(answer: Sequence[str], reference: Sequence[str], question: st
 
 def _spelled_in_digits(text: str) -> str:
     """Write `five` as `5`, but leave `2.5 million`, whose digits say how exact it is."""
-    return re.sub(r"(?<![\d ]) *\b[a-z][a-z -]*", lambda run: in_digits(run[0]), fold(text))
+    return re.sub(r"(?<!\d )\b[a-z][a-z -]*", lambda run: in_digits(run[0]), text)
 
 
 def _figures(text: str, question: str = "") -> list[Figure]:
@@ -97,30 +109,29 @@ def _figures(text: str, question: str = "") -> list[Figure]:
     return [_figure(each, unit[1] if unit else "") for each in found]
 
 
-def _figure(found: re.Match[str], scale: str = "") -> Figure:
-    written = Decimal(found["digits"].replace(",", ""))
-    power = -2 if found["percent"] else _SCALES.get((found["scale"] or scale).lower(), 0)
+def _figure(found: re.Match[str], unit: str = "") -> Figure:
+    digits, scale = found["digits"], (found["scale"] or unit).lower()
+    power = -2 if found["percent"] else _SCALES.get(scale, 0)
+    # Spreadsheets pad `8.7` billions to `8.70`, and `20` to `20.00`.
+    decimals = digits.partition(".")[2]
+    step = Decimal(1).scaleb(power - len(decimals.rstrip("0") if unit else decimals))
     if found["percent"] or found["currency"]:
         kind = "%" if found["percent"] else "$"
     else:
         kind = "year" if _YEAR.fullmatch(found[0]) else min(terms(found["next"]), default="")
-    decimals = len(found["digits"].partition(".")[2].removesuffix("00"))
-    return Figure(found[0], written.scaleb(power), Decimal(1).scaleb(power - decimals), kind)
+        if not scale and _NAME.search(found.string, max(0, found.start() - 30), found.start()):
+            step = Decimal(0)
+    return Figure(found[0], Decimal(digits.replace(",", "")), power, step, kind)
 
 
 def _rounds_to(exact: Figure, rough: Figure) -> bool:
-    return exact.step < rough.step and abs(exact.value - rough.value) * 2 <= rough.step
+    return 0 < exact.step < rough.step and abs(exact.value - rough.value) * 2 < rough.step
 
 
 def _may_be(one: Figure, other: Figure) -> bool:
-    """Say whether two figures could be one, rounded or in another unit: the model then decides."""
-    for power in (0, 2, -2, 3, -3, 6, -6, 9, -9):
-        scaled = one._replace(value=one.value.scaleb(power), step=one.step.scaleb(power))
-        if power and scaled.step != other.step and one.step == other.step:
-            continue  # Written in the same way, so 10 is not 1,000.
-        if scaled.value == other.value:
-            return True
-        rough, exact = sorted((scaled, other), key=lambda each: -each.step)
-        if not power and _rounds_to(exact, rough):
-            return True
-    return False
+    """Say whether two figures could be the same one, rounded or with its unit left unsaid."""
+    if one.written == other.written and not (one.power and other.power):
+        return True
+    comparable = one.kind == other.kind or not (one.kind and other.kind)
+    rounded = comparable and (_rounds_to(one, other) or _rounds_to(other, one))
+    return rounded or one.value == other.value

@@ -18,6 +18,7 @@ _SIDE_CLAUSE = re.compile(
     r"|, (?:which|who|with|but|so|then|as|though|although|while|mainly|from|a|an"
     r"|subject|\w+ing|\w+ed)\b)"
 )
+_MOST_SIZE = 350
 _MOST_SENTENCE_SIZE = 400
 _MOST_QUESTION_SIZE = 200
 
@@ -48,6 +49,16 @@ def joined(parts: list[str]) -> str:
     return " ".join(part + "." * part[-1].isalnum() for part in parts)
 
 
+def paragraphs(parts: list[str]) -> list[str]:
+    """Join sentences into passages short enough to be read well."""
+    found: list[list[str]] = []
+    for part in parts:
+        if not found or sum(map(size, found[-1])) + size(part) > _MOST_SENTENCE_SIZE + 10:
+            found.append([])
+        found[-1].append(part)
+    return list(map(joined, found))
+
+
 def question(text: str) -> str:
     """Give a query's question: all of a short one, and of a long one the ends of what asks."""
     asked = " ".join(text.split())
@@ -67,12 +78,12 @@ def main_clause(reference: list[str]) -> str:
     return first[: cut.start()] + "." if cut else first
 
 
-def excerpt(parts: list[str], asked: str, reference: str, most_size: int) -> list[str]:
+def excerpt(parts: list[str], asked: str, reference: str) -> list[str]:
     """Keep an answer's opening and the sentences nearest the reference, in their order.
 
     A word counts for less the more sentences have it, and the question's count for half.
     """
-    if sum(map(size, parts)) <= most_size:
+    if sum(map(size, parts)) <= _MOST_SIZE:
         return parts
     weights = dict.fromkeys(terms(reference), 1.0) | dict.fromkeys(terms(asked), 0.5)
     shared = [terms(part) & weights.keys() for part in parts]
@@ -82,8 +93,9 @@ def excerpt(parts: list[str], asked: str, reference: str, most_size: int) -> lis
     worth[0] += max(worth)
     worth[-1] += 0.5
     kept: list[int] = []
+    room = _MOST_SIZE
     for at in sorted(range(len(parts)), key=lambda at: -worth[at]):
-        if len(kept) < 2 or size(parts[at]) <= most_size:
+        if len(kept) < 2 or size(parts[at]) <= room:
             kept.append(at)
-            most_size -= size(parts[at])
+            room -= size(parts[at])
     return [parts[at] for at in sorted(kept)]
