@@ -12,7 +12,7 @@ RUN python -m venv /opt/auditor && /opt/auditor/bin/pip install --no-cache-dir "
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/auditor auditor
 COPY --from=build /opt/auditor /opt/auditor
-ENV PATH=/opt/auditor/bin:$PATH AUDITOR_CONFIG=/etc/auditor/auditor.yaml
+ENV PATH=/opt/auditor/bin:$PATH AUDITOR_CONFIG=/etc/auditor/auditor.yaml HF_HOME=/var/lib/auditor/models
 USER 10001:10001
 WORKDIR /var/lib/auditor
 EXPOSE 19687

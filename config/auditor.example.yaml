@@ -25,7 +25,7 @@ audits:
       timeout: 30s
       rate_limit: 10/s
 
-    judge: match                  # Or exact, number, choice, regex, llm, python.
+    judge: auto                   # Or match, exact, number, choice, regex, llm, python.
 
     # Bound both: a bot can always be wrong less by declining more.
     contracts:

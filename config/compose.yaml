@@ -26,6 +26,7 @@ x-auditor: &auditor
   volumes:
     # A folder, because a mounted file would go stale when an editor replaces it.
     - ${AUDITS_FOLDER:-./stack/audits}:/etc/auditor:ro
+    - models:/var/lib/auditor    # The default judge's model, which they fetch once between them.
   env_file:
     - {path: stack/targets.env, required: false}    # For your config's own ${NAME}.
   environment:
@@ -154,6 +155,7 @@ secrets:
   slack: {environment: SLACK_WEBHOOK_URL}
 
 volumes:
+  models:
   postgres:
   prometheus:
   alertmanager:

@@ -30,14 +30,18 @@ async def judge_observation(
             result = (
                 await judge.screen(query, reply.answer)
                 or (recall and await recall(query, reply.answer))
-                or (await judge.judge(query, reply.answer))._replace(is_new=True)
+                or _as_new(await judge.judge(query, reply.answer))
             )
         except (AskError, CapError) as error:
             return Result.of_failure(Failure.of(error, by_judge=True))
     # The right answer may have been in the part that was cut off.
     if reply.cut_short and (
         result.verdict is Verdict.ABSTAINED
-        or (result.verdict is Verdict.WRONG and query.answerable)
+        or (result.verdict in (Verdict.WRONG, Verdict.UNSURE) and query.answerable)
     ):
-        return _TRUNCATED
+        return _TRUNCATED._replace(paid_tokens=result.paid_tokens)
     return result
+
+
+def _as_new(result: Result) -> Result:
+    return result._replace(is_new=result.failure is None)

@@ -24,6 +24,7 @@ from auditor.replay.audit import Audit
 from auditor.replay.check import look_ahead
 from auditor.replay.probe import probe
 from auditor.replay.runner import open_runner
+from auditor.settings.judges import MatchSettings
 from auditor.settings.secrets import Secrets
 from auditor.settings.targets import HttpSettings
 
@@ -87,7 +88,8 @@ class Interview:
         return FirstConfig(draft, trial, self._requests, self._credentials.to_export, warnings)
 
     def _load(self) -> Audit:
-        return self._draft.load(self._holdout)
+        """Load the draft with the rules alone as its judge: one query is not worth a download."""
+        return replace(self._draft.load(self._holdout), judge=MatchSettings(type="match"))
 
     async def _ask(self, amender: RequestAmender) -> Trial:
         target, is_http = self._draft.target, self._draft.target["type"] == "http"

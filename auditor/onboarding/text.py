@@ -37,7 +37,7 @@ def config_text(name: str, holdout: Tree, target: Tree, contracts: Tree) -> str:
         "    target:",
         *(_line(f"      {key}: {_flow(target[key])}", _NOTES.get(key)) for key in target),
         "",
-        _line("    judge: match", "Or exact, number, choice, regex, llm, python."),
+        _line("    judge: auto", "Or match, exact, number, choice, regex, llm, python."),
         "",
         "    # Bound both: a bot can always be wrong less by declining more.",
         "    contracts:",

@@ -88,7 +88,7 @@ class Recorder:
             # The trials of a machine whose clock is behind could fall outside the window.
             if batch and (error_s := clock_error_s(transaction)):
                 batch = [_earlier(trial, error_s) for trial in batch]
-            save_trials(transaction, self.run, batch)
+            save_trials(transaction, self.run, batch, self.audit.judge_key)
         return len(batch), still_ours
 
 

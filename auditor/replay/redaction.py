@@ -28,7 +28,7 @@ def redacted(position: int, seen: Observation, result: Result, secrets: Secrets)
     if answer is not reply.answer or version is not reply.version:
         seen = seen._replace(reply=reply._replace(answer=answer, version=version))
     if failure := result.failure:
-        return _failed(position, seen, _redacted_failure(failure, secrets))
+        return _failed(position, seen, result, _redacted_failure(failure, secrets))
     if (reason := keep(result.reason, secrets)) is not result.reason:
         result = result._replace(reason=reason)
     return Trial(position, seen, result)
@@ -44,7 +44,9 @@ def withheld(trial: Trial, target: TargetSettings) -> Trial:
         return Trial(position, seen, result)
     seen = seen._replace(reply=seen.reply._replace(answer=None))
     if result.failure:
-        return _failed(position, seen, result.failure._replace(quote=_NOT_STORED), withheld=True)
+        return _failed(
+            position, seen, result, result.failure._replace(quote=_NOT_STORED), withheld=True
+        )
     # A judge's reason may quote the answer anywhere.
     return Trial(position, seen, result._replace(reason=_NOT_STORED), withheld=True)
 
@@ -58,6 +60,8 @@ def _redacted_failure(failure: Failure, secrets: Secrets) -> Failure:
     return failure._replace(summary=" ".join(summary.split()), quote=" ".join(quote.split()))
 
 
-def _failed(position: int, seen: Observation, failure: Failure, *, withheld: bool = False) -> Trial:
+def _failed(
+    position: int, seen: Observation, result: Result, failure: Failure, *, withheld: bool = False
+) -> Trial:
     seen = seen._replace(failure=seen.failure and failure)
-    return Trial(position, seen, Result.of_failure(failure), withheld)
+    return Trial(position, seen, result._replace(reason=str(failure), failure=failure), withheld)

@@ -116,7 +116,7 @@ def _take_over(
     run_id = runs.lapsed_run(transaction, audit_id, slot, now)
     if not (run_id and (left := read_draw(transaction, run_id)) and (queries := audit.drawn(left))):
         return None
-    run = runs.take_over(transaction, left.run, now)
+    run = runs.take_over(transaction, left.run, now, audit.judge_key)
     stored = read_drawn(transaction, run.id, queries, range(len(queries)))
     return Claim(run, queries, left.first_pass, stored)
 

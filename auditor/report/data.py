@@ -76,7 +76,6 @@ def trial_record(trial: Trial) -> Json:
         "verdict": result.verdict.exported,
         "reason": result.reason,
         "cause": result.cause,
-        "marked": result.judged is not None,
         "cache_hit": reply.cache_hit,
         "confidence": reply.confidence,
         "version": reply.version,

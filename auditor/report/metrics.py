@@ -198,8 +198,8 @@ def _add_totals(families: _Families, audit: str, totals: Totals) -> None:
     for verdict, trials in totals.trials.items():
         families.add("trials", trials, "_total", audit=audit, verdict=verdict)
     families.add("tokens", totals.tokens, "_total", audit=audit)
-    families.add("judge_calls", totals.judge_calls or None, "_total", audit=audit)
-    families.add("judge_tokens", totals.judge_tokens or None, "_total", audit=audit)
+    families.add("judge_calls", totals.judge_calls, "_total", audit=audit)
+    families.add("judge_tokens", totals.judge_tokens, "_total", audit=audit)
     for bound, trials in totals.within_latency:
         le = floatToGoString(bound)  # type: ignore[no-untyped-call]
         families.add("trial_latency_seconds", trials, "_bucket", audit=audit, le=le)

@@ -44,10 +44,12 @@ def lapsed_run(transaction: Transaction, audit_id: int, slot: float, now: float)
     return transaction.scalars(found.where(has_lapsed(runs.c.lease_until, now))).first()
 
 
-def take_over(transaction: Transaction, run: Run, now: float) -> Run:
+def take_over(transaction: Transaction, run: Run, now: float, judge: str) -> Run:
+    """Take the lease. If another judge began the run, its verdicts count as no one judge's."""
+    own = sa.case((runs.c.judge == judge, judge))
     run = run._replace(holder=secrets.randbits(63))
     taken = runs.update().filter_by(id=run.id)
-    transaction.execute(taken.values(holder=run.holder, lease_until=now + LEASE_S))
+    transaction.execute(taken.values(holder=run.holder, judge=own, lease_until=now + LEASE_S))
     transaction.execute(batches.delete().filter_by(run_id=run.id))
     return run
 

@@ -14,7 +14,7 @@ from auditor.store.database import Transaction
 from auditor.store.dialect import is_sqlite, upsert_into
 from auditor.store.judgements import save_judgements
 from auditor.store.runs import Run
-from auditor.store.schema import latest, queries, runs, setups, texts, trials
+from auditor.store.schema import latest, queries, setups, texts, trials
 from auditor.store.text import key_of_text, storable
 from auditor.store.totals import add_totals
 
@@ -24,8 +24,10 @@ _Row = tuple[Any, ...]
 _ROWS_PER_STATEMENT = (128, 32, 8, 2, 1)
 
 
-def save_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> None:
-    """Store a run's trials. Saving one twice changes nothing."""
+def save_trials(
+    transaction: Transaction, run: Run, batch: Sequence[Trial], judge: str | None = None
+) -> None:
+    """Store a run's trials, and this judge's new results. Saving twice changes nothing."""
     if not batch:
         return
     positions = [trial.position for trial in batch]
@@ -38,8 +40,8 @@ def save_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> N
     _insert_new(transaction, queries, [_query_row(run.setup.audit_id, query) for query in asked])
     _insert_trials(transaction, run, batch)
     _update_latest(transaction, run, these)
-    if new := [trial for trial in batch if trial.result.is_new]:
-        judge = transaction.scalars(sa.select(runs.c.judge).filter_by(id=run.id)).one()
+    if judge:
+        new = (trial for trial in batch if trial.result.is_new)
         save_judgements(transaction, run.setup.audit_id, judge, new)
 
 

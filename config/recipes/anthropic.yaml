@@ -15,6 +15,7 @@ audits:
 
     judge:
       type: llm
+      ask: unmatched    # The default, `all`, costs more calls and also catches false passes.
       endpoint:
         type: anthropic
         url: ${ANTHROPIC_URL}

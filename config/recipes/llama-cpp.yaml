@@ -18,6 +18,7 @@ audits:
     # A small model is a poor judge: see docs/recipes.md, and check yours with `auditor review`.
     judge:
       type: llm
+      ask: unmatched    # The default, `all`, costs more calls and also catches false passes.
       endpoint:
         type: openai                # The server's Anthropic route ignores a schema.
         url: ${JUDGE_URL}/v1

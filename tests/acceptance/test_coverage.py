@@ -44,6 +44,9 @@ def test_8_wrong_of_200_stay_8_of_200_however_often_they_are_asked(project, serv
             "count": "latest",
             "state": "undecided",
             "breach_probability": pytest.approx(0.3213, abs=5e-5),
+            "corrected": False,
+            "interval": wrong["posterior"]["interval"],
+            "marks_to_settle": None,
             "paging": False,
         }
         assert (standing["state"], standing["exit"]) == ("undecided", 4)
@@ -70,9 +73,17 @@ def test_every_command_works_before_any_trial_and_creates_no_database(project, s
     project.configure({"url": server.url}, numbered(5), contracts=CONTRACT)
     project.database.unlink()
     standing = project.standing("status")
-    empty = {"k": 0, "n": 0, "level": 0.95, "rate": None, "wilson": None, "posterior": None}
+    empty = {
+        "k": 0,
+        "n": 0,
+        "unsure": 0,
+        "level": 0.95,
+        "rate": None,
+        "wilson": None,
+        "posterior": None,
+    }
     empty |= {"first_ask": dict(empty), "latest": dict(empty), "inflated": False}
-    assert list(standing["rates"].values()) == [empty | {"corrected": None}, *[empty] * 4]
+    assert list(standing["rates"].values()) == [empty | {"corrected": None}] * 2 + [empty] * 3
     assert (standing["exit"], standing["contracts"][0]["breach_probability"]) == (4, None)
     assert "no run has ended yet" in project.run("status").stdout
     assert (project.export(), project.run("check").exit_code, server.seen) == ([], 0, [])

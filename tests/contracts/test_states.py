@@ -41,7 +41,7 @@ def test_each_kind_of_trial_counts_toward_the_right_rates():
         Outcome(Verdict.ERROR, Expectation.UNKNOWN): 512,
     }
     judged = 1 + 2 + 4 + 32 + 64
-    assert {rate: count(rate, tally) for rate in RATES} == {
+    assert {rate: count(rate, tally)[:3] for rate in RATES} == {
         FALSIFICATION_RATE: (2 + 32, judged, 8 + 16),
         CORRECT_RATE: (1 + 64, judged, 8 + 16),
         I_DONT_KNOW_RATE: (4 + 64 + 256, 1023 - 16 - 512, 16 + 512),

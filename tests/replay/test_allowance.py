@@ -157,7 +157,7 @@ def test_a_spent_quota_ends_the_run_at_once(project, serve, whose):
 
 def test_a_dead_judge_pages_however_few_answers_it_is_asked_about(bot, serve):
     judge = serve(lambda _: web.Response(status=401))
-    bot.configure(100, judge=llm(judge))
+    bot.configure(100, judge=llm(judge) | {"ask": "unmatched"})
     (notice,) = bot.run(3, wrong_below(10))
     assert (notice.kind, "judge status: HTTP 401" in notice.reason) == ("blind", True)
     judge.reply = lambda seen: grade(seen) if len(judge.seen) % 2 else web.Response(status=401)

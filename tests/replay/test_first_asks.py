@@ -51,11 +51,11 @@ def test_a_contract_on_first_asks_is_not_fooled_by_a_warm_cache(project, serve):
     assert counts(project.standing(), "cache_hit_rate") == (10, 50)
 
 
-def test_a_new_judge_brings_no_new_first_asks_and_a_new_endpoint_does(project, serve):
+def test_a_new_setup_brings_no_new_first_asks_and_a_new_endpoint_does(project, serve):
     target = {"url": serve(caching()).url, "cache_hit": "cached"}
     project.configure(target, numbered(50), contracts=FRESH_HITS)
     project.standing()
-    project.configure(target, contracts=FRESH_HITS, judge="exact")
+    project.configure(target | {"abstained": "declined"}, contracts=FRESH_HITS)
     for command in ("coverage", "status"):
         assert counts(project.standing(command), "cache_hit_rate") == (0, 0)
     project.configure(target | {"url": serve(caching()).url}, contracts=FRESH_HITS)

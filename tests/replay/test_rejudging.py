@@ -8,6 +8,9 @@ import pytest
 from aiohttp import web
 
 from auditor.judges import identity
+from auditor.replay.audit import _hash, prepare
+from auditor.settings.config import load_config
+from auditor.settings.secrets import Secrets
 from tests.daemons import Daemon
 from tests.support import counts, numbered, on_both_databases, right, wait_until, wrong_below
 
@@ -30,7 +33,11 @@ def grades(verdict):
 
 def llm(model, **settings):
     url = f"http://127.0.0.1:{model.port}/v1"
-    return {"type": "llm", "endpoint": {"type": "openai", "url": url, "model": "m", "retries": 0}, **settings}
+    return {
+        "type": "llm",
+        "endpoint": {"type": "openai", "url": url, "model": "m", "retries": 0},
+        **settings,
+    }
 
 
 @on_both_databases
@@ -113,7 +120,9 @@ def test_an_edit_to_a_python_judge_or_to_what_it_imports_is_a_new_judge(project,
 @pytest.mark.parametrize("paid", [False, True])
 def test_our_own_upgrade_judges_again_unless_that_is_paid_for(project, serve, monkeypatch, paid):
     model = serve(grades("correct"))
-    project.configure({"url": serve(right).url}, numbered(10), judge=llm(model) if paid else "match")
+    project.configure(
+        {"url": serve(right).url}, numbered(10), judge=llm(model) if paid else "match"
+    )
     project.run("coverage")
     monkeypatch.setattr(identity, "_own_code", lambda: "a later release")
     assert ("has a new judge" in project.run("status").stderr) is not paid
@@ -122,15 +131,14 @@ def test_our_own_upgrade_judges_again_unless_that_is_paid_for(project, serve, mo
 
 @pytest.mark.parametrize("ask", [{}, {"ask": "all"}, {"ask": "unmatched"}])
 def test_a_paid_judges_window_from_an_older_format_is_kept_for_nothing(project, serve, ask):
-    """There the judge was a part of the setup, `ask` was `unmatched` by default, and no run names it."""
-    from auditor.replay.audit import _hash, prepare
-    from auditor.settings.config import load_config
-    from auditor.settings.secrets import Secrets
-
+    """There the judge was a part of the setup, and `ask` was `unmatched` by default."""
     target, model = serve(wrong_below(4)), serve(grades("wrong"))
     project.configure({"url": target.url}, numbered(10), judge=llm(model, **ask))
     before, calls = counts(project.standing()), len(model.seen)
-    settings, secrets = prepare(load_config(project.config), "bot").settings, Secrets(project.folder)
+    settings, secrets = (
+        prepare(load_config(project.config), "bot").settings,
+        Secrets(project.folder),
+    )
     then = {"type": "llm", "endpoint": settings.judge.endpoint.setup(secrets)}
     then |= ask if ask == {"ask": "all"} else {}
     with closing(sqlite3.connect(project.database)) as database, database:
@@ -170,7 +178,7 @@ def test_compare_gives_both_runs_one_judge(project, serve):
 def test_the_daemon_takes_up_a_new_judge_between_runs(project, serve):
     target = serve(wrong_below(5))
     project.configure({"url": target.url}, numbered(40), judge="exact", schedule="every 365d")
-    (daemon := Daemon(project)).wait_for_runs(0)
+    daemon = Daemon(project)
     wait_until(lambda: counts(daemon.standing()) == (40, 40))
     project.configure({"url": target.url}, judge="match", schedule="every 365d")
     wait_until(lambda: counts(daemon.standing()) == (5, 40))

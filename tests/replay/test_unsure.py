@@ -37,7 +37,12 @@ def percent(wrong, unsure):
 
 @pytest.mark.parametrize(
     ("wrong", "unsure", "state"),
-    [(20, 30, State.HOLDING), (20, 200, State.UNDECIDED), (150, 300, State.BREACHED), (90, 500, State.UNDECIDED)],
+    [
+        (20, 30, State.HOLDING),
+        (20, 200, State.UNDECIDED),
+        (150, 300, State.BREACHED),
+        (90, 500, State.UNDECIDED),
+    ],
 )
 def test_a_state_holds_whatever_the_unsure_answers_are(wrong, unsure, state):
     at_most = Contract("falsification_rate", "max", 0.10)
@@ -79,7 +84,11 @@ def test_a_clear_rise_in_unsure_answers_pages_and_ends_when_it_falls(bot):
     bot.configure(400, contracts=CONTRACT)
     assert bot.run(8, percent(2, 15)) == []
     (notice,) = bot.run(6, percent(2, 45))
-    assert (notice.kind, "up from 15" in notice.reason, bool(notice.failing_ids)) == ("blind", True, True)
+    assert (notice.kind, "up from 15" in notice.reason, bool(notice.failing_ids)) == (
+        "blind",
+        True,
+        True,
+    )
     assert bot.standing().state == "blind"
     assert ends(bot.run(8, percent(2, 15))) == [("blind", "resolved")]
 
@@ -103,7 +112,9 @@ def test_a_rise_in_unsure_answers_hides_no_breach(bot):
         ((0, 100), (100, 0), "undecided", "can't show a worsening"),
     ],
 )
-def test_compare_passes_only_on_verdicts_that_can_show_a_difference(project, serve, a, b, state, cause):
+def test_compare_passes_only_on_verdicts_that_can_show_a_difference(
+    project, serve, a, b, state, cause
+):
     project.configure({"url": (server := serve(percent(*a))).url}, numbered(200))
     project.run("coverage")
     server.reply = percent(*b)

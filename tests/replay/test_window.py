@@ -35,7 +35,7 @@ def test_editing_rows_keeps_the_trials_of_the_others(project, server):
 
 
 def test_a_new_setup_starts_empty_and_deletes_nothing(project, server):
-    project.configure({"url": server.url}, judge="exact", contracts=CONTRACT)
+    project.configure({"url": server.url, "abstained": "declined"}, contracts=CONTRACT)
     assert counts(project.standing("status")) == (0, 0)
     project.run("coverage", "--sample", "10")
     project.configure({"url": server.url, "timeout": "9s"})

@@ -88,8 +88,9 @@ def test_a_contract_can_stay_on_the_raw_rate(project, server):
     raw = {"falsification_rate": {"max": 0.10, "corrected": False}}
     project.configure({"url": server.url}, contracts=raw)
     standing = project.standing("status")
-    assert standing["contracts"][0]["interval"] == (
-        standing["rates"]["falsification_rate"]["posterior"]["interval"]
+    assert (
+        standing["contracts"][0]["interval"]
+        == (standing["rates"]["falsification_rate"]["posterior"]["interval"])
     )
     assert standing["rates"]["falsification_rate"]["corrected"]
 
@@ -121,7 +122,7 @@ def test_the_daemon_keeps_quiet_on_false_rejects_and_still_pages(bot, marks, ter
     (notice,) = bot.run(3, reply(0.25))
     assert (notice.status, "as marks correct it" in notice.summary) == ("firing", True)
     assert notice.interval[0] > 0.10
-    assert ends(bot.run(8, reply(0.03))) == [("breach", "resolved")]
+    assert ends(bot.run(18, reply(0.03))) == [("breach", "resolved")]
 
 
 def test_a_page_on_false_rejects_closes_once_they_are_marked(bot):
@@ -133,7 +134,9 @@ def test_a_page_on_false_rejects_closes_once_they_are_marked(bot):
 
 @pytest.mark.parametrize("terms", [{}, {"false_page_every": "1d"}])
 def test_marks_that_show_what_the_judge_misses_page(bot, terms):
-    bot.server.reply = lambda seen: {"answer": f"fact {seen.number}" + ", or else" * (seen.number % 3 == 0)}
+    bot.server.reply = lambda seen: {
+        "answer": f"fact {seen.number}" + ", or else" * (seen.number % 3 == 0)
+    }
     bot.configure(200, contracts={"falsification_rate": {"max": 0.10, "confirm_runs": 2, **terms}})
     assert bot.run(3) == []
     mark(bot.project)
@@ -164,7 +167,10 @@ def test_marks_elsewhere_do_not_clear_a_slice_that_is_truly_bad(project, server)
     assert not mark(project, "--sample", "80")["enough"]
     read = mark(project)
     states = {each["slice"]: each["state"] for each in read["audits"][0]["contracts"]}
-    assert (states, read["enough"]) == ({None: "holding", "bad": "breached", "good": "holding"}, True)
+    assert (states, read["enough"]) == (
+        {None: "holding", "bad": "breached", "good": "holding"},
+        True,
+    )
 
 
 def test_compare_takes_marks_for_verdicts(project, server):

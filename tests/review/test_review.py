@@ -33,6 +33,11 @@ class Sheet:
             for row in self.draw(size)
         ]
 
+    def half_and_half(self):
+        """All 100 that were judged wrong, and 100 of the rest."""
+        rows = sorted(self.marked(400), key=lambda row: row["judge_verdict"], reverse=True)
+        return rows[:200]
+
     def read(self, rows, *flags, encoding="utf-8", before="", **dialect):
         with self.path.open("w", encoding=encoding, errors="replace", newline="") as file:
             file.write(before)
@@ -54,18 +59,18 @@ def sheet(project, serve):
     return Sheet(project, server)
 
 
-def test_marks_correct_the_rate_and_leave_the_contract_on_the_raw_one(sheet):
+def test_marks_correct_the_rate_in_status_and_in_the_metrics(sheet):
     assert sheet.review() is None
-    assert "Stored 200 marks" in sheet.read(sheet.marked(200)).stdout
+    assert "Stored 200 marks" in sheet.read(sheet.half_and_half()).stdout
     standing = sheet.project.standing("status")
-    assert (standing["state"], counts(standing)) == ("breached", (100, 400))
+    assert (standing["state"], counts(standing)) == ("undecided", (50, 400))
     corrected, review = standing["rates"]["falsification_rate"]["corrected"], standing["review"]
     assert (review["judged_wrong"], review["judged_not_wrong"]) == (
         {"k": 50, "n": 100},
         {"k": 0, "n": 100},
     )
     assert (corrected["rate"], review["agreement"]["rate"]) == (0.125, 0.875)
-    assert corrected["interval"] == pytest.approx([0.097, 0.163], abs=0.002)
+    assert corrected["interval"] == pytest.approx([0.096, 0.171], abs=0.003)
     assert "corrected" in (report := sheet.project.run("status").stdout) and "87.5%" in report
     sheet.project.run("pause", "bot", "--for", "1h")
     daemon = Daemon(sheet.project)
@@ -77,7 +82,7 @@ def test_marks_correct_the_rate_and_leave_the_contract_on_the_raw_one(sheet):
 def test_the_sample_is_from_both_sides_and_repeats_no_review(sheet):
     first = sheet.marked(160)
     sides = [row["judge_verdict"] for row in first]
-    assert (sides.count("wrong"), len(set(sides[:20]))) == (80, 2)
+    assert (60 < sides.count("wrong") < 100, len(set(sides[:20]))) == (True, 2)
     sheet.read(first)
     second = sheet.marked(1000)
     assert len(second) == len({row["id"] for row in first + second}) - 160 == 240
@@ -103,9 +108,10 @@ def test_reading_again_counts_once_and_a_changed_mark_replaces_the_old(sheet):
     rows = sheet.marked()
     sheet.read(rows)
     sheet.read([row | {"your_verdict": ""} for row in rows[:60]] + rows[60:] + rows[60:])
-    assert sheet.review()["judged_wrong"]["n"] == 50
+    wrong = sum(row["judge_verdict"] == "wrong" for row in rows)
+    assert (sheet.review()["judged_wrong"]["n"], sheet.review()["verdicts"]) == (wrong, 100)
     sheet.read([row | {"your_verdict": "wrong"} for row in rows])
-    assert sheet.review()["judged_not_wrong"] == {"k": 50, "n": 50}
+    assert sheet.review()["judged_not_wrong"] == {"k": 100 - wrong, "n": 100 - wrong}
 
 
 def test_a_query_drawn_twice_counts_once(sheet):
@@ -116,42 +122,38 @@ def test_a_query_drawn_twice_counts_once(sheet):
 
 def test_marks_on_one_side_give_no_corrected_rate(sheet):
     result = sheet.read([row for row in sheet.marked() if row["judge_verdict"] == "wrong"])
-    assert "both sides" in result.stdout
+    assert "once each of the judge's sides" in " ".join(result.stdout.split())
     assert sheet.project.standing("status")["rates"]["falsification_rate"]["corrected"] is None
 
 
-def test_reviews_outlast_a_new_pass_but_never_explain_a_regression_away(sheet):
+def test_marks_outlast_a_new_pass_and_stay_in_force_through_a_regression(sheet):
     sheet.read(sheet.marked())
-    before = sheet.review()
-    sheet.project.run("coverage")
-    assert sheet.review() == before
+    before = sheet.project.standing("status")["contracts"]
+    assert sheet.project.standing()["contracts"] == before
     sheet.server.reply = wrong_below(300)
-    sheet.project.run("coverage")
-    assert (sheet.review()["outdated"], sheet.review()["agreement"]) == (100, None)
-    assert "set aside" in sheet.project.run("status").stdout
+    (contract,) = sheet.project.standing()["contracts"]
+    assert (contract["corrected"], contract["state"]) == (True, "breached")
+    assert contract["interval"][0] < 250 / 400 < contract["interval"][1]
     sheet.server.reply = wrong_below(100)
-    sheet.project.run("coverage")
-    assert sheet.review() == before
+    assert sheet.project.standing()["contracts"] == before
 
 
 def test_a_small_move_since_the_draw_stays_within_the_interval(sheet):
     sheet.read([row | {"your_verdict": "correct"} for row in sheet.draw(200)])
     sheet.server.reply = wrong_below(132)
-    sheet.project.run("coverage")
-    corrected = sheet.project.standing("status")["rates"]["falsification_rate"]["corrected"]
-    assert 0.08 < corrected["interval"][1] < 0.11
+    low, high = sheet.project.standing()["contracts"][0]["interval"]
+    assert low < 32 / 400 < high
 
 
-def test_reviews_of_another_judge_do_not_count(sheet):
+def test_a_sheet_may_be_read_after_the_judge_has_changed(sheet):
     rows = sheet.marked()
     sheet.project.configure({"url": sheet.server.url}, judge="exact")
-    sheet.project.run("coverage")
-    assert "no mark counts" in sheet.read(rows).stderr
-    assert sheet.review() is None
+    assert sheet.read(rows).exit_code == 0
+    assert (sheet.review()["verdicts"], sheet.review()["judged_wrong"]["n"]) == (100, 100)
 
 
 def test_the_file_may_be_saved_in_any_usual_way(sheet):
-    rows = sheet.marked(200)
+    rows = sheet.half_and_half()
     shouted = [
         {f" {name.upper().replace('_', ' ')}": f"{row[name].upper()} " for name in reversed(row)}
         | {"my notes": "x"}

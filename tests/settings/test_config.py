@@ -37,7 +37,7 @@ def test_the_defaults_are_the_documented_ones(load):
     target = bot.target
     assert (target.concurrency, target.timeout, target.retries) == (8, 30, 2)
     assert (target.body, target.answer) == ({"question": "{{query}}"}, "answer")
-    assert (bot.judge.type, bot.sample, bot.slots.period_s) == ("match", 100, 300)
+    assert (bot.judge.type, bot.sample, bot.slots.period_s) == ("auto", 100, 300)
     assert (bot.window, bot.max_errors) == (30 * 86_400, 0.2)
 
 
@@ -101,7 +101,7 @@ def test_any_setting_may_come_from_the_environment(load, monkeypatch):
         (BASE + "    schedule: hourly", "is not a schedule"),
         (BASE + "    schedule: 0 0 31 2 *", "is not a schedule"),
         (BASE + "    timezone: Mars/Base", "is not a time zone"),
-        (BASE + "    judge: fuzzy", "one of 'match', 'exact'"),
+        (BASE + "    judge: fuzzy", "one of 'auto', 'match', 'exact'"),
         (BASE + "    window: ${NOT_SET_ANYWHERE}", ":7: audits.bot.window: the environment var"),
         (BASE + "    window: ${file:~nobody-at-all/x}", "no such file"),
         (BASE + "    window: ${A:-1d}", "write ${NAME} or ${file:PATH}"),
@@ -160,10 +160,10 @@ def test_an_error_quotes_no_secret(load, monkeypatch):
         (BASE + "      body: {question: '{{query}}', max_tokens: '5'}", False),
         (BASE + "      headers: {X-Tenant: b}", False),
         (BASE + "      answer: text", False),
-        (BASE + "    judge: exact", False),
+        (BASE + "    judge: exact", True),
     ],
     ids=lambda value: str(value)[-30:],
 )
-def test_the_setup_is_what_is_asked_of_whom_and_how_it_is_judged(load, text, same):
+def test_the_setup_is_what_is_asked_of_whom_and_how_it_is_read(load, text, same):
     # Stored trials are found by this value, so no release may change it.
     assert (prepare(load(text), "bot").fingerprint == "6ed98eea1a7e338e") is same

@@ -22,7 +22,7 @@ def url(postgres, empty_postgres):
 
 
 def test_every_row_of_every_table_arrives_and_no_config_is_needed(project, dead_url, postgres):
-    rows = write_history(project, dead_url)()
+    rows = write_history(project, dead_url)(schema.REVISION)
     source = project.database.rename(project.folder / "50% old?.db")
     project.config.unlink()
     before, url = source.read_bytes(), postgres.create()

@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -60,11 +61,25 @@ def released_status(engine):
     return json.loads((RELEASED / f"{engine}.status.json").read_text())
 
 
+def differences(old, new, path=""):
+    """Where the new JSON lacks what the old one held. It may have more fields."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [each for key in old for each in differences(old[key], new[key], f"{path}.{key}")]
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return [
+            each for n, item in enumerate(old) for each in differences(item, new[n], f"{path}.{n}")
+        ]
+    return [] if old == new else [(path, old, new)]
+
+
 def assert_prints_as_the_release_did(project, engine):
     status = released_status(engine)
     open_database(project.database).close()
     with mock.patch("time.time", return_value=status["at"]):
-        assert json.loads(project.run("status", "--json").stdout) == status["printed"]
+        printed = json.loads(project.run("status", "--json").stdout)
+    # The corrected rate and the agreement are estimated by another method now.
+    changed = [path for path, _, _ in differences(status["printed"], printed)]
+    assert [path for path in changed if not re.search("(corrected|agreement).interval", path)] == []
     exported = "".join(project.run("export", name).stdout for name in AUDITS)
     expected = [*map(json.loads, (RELEASED / f"{engine}.export.jsonl").read_text().splitlines())]
     for trial in expected:
@@ -97,7 +112,7 @@ def test_the_upgrade_keeps_every_row_and_types_the_incidents(released):
     after = contents(released.database)
     reshaped = {"auditor_version", "history", "incidents", "runs", "trials"}
     assert before["reviews"] and before["outbox"]
-    assert all(after[name] == before[name] for name in before.keys() - reshaped)
+    assert not differences({name: before[name] for name in before.keys() - reshaped}, after)
     failures = {(r["failure"].split(":")[0], r["cause"]) for r in after["runs"] if r["by_judge"]}
     assert failures == {("judge exception", "exception")}
 

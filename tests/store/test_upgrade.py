@@ -7,6 +7,10 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from auditor.api.status import stored_standing
+from auditor.replay.audit import prepare
+from auditor.report.data import standing_data
+from auditor.settings.config import load_config
 from auditor.settings.server_url import ServerUrl
 from auditor.store import schema
 from auditor.store.database import open_database
@@ -44,8 +48,13 @@ def test_everything_is_found_in_a_database_of_each_format(project, dead_url, rev
     assert_holds(project.database, rows())
     worked_out = {name: rows("0003")[name] for name in ("latest", "trend", "changes")}
     assert_holds(project.database, worked_out)
-    standing = project.standing("status")
+    with closing(open_database(project.database)) as database:
+        standing = standing_data(
+            stored_standing(prepare(load_config(project.config), "bot"), database)
+        )
     assert (counts(standing), standing["contracts"][0]["paging"]) == ((1, 2), True)
+    # Those verdicts are made up, and `status` has today's judge look at the answers again.
+    assert counts(project.standing("status")) == (2, 2)
     answers = [trial["answer"] for trial in project.export()]
     assert answers == [f"é {run} {place}" for run in RUNS for place in (0, 1)]
 

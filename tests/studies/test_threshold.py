@@ -115,7 +115,7 @@ def test_the_window_starts_at_the_change_point_and_online_starts_at_the_first_co
 
 
 def test_online_counts_every_trial_of_the_current_setup(project):
-    record(project, (), judge={"type": "exact"})
+    record(project, (), target=RECORDED | {"abstained": {"path": "half", "in": ["c"]}})
     record(project, range(60))
     project.run("coverage", "--seed", "1")
     result = found(project, "--online", "--step", "0.1")
@@ -179,7 +179,7 @@ def test_a_contract_on_first_asks_is_not_met_by_replays(project, serve):
     online = found(project, "--online")
     assert (online["n"], online["before"]["k"], len(online["contracts"])) == (200, 20, 1)
 
-    project.configure(target, contracts=contracts, judge={"type": "exact"})
+    project.configure(target | {"abstained": "declined"}, contracts=contracts)
     project.run("coverage")
     for flags in ([], ["--online"]):
         assert "Add new rows" in said(project, *flags, exit_code=2)

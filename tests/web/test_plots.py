@@ -102,7 +102,7 @@ def test_an_upgrade_plots_the_old_history_as_if_it_had_been_kept_all_along(bot, 
         for table in ("audits", "setups", "runs"):
             names = ", ".join(c[1] for c in connection.execute(f"PRAGMA main.table_info({table})"))
             connection.execute(f"INSERT INTO {table} SELECT {names} FROM new.{table}")
-        history = [(run, WRONG.rate, k, n) for run, (k, n, _) in enumerate(counts, 1)]
+        history = [(run, WRONG.rate, k, n) for run, (k, n, *_) in enumerate(counts, 1)]
         connection.executemany("INSERT INTO history VALUES (?, ?, '', ?, ?)", history)
     with closing(open_database(old)) as upgraded:
         for runs in (50, 250):

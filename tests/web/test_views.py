@@ -180,5 +180,5 @@ def test_an_audits_page_gives_the_corrected_rate(bot):
         rows = [row | {"your_verdict": "correct"} for row in csv.DictReader(file)]
     bot.project.write_holdout(rows, sheet.name)
     assert bot.project.run("review", "bot", "--read", str(sheet)).exit_code == 0
-    corrected = percent(bot.standing().reviewed.correction.corrected[0])
-    assert f"by reviews: {corrected}" in audit(bot)[1]
+    corrected = percent(bot.standing().rates["falsification_rate"].corrected.rate)
+    assert f"by marks: {corrected}" in audit(bot)[1]
