@@ -61,14 +61,14 @@ CASES = [
     Case("Regression, all answers new", DOUBTING, 0.03, 0.25, all_new=True),
     Case("Regression into `unsure`", DOUBTING, 0.03, 0.25, judge_of_new=EVASIVE),
     Case("Recovery", DOUBTING, 0.25, 0.03),
-    Case("Another judge", HARSH, 0.03, 0.03, new_judge=DOUBTING),
-    Case("Another judge, regression", HARSH, 0.03, 0.15, new_judge=DOUBTING),
+    Case("From two sides to three", HARSH, 0.03, 0.03, new_judge=DOUBTING),
+    Case("From two sides to three, regression", HARSH, 0.03, 0.15, new_judge=DOUBTING),
     Case("Weak judge, same answers", WEAK, 0.11, 0.11),
     Case("Weak judge, regression", WEAK, 0.03, 0.11),
     Case("Weak judge, regression", WEAK, 0.03, 0.25),
-    Case("Marking stops at a decision", HARSH, 0.105, 0.105, looks_every=10),
+    Case("Two sides; marking stops at a decision", HARSH, 0.105, 0.105, looks_every=10),
     Case("Marking stops at a decision", DOUBTING, 0.105, 0.105, looks_every=10),
-    Case("Weak judge; it stops at a decision", WEAK, 0.105, 0.105, looks_every=10),
+    Case("Weak judge; marking stops at a decision", WEAK, 0.105, 0.105, looks_every=10),
 ]
 
 
@@ -153,7 +153,7 @@ def simulate(case: Case, *, runs: int, size: int = 1000, marks: int = 200) -> Sh
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=400)
+    parser.add_argument("--runs", type=int, default=300)
     runs = parser.parse_args().runs
     print(f"1,000 queries, `max: 0.10`, {runs} runs a row\n")
     print("| Case | True rate | Marks | Covers | Holding | Breached |\n|---|---|---|---|---|---|")

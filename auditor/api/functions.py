@@ -213,6 +213,11 @@ def _side(audit: Audit, found: Coverage | None = None) -> Side:
         ending = {k: v for k, v in found.summary._asdict().items() if k in PastRun._fields}
         names = found.run_id or 0, audit.name, 0, 0, audit.fingerprint, COVERAGE
         run = PastRun(
-            *names, started_at=found.started_at, lease_until=0, judge=audit.judge_key, **ending
+            *names,
+            started_at=found.started_at,
+            lease_until=0,
+            judge=audit.judge_key,
+            asking=None,
+            **ending,
         )
     return Side(audit.name, audit.settings, audit.fingerprint, [], run)

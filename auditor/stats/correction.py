@@ -146,13 +146,15 @@ def _hidden(sides: Sequence[Stratum], baseline: Baseline, wrong: Any, noise: Any
         a, b = (mix[s] @ wrong[s] / mix[s].sum() for s in (slice(flagged), slice(flagged, None)))
         return (then - now) @ wrong + net * slope + noise * variance**0.5 * (slope - (a - b))
 
-    if lean <= 0:
-        return np.minimum(by(1), by(2)) if lean else (by(1) + by(2)) / 2
-    # The judge may be weaker than its marks can show. One that is weak may notice no change at all.
-    better = 1 + int(np.argmax(_sensitivities(sides, baseline)))
-    return np.max([by(1), by(2), by(better, _LEAST_J)], 0) + baseline.changed * is_weak(
-        sides, baseline
-    )
+    if not lean:
+        return (by(1) + by(2)) / 2
+    # J is 1 for a change that befalls only the answers that the judge had right.
+    estimates = [by(1), by(2), by(1, least_j=1)]
+    if lean < 0:
+        return np.min(estimates, 0)
+    # The judge may be weaker than its marks can show, and a weak one may notice no change at all.
+    estimates.append(by(1 + int(np.argmax(_sensitivities(sides, baseline))), _LEAST_J))
+    return np.max(estimates, 0) + baseline.changed * is_weak(sides, baseline)
 
 
 def _youden(shares: Any, wrong: Any, flagged: int) -> Any:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from auditor.model import Failure, Outcome, Place, Query, RunStatus, Verdict
-from auditor.store.audits import FINGERPRINT, Setup
+from auditor.store.audits import Setup
 from auditor.store.database import Transaction
 from auditor.store.history import QUERY_COLUMNS, stored_query
 from auditor.store.runs import stored_failure
@@ -30,6 +30,8 @@ class PastRun(NamedTuple):
     version: str | None
     lease_until: float
     judge: str | None
+    asking: str | None
+    """The name of its setup today, if that is not the `fingerprint` of an older format."""
     failure: Failure | None
 
     @property
@@ -56,9 +58,9 @@ class PastTrial(NamedTuple):
     version: str | None = None
 
 
-_RUNS = sa.select(runs, audits.c.name.label("audit"), FINGERPRINT).select_from(
-    runs.join(setups).join(audits, audits.c.id == runs.c.audit_id)
-)
+_RUNS = sa.select(
+    runs, audits.c.name.label("audit"), *setups.c["fingerprint", "asking"]
+).select_from(runs.join(setups).join(audits, audits.c.id == runs.c.audit_id))
 
 
 def read_runs(transaction: Transaction, audit: str) -> list[PastRun]:

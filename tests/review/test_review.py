@@ -74,8 +74,12 @@ def test_marks_correct_the_rate_in_status_and_in_the_metrics(sheet):
     assert "corrected" in (report := sheet.project.run("status").stdout) and "87.5%" in report
     sheet.project.run("pause", "bot", "--for", "1h")
     daemon = Daemon(sheet.project)
-    assert daemon.metric("corrected_ratio") == 0.125
-    assert daemon.metric("corrected_upper_ratio") == corrected["interval"][1]
+    assert daemon.metric("corrected_ratio", rate="falsification_rate") == 0.125
+    assert daemon.metric("corrected_ratio", rate="correct_rate") == 0.875
+    assert (
+        daemon.metric("corrected_upper_ratio", rate="falsification_rate")
+        == corrected["interval"][1]
+    )
     assert daemon.metric("judge_agreement_ratio") == 0.875
 
 

@@ -142,9 +142,10 @@ def _window(
     audit = prepare(config, name)
     fingerprint = None
     if earlier is not None:
-        if not (others := [run for run in earlier if run.fingerprint not in audit.fingerprints]):
+        setups = (run.asking or run.fingerprint for run in earlier)
+        if not (others := [each for each in setups if each not in audit.fingerprints]):
             raise InputError(f"`{name}` has no run under another setup than its current one.")
-        fingerprint = others[-1].fingerprint
+        fingerprint = others[-1]
     trials = []
     if window := read_window(transaction, audit, now, fingerprint):
         entries = window.entries(window.cut(Scope(rate)))

@@ -226,7 +226,7 @@ class _Explainer:
         if split is None:
             # Its first asks of the reserve would pass for a change in the target.
             runs = [run for run in runs if run.kind != MEMORIZATION] or runs
-        own = [run for run in runs if run.fingerprint in self._audit.fingerprints]
+        own = [run for run in runs if (run.asking or run.fingerprint) in self._audit.fingerprints]
         return own[-1] if own and own[0].id < (split or own[-1]).id <= own[-1].id else runs[-1]
 
     def _around(
