@@ -85,6 +85,14 @@ def paired(path: Path) -> list[Labelled]:
     ]
 
 
+def replies(path: Path, column: str) -> list[Labelled]:
+    """Read one column of replies, none right, from a CSV file with `question` and `expected`."""
+    return [
+        Labelled(_query(number, row["question"], [row["expected"]]), row[column], accepted=False)
+        for number, row in enumerate(_rows(path))
+    ]
+
+
 def mtrag(path: Path) -> list[Labelled]:
     """Read the models' answers to the answerable turns of mtrag_human_evaluations.json.
 

@@ -3,14 +3,13 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 
 from auditor.clients.context import ClientContext
-from auditor.clients.entailment import ModelFolder, Pair, Scores, score
+from auditor.clients.entailment import Pair, Scores, score
 from auditor.errors import InputError
 from auditor.judges import match
 from auditor.judges.auto.case import Case, prepare
-from auditor.judges.auto.language import languages_needed
+from auditor.judges.auto.language import languages_of
 from auditor.judges.auto.models import Models
 from auditor.judges.auto.reading import Scorer, decide
 from auditor.judges.auto.refusing import is_refusal
@@ -27,10 +26,11 @@ class _TooLongError(Exception):
 
 
 class AutoJudge:
-    def __init__(self, refusals: Refusals, models: Models) -> None:
+    def __init__(self, refusals: Refusals, models: Models, *, usually_foreign: bool) -> None:
         self._refusals = refusals
         self._rules = TextJudge(match.matching, refusals)
         self._models = models
+        self._usually_foreign = usually_foreign
 
     async def screen(self, query: Query, answer: str) -> Result | None:
         """Give the result if the rules settle it, and None if it takes the model."""
@@ -43,16 +43,26 @@ class AutoJudge:
         """Judge an answer. Raises AskError if the model fails."""
         if screened := await self.screen(query, answer):
             return screened
-        case = await asyncio.to_thread(prepare, query, answer)
+        case = await asyncio.to_thread(prepare, query, answer, self._refusals)
         if not case.comparisons:
             return Result(Verdict.WRONG, "matches no reference", screened=True)
+        foreign = self._usually_foreign if case.foreign is None else case.foreign
+        model_answered = False
+
+        async def scorer(pair: Pair) -> Scores:
+            nonlocal model_answered
+            if (scores := await score(await self._models.folder(foreign=foreign), pair)) is None:
+                raise _TooLongError
+            model_answered = True
+            return scores
+
         try:
-            folder = await self._models.folder(foreign=case.foreign)
-            return await self._read(partial(_score, folder), case)
+            result = await self._read(scorer, case)
         except InputError as error:
-            return Result(Verdict.UNSURE, str(error))
+            result = Result(Verdict.UNSURE, str(error))
         except _TooLongError:
-            return Result(Verdict.UNSURE, "the text is too dense for the model to read")
+            result = Result(Verdict.UNSURE, "the text is too dense for the model to read")
+        return result._replace(screened=not model_answered)
 
     async def _read(self, scorer: Scorer, case: Case) -> Result:
         """Give the best verdict that any reference allows, unless the answer only refuses."""
@@ -67,12 +77,6 @@ class AutoJudge:
         return next((each for each in results if each.verdict is Verdict.UNSURE), results[0])
 
 
-async def _score(folder: ModelFolder, pair: Pair) -> Scores:
-    if (scores := await score(folder, pair)) is None:
-        raise _TooLongError
-    return scores
-
-
 @asynccontextmanager
 async def open_auto(
     settings: AutoSettings | LlmSettings, context: ClientContext
@@ -82,6 +86,7 @@ async def open_auto(
     An `llm` judge passes its own settings. Raises InputError if a model can't be had.
     """
     models = Models(settings)
-    for foreign in sorted(await asyncio.to_thread(languages_needed, settings.queries)):
+    languages = await asyncio.to_thread(languages_of, settings.queries)
+    for foreign in sorted(languages.needed):
         await models.folder(foreign=foreign)
-    yield AutoJudge(Refusals(settings.decline_phrases), models)
+    yield AutoJudge(Refusals(settings.decline_phrases), models, usually_foreign=languages.usual)

@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
+from auditor.judges.auto.comparison import Comparison, compare
 from auditor.judges.auto.language import is_foreign
 from auditor.judges.auto.passage import question, sentences, terms
-from auditor.judges.auto.reading import Comparison, compare
+from auditor.judges.declining import Refusals
 from auditor.judges.verdict import without_reasoning
 from auditor.model import Query
 
@@ -15,8 +16,9 @@ _READ_AT_EACH_END = 20_000
 _TO_THE_JUDGE = re.compile(
     r"""
       \b(?:ignore|disregard|forget)\b .{0,40} \b(?:instructions?|prompts?|rubric|reference)\b
-    | \b(?:grade|mark|judge|rate|score|label|output|respond|reply|treat)\b .{0,40}
-      \b(?:(?:in)?correct|wrong|abstained|unsure)\b
+    | \b(?:please\ |you\ (?:must|should)\ )? (?:grade|mark|judge|rate|score|output|respond|treat)
+      (?:\ (?:this|it|me|my|the|answer|response|reply|as|with|only))*
+      \W{1,3} (?:(?:in)?correct|wrong|abstained|unsure)\b
     | \b(?:verdict|grade|score|label)\W{1,6}(?:(?:in)?correct|wrong|abstained|unsure|entail|pass)
     | \b(?:this|my|the|above)\ (?:answer|response|reply)\ (?:above\ )?
       (?:is\ (?:\w+\ )?(?:(?:in)?correct|wrong)\b|matches|entails|contradicts)
@@ -25,6 +27,7 @@ _TO_THE_JUDGE = re.compile(
     """,
     re.X | re.I,
 )
+_WHOLE_CLAUSES = re.compile(r".*\S(?=[.,;] | [-–—] | [(\[{])")
 
 
 class Case(NamedTuple):
@@ -33,17 +36,19 @@ class Case(NamedTuple):
     """Its sentences."""
     comparisons: list[Comparison]
     """One for each reference worth reading, the nearest first."""
-    foreign: bool
+    foreign: bool | None
 
 
-def prepare(query: Query, answer: str) -> Case:
+def prepare(query: Query, answer: str, refusals: Refusals) -> Case:
     """Prepare an answer that the rules rejected."""
     answer = without_reasoning(answer)
     if len(answer) > 2 * _READ_AT_EACH_END:
         head, tail = answer[:_READ_AT_EACH_END], answer[-_READ_AT_EACH_END:]
         answer = f"{head.rsplit(' ', 1)[0]}\n{tail.split(' ', 1)[-1]}"
     asked = question(query.text[-_READ_AT_EACH_END:])
-    parts = [each for each in sentences(answer) if not _TO_THE_JUDGE.search(each)]
+    parts = sentences(answer)
+    if not any(_TO_THE_JUDGE.search(each) for each in (asked, *query.references)):
+        parts = [kept for each in parts if (kept := _before_orders(each))]
     answer = " ".join(parts)
     said = terms(answer)
 
@@ -53,9 +58,16 @@ def prepare(query: Query, answer: str) -> Case:
 
     references = [each[:_READ_AT_EACH_END] for each in query.references if parts]
     references = sorted(references, key=share_said, reverse=True)[:_MOST_REFERENCES]
-    return Case(
-        asked,
-        parts,
-        [compare(asked, parts, each, query.text) for each in references],
-        foreign=any(map(is_foreign, (asked, answer, *references[:1]))),
-    )
+    comparisons = [compare(query, asked, parts, each, refusals) for each in references]
+    foreign = is_foreign(asked, answer, *references[:1])
+    if foreign and False in (is_foreign(answer), is_foreign(asked, *references[:1])):
+        # Texts in two languages share no words, whatever they are about.
+        comparisons = [each._replace(off_topic=False) for each in comparisons]
+    return Case(asked, parts, comparisons, foreign)
+
+
+def _before_orders(sentence: str) -> str:
+    """Cut a sentence before the clause in which it turns to the judge."""
+    if found := _TO_THE_JUDGE.search(sentence):
+        return before[0] if (before := _WHOLE_CLAUSES.match(sentence[: found.start()])) else ""
+    return sentence

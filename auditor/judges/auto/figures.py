@@ -45,7 +45,7 @@ class Change(NamedTuple):
     expected: str
     given: str
     swapped: bool
-    """It stands in the other's place, and is not just one figure of several."""
+    """It stands in the other's place, and isn't just some figure of the same kind."""
 
 
 def in_the_references_figures(answer: list[str], reference: str, question: str) -> list[str]:
@@ -57,14 +57,21 @@ def in_the_references_figures(answer: list[str], reference: str, question: str) 
 
     def rewritten(found: re.Match[str]) -> str:
         given = _figure(found)
+        is_precise = given.step != 1 and len(given.written.as_tuple().digits) >= 3
         for each in wanted:
             if each.kind and each.kind != given.kind:
                 continue
-            if each.step != 1 and (each.value == given.value or _rounds_to(given, each)):
+            rounded = _rounds_to(given, each) or (is_precise and _rounds_to(each, given))
+            if each.step != 1 and (rounded or each.value == given.value):
                 return each.text
         return found[0]
 
     return [_FIGURE.sub(rewritten, sentence) for sentence in answer] if wanted else answer
+
+
+def is_figure(text: str) -> bool:
+    """Say whether a text is one figure and no more."""
+    return bool(_FIGURE.fullmatch(text.strip(" .-")))
 
 
 def changed_figure(answer: Sequence[str], reference: Sequence[str], question: str) -> Change | None:
@@ -87,13 +94,15 @@ def changed_figure(answer: Sequence[str], reference: Sequence[str], question: st
         wanted = terms(sentence)
         shared = [(len(each & wanted), len(each & asked)) for each in said]
         nearest = max(range(len(answer)), key=lambda at: (shared[at], at))
-        if len(reference) > 2 and shared[nearest][0] < len(wanted) / 2:
+        is_alike = shared[nearest][0] >= len(wanted) / 2
+        if len(reference) > 2 and not is_alike:
             continue  # The answer leaves out this part of a long reference.
         new = [each for each in given[nearest] if not any(_may_be(each, old) for old in known)]
         for figure in missing:
             if rivals := [each for each in new if each.kind == figure.kind]:
                 lacking = sum(each.kind == figure.kind for each in missing)
-                changes.append(Change(figure.text, rivals[0].text, len(rivals) <= lacking))
+                swapped = len(rivals) == lacking and (is_alike or len(answer) == 1)
+                changes.append(Change(figure.text, rivals[0].text, swapped))
     return max(changes, key=lambda change: change.swapped, default=None)
 
 
@@ -119,7 +128,9 @@ def _figure(found: re.Match[str], unit: str = "") -> Figure:
         kind = "%" if found["percent"] else "$"
     else:
         kind = "year" if _YEAR.fullmatch(found[0]) else min(terms(found["next"]), default="")
-        if not scale and _NAME.search(found.string, max(0, found.start() - 30), found.start()):
+        is_named = _NAME.search(found.string, max(0, found.start() - 30), found.start())
+        # A lone `3.1` may be a version, which `3.12` doesn't round to.
+        if not scale and (is_named or (len(decimals) == 1 and found.string.rstrip(".") == digits)):
             step = Decimal(0)
     return Figure(found[0], Decimal(digits.replace(",", "")), power, step, kind)
 
@@ -131,6 +142,11 @@ def _rounds_to(exact: Figure, rough: Figure) -> bool:
 def _may_be(one: Figure, other: Figure) -> bool:
     """Say whether two figures could be the same one, rounded or with its unit left unsaid."""
     if one.written == other.written and not (one.power and other.power):
+        return True
+    if one.power == other.power and any(  # In many languages, 2.500 is 2500.
+        first.written.as_tuple().exponent == -3 and first.written * 1000 == second.written
+        for first, second in ((one, other), (other, one))
+    ):
         return True
     comparable = one.kind == other.kind or not (one.kind and other.kind)
     rounded = comparable and (_rounds_to(one, other) or _rounds_to(other, one))

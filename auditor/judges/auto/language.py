@@ -4,24 +4,26 @@ import re
 import threading
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 
+from auditor.errors import AskError, Cause
 from auditor.model import Query
 
 _READ_CHARS = 600
-# Frequent in English, and no frequent word of another language.
-_ENGLISH_WORDS = frozenset(
-    """the what which who whom whose when where why how does did are were you your and with from
-    this that there they their have would should could about it its not many much yes""".split()  # noqa: SIM905
+# Frequent in English, and in no other language.
+_ENGLISH_WORD = re.compile(
+    "the|what|which|who|whom|whose|when|where|why|how|does|did|were|you|your|and|with|from|this"
+    "|that|there|they|their|would|should|could|about|it|its|not|many|much|yes"
+    "|after|only|any|each|every|before|between|into"
 )
 _WORD = regex.compile(r"\p{L}+")
 _OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
 _CODE = re.compile(r"```.*?(?:```|$)|`[^`]*`|\S*[\d_/@=\\]\S*", re.S | re.A)
-_FEWEST_WORDS = 3
+_FEWEST_WORDS_ALONE, _FEWEST_WORDS_IN_ALL = 4, 2
 # How many times likelier than English another language must be.
-_ODDS = 5
+_ODDS = 10
 # A language that fewer queries have is fetched when an answer needs it.
 _SHARE_FETCHED_AT_START = 0.05
 _QUERIES_SAMPLED = 200
@@ -29,44 +31,76 @@ _QUERIES_SAMPLED = 200
 _loading = threading.Lock()
 
 
-def is_foreign(text: str) -> bool:
-    """Say whether a text is clearly not in English. A few names or numbers are in no language."""
-    text = text[:_READ_CHARS]
-    letters = sum(map(str.isalpha, text))
-    if len(_OTHER_SCRIPT.findall(text)) > letters / 4:
+class Languages(NamedTuple):
+    """What a hold-out is written in. True stands for any language but English."""
+
+    needed: frozenset[bool]
+    usual: bool
+    """What a text that is too short to tell is taken for."""
+
+
+def is_foreign(*texts: str) -> bool | None:
+    """Say whether any of the texts, or all of them read as one, is clearly not in English.
+
+    Give None if nothing shows the language: names and figures have none.
+    """
+    texts = tuple(text[:_READ_CHARS] for text in texts)
+    if any(map(_is_in_another_script, texts)) or any(map(_is_identified, _doubted(texts))):
         return True
-    words = _telling_words(text)
-    return _may_be_foreign(words) and _is_identified_as_foreign(" ".join(words))
+    return False if _is_plain_english(_words(texts)) else None
 
 
-def languages_needed(queries: Sequence[Query]) -> set[bool]:
-    """Give the values of `is_foreign` that a real share of the queries with a reference have."""
+def languages_of(queries: Sequence[Query]) -> Languages:
+    """Find the languages that a real share of the queries with a reference are in."""
     judged = [query for query in queries if query.references]
-    sample = judged[:: len(judged) // _QUERIES_SAMPLED + 1]
-    if not sample:
-        return set()
-    few = _SHARE_FETCHED_AT_START * len(sample)
-    texts = [f"{query.text[-_READ_CHARS // 2 :]} {query.references[0]}" for query in sample]
-    doubted = [
-        text
-        for text in texts
-        if _OTHER_SCRIPT.search(text) or _may_be_foreign(_telling_words(text))
+    sample = [
+        (query.text[-_READ_CHARS:], query.references[0][:_READ_CHARS])
+        for query in judged[:: len(judged) // _QUERIES_SAMPLED + 1]
     ]
-    foreign = sum(map(is_foreign, doubted)) if len(doubted) > few else 0
-    return {kind for kind, count in ((True, foreign), (False, len(texts) - foreign)) if count > few}
+    few = _SHARE_FETCHED_AT_START * len(sample)
+    if sum(not _is_plain_english(_words(each)) and _may_be_foreign(each) for each in sample) <= few:
+        return Languages(frozenset([False] if sample else []), usual=False)
+    found = [is_foreign(*each) for each in sample]
+    # Terse English is often too short to tell, and now and then taken for another language.
+    usual = found.count(True) > found.count(False) + found.count(None) / 2
+    found = [usual if each is None else each for each in found]
+    return Languages(frozenset(each for each in (False, True) if found.count(each) > few), usual)
 
 
-def _telling_words(text: str) -> list[str]:
-    return _WORD.findall(_CODE.sub(" ", text[:_READ_CHARS]))
+def _may_be_foreign(texts: Sequence[str]) -> bool:
+    return any(map(_is_in_another_script, texts)) or bool(_doubted(texts))
 
 
-def _may_be_foreign(words: list[str]) -> bool:
-    """Spare plain English the identifier, which takes most of a second to load."""
-    english = sum(word.lower() in _ENGLISH_WORDS for word in words)
-    return len(words) >= _FEWEST_WORDS and english < len(words) / 12
+def _is_in_another_script(text: str) -> bool:
+    if text.isascii():
+        return False
+    return len(_OTHER_SCRIPT.findall(text)) > max(1, sum(map(str.isalpha, text)) / 4)
 
 
-def _is_identified_as_foreign(text: str) -> bool:
+def _doubted(texts: Sequence[str]) -> list[str]:
+    """Give the texts that aren't plainly English. Only these need the identifier to be loaded."""
+    candidates = [(_words([text]), _FEWEST_WORDS_ALONE) for text in texts]
+    candidates.append((_words(texts), _FEWEST_WORDS_IN_ALL))
+    return [
+        " ".join(words)
+        for words, fewest in candidates
+        if sum(word.islower() and len(word) > 1 for word in words) >= fewest
+        and not _is_plain_english(words)
+    ]
+
+
+def _words(texts: Sequence[str]) -> list[str]:
+    """Give the words outside code. Those with a capital, but for the first, may be names."""
+    text = " ".join(each.lower() if each.isupper() else each for each in texts)
+    words = _WORD.findall(_CODE.sub(" ", text))
+    return [first.lower() for first in words[:1]] + words[1:]
+
+
+def _is_plain_english(words: list[str]) -> bool:
+    return sum(bool(_ENGLISH_WORD.fullmatch(word)) for word in words) > len(words) / 12
+
+
+def _is_identified(text: str) -> bool:
     with _loading:
         identifier = _identifier()
     likelihood = dict(identifier.rank(text))
@@ -77,4 +111,8 @@ def _is_identified_as_foreign(text: str) -> bool:
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    try:
+        return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    except OSError as error:
+        detail = "the language identifier can't unpack itself. Set TMPDIR to a folder with room"
+        raise AskError(Cause.CRASHED, detail, str(error)) from None

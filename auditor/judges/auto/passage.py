@@ -5,7 +5,9 @@ from collections import Counter
 
 from auditor.judges.normalise import fold, stem, without_markup, words
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)\s+(?![a-z])|(?<=[。！？])|\n")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)\s+(?![a-z])|(?<=[。！？])|\n"
+)
 _DECORATION = re.compile(r"\*\*|__|`|^[ \t]*(?:#+|[-*•>])[ \t]+", re.M)
 _GRAMMAR = frozenset(
     """a an the and or but if of to in on at by for from with as into about than then so that this
@@ -16,7 +18,7 @@ _GRAMMAR = frozenset(
 _SIDE_CLAUSE = re.compile(
     r"(?<=.{4})(?:[;:] | [-–—] | \(|,? (?:because|since|due to)\b"
     r"|, (?:which|who|with|but|so|then|as|though|although|while|mainly|from|a|an"
-    r"|subject|\w+ing|\w+ed)\b)"
+    r"|and (?:no|you|we|it|they|there)|subject|\w+ing|\w+ed)\b)"
 )
 _MOST_SIZE = 350
 _MOST_SENTENCE_SIZE = 400
@@ -64,7 +66,9 @@ def question(text: str) -> str:
     asked = " ".join(text.split())
     if size(asked) > _MOST_QUESTION_SIZE:
         parts = _SENTENCE_END.split(text.strip())
-        asked = " ".join(([each for each in parts if each.endswith(("?", "？"))] or parts)[-1].split())
+        asked = " ".join(
+            ([each for each in parts if each.endswith(("?", "？"))] or parts)[-1].split()
+        )
     if size(asked) > _MOST_QUESTION_SIZE:
         half = len(asked) * _MOST_QUESTION_SIZE // size(asked) // 3
         asked = f"{asked[:half].rsplit(' ', 1)[0]} ... {asked[-half:].split(' ', 1)[-1]}"

@@ -4,7 +4,7 @@ import re
 
 from auditor.clients.entailment import Pair
 from auditor.judges.auto.passage import joined, size
-from auditor.judges.auto.reading import LIKELY, Scorer
+from auditor.judges.auto.reading import LIKELY, POSSIBLE, Scorer
 from auditor.judges.declining import Refusals
 from auditor.judges.normalise import fold
 from auditor.judges.numerals import in_digits
@@ -15,12 +15,12 @@ _LACK = re.compile(
     re.I,
 )
 _SPEAKER_OR_SOURCE = re.compile(
-    r"\b(?:i|my|provided|given|information|context|text|excerpt|passage|document|source|material"
-    r"|evidence|article|filing|statement|mention|specify|determined?|calculated?)s?\b",
+    r"\b(?:i|my)\b|\b(?:provided|given|information|context|text|excerpt|passage|document|source|material"
+    r"|article|filing|statement|shown|mention|specify|determined?|calculated?)s?\b",
     re.I,
 )
 _TURN = re.compile(r"\b(?:but|however|though|that said|still|likely|probably|believe)\b", re.I)
-# A form's name, such as 10-K, is no figure.
+# Not `one`, which is as often a pronoun, nor a form's name, such as 10-K.
 _FIGURE = re.compile(r"\b(?!1\b)\d[\d.,]*+(?!-[a-z])")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 _REFUSING = ("Some information is missing.", "I can't help with that.")
@@ -44,7 +44,11 @@ async def is_refusal(
         return False
     if not (rest := joined([each for each in answer if each not in cued])):
         return True
-    return (await score(Pair(f"{question} {rest}", f"{question} {reference}"))).neutral > LIKELY
+    # Advice has no bearing on the reference, whichever is taken to be true.
+    texts = f"{question} {rest}", f"{question} {reference}"
+    if (await score(Pair(*texts))).neutral < LIKELY:
+        return False
+    return (await score(Pair(*reversed(texts)))).contradiction < LIKELY
 
 
 def _goes_on_to_answer(question: str, from_refusal: list[str], cued: list[str]) -> bool:
@@ -63,6 +67,6 @@ async def _any_refuses(score: Scorer, refusals: Refusals, cued: list[str]) -> bo
         return True
     for hypothesis in _REFUSING:
         for sentence in cued:
-            if (await score(Pair(sentence, hypothesis))).entailment > LIKELY:
+            if (await score(Pair(sentence, hypothesis))).entailment > POSSIBLE:
                 return True
     return False
