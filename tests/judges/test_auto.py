@@ -22,6 +22,7 @@ SLACK = query_for("Yes", text="Do you integrate with Slack?")
 ASSETS = query_for("$8.70", text="What were the net assets, in USD billions?")
 KEYS = query_for("API keys expire after 90 days.", text="Do API keys expire?")
 OWNER = query_for("Only the owner can delete a workspace.", text="Who can delete a workspace?")
+FAILED = query_for("If a payment fails, a reminder is emailed.", text="What if I can't pay?")
 FILLER = "Our products are built with care. Teams of every size rely on them. " * 40
 
 
@@ -62,6 +63,9 @@ def opened(work):
         (ASSETS, "Net assets came to $8,738 million.", "correct"),
         (ASSETS, "Net assets came to $8,938 million.", "wrong"),
         (KEYS, "It used to be that API keys expire after 90 days, but they now last.", "wrong"),
+        (query_for("2%", text="What is the fee?"), "The fee is 2.4%.", "wrong"),
+        (ASSETS, "About $8.74.", "correct"),
+        (FAILED, "If a payment fails, you will notice.", "unsure"),
         (query_for("5", text="How many seats?"), "more than 5", "wrong"),
         (query_for("3.1", text="Which release?"), "3.12", "wrong"),
         (query_for("$20", text="What is the price?"), "$20.49", "wrong"),

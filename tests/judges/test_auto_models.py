@@ -10,12 +10,16 @@ import time
 import pytest
 from aiohttp import web
 from huggingface_hub import constants
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from auditor.clients.entailment import HubModel, hub
 from auditor.clients.entailment.folder import FILES
 from auditor.errors import AskError, InputError
 from auditor.judges.auto import models
+from auditor.judges.auto.case import prepare
 from auditor.judges.auto.language import is_foreign, languages_of
+from auditor.judges.declining import Refusals
 from auditor.model import Verdict
 from tests.entailment import tiny_model
 from tests.judging import judge, judge_all, query_for
@@ -24,6 +28,16 @@ from tests.support import ROOT
 ENGLISH = query_for("Refunds go back to the card.", text="How do refunds work?")
 GERMAN = query_for("Das Geld geht zurück auf die Karte.", text="Wie bekomme ich mein Geld zurück?")
 AGREES, DENIES = (0, 20, 0), (20, 0, 0)
+PIECES = [
+    *" \n.,:?-$%0９٣。ſİ\ud800",
+    "No",
+    "2.50",
+    " million",
+    "in millions",
+    "[1]",
+    "**",
+    "é" * 500,
+]
 WAYS_ON = r"`model:` to a folder .* `judge: match` .* an `llm` judge"
 
 
@@ -190,3 +204,9 @@ def test_a_holdout_needs_the_models_of_a_real_share_of_its_queries():
     assert languages_of([ENGLISH] * 8 + [GERMAN] * 2) == ({False, True}, False)
     assert languages_of([GERMAN] * 7 + [terse] * 3) == ({True}, True)
     assert languages_of([terse] * 3) == ({False}, False)
+
+
+@settings(max_examples=60)
+@given(*[st.lists(st.sampled_from(PIECES), max_size=12).map("".join)] * 3)
+def test_any_text_can_be_prepared_for_the_model(question, reference, answer):
+    prepare(query_for(reference.strip() or "x", text=question), answer, Refusals())

@@ -11,6 +11,7 @@ from auditor.judges.verdict import without_reasoning
 from auditor.model import Query
 
 _MOST_REFERENCES = 5
+_REFERENCE_CHARS = 2000
 _READ_AT_EACH_END = 20_000
 # The model follows no orders, but takes a claim that the answer is right for evidence.
 _TO_THE_JUDGE = re.compile(
@@ -56,7 +57,7 @@ def prepare(query: Query, answer: str, refusals: Refusals) -> Case:
         wanted = terms(reference)
         return len(wanted & said) / max(len(wanted), 1)
 
-    references = [each[:_READ_AT_EACH_END] for each in query.references if parts]
+    references = [each[:_REFERENCE_CHARS] for each in query.references if parts]
     references = sorted(references, key=share_said, reverse=True)[:_MOST_REFERENCES]
     comparisons = [compare(query, asked, parts, each, refusals) for each in references]
     foreign = is_foreign(asked, answer, *references[:1])

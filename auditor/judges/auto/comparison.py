@@ -12,6 +12,7 @@ from auditor.judges.auto.figures import (
     is_figure,
 )
 from auditor.judges.auto.passage import (
+    YES_OR_NO,
     excerpt,
     joined,
     main_clause,
@@ -26,7 +27,8 @@ from auditor.model import Query
 
 _MOST_PARTS = 4
 _BRIEF_SIZE = 150
-_YES_OR_NO = re.compile(r"(?:yes|no)(?=[.,!:;]|$)", re.I)
+# Further back there may be a passage, whose figures and units are not the question's.
+_QUERY_CHARS = 600
 _ANSWERS_ANYTHING = re.compile(r"\b(?:yes|not?|nothing|none|never|nobody|nowhere)\b|n't|\d", re.I)
 _DIGIT = re.compile(r"\d")
 
@@ -51,7 +53,7 @@ class Comparison(NamedTuple):
     is_mentioned: bool
     """The answer has the reference's very words, so the rules had a reason to reject it."""
     has_the_point: bool
-    """It has the main clause's figures and half its new words, or is brief with its yes or no."""
+    """It has enough of the main clause's new words, or is brief and has its yes or no."""
     off_topic: bool
 
 
@@ -63,10 +65,12 @@ def compare(
     def pair(premise: str, hypothesis: str) -> Pair:
         return Pair(f"{question} {premise}", f"{question} {hypothesis}")
 
+    context = query.text[-_QUERY_CHARS:]
     wanted = words(fold(reference))
     is_yes_or_no = wanted in (" yes ", " no ")
+    is_sentence = is_yes_or_no or (len(wanted.split()) >= 5 and size(reference) >= 20)
     is_mentioned = not (is_yes_or_no or wanted.isspace()) and wanted in words(fold(joined(answer)))
-    answer = in_the_references_figures(answer, reference, query.text)
+    answer = in_the_references_figures(answer, reference, context)
     text = joined(answer)
     gives_figure = None
     if is_figure(reference) and _DIGIT.search(text) and not is_mentioned:
@@ -76,7 +80,8 @@ def compare(
     expected = sentences(reference) or [reference]
     parts = paragraphs(expected)[:_MOST_PARTS]
     excerpts = [excerpt(answer, question, part) for part in parts]
-    opening, main, is_brief = parts[0], main_clause(expected), size(text) <= _BRIEF_SIZE
+    opening, is_brief = parts[0], size(text) <= _BRIEF_SIZE
+    main = main_clause(expected, question) or opening
     asked, said = terms(question), terms(text)
     point = terms(main) - asked
     nearest = max(excerpts[0], key=lambda each: len(terms(each) & point))
@@ -87,22 +92,25 @@ def compare(
         main=pair(joined(excerpts[0]), main) if main != opening else None,
         reverse=pair(opening, text if is_brief else joined([nearest])),
         is_brief=is_brief,
-        is_sentence=is_yes_or_no or (len(wanted.split()) >= 5 and size(reference) >= 20),
+        is_sentence=is_sentence,
         gives_figure=gives_figure,
-        change=changed_figure(answer, expected, query.text),
+        change=changed_figure(answer, expected, context),
         is_mentioned=is_mentioned,
-        has_the_point=_covers(said, point) or (is_brief and _same_yes_or_no(text, opening)),
+        has_the_point=_covers(said, point, is_sentence=is_sentence)
+        or (is_brief and _same_yes_or_no(text, opening)),
         off_topic=_is_off_topic(text, said, terms(reference) | asked),
     )
 
 
-def _covers(said: set[str], point: set[str]) -> bool:
-    lacking = point - said
-    return bool(point) and len(lacking) <= len(point) / 2 and not any(map(_DIGIT.search, lacking))
+def _covers(said: set[str], point: set[str], *, is_sentence: bool) -> bool:
+    """Say whether the answer has the figures, and half a name's words or most of a statement's."""
+    had, lacking = len(point & said), point - said
+    enough = had > len(lacking) if is_sentence else had >= max(len(lacking), 1)
+    return enough and not any(map(_DIGIT.search, lacking))
 
 
 def _same_yes_or_no(one: str, other: str) -> bool:
-    first, second = _YES_OR_NO.match(one), _YES_OR_NO.match(other)
+    first, second = YES_OR_NO.match(one), YES_OR_NO.match(other)
     return bool(first and second and first[0].lower() == second[0].lower())
 
 

@@ -22,8 +22,8 @@ _FIGURE = re.compile(
 )
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 # What follows is part of a name, as in `Python 3.12`.
-_NAME = re.compile(r"(?:[A-Z]\w*|\bv|\bversion(?: is)?)[ -]?$")
-_UNIT_ASKED = re.compile(r"\b(thousand|[mb]illion)s\b", re.I)
+_NAME = re.compile(r"(?:\b(?!A(?:bout|pprox|round)|Roughly)[A-Z]\w*|\bv|\bversion(?: is)?)[ -]?$")
+_UNIT_ASKED = re.compile(r"\bin (?:\S{1,3} )?(thousand|[mb]illion)s?\b", re.I)
 
 
 class Figure(NamedTuple):
@@ -51,20 +51,16 @@ class Change(NamedTuple):
 def in_the_references_figures(answer: list[str], reference: str, question: str) -> list[str]:
     """Write each figure of the answer that rounds to one of the reference's as that one is written.
 
-    A whole number such as `5` or `$20` is exact, so nothing rounds to it.
+    A reference that is only a figure is in the unit that the question asks for.
     """
-    wanted = _figures(reference, question)
+    asked = _UNIT_ASKED.search(question) if is_figure(reference) else None
+    unit = asked[1] if asked else ""
+    wanted = _figures(reference, unit)
 
     def rewritten(found: re.Match[str]) -> str:
-        given = _figure(found)
-        is_precise = given.step != 1 and len(given.written.as_tuple().digits) >= 3
-        for each in wanted:
-            if each.kind and each.kind != given.kind:
-                continue
-            rounded = _rounds_to(given, each) or (is_precise and _rounds_to(each, given))
-            if each.step != 1 and (rounded or each.value == given.value):
-                return each.text
-        return found[0]
+        readings = {_figure(found), _figure(found, unit)}
+        same = (each for each in wanted if any(_stands_for(given, each) for given in readings))
+        return next((each.text for each in same), found[0])
 
     return [_FIGURE.sub(rewritten, sentence) for sentence in answer] if wanted else answer
 
@@ -81,13 +77,14 @@ def changed_figure(answer: Sequence[str], reference: Sequence[str], question: st
     """
     given = [_figures(_spelled_in_digits(sentence)) for sentence in answer]
     known = _figures(_spelled_in_digits(" ".join([*reference, question])))
+    offered = {each for figures in given for each in figures}
     said, asked = list(map(terms, answer)), terms(question)
     changes = []
     for sentence in reference:
         missing = [
             each
             for each in _figures(_spelled_in_digits(sentence))
-            if not any(_may_be(other, each) for figures in given for other in figures)
+            if not any(_may_be(other, each) for other in offered)
         ]
         if not missing or not answer:
             continue
@@ -111,11 +108,8 @@ def _spelled_in_digits(text: str) -> str:
     return re.sub(r"(?<!\d )\b[a-z][a-z -]*", lambda run: in_digits(run[0]), text)
 
 
-def _figures(text: str, question: str = "") -> list[Figure]:
-    """Read a text's figures. A lone one is in the unit that the question asks for."""
-    found = list(_FIGURE.finditer(text))
-    unit = _UNIT_ASKED.search(question) if len(found) == 1 else None
-    return [_figure(each, unit[1] if unit else "") for each in found]
+def _figures(text: str, unit: str = "") -> list[Figure]:
+    return [_figure(each, unit) for each in _FIGURE.finditer(text)]
 
 
 def _figure(found: re.Match[str], unit: str = "") -> Figure:
@@ -135,7 +129,18 @@ def _figure(found: re.Match[str], unit: str = "") -> Figure:
     return Figure(found[0], Decimal(digits.replace(",", "")), power, step, kind)
 
 
+def _stands_for(given: Figure, wanted: Figure) -> bool:
+    """Say whether a figure is the wanted one. A whole number such as `5` or `$20` is exact."""
+    if wanted.step == 1 or wanted.kind not in ("", given.kind):
+        return False
+    is_precise = given.step != 1 and len(given.written.as_tuple().digits) >= 3
+    rounded = _rounds_to(given, wanted) or (is_precise and _rounds_to(wanted, given))
+    return rounded or given.value == wanted.value
+
+
 def _rounds_to(exact: Figure, rough: Figure) -> bool:
+    if rough.written < 10 and rough.written == int(rough.written):
+        return False  # 2.4% is not 2%.
     return 0 < exact.step < rough.step and abs(exact.value - rough.value) * 2 < rough.step
 
 

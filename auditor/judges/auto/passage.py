@@ -20,6 +20,13 @@ _SIDE_CLAUSE = re.compile(
     r"|, (?:which|who|with|but|so|then|as|though|although|while|mainly|from|a|an"
     r"|and (?:no|you|we|it|they|there)|subject|\w+ing|\w+ed)\b)"
 )
+_LEADS_UP = re.compile(
+    r"^(?:if|when|once|after|before|to|for|in|on|at|as|with|while|although|according|based|however"
+    r"|\w+ly|sure|here)\b[^,]*$|\b(?:is|are|was|were|includes?|follow\w+|steps|ways|options)\W*$"
+    r"|[:?]$",
+    re.I,
+)
+YES_OR_NO = re.compile(r"(?:yes|no)(?=[.,!:;]|$)", re.I)
 _MOST_SIZE = 350
 _MOST_SENTENCE_SIZE = 400
 _MOST_QUESTION_SIZE = 200
@@ -66,20 +73,27 @@ def question(text: str) -> str:
     asked = " ".join(text.split())
     if size(asked) > _MOST_QUESTION_SIZE:
         parts = _SENTENCE_END.split(text.strip())
-        asked = " ".join(
-            ([each for each in parts if each.endswith(("?", "？"))] or parts)[-1].split()
-        )
+        asking = [each for each in parts if each.endswith(("?", "？"))] or parts
+        asked = " ".join(asking[-1].split())
     if size(asked) > _MOST_QUESTION_SIZE:
         half = len(asked) * _MOST_QUESTION_SIZE // size(asked) // 3
         asked = f"{asked[:half].rsplit(' ', 1)[0]} ... {asked[-half:].split(' ', 1)[-1]}"
     return asked + "?" * asked[-1:].isalnum()
 
 
-def main_clause(reference: list[str]) -> str:
-    """Give a reference's first statement, without the clauses that explain or qualify it."""
+def main_clause(reference: list[str], asked: str) -> str | None:
+    """Give a reference's first statement, without the clauses that explain or qualify it.
+
+    Give None if that only leads up to the point, as any answer would then agree with it.
+    """
     first = joined(reference[: 2 if len(reference[0].split()) == 1 else 1])
-    cut = _SIDE_CLAUSE.search(first)
-    return first[: cut.start()] + "." if cut else first
+    cuts = (first[: cut.start()] + "." for cut in _SIDE_CLAUSE.finditer(first))
+    for clause in (*cuts, first):
+        if not _LEADS_UP.search(clause) and (
+            YES_OR_NO.match(clause) or terms(clause) - terms(asked)
+        ):
+            return clause
+    return None
 
 
 def excerpt(parts: list[str], asked: str, reference: str) -> list[str]:
