@@ -4,8 +4,10 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import settings
 
+from auditor.clients.entailment import ENGLISH
 from auditor.settings.server_url import ServerUrl
 from auditor.store.database import open_database
+from tests.entailment import real_model
 from tests.scheduling import Bot
 from tests.servers import Postgres, Redis, find_postgres
 from tests.support import Project, Server, closed_port, require, right
@@ -40,6 +42,12 @@ def postgres():
 def empty_postgres(postgres):
     open_database(ServerUrl(url := postgres.create())).close()
     return url
+
+
+@pytest.fixture
+def english_model():
+    """For a test that runs the default judge."""
+    return real_model(ENGLISH)
 
 
 @pytest.fixture
