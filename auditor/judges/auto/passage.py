@@ -6,11 +6,7 @@ from collections import Counter
 from auditor.judges.normalise import fold, stem, without_markup, words
 
 _SENTENCE_END = re.compile(
-<<<<<<< HEAD
-    r"(?<=[.!?])(?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)\s+(?![a-z])|(?<=[。！？])|\n"
-=======
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)\s+(?![a-z])|(?<=[。！？])|\n"
->>>>>>> hm
 )
 _DECORATION = re.compile(r"\*\*|__|`|^[ \t]*(?:#+|[-*•>])[ \t]+", re.M)
 _GRAMMAR = frozenset(
@@ -77,14 +73,8 @@ def question(text: str) -> str:
     asked = " ".join(text.split())
     if size(asked) > _MOST_QUESTION_SIZE:
         parts = _SENTENCE_END.split(text.strip())
-<<<<<<< HEAD
-        asked = " ".join(
-            ([each for each in parts if each.endswith(("?", "？"))] or parts)[-1].split()
-        )
-=======
         asking = [each for each in parts if each.endswith(("?", "？"))] or parts
         asked = " ".join(asking[-1].split())
->>>>>>> hm
     if size(asked) > _MOST_QUESTION_SIZE:
         half = len(asked) * _MOST_QUESTION_SIZE // size(asked) // 3
         asked = f"{asked[:half].rsplit(' ', 1)[0]} ... {asked[-half:].split(' ', 1)[-1]}"
