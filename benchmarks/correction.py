@@ -45,6 +45,8 @@ class Case(NamedTuple):
     judge_of_new: Judge | None = None
     """How the judge takes the changed answers, if they are of another kind."""
     new_judge: Judge | None = None
+    doubted_only: bool = False
+    """The regression befalls only answers that the judge doubted, and it goes on doubting them."""
     looks_every: int = 0
     """Marking stops at the first decision, which is looked for after this many marks."""
 
@@ -60,6 +62,7 @@ CASES = [
     Case("Regression", DOUBTING, 0.03, 0.25),
     Case("Regression, all answers new", DOUBTING, 0.03, 0.25, all_new=True),
     Case("Regression into `unsure`", DOUBTING, 0.03, 0.25, judge_of_new=EVASIVE),
+    Case("Regression within `unsure`", DOUBTING, 0.03, 0.15, doubted_only=True),
     Case("Recovery", DOUBTING, 0.25, 0.03),
     Case("From two sides to three", HARSH, 0.03, 0.03, new_judge=DOUBTING),
     Case("From two sides to three, regression", HARSH, 0.03, 0.15, new_judge=DOUBTING),
@@ -119,10 +122,13 @@ class Pool:
                 if was
                 else (case.now - case.then) / (1 - case.then)
             )
+            if case.doubted_only and not was:
+                flips *= (self.verdicts[query] is Verdict.UNSURE) / judge.of_right[1]
             now = chance.random() < case.now if case.all_new else was != (chance.random() < flips)
             if case.all_new or now != was:
                 self.wrong[query] = now
-                self.verdicts[query] = (case.judge_of_new or judge)(now, chance)
+                if not case.doubted_only:
+                    self.verdicts[query] = (case.judge_of_new or judge)(now, chance)
                 if review:
                     self.marked[query] = review._replace(changed=True)
 

@@ -9,7 +9,7 @@ from auditor.contracts.rates import FALSIFICATION_RATE
 from auditor.errors import InputError
 from auditor.model import Place, Trial
 from auditor.replay.audit import prepare
-from auditor.replay.rejudging import unjudged_at
+from auditor.replay.rejudging import unseen_at
 from auditor.replay.verdicts import Verdicts
 from auditor.report.data import Json
 from auditor.settings.config import Config
@@ -75,7 +75,7 @@ def compare_stored(
         if len({side.judge for side in own}) > 1 or not all(side.run for side in own):
             audits[name] = prepare(config, name)
             places = [seen.place for side in own for seen in side.trials]
-            catch_up(audits[name], database, find=partial(unjudged_at, places))
+            catch_up(audits[name], database, find=partial(unseen_at, places))
     with database.reading() as transaction:
         revised, answers = [], dict[Place, Trial]()
         verdicts = {

@@ -4,11 +4,12 @@ import logging
 import random
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, AsyncExitStack, closing
+from functools import partial
 
 from auditor.api.status import catch_up
 from auditor.replay.audit import Audit
 from auditor.replay.coverage import Coverage, cover
-from auditor.replay.rejudging import unjudged_marked
+from auditor.replay.rejudging import unseen_at
 from auditor.replay.run_log import RunLog
 from auditor.replay.runner import open_runner
 from auditor.store.database import Location, open_database
@@ -39,7 +40,9 @@ async def cover_audits(
                 _logger.warning("%s", warning)
             with logged(runner.audit) as log:
                 if database:  # Marks measure this judge only once it has seen their answers.
-                    await catch_up(runner.audit, database, find=unjudged_marked, stop=log.stop)
+                    await catch_up(
+                        runner.audit, database, find=partial(unseen_at, ()), stop=log.stop
+                    )
                 results.append(
                     await cover(
                         runner, database, log, seed=seed, sample=sample, until_decided=until_decided

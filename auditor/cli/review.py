@@ -8,7 +8,7 @@ import click
 from auditor.cli import options
 from auditor.printable import printable
 
-_ENOUGH = "There are enough marks: each contract on wrong or right answers is decided."
+_ENOUGH = "There are enough marks: more are unlikely to change any contract's state."
 
 
 @click.command()

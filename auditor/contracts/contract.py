@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from auditor.contracts.rates import Count
+from auditor.contracts.rates import JUDGED_RATES, Count
 from auditor.model import Scope, Slice
 from auditor.stats.correction import Mixture
 from auditor.stats.intervals import Beta, Interval
@@ -57,6 +57,11 @@ class Contract:
 
     def allows(self, share: float) -> bool:
         return share <= self.threshold if self.bound == "max" else share >= self.threshold
+
+    @property
+    def is_correctable(self) -> bool:
+        """Whether it will follow the corrected rate once there are enough marks."""
+        return self.corrected and self.rate in JUDGED_RATES and not (self.slice or self.first_ask)
 
     def follows_marks(self, count: Count) -> bool:
         """Say whether the corrected rate decides, in place of the verdicts as they stand."""

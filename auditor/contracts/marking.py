@@ -52,7 +52,7 @@ def marks_to_settle(contract: Contract, sample: Sample, tally: Tally) -> int | N
         or contract.is_decided(counted)
     ):
         return None
-    if contract.slice or not contract.corrected:
+    if not contract.is_correctable:
         return counted.unsure or None
     sample, is_bad = sample.to_build_on, RATES[contract.rate].event_is_bad
     sides, strata = (sample.strata(rate, tally) for rate in (FALSIFICATION_RATE, contract.rate))

@@ -127,17 +127,19 @@ def advance(
     if tripped:
         watch, change = _on_trip(watch, contract, rule, is_open, window)
     # A budget leaves the opening to the detector, which alone carries the guarantee.
-    # But it can't see a breach that marks show while the judge finds nothing.
+    # But the judge's own verdicts say nothing if the threshold lies past the end of their scale.
+    is_unseen = carried in CARRIED_WITHIN
     by_streak = is_open or rule.budget_trials is None or rule.page_when == "unproven"
-    if not change and (by_streak or carried in CARRIED_WITHIN):
+    if not change and (by_streak or is_unseen):
         count = window(watch.cut)
         watch = _extend_streak(watch, _is_across(count, watch, contract, rule, is_open), seen)
+        own = watch.streak_count
         if is_open:
-            watch, change = _close_on_streak(watch, scaled, rule)
-        elif not (
-            carried not in CARRIED_WITHIN and scaled.is_holding(scaled.at_best(watch.streak_count))
+            watch, change = _close_on_streak(watch, None if is_unseen else scaled, rule)
+        elif is_unseen or not (
+            scaled.is_holding(scaled.at_best(own))
             if carried
-            else _is_outdated(count, watch.streak_count, contract)
+            else _is_outdated(count, own, contract)
         ):
             change = _open_on_streak(watch, rule, first_pass)
     if change:
@@ -204,6 +206,10 @@ def _on_trip(
     count = window(point)
     if count.n < contract.min_queries:
         return watch, None
+    # A corrected interval is wider, so the trials since the change get time to add up.
+    waits = rule.page_when == "breached" and not is_open and contract.follows_marks(count)
+    if waits and not contract.is_decided(count):
+        return watch, _PAST_ITS_BOUND if contract.is_breached(window(watch.cut)) else None
     watch = replace(watch, detector=())
     if rule.page_when == "unproven":
         # Only a streak decides here, but it should not wait for old trials to leave the window.
@@ -268,15 +274,16 @@ def _open_on_streak(watch: Watch, rule: Rule, first_pass: bool) -> Transition | 
 
 
 def _close_on_streak(
-    watch: Watch, contract: Contract, rule: Rule
+    watch: Watch, contract: Contract | None, rule: Rule
 ) -> tuple[Watch, Transition | None]:
+    """Close after enough runs, whose own trials must be within the contract, if one is given."""
     # A rate just past its bound dips under it by chance, and would close and page again and again.
     confirmed = watch.streak_runs >= rule.confirm_runs * 2**watch.doubts
     # The window alone won't do: a spell of declining everything fills it with not-wrong trials.
-    if not (confirmed and _is_within(watch.streak_count, watch, contract)):
+    if not confirmed or (contract and not _is_within(watch.streak_count, watch, contract)):
         return watch, None
     if rule.page_when == "unproven":
         return watch, Transition("The contract has been shown to hold.", None)
-    if not contract.is_holding(_excusing_unsure(watch.streak_count, watch, contract)):
+    if contract and not contract.is_holding(_excusing_unsure(watch.streak_count, watch, contract)):
         watch = replace(watch, doubts=min(watch.doubts + 1, MAX_DOUBTS))
     return watch, Transition("The rate has stayed within its bound.", None)

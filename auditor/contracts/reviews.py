@@ -18,8 +18,9 @@ from auditor.contracts.rates import (
     count,
     observe,
 )
-from auditor.model import Outcome
+from auditor.model import Outcome, Verdict
 from auditor.stats.correction import Baseline, Stratum, correct, is_weak
+from auditor.stats.differences import newcombe
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ WRONG, UNSURE, REST = SIDES = range(3)
 _SIDE_OF: dict[bool | Unseen, int] = {True: WRONG, Unseen.UNSURE: UNSURE, False: REST}
 _MOST_CHANGED_IF_FRESH = 0.1
 _MOST_MOVED_IF_ALIKE = 0.05
+_CLEARLY = 0.99
 
 
 @cache
@@ -73,7 +75,7 @@ class Sample:
         """The part that describes today's answers best, as long as that part is enough."""
         if not self._groups:
             return self
-        if self._is_weak:
+        if self._is_outdated:
             part = self._fresh
         else:
             last = _share(self.reviews[-1], REST)
@@ -82,10 +84,8 @@ class Sample:
 
     @property
     def to_build_on(self) -> "Sample":
-        """The marks to which the next add. A weak judge needs a new sample once answers change."""
-        best = self.best
-        is_stale = best._is_weak and best.baseline.changed > _MOST_CHANGED_IF_FRESH
-        return Sample(self._fresh) if is_stale else best
+        """The marks to which the next add."""
+        return Sample(self._fresh) if self.best._is_outdated else self.best
 
     def count(self, rate: str, tally: Tally) -> Count:
         """Count a rate of the whole audit, and correct it if each side has a mark."""
@@ -102,8 +102,9 @@ class Sample:
         return counted._replace(corrected=found._replace(in_force=enough or sample.is_enough))
 
     def count_for(self, contract: Contract, tally: Tally) -> Count:
-        """A slice is not corrected: marks on the other slices would explain a bad one away."""
-        return count(contract.rate, tally) if contract.slice else self.count(contract.rate, tally)
+        """Count a rate. Marks on other answers would explain a bad slice or first asks away."""
+        is_apart = contract.slice or contract.first_ask
+        return count(contract.rate, tally) if is_apart else self.count(contract.rate, tally)
 
     def strata(self, rate: str, tally: Tally) -> tuple[Stratum, ...]:
         """Describe each side. For a rate of right answers, the rest that declined come fourth."""
@@ -149,18 +150,24 @@ class Sample:
                     moved = fmean(each in SIDES[: last + 1] for each in today)
                     variances[last] += share**2 * moved * (1 - moved) / len(today)
         size = fmean(sum(each.sizes) for each in self.reviews)
-        return Baseline(tuple(shares), size, _changed(self.reviews), tuple(variances))
+        return Baseline(
+            tuple(shares), size, _changed(self.reviews), tuple(variances), _excess(self.reviews)
+        )
 
     @property
-    def _is_weak(self) -> bool:
-        return bool(self._groups) and is_weak(self.strata(FALSIFICATION_RATE, {}), self.baseline)
+    def _is_outdated(self) -> bool:
+        """Whether answers have changed in a way that the judge can't be trusted to follow."""
+        if not self._groups or _is_fresh(self.reviews):
+            return False
+        weak = is_weak(self.strata(FALSIFICATION_RATE, {}), self.baseline)
+        return weak or max(self.baseline.excess) > _MOST_CHANGED_IF_FRESH
 
     @property
     def _fresh(self) -> list[Review]:
         """The last draws, as far back as their answers have hardly changed."""
         found: list[Review] = []
         for _, draw in groupby(reversed(self.reviews), lambda each: each.drawn_at):
-            if _changed(drawn := [*draw][::-1]) > _MOST_CHANGED_IF_FRESH:
+            if not _is_fresh(drawn := [*draw][::-1]):
                 break
             found[:0] = drawn
         return found
@@ -190,6 +197,27 @@ def _changed(reviews: Sequence[Review]) -> float:
     shares = [fmean(_share(each, side) for each in among) for side, among in known.items()]
     changed = [fmean(bool(each.changed) for each in among) for among in known.values()]
     return fmean(changed, shares) if known else 1
+
+
+def _excess(reviews: Sequence[Review]) -> tuple[float, ...]:
+    """Say how much more of each side's answers have changed than of the rest's, if clearly more.
+
+    Only those marked as not wrong are looked at: wrong ones change whenever a target is mended.
+    """
+    cleared = (
+        r for r in reviews if r.changed is not None and r.outcome.verdict is not Verdict.WRONG
+    )
+    known = _by(cleared, lambda each: side_of(each.outcome))
+    counts = [(sum(bool(r.changed) for r in known[side]), len(known[side])) for side in SIDES]
+    rest = counts[REST] if counts[REST][1] else (0, 1)
+    return tuple(
+        k / n - rest[0] / rest[1] if n and newcombe(rest, (k, n), _CLEARLY)[0] > 0 else 0
+        for k, n in counts
+    )
+
+
+def _is_fresh(reviews: Sequence[Review]) -> bool:
+    return max(_changed(reviews), *_excess(reviews)) <= _MOST_CHANGED_IF_FRESH
 
 
 def _by(items: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:

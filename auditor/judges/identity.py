@@ -43,7 +43,9 @@ def as_released(settings: JudgeSettings, setup: dict[str, Any]) -> list[dict[str
 
 @cache
 def _own_code() -> str:
-    return _hash(Path(__file__).parent.rglob("*.py"))
+    """Hash the rules, and the local model's pinned revision and runtime."""
+    judges = Path(__file__).parent
+    return _hash([*judges.rglob("*.py"), *(judges.parent / "clients" / "entailment").glob("*.py")])
 
 
 def _hash(files: Iterable[Path]) -> str:

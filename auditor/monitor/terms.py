@@ -14,7 +14,7 @@ class Terms:
 
     audit: str
     judge: str
-    """Changes whenever the judge does."""
+    """Its type. Each has a usual share of unsure answers of its own."""
     rates: Sequence[str]
     contracts: Mapping[Contract, Rule]
     """Each with the rule by which it pages."""

@@ -60,7 +60,7 @@ class Audit:
         settings, top = self.settings, self.config.settings
         return Terms(
             audit=self.name,
-            judge=self.judge_key,
+            judge=self.judge.type,
             rates=list(RATES),
             contracts={each: paging_rule(settings, self.run_size, each) for each in self.contracts},
             max_errors=settings.max_errors,

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from auditor.contracts.blindness import Latest, why_blind
 from auditor.contracts.contract import Contract
 from auditor.contracts.marking import marks_to_settle, summarise
-from auditor.contracts.rates import JUDGED_RATES, Count, Tally
+from auditor.contracts.rates import Count, Tally
 from auditor.contracts.reviews import Sample
 from auditor.contracts.standing import Standing, stand
 from auditor.errors import StoreError
@@ -130,10 +130,8 @@ async def cover(
     log.planned = min(sample or len(pool), len(pool))
     queries = random.Random(seed).sample(pool, log.planned)
     concurrency = audit.settings.target.concurrency
-    follows_marks = (
-        c.rate in JUDGED_RATES and c.corrected and not c.slice for c in audit.contracts
-    )
-    if until_decided and log.marks.sample().is_enough and any(follows_marks):
+    correctable = any(each.is_correctable for each in audit.contracts)
+    if until_decided and correctable and log.marks.sample().is_enough:
         until_decided = False
         log.notes.append(
             "it did not stop early, as marks correct the rate only once all is counted."

@@ -6,29 +6,36 @@ import random
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from auditor.clients.context import ClientContext
 from auditor.errors import AuditorError, Cause, StoreError
+from auditor.judges.identity import is_paid
 from auditor.judges.judging import Recall, judge_observation
 from auditor.judges.pool import JudgePool
-from auditor.model import Failure, Place, Query, Result, Trial
+from auditor.model import Failure, Place, Query, Result, Trial, Verdict
 from auditor.replay.allowance import Allowance
 from auditor.replay.audit import Audit
 from auditor.replay.redaction import is_whole, redacted
-from auditor.replay.verdicts import Verdicts
+from auditor.replay.verdicts import Verdicts, question_of
 from auditor.settings.secrets import Secrets
 from auditor.store.audits import find_setup, read_audit, update_audit
 from auditor.store.database import Database, Transaction
 from auditor.store.history import read_trials_at
-from auditor.store.judgements import read_judgement, read_unjudged, save_judgements
-from auditor.store.reviews import read_marks
+from auditor.store.judgements import (
+    read_judgement,
+    read_unjudged,
+    runs_of_unknown_judges,
+    save_judgements,
+)
 from auditor.store.writing import write
 
 _RECALL_WITHIN_S = 2
 _PATIENCE_S = 20
 _PER_SAVE = 32
-_LASTING = (Cause.TOO_LARGE, Cause.NO_GRADE, Cause.TRUNCATED, Cause.EXCEPTION)
-"""The failures that have to do with one answer, so that the judge can go on to the next."""
+_DOWN_AFTER = 3
+_OF_ONE_ANSWER = (Cause.TOO_LARGE, Cause.NO_GRADE, Cause.TRUNCATED, Cause.EXCEPTION)
+_CANT = Result(Verdict.ERROR, "it can't be judged again, so its earlier verdict stands")
 
 
 def recalling(database: Database, audit_id: int, audit: Audit) -> Recall:
@@ -49,31 +56,22 @@ def recalling(database: Database, audit_id: int, audit: Audit) -> Recall:
     return recall
 
 
-def unjudged_in_window(transaction: Transaction, audit: Audit) -> list[Place]:
-    """List the stored answers that the standing counts, and that today's judge hasn't seen."""
-    stored = read_audit(transaction, audit.name)
-    if not (setup := find_setup(transaction, stored.id, *audit.fingerprints)):
-        return []
-    since = max(time.time() - audit.settings.window, stored.reset_at or 0)
-    found = read_unjudged(transaction, setup, audit.judge_key, since=since)
-    return [place for place, key in found if key in audit.queries]
-
-
-def unjudged_at(places: Iterable[Place], transaction: Transaction, audit: Audit) -> list[Place]:
-    """List those of these trials that have another judge's verdict, and none from today's."""
+def unseen_at(places: Iterable[Place], transaction: Transaction, audit: Audit) -> set[Place]:
+    """Find those of these trials, and of the marked ones, that today's judge has yet to see."""
     verdicts = Verdicts(transaction, read_audit(transaction, audit.name).id, audit)
-    return [
-        place
-        for place, trial in verdicts.trials_at(places)
-        if place in verdicts.stale and not trial.withheld
-    ]
+    verdicts.judged_again(places)
+    return verdicts.unseen
 
 
-def unjudged_marked(transaction: Transaction, audit: Audit) -> list[Place]:
-    marks = read_marks(transaction, read_audit(transaction, audit.name).id)
-    return unjudged_at(
-        (each.place for each in marks if each.query.key in audit.queries), transaction, audit
-    )
+def unseen_in_window(transaction: Transaction, audit: Audit) -> set[Place]:
+    """Find the stored answers that the standing counts, and that today's judge has yet to see."""
+    stored, found = read_audit(transaction, audit.name), unseen_at((), transaction, audit)
+    if setup := find_setup(transaction, stored.id, *audit.fingerprints):
+        since = max(time.time() - audit.settings.window, stored.reset_at or 0)
+        firsts = not is_paid(audit.judge) or any(each.first_ask for each in audit.contracts)
+        unseen = read_unjudged(transaction, setup, audit.judge_key, since=since, firsts=firsts)
+        found |= {place for place, key in unseen if key in audit.queries}
+    return found
 
 
 async def judge_again(
@@ -81,25 +79,30 @@ async def judge_again(
     database: Database,
     judges: JudgePool,
     *,
-    find: Callable[[Transaction, Audit], Sequence[Place]] = unjudged_in_window,
+    find: Callable[[Transaction, Audit], set[Place]] = unseen_in_window,
     on_progress: Callable[[int, int], object] = lambda done, total: None,
     stop: asyncio.Event | None = None,
     within_s: float = math.inf,
 ) -> bool:
-    """Judge the stored answers that `find` lists, and ask the target nothing.
+    """Judge the stored answers that `find` gives, and ask the target nothing.
 
-    Return whether none is left. Raises AuditorError if the judge can't be opened or is down.
+    Return False if it ran out of time. Raises AuditorError if the judge can't be opened or is down.
     """
     deadline = time.monotonic() + within_s
 
-    def look() -> Sequence[Place]:
+    def look() -> set[Place]:
         with database.reading() as transaction:
             return find(transaction, audit)
 
     def begin(transaction: Transaction) -> tuple[int, list[Place]]:
         # This is where the verdicts that a paid judge gave before an upgrade become its own.
-        audit_id = audit.ensure_setup(transaction).audit_id
-        return audit_id, [*find(transaction, audit)]
+        setup = audit.ensure_setup(transaction)
+        # Older setups may have had the same judge, and then only an upgrade would be paid for.
+        spared = runs_of_unknown_judges(transaction, setup) if is_paid(audit.judge) else ()
+        places = [place for place in find(transaction, audit) if place.run not in spared]
+        random.shuffle(places)  # So that replicas seldom judge one answer at the same time.
+        marked = unseen_at((), transaction, audit)  # The corrected rate waits for these.
+        return setup.audit_id, sorted(places, key=lambda place: place not in marked)
 
     def read(places: Sequence[Place]) -> list[Trial]:
         with database.reading() as transaction:
@@ -107,13 +110,18 @@ async def judge_again(
             return [*{(each.query.key, each.reply.answer): each for each in trials}.values()]
 
     async def judged(trial: Trial) -> Trial:
-        if not is_whole(trial.reply.answer or ""):  # It is not what the target said.
-            return trial._replace(result=trial.result._replace(failure=None))
-        seen = trial.observation._replace(query=audit.queries.get(trial.query.key, trial.query))
-        return redacted(0, seen, await judge_observation(judge, seen, recall), secrets)
+        if not is_whole(trial.reply.answer or ""):
+            return trial._replace(result=_CANT)
+        # The hold-out has the columns that the judge reads, and the stored query doesn't.
+        query = audit.queries.get(trial.query.key) or asked.get(
+            question_of(trial.query), trial.query
+        )
+        seen = trial.observation._replace(query=query._replace(key=trial.query.key))
+        result = await judge_observation(judge, seen, recall)
+        return trial._replace(result=redacted(0, seen, result, secrets).result)
 
-    def save(transaction: Transaction) -> None:
-        save_judgements(transaction, audit_id, audit.judge_key, kept)
+    def save(trials: Sequence[Trial], transaction: Transaction) -> None:
+        save_judgements(transaction, audit_id, audit.judge_key, trials)
         update_audit(transaction, audit_id)
 
     if not await asyncio.to_thread(look):
@@ -121,33 +129,42 @@ async def judge_again(
     audit_id, places = await write(database, begin, _PATIENCE_S, about=audit.name)
     if not places:
         return True
-    random.shuffle(places)  # So that replicas seldom judge one answer at the same time.
+    asked = {question_of(query): query for query in audit.queries.values()}
     recall, secrets = recalling(database, audit_id, audit), Secrets(audit.config.folder)
     allowance = Allowance(audit.settings.daily_cap)
     meter = allowance.meter(audit.judge.paid_endpoint(), "judge_asked_at")
-    lending = judges.lend(
-        audit.name, audit.judge, ClientContext(audit.config.folder, secrets, meter=meter)
-    )
-    async with allowance.stored_in(database, audit_id, _PATIENCE_S), lending as judge:
+    context = ClientContext(audit.config.folder, secrets, meter=meter)
+    counting = allowance.stored_in(database, audit_id, _PATIENCE_S)
+    async with counting, judges.lend(audit.name, audit.judge, context) as judge:
         done, size = 0, _PER_SAVE
         while done < len(places):
             on_progress(done, len(places))
             if (stop and stop.is_set()) or (done and time.monotonic() > deadline):
                 return False
-            started, stored = (
-                time.monotonic(),
-                await asyncio.to_thread(read, places[done : done + size]),
-            )
-            made = await asyncio.gather(*map(judged, stored))
-            down = [each.result.failure for each in made if _is_down(each.result.failure)]
-            kept = [each for each in made if not _is_down(each.result.failure)]
-            await write(database, save, _PATIENCE_S, about=audit.name)
-            if down and down[0]:
-                raise AuditorError(down[0].summary, down[0].quote)
+            started = time.monotonic()
+            stored = await asyncio.to_thread(read, places[done : done + size])
+            kept, down = _sort_out(await asyncio.gather(*map(judged, stored)))
+            await write(database, partial(save, kept), _PATIENCE_S, about=audit.name)
+            if down:
+                raise AuditorError(down.summary, down.quote)
             done += size
+            # The rules are so quick that saving a few at a time would take most of the time.
             size = min(2 * size, 1024) if time.monotonic() - started < 0.5 else _PER_SAVE
     return True
 
 
-def _is_down(failure: Failure | None) -> bool:
-    return failure is not None and failure.cause not in _LASTING
+def _sort_out(trials: Sequence[Trial]) -> tuple[list[Trial], Failure | None]:
+    """Return the results to keep, and the failure that shows that the judge is down, if any.
+
+    A failure that is one answer's own is noted, so that it is not paid for again and again.
+    """
+    kept = [each for each in trials if not each.result.failure]
+    failures = [(each, each.result.failure) for each in trials if each.result.failure]
+    works = len(failures) < _DOWN_AFTER or any(each.result.is_new for each in kept)
+    down = None
+    for trial, failure in failures:
+        if works and (failure.cause in _OF_ONE_ANSWER or failure.http_status in (400, 413, 422)):
+            kept.append(trial._replace(result=_CANT))
+        elif not works or failure.cause.ends_run:
+            down = failure
+    return kept, down

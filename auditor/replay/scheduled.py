@@ -4,7 +4,7 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from auditor.errors import Cause, InputError
@@ -19,6 +19,7 @@ from auditor.replay.pool import Pool
 from auditor.replay.recorder import Recorder
 from auditor.replay.run_log import RunLog
 from auditor.replay.runner import open_runner
+from auditor.replay.verdicts import Marks, Verdicts
 from auditor.replay.window import HoldoutWindow
 from auditor.settings.schedule import Cron
 from auditor.store import runs
@@ -55,6 +56,7 @@ class Claim:
     run: runs.Run
     queries: Sequence[Query]
     first_pass: bool
+    marks: Marks = field(default_factory=Marks)
     stored: Sequence[Trial] = ()
     """Those of a run that was taken over."""
 
@@ -107,7 +109,7 @@ def claim(
     run = run._replace(passes_done=done)
     keys = [query.key for query in queries]
     save_draw(transaction, run, keys, audit.limits, first_pass=first_pass)
-    return Claim(run, queries, first_pass)
+    return Claim(run, queries, first_pass, Verdicts(transaction, setup.audit_id, audit).marks)
 
 
 def _take_over(
@@ -118,7 +120,9 @@ def _take_over(
         return None
     run = runs.take_over(transaction, left.run, now, audit.judge_key)
     stored = read_drawn(transaction, run.id, queries, range(len(queries)))
-    return Claim(run, queries, left.first_pass, stored)
+    return Claim(
+        run, queries, left.first_pass, Verdicts(transaction, audit_id, audit).marks, stored
+    )
 
 
 async def perform(
@@ -130,7 +134,7 @@ async def perform(
     """
     run, queries, database = claimed.run, claimed.queries, duty.database
     outcomes: dict[int, Outcome] = {}
-    log.planned, bug = len(queries), None
+    log.planned, log.marks, bug = len(queries), claimed.marks, None
     log.listeners.append(lambda trial: outcomes.__setitem__(trial.position, trial.outcome))
 
     async with Recorder(database, audit, run, log) as recorder:

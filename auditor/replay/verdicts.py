@@ -21,7 +21,7 @@ Question = tuple[str, frozenset[str], bool]
 Item = tuple[Place, Query, Outcome]
 
 
-def _question(query: Query) -> Question:
+def question_of(query: Query) -> Question:
     """Say what a mark is about. Unlike a query's key, no setting of the target changes it."""
     return query.text, frozenset(query.references), query.answerable
 
@@ -33,16 +33,16 @@ class Marks:
         self._audit_id = audit_id
         self._marks: dict[Question, dict[bytes | None, StoredMark]] = defaultdict(dict)
         for each in stored:
-            self._marks[_question(each.query)][each.answer_key] = each
+            self._marks[question_of(each.query)][each.answer_key] = each
         self._shown: dict[Question, bytes | None] = {}
         self.judged: dict[Place, Verdict] = {}
-        """What today's judge says of the marked answers."""
+        """What today's judge says of the marked answers. Only those that it saw measure it."""
 
     def __iter__(self) -> Iterator[StoredMark]:
         return (each for answers in self._marks.values() for each in answers.values())
 
     def has_any(self, query: Query) -> bool:
-        return bool(self._marks) and _question(query) in self._marks
+        return bool(self._marks) and question_of(query) in self._marks
 
     def result(
         self, query: Query, answer_key: bytes | None, judged: Result, *, note: bool
@@ -51,8 +51,8 @@ class Marks:
         if judged.verdict is Verdict.ERROR:
             return judged
         if note:
-            self._shown[_question(query)] = answer_key
-        if not (mark := self._marks.get(_question(query), {}).get(answer_key)):
+            self._shown[question_of(query)] = answer_key
+        if not (mark := self._marks.get(question_of(query), {}).get(answer_key)):
             return judged
         # To a judge that failed, this answer is as good as one that it is unsure of.
         own = Verdict.UNSURE if judged.verdict is Verdict.UNJUDGED else judged.verdict
@@ -62,7 +62,7 @@ class Marks:
         return judged._replace(verdict=_verdict(mark), reason=reason, failure=None, judged=own)
 
     def apply(self, trial: Trial, *, note: bool = True) -> Trial:
-        if not self.has_any(trial.query):
+        if trial.withheld or not self.has_any(trial.query):
             return trial
         answer = trial.reply.answer
         key = None if answer is None else key_of_text(self._audit_id, storable(answer))
@@ -73,9 +73,9 @@ class Marks:
         reviews = []
         for each in sorted(self, key=lambda each: each.drawn_at):
             (wrong, n, _, unsure, _), expects = each.window, each.query.expects
-            judged = self.judged.get(each.place, Verdict.UNJUDGED)
-            judged = each.drawn_as if judged is Verdict.UNJUDGED else judged
-            side, question = side_of(Outcome(each.drawn_as, expects)), _question(each.query)
+            if (judged := self.judged.get(each.place, Verdict.UNJUDGED)) is Verdict.UNJUDGED:
+                continue
+            side, question = side_of(Outcome(each.drawn_as, expects)), question_of(each.query)
             reviews.append(
                 Review(
                     each.drawn_at,
@@ -102,30 +102,35 @@ class Verdicts:
         self._transaction, self._judge = transaction, audit.judge_key if audit else None
         self.stale: set[Place] = set()
         """The trials revised so far that still have another judge's verdict."""
+        self.unseen: set[Place] = set()
+        """Those of them, and the marked ones, that today's judge may yet be shown."""
         stored = read_marks(transaction, audit_id)
         if audit and stored:
             # A mark on a query whose reference has been edited says nothing of today's judge.
-            asked = {_question(query) for query in audit.queries.values()}
+            asked = {question_of(query) for query in audit.queries.values()}
             stored = [
                 each._replace(query=audit.queries.get(each.query.key, each.query))
                 for each in stored
             ]
-            stored = [each for each in stored if _question(each.query) in asked]
+            stored = [each for each in stored if question_of(each.query) in asked]
         self.marks = Marks(audit_id, stored)
         if stored:
             given = {each.place: each.given for each in stored}
-            self.marks.judged = given | {p: r.verdict for p, r in self._judged_again(given).items()}
+            given |= {place: each.verdict for place, each in self.judged_again(given).items()}
+            self.marks.judged = {place: given[place] for place in given.keys() - self.stale}
             self.stale.clear()
 
     def outcomes(self, items: Sequence[Item], *, note: bool = False) -> dict[Place, Outcome]:
         """Return the outcomes that may differ from those stored. `note` says these are latest."""
-        again = self._judged_again(place for place, _, _ in items)
+        again = self.judged_again(place for place, _, _ in items)
         marked = [place for place, query, _ in items if self.marks.has_any(query)]
-        keys = {place: key for place, key, _, _ in read_answers_at(self._transaction, marked, None)}
+        answers = read_answers_at(self._transaction, marked, None)
+        # An answer that was withheld has no key, like one that was never given.
+        keys = {place: key for place, key, depends, _ in answers if key or not depends}
         found = {}
         for place, query, outcome in items if again or keys else ():
             if place in again or place in keys:
-                result = again.get(place) or Result(outcome.verdict)
+                result = again.get(place) or Result(outcome.before_marks.verdict)
                 if place in keys:
                     result = self.marks.result(query, keys[place], result, note=note)
                 found[place] = outcome._replace(verdict=result.verdict, judged=result.judged)
@@ -134,9 +139,7 @@ class Verdicts:
     def revised(self, trials: Iterable[PastTrial]) -> list[PastTrial]:
         """Give past trials the outcomes that count."""
         trials = [*trials]
-        found = self.outcomes(
-            [(each.place, each.query, each.outcome.before_marks) for each in trials]
-        )
+        found = self.outcomes([(each.place, each.query, each.outcome) for each in trials])
         return [
             each._replace(outcome=found[each.place]) if each.place in found else each
             for each in trials
@@ -144,25 +147,26 @@ class Verdicts:
 
     def trials_at(self, places: Iterable[Place]) -> Iterator[tuple[Place, Trial]]:
         """Read the trials at these places, oldest first, with the results that count."""
-        again = self._judged_again(places := [*places])
+        again = self.judged_again(places := [*places])
         for place, trial in read_trials_at(self._transaction, places):
             yield (
                 place,
                 self.marks.apply(trial._replace(result=again.get(place, trial.result)), note=False),
             )
 
-    def _judged_again(self, places: Iterable[Place]) -> dict[Place, Result]:
+    def judged_again(self, places: Iterable[Place]) -> dict[Place, Result]:
+        """Return today's judge's results for those of these trials that another one judged."""
         if self._judge is None:
             return {}
         places = [*places]
         others = runs_of_other_judges(self._transaction, [*{run for run, _ in places}], self._judge)
         found = {}
         old = (place for place in places if place.run in others)
-        for place, _, depends, result in read_answers_at(
-            self._transaction, old if others else (), self._judge
-        ):
-            if depends and result:
+        for place, key, depends, result in read_answers_at(self._transaction, old, self._judge):
+            if depends and result and result.verdict is not Verdict.ERROR:
                 found[place] = result
             elif depends:
                 self.stale.add(place)
+                if key and not result:
+                    self.unseen.add(place)
         return found

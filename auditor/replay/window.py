@@ -66,9 +66,12 @@ class HoldoutWindow(Window):
 
     def first_asks(self) -> FirstAsks:
         found = FirstAsks()
+        revised, stale = self._revised_firsts, self.verdicts.stale
         for entry in self.entries():
-            if first := self.firsts.get(entry.key):
-                found.pairs[self._revised_firsts[entry.key].outcome, entry.outcome] += 1
+            first = self.firsts.get(entry.key)
+            # Verdicts from two judges would differ whatever the target did.
+            if first and (first.place in stale) == (entry.place in stale):
+                found.pairs[revised[entry.key].outcome, entry.outcome] += 1
                 found.replayed += entry.place != first.place
                 found.erred += first.erred
         return found

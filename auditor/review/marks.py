@@ -71,9 +71,7 @@ def has_enough(window: Window) -> bool:
 def _is_open(window: Window, *, corrected: bool) -> bool:
     """Say whether marks may yet change a contract that follows the corrected rate, or any other."""
     for contract in window.terms.contracts:
-        if contract.rate in JUDGED_RATES and corrected == (
-            contract.corrected and not contract.slice
-        ):
+        if contract.rate in JUDGED_RATES and corrected == contract.is_correctable:
             count = window.count_for(contract, window.cut(contract.scope))
             suspect = (o for o in window.tally_for(contract) if side_of(o) in (WRONG, UNSURE))
             if corrected and not (contract.follows_marks(count) and contract.is_decided(count)):

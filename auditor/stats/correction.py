@@ -49,6 +49,8 @@ class Baseline(NamedTuple):
     """The share of marked queries that now get another answer."""
     variances: tuple[float, ...] = (0, 0)
     """Of the shares judged wrong, and wrong or unsure: another judge's are only estimated."""
+    excess: tuple[float, ...] = (0, 0, 0)
+    """How much more of each side has changed than of the rest."""
 
 
 class Corrected(NamedTuple):
@@ -96,7 +98,7 @@ def correct(
         and abs(n / baseline.size - 1) < _HARDLY
     ):
         # Only the judge has changed, so its shares at the draw are those that it has now.
-        baseline = Baseline(tuple(each.size / n for each in sides), n)
+        baseline = Baseline(tuple(each.size / n for each in sides), n, excess=baseline.excess)
 
     def drawn(among: Sequence[Stratum], lean: int) -> Any:
         if not lean:
@@ -148,13 +150,16 @@ def _hidden(sides: Sequence[Stratum], baseline: Baseline, wrong: Any, noise: Any
 
     if not lean:
         return (by(1) + by(2)) / 2
-    # J is 1 for a change that befalls only the answers that the judge had right.
-    estimates = [by(1), by(2), by(1, least_j=1)]
-    if lean < 0:
-        return np.min(estimates, 0)
+    if lean < 0:  # J is 1 for a regression that befalls only the answers that the judge passed.
+        return np.min([by(1), by(2), by(1, least_j=1)], 0)
     # The judge may be weaker than its marks can show, and a weak one may notice no change at all.
-    estimates.append(by(1 + int(np.argmax(_sensitivities(sides, baseline))), _LEAST_J))
-    return np.max(estimates, 0) + baseline.changed * is_weak(sides, baseline)
+    better = 1 + int(np.argmax(_sensitivities(sides, baseline)))
+    unseen = baseline.changed * is_weak(sides, baseline)
+    # Nor does any judge notice when answers that it doubted in vain are replaced by wrong ones.
+    replaced = [
+        (s.size - s.marked) / n * more for s, more in zip(sides, baseline.excess, strict=True)
+    ]
+    return np.max([by(1), by(2), by(better, _LEAST_J)], 0) + unseen + replaced @ (1 - wrong)
 
 
 def _youden(shares: Any, wrong: Any, flagged: int) -> Any:

@@ -9,7 +9,7 @@ from auditor.store.audits import Setup
 from auditor.store.database import Transaction
 from auditor.store.dialect import upsert_into
 from auditor.store.history import stretches
-from auditor.store.schema import judgements, latest, reviews, runs, setups, trials
+from auditor.store.schema import judgements, latest, runs, trials
 from auditor.store.text import key_of_text, storable
 
 _RUNS_PER_STATEMENT = 500
@@ -51,10 +51,10 @@ def save_judgements(
 def read_judgement(
     transaction: Transaction, audit_id: int, judge: str, query_key: int, answer: str
 ) -> Result | None:
-    """Read a judge's verdict on an answer. A failure to give one is worth another try."""
+    """Read a judge's verdict on an answer. `error` only notes that a stored one got none."""
     key = key_of_text(audit_id, storable(answer))
     found = judgements.select().filter_by(answer_key=key, query_key=query_key, judge=judge)
-    row = transaction.execute(found.where(judgements.c.verdict != Verdict.UNJUDGED)).first()
+    row = transaction.execute(found.where(judgements.c.verdict != Verdict.ERROR)).first()
     return Result(Verdict(row.verdict), row.reason, screened=True) if row else None
 
 
@@ -68,6 +68,12 @@ def runs_of_other_judges(transaction: Transaction, ids: Sequence[int], judge: st
     return {
         run for chunk in chunks for run in transaction.scalars(others.where(runs.c.id.in_(chunk)))
     }
+
+
+def runs_of_unknown_judges(transaction: Transaction, setup: Setup) -> set[int]:
+    """Return the audit's runs under its other setups that are too old to name their judge."""
+    found = sa.select(runs.c.id).filter_by(audit_id=setup.audit_id, judge=None)
+    return set(transaction.scalars(found.where(runs.c.setup_id != setup.id)))
 
 
 def read_answers_at(
@@ -86,19 +92,15 @@ def read_answers_at(
 
 
 def read_unjudged(
-    transaction: Transaction, setup: Setup, judge: str, *, since: float
+    transaction: Transaction, setup: Setup, judge: str, *, since: float, firsts: bool
 ) -> list[tuple[Place, int]]:
-    """List the stored answers that count, but that only another judge has seen, with their queries.
-
-    Those are the window's, its queries' first asks, and the marked ones.
-    """
+    """List the window's answers that only another judge has seen, each with its query's key."""
     current = (latest.c.setup_id == setup.id) & (latest.c.asked_at >= since)
     counted = sa.union(
         sa.select(latest.c.run_id, latest.c.position).where(current),
-        sa.select(latest.c.first_run_id, latest.c.first_position).where(current),
-        sa.select(reviews.c.run_id, reviews.c.position)
-        .join(setups)
-        .where(setups.c.audit_id == setup.audit_id, reviews.c.marked.is_not(None)),
+        sa.select(latest.c.first_run_id, latest.c.first_position).where(
+            current, sa.literal(firsts)
+        ),
     ).subquery()
     at = (trials.c.run_id == counted.c.run_id) & (trials.c.position == counted.c.position)
     rows = transaction.execute(

@@ -18,6 +18,7 @@ QUICK = {"runs": 60, "size": 500, "marks": 150}
         Case("all new", DOUBTING, 0.03, 0.03, all_new=True),
         Case("regression", DOUBTING, 0.03, 0.25),
         Case("into unsure", DOUBTING, 0.03, 0.25, judge_of_new=EVASIVE),
+        Case("within unsure", DOUBTING, 0.03, 0.15, doubted_only=True),
         Case("another judge", HARSH, 0.03, 0.15, new_judge=DOUBTING),
     ],
     ids=lambda case: case.name,

@@ -184,3 +184,51 @@ def test_the_daemon_takes_up_a_new_judge_between_runs(project, serve):
     wait_until(lambda: counts(daemon.standing()) == (5, 40))
     assert len(target.seen) == 40
     assert "wrong (5)" in daemon.get("/audits/bot")[1]
+
+
+def test_a_judge_that_fails_for_a_while_replaces_no_verdict(project, serve):
+    target = serve(wrong_below(40))
+    project.configure({"url": target.url}, numbered(100))
+    project.run("coverage")
+    source = "import os\ndef grade(q, a, r):\n    os.stat('up')\n    return True\n"
+    (project.folder / "grader.py").write_text(source)
+    project.configure({"url": target.url}, judge={"type": "python", "function": "grader:grade"})
+    assert counts(project.standing("status")) == (40, 100)
+    (project.folder / "up").touch()
+    assert counts(project.standing("status")) == (0, 100)
+
+
+def test_one_answer_that_the_judge_refuses_holds_up_no_other_and_is_paid_for_once(project, serve):
+    def grade(seen):
+        refuses = "fact 7." in seen.body["messages"][-1]["content"]
+        return web.Response(status=400) if refuses else grades("wrong")(seen)
+
+    target, model = serve(right), serve(grade)
+    project.configure({"url": target.url}, numbered(100))
+    project.run("coverage")
+    project.configure({"url": target.url}, judge=llm(model))
+    standing, calls = project.standing("status"), len(model.seen)
+    assert (counts(standing), standing["judged_earlier"]) == ((99, 100), 1)
+    assert (project.standing("status"), len(model.seen)) == (standing, calls)
+
+
+def test_compare_does_not_pass_on_answers_that_it_cannot_judge_again(project, serve):
+    target = serve(lambda seen: {"answer": f"It is fact {seen.number}, in ${{HOME}}."})
+    project.configure({"url": target.url}, numbered(100), judge="exact")
+    project.run("coverage")
+    target.reply = wrong_below(40)
+    project.configure({"url": target.url}, judge="match")
+    project.run("coverage")
+    assert project.run("compare", "bot").exit_code == 4
+
+
+def test_an_upgrade_pays_for_no_run_under_an_earlier_setup(project, serve):
+    target, model = serve(right), serve(grades("correct"))
+    project.configure({"url": target.url}, numbered(40), judge=llm(model))
+    project.run("coverage")
+    with closing(sqlite3.connect(project.database)) as database, database:
+        database.executescript("UPDATE runs SET judge = NULL; DELETE FROM judgements")
+    target.reply = lambda seen: {"answer": f"Fact {seen.number}"}
+    project.configure({"url": target.url, "abstained": "declined"}, judge=llm(model))
+    project.run("coverage")
+    assert (project.run("compare", "bot").exit_code, len(model.seen)) == (4, 80)

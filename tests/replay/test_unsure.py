@@ -104,12 +104,12 @@ def test_a_rise_in_unsure_answers_hides_no_breach(bot):
     ("a", "b", "state", "cause"),
     [
         ((2, 10), (2, 10), "not_worse", ""),
-        ((2, 10), (2, 40), "undecided", "unsure of 60 of B's answers that were right in A"),
+        ((2, 10), (2, 40), "undecided", "60 answers went from right to unsure"),
         ((2, 10), (30, 10), "worse", ""),
         ((97, 0), (93, 0), "better", ""),
         ((97, 0), (97, 0), "undecided", "can't show a worsening"),
         ((45, 50), (45, 50), "undecided", "can't show a worsening"),
-        ((0, 100), (100, 0), "undecided", "can't show a worsening"),
+        ((0, 100), (100, 0), "undecided", "200 from unsure to wrong"),
     ],
 )
 def test_compare_passes_only_on_verdicts_that_can_show_a_difference(
@@ -123,3 +123,13 @@ def test_compare_passes_only_on_verdicts_that_can_show_a_difference(
     assert (found["state"], cause in found["reason"]) == (state, True)
     assert (found["unsure"]["a"], found["unsure"]["b"]) == (2 * a[1], 2 * b[1])
     assert found["pairs"] + found["unsure"]["pairs"] == 200
+
+
+def test_compare_does_not_pass_a_move_from_unsure_to_wrong(project, serve):
+    project.configure({"url": (server := serve(percent(0, 35))).url}, numbered(200))
+    project.run("coverage")
+    server.reply = lambda seen: {"answer": "wrong" if seen.number % 100 >= 65 else "correct"}
+    project.run("coverage")
+    assert [
+        project.run("compare", "bot", *flags).exit_code for flags in ([], ["--margin", "2%"])
+    ] == [4, 4]

@@ -27,7 +27,7 @@ def reply(wrong_share):
     return answer
 
 
-def mark(project, *flags, only=lambda row: True):
+def mark(project, *flags, verdict=lambda row: "wrong" if "else" in row["answer"] else "right"):
     """Draw a sheet, mark it as a person would, and return what reading it back prints."""
     (path := project.folder / "sheet.csv").unlink(missing_ok=True)
     assert project.run("review", "bot", "--out", str(path), "--seed", "0", *flags).exit_code == 0
@@ -35,8 +35,8 @@ def mark(project, *flags, only=lambda row: True):
         rows = list(csv.DictReader(file))
     with path.open("w", newline="") as file:
         (writer := csv.DictWriter(file, list(rows[0]))).writeheader()
-        for row in filter(only, rows):
-            writer.writerow(row | {"your_verdict": "wrong" if "else" in row["answer"] else "right"})
+        for row in rows:
+            writer.writerow(row | {"your_verdict": verdict(row)})
     return json.loads(project.run("review", "bot", "--read", str(path), "--json").stdout)
 
 
@@ -119,7 +119,7 @@ def test_the_daemon_keeps_quiet_on_false_rejects_and_still_pages(bot, marks, ter
     bot.project.run("coverage")
     mark(bot.project, "--sample", marks)
     assert bot.run(14) == []
-    (notice,) = bot.run(3, reply(0.25))
+    (notice,) = bot.run(6, reply(0.25))  # One pass.
     assert (notice.status, "as marks correct it" in notice.summary) == ("firing", True)
     assert notice.interval[0] > 0.10
     assert ends(bot.run(18, reply(0.03))) == [("breach", "resolved")]
@@ -184,3 +184,69 @@ def test_compare_takes_marks_for_verdicts(project, server):
 def test_a_sequential_test_does_not_breach_on_false_rejects(project, server):
     mark(project, "--sample", "150")
     assert project.standing("coverage", "--until-decided")["state"] == "holding"
+
+
+def test_marks_measure_a_new_judge_even_if_the_queries_keys_have_changed(project, serve):
+    server = serve(
+        lambda seen: {
+            "answer": f"It is fact {seen.number}." if seen.number % 20 else f"fact {seen.number}"
+        }
+    )
+    project.configure({"url": server.url}, numbered(SIZE), contracts=CONTRACT, judge="exact")
+    project.run("coverage")
+    mark(project, "--sample", "150")
+    server.reply = lambda seen, before=server.reply: (
+        {"answer": "Something else."} if seen.number < 130 else before(seen)
+    )
+    body = {"question": "{{query}}", "row": "{{id}}"}
+    project.configure({"url": server.url, "body": body}, contracts=CONTRACT)
+    assert project.standing()["state"] == "breached"
+
+
+def test_false_rejects_that_turn_truly_wrong_need_fresh_marks(project, server):
+    mark(project, "--sample", "1000")
+    before = server.reply
+    server.reply = lambda seen: {"answer": "Or else."} if seen.number in MISREAD else before(seen)
+    assert project.standing()["state"] == "undecided"
+    assert mark(project)["audits"][0]["state"] == "breached"
+
+
+def test_marks_on_later_answers_do_not_clear_the_first_asks(project, serve):
+    server = serve(
+        lambda seen: {"answer": "Something else." if seen.number < 120 else f"fact {seen.number}"}
+    )
+    first = {"falsification_rate": {"max": 0.10, "count": "first_ask"}}
+    project.configure({"url": server.url}, numbered(SIZE), contracts=first)
+    project.run("coverage")
+    server.reply = lambda seen: {
+        "answer": "The usual." if seen.number < 120 else f"fact {seen.number}"
+    }
+    project.run("coverage")
+    assert mark(project, "--sample", "200")["audits"][0]["state"] == "breached"
+
+
+def test_refusals_that_only_marks_show_make_the_daemon_blind(bot):
+    bot.server.reply = lambda seen: {"answer": "Pass."}
+    bot.configure(100, contracts=CONTRACT)
+    assert ends(bot.run()) == [("breach", "firing")]
+    mark(bot.project, verdict=lambda row: "abstained")
+    assert ends(bot.run(16)) == [("blind", "firing")]
+
+
+def test_a_page_closes_though_the_judge_rejects_every_answer(bot):
+    bot.server.reply = lambda seen: {"answer": "The usual."}
+    bot.configure(100, contracts=CONTRACT)
+    assert ends(bot.run()) == [("breach", "firing")]
+    mark(bot.project)
+    assert ends(bot.run(13)) == [("breach", "resolved")]
+
+
+def test_a_mark_on_no_answer_is_none_on_an_answer_that_was_withheld(project, serve):
+    server = serve(lambda _: {"answer": None, "declined": True})
+    target = {"url": server.url, "abstained": "declined"}
+    project.configure(target, numbered(40), contracts=CONTRACT)
+    project.run("coverage")
+    mark(project, verdict=lambda row: "abstained")
+    server.reply = lambda _: {"answer": "Something else.", "declined": False}
+    project.configure(target, contracts=CONTRACT, store_answers=False)
+    assert counts(project.standing()) == counts(project.standing("status")) == (40, 40)

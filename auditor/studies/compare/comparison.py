@@ -1,5 +1,6 @@
 """Whether B is worse than A. No I/O: docs/compare.md gives the rules in order."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -145,21 +146,19 @@ class Comparison:
                 f"{stale:,} answers have an earlier judge's verdict, and can't be judged again. "
                 "Run that side again."
             )
-        bad, moved = self.rates[rate].event_is_bad, self.doubts
-
-        def at_worst(outcome: Outcome) -> bool | Unseen:
-            return bad if (seen := observe(rate, outcome)) is Unseen.UNSURE else seen
-
-        worst = differ(self.pairing.pairs, at_worst, self.level, bad=bad)
-        if (
-            self._is_harm(moved)
-            or self._is_harm(worst)
-            or (moved.k_a + moved.k_b and self._is_past_margin(worst))
-        ):
+        bad, pairs = self.rates[rate].event_is_bad, self.pairing.pairs
+        # The pairs that doubts keep out are put back: with each unsure answer as bad, and as good.
+        ways = [
+            differ(pairs, _taking_unsure(rate, way), self.level, bad=bad) for way in (bad, not bad)
+        ]
+        hidden = any(self._is_harm(each) or self._is_past_margin(each) for each in ways)
+        if self.unsure[0] and (hidden or self._is_harm(self.doubts)):
+            moves = Counter((a.outcome.verdict, b.outcome.verdict) for a, b in pairs)
             return (
-                f"The judge is unsure of {len(moved.worse):,} of {self.b_name}'s answers that were "
-                f"right in A, against {len(moved.better):,} the other way, which may hide a "
-                "worsening. Mark them with `auditor review`, or use an `llm` judge."
+                f"The judge's doubts may hide a worsening: from A to {self.b_name}, "
+                f"{moves[Verdict.CORRECT, Verdict.UNSURE]:,} answers went from right to unsure, "
+                f"and {moves[Verdict.UNSURE, Verdict.WRONG]:,} from unsure to wrong. Mark the unsure "
+                "ones with `auditor review`, or use an `llm` judge."
             )
         return self._why_no_room(rate) if self.rates[rate].pairs < DEFAULT_MIN_QUERIES else None
 
@@ -236,6 +235,10 @@ def _event(rate: str, failed: bool | None) -> _Event:
         return failed if seen is Unseen.FAILED and failed is not None else seen
 
     return event
+
+
+def _taking_unsure(rate: str, event: bool) -> _Event:
+    return lambda outcome: event if (seen := observe(rate, outcome)) is Unseen.UNSURE else seen
 
 
 def why_mute(side: Side) -> Blindness | None:
