@@ -32,6 +32,8 @@ class Notice:
     n: int | None = None
     value: float | None = None
     level: float | None = None
+    corrected: bool | None = None
+    """`value` and `interval` are corrected by marks, while k and n are as judged."""
     interval: list[float] | None = None
     breach_probability: float | None = None
     version_change: dict[str, str] | None = None

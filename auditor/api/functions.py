@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from contextlib import nullcontext
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Never
 
 from pydantic import Field
 
@@ -158,12 +158,17 @@ def compare(
     rate: str | None = None,
     level: float | str = 0.95,
     margin: float | str | None = None,
+    **unknown: Never,
 ) -> CompareReport:
     """Tell whether the second side is worse than the first, query by query, or pick among more.
 
     The sides are all reports, stored or not, or all name stored trials as `auditor compare` does:
     a run's id, `AUDIT@last`, `AUDIT@previous`, `AUDIT` or `AUDIT@previous-setup`.
     """
+    for keyword in unknown:
+        raise InputError(
+            f"{keyword}: unknown keyword. Use config, database, rate, level or margin."
+        )
     rate = checked("rate", rate, Literal[*RATES] | None)
     sure = float(checked("level", level, Annotated[Share, Field(ge=0.5, le=0.999999)]))
     within = None if margin is None else float(checked("margin", margin, OpenShare))
@@ -182,6 +187,12 @@ def compare(
     reports = [side for side in sides if isinstance(side, Report)]
     if len(set(reports)) < max(2, len(sides)):
         raise InputError("sides: give two or more different reports, or runs' ids and names alone.")
+    judges = [
+        (each._side.settings.judge.model_dump() if each._side.settings else None)
+        for each in reports
+    ]
+    if any(each != judges[0] for each in judges):
+        raise InputError("sides: these reports had different judges. Give them the same `judge`.")
     # Only within one database does a place name one trial.
     stored = {report._location for report in reports}
     apart = len(stored) > 1 or None in stored

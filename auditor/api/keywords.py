@@ -87,9 +87,9 @@ def _as_python(keyword: str, function: Callable[..., Any]) -> dict[str, Any]:
     try:
         with suppress(ValueError):  # Some built-in functions have no signature.
             signature(function).bind(*_ARGUMENTS[keyword])
-    except TypeError as error:
+    except TypeError:
         wanted = ", ".join(_ARGUMENTS[keyword])
-        raise InputError(f"{keyword}: {error}. Give a function of ({wanted}).") from None
+        raise InputError(f"{keyword}: give a function of ({wanted}).") from None
     return {"type": "python", "function": function}
 
 

@@ -155,7 +155,7 @@ def catch_up(audit: Audit, database: Database | None, **options: Any) -> None:
     def on_progress(done: int, total: int) -> None:
         if not done:
             click.echo(
-                f"note: {audit.name} has a new judge, which is given {total:,} stored answers.",
+                f"note: {audit.name} has a new judge, which is given the stored answers.",
                 err=True,
             )
             moves.append(bars.enter_context(step_bar(audit.name, total)))

@@ -32,6 +32,7 @@ class BlindCause(StrEnum):
     DECLINING = "declining"
     NOT_ASKED = "not asked"
     UNSURE = "unsure"
+    MARKS = "marks"
 
 
 class Blindness(NamedTuple):

@@ -164,7 +164,7 @@ class Contract:
             fewest, most = (percent(k / count.n) for k in (count.k, count.k + unsure))
             return State.UNDECIDED, (
                 f"The judge is unsure of {unsure:,} of {count.n:,} answers, which puts the rate at "
-                f"{fewest} to {most}. The {interval} includes {threshold}."
+                f"{fewest} to {most}. With room for them, the {interval} includes {threshold}."
             )
         chance = percent(self.breach_probability(count) or 0.0)
         return State.UNDECIDED, (

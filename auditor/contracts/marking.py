@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
 from auditor.contracts.rates import FALSIFICATION_RATE, RATES, Tally
-from auditor.contracts.reviews import ENOUGH_ON_A_SIDE, REST, SIDES, Sample, side_of
+from auditor.contracts.reviews import ENOUGH_ON_A_SIDE, REST, SIDES, WRONG, Sample, side_of
 from auditor.model import Verdict
 from auditor.stats.correction import Baseline, Stratum, correct
 from auditor.stats.intervals import Beta, Interval
@@ -127,8 +127,12 @@ def summarise(sample: Sample, tally: Tally) -> Reviewed | None:
         marks[side_of(each.outcome) or 0].append(each.outcome.verdict is Verdict.WRONG)
     wrong, _, rest = sides = sample.strata(FALSIFICATION_RATE, tally)
     agreement = None
-    if wrong.size + rest.size and all(each.sampled or not each.size for each in (wrong, rest)):
-        random, f = np.random.default_rng(0), wrong.size / (wrong.size + rest.size)
+    # As the sides were at the draw: a regression changes their sizes, and not the judge.
+    then = sample.baseline.shares if wrong.sampled or rest.sampled else (0, 0, 0)
+    if then[WRONG] + then[REST] and all(
+        sides[side].sampled or not then[side] for side in (WRONG, REST)
+    ):
+        random, f = np.random.default_rng(0), then[WRONG] / (then[WRONG] + then[REST])
         a, b = (random.beta(*_JEFFREYS.after(*each[:2]), 8000) for each in (wrong, rest))
         low, high = np.quantile(f * a + (1 - f) * (1 - b), [0.025, 0.975]).tolist()
         point = f * wrong.share + (1 - f) * (1 - rest.share)

@@ -32,6 +32,7 @@ _SIDE_OF: dict[bool | Unseen, int] = {True: WRONG, Unseen.UNSURE: UNSURE, False:
 _MOST_CHANGED_IF_FRESH = 0.1
 _MOST_MOVED_IF_ALIKE = 0.05
 _CLEARLY = 0.99
+_LAPSED_PAST = 0.5
 
 
 @cache
@@ -86,6 +87,11 @@ class Sample:
     def to_build_on(self) -> "Sample":
         """The marks to which the next add."""
         return Sample(self._fresh) if self.best._is_outdated else self.best
+
+    @property
+    def has_lapsed(self) -> bool:
+        """Whether most of the doubted answers that marks cleared have changed, unlike the rest."""
+        return bool(self._groups) and max(self.best.baseline.excess) > _LAPSED_PAST
 
     def count(self, rate: str, tally: Tally) -> Count:
         """Count a rate of the whole audit, and correct it if each side has a mark."""

@@ -12,6 +12,12 @@ Share = tuple[int, int]
 CLEAR = 0.999
 """The level of a rise that pages. It is looked for after every run, for every contract."""
 
+MARKS_LAPSED = Blindness(
+    BlindCause.MARKS,
+    "Most of the answers that people marked as right against the judge have changed, so those "
+    "marks no longer show that its doubts are groundless. Mark new ones with `auditor review`.",
+)
+
 
 def unsure_share(count: Count, contract: Contract) -> Share:
     """Leave out bad answers: a target that is mended has more that may be unsure."""
@@ -35,7 +41,7 @@ def why_risen(contract: Contract, now: Share, usual: Share) -> Blindness:
     where = f" for {contract.slice.column}={contract.slice.value}" if contract.slice else ""
     return Blindness(
         BlindCause.UNSURE,
-        f"The judge is unsure of {now[0]:,} of the {now[1]:,} answers{where} that it doesn't fail, "
-        f"up from {percent(usual[0] / usual[1])}, and wrong ones may hide among them. Mark some "
-        "with `auditor review`.",
+        f"The judge's unsure answers{where} have risen from {percent(usual[0] / usual[1])} to "
+        f"{percent(now[0] / now[1])} of those that might be right, and wrong ones may hide among "
+        "them. Mark some with `auditor review`.",
     )

@@ -59,7 +59,7 @@ class Assessment:
         audit_id, runs = self._audit_id, self._terms.blind_after
         causes = chain(
             map(self._why_blind, self._terms.contracts or [None]),
-            map(self._window.unsure_rise, self._terms.contracts),
+            map(self._window.why_in_doubt, self._terms.contracts),
         )
         blind = next(filter(None, causes), None)
         streak, changed = advance_blindness(
@@ -74,7 +74,7 @@ class Assessment:
             shown = [
                 each for each in own if Trouble(None, State.BLIND, blind).shows_in(each.outcome)
             ]
-            is_unsure = blind.cause is BlindCause.UNSURE
+            in_doubt = blind.cause in (BlindCause.UNSURE, BlindCause.MARKS)
             self._pager.open(
                 BLINDNESS,
                 (each.place for each in shown),
@@ -82,11 +82,11 @@ class Assessment:
                 cause=blind.cause,
                 summary=f"{self._terms.audit} is blind: its answers can't be checked",
                 reason=blind.reason,
-                k=len(shown) if is_unsure else self._summary.failed,
+                k=len(shown) if in_doubt else self._summary.failed,
                 n=self._summary.trials,
                 version_change=self._version_change(),
                 failing_ids=notices.some_ids(
-                    each.id for each in shown if is_unsure or has_failed(each.outcome)
+                    each.id for each in shown if in_doubt or has_failed(each.outcome)
                 ),
             )
         elif changed:

@@ -20,6 +20,8 @@ class Trouble(NamedTuple):
         """Say whether an outcome is an example of this trouble."""
         if self.blindness and self.blindness.cause is BlindCause.UNSURE:
             return outcome.verdict is Verdict.UNSURE
+        if self.blindness and self.blindness.cause is BlindCause.MARKS:
+            return outcome.verdict in (Verdict.WRONG, Verdict.UNSURE) and not outcome.judged
         if self.state is State.BLIND or not self.contract:
             is_mute = self.blindness is not None and self.blindness.cause is BlindCause.DECLINING
             return has_failed(outcome) or (is_mute and bool(count_declines({outcome: 1}).k))

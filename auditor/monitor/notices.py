@@ -25,7 +25,9 @@ def status_link(base_url: str, audit: str | None = None) -> str:
 def resolved(opening: Notice, reason: str, now: float, **facts: Any) -> Notice:
     """Write the notice that closes an incident. It drops the opening's figures, now stale."""
     subject = f"{'on' if opening.rate else 'for'} {opening.topic}"
-    stale = dict.fromkeys(("k", "n", "value", "interval", "breach_probability", "version_change"))
+    stale = dict.fromkeys(
+        ("k", "n", "corrected", "value", "interval", "breach_probability", "version_change")
+    )
     facts = stale | {"summary": f"{opening.audit}: the page {subject} is closed"} | facts
     return replace(
         opening, status="resolved", closed_at=timestamp(now), reason=reason, failing_ids=[], **facts
@@ -69,6 +71,7 @@ def figures(audit: str, contract: Contract, count: Count) -> dict[str, Any]:
         "k": count.k,
         "n": count.n,
         "level": level,
+        "corrected": contract.follows_marks(count),
         "value": estimate.rate if estimate else None,
         "interval": list(estimate.credible) if estimate else None,
         "breach_probability": contract.breach_probability(count),

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from auditor.contracts.blindness import MUTE_MIN_QUERIES, Blindness, Latest
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Watch
-from auditor.contracts.rates import Count, Tally, count_before_marks, count_declines
+from auditor.contracts.rates import JUDGED_RATES, Count, Tally, count_before_marks, count_declines
 from auditor.contracts.reviews import Sample
-from auditor.contracts.unsure import CLEAR, is_above, unsure_share, why_risen
+from auditor.contracts.unsure import CLEAR, MARKS_LAPSED, is_above, unsure_share, why_risen
 from auditor.model import Outcome, Place, RunSummary, Scope, Slice
 from auditor.monitor.terms import Terms
 
@@ -77,14 +77,23 @@ class Window:
     def count_for(self, contract: Contract, cut: Place | None) -> Count:
         return self.sample.count_for(contract, self._tally(cut, contract.slice, contract.first_ask))
 
-    def unsure_rise(self, contract: Contract) -> Blindness | None:
-        """Say if a clear rise in unsure answers leaves a contract undecided."""
+    def why_in_doubt(self, contract: Contract) -> Blindness | None:
+        """Say if a contract is undecided after a change behind which wrong answers may hide."""
+        if contract.rate not in JUDGED_RATES:
+            return None
         usual = self.watches.get(contract.scope, Watch()).usual_for(self.terms.judge)
         now = unsure_share(count_before_marks(contract.rate, self.tally_for(contract)), contract)
-        if not (usual and is_above(now, usual, CLEAR)):
+        if usual and is_above(now, usual, CLEAR):
+            found = why_risen(contract, now, usual)
+        elif contract.is_correctable and self.sample.is_enough and self.sample.has_lapsed:
+            found = MARKS_LAPSED
+        else:
             return None
-        counted = self.count_for(contract, self.cut(contract.scope))
-        return None if contract.is_decided(counted) else why_risen(contract, now, usual)
+        return (
+            None
+            if contract.is_decided(self.count_for(contract, self.cut(contract.scope)))
+            else found
+        )
 
     def counts(self) -> dict[Scope, Count]:
         """Count each rate, and each contract's slice."""

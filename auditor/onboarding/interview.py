@@ -1,6 +1,7 @@
 """Asks the service one query, and the user whatever its reply leaves open."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -8,6 +9,7 @@ from auditor.clients.transport import Response
 from auditor.errors import AskError, AuditorError, Cause, InputError
 from auditor.judges import match
 from auditor.judges.declining import Refusals
+from auditor.judges.judging import judge_observation
 from auditor.judges.verdict import TextJudge
 from auditor.model import Failure, Trial, Verdict
 from auditor.onboarding import facts
@@ -81,14 +83,24 @@ class Interview:
             draft.contracts, note = first_contracts(queries, references=references)
             trial = await self._ask(RequestAmender(may_move_query=may_move_query))
             with self._credentials.exported():
+                trial = await self._second_look(trial)
                 warnings = [*filter(None, [note]), *look_ahead(self._load()).warnings]
         except InputError as error:
             raise InputError(self._secrets.redact(in_flags(str(error)))) from None
         draft.save()
         return FirstConfig(draft, trial, self._requests, self._credentials.to_export, warnings)
 
+    async def _second_look(self, trial: Trial) -> Trial:
+        """Have the config's own judge read an answer that the rules reject, if it can be had."""
+        if trial.result.verdict is Verdict.WRONG and trial.query.references:
+            with suppress(InputError):
+                async with open_runner(self._draft.load(self._holdout)) as runner:
+                    result = await judge_observation(runner.judge, trial.observation)
+                    return trial if result.failure else trial._replace(result=result)
+        return trial
+
     def _load(self) -> Audit:
-        """Load the draft with the rules alone as its judge: one query is not worth a download."""
+        """Load the draft with the rules alone as its judge: they need no download."""
         return replace(self._draft.load(self._holdout), judge=MatchSettings(type="match"))
 
     async def _ask(self, amender: RequestAmender) -> Trial:

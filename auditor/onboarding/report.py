@@ -11,9 +11,8 @@ from auditor.stats.percent import setting_percent
 
 _FACTS = ("abstained", "cache_hit", "error", "version", "confidence", "tokens")
 _DOUBT = (
-    "One miss proves nothing, and `coverage` will also have a model read the answer. But if that "
-    "is no reply to this query, the service may not have seen it, "
-    "or its answer may be elsewhere: check `body` and `answer` in the config."
+    "One miss proves nothing. But if that is no reply to this query, the service may not have "
+    "seen it, or its answer may be elsewhere: check `body` and `answer` in the config."
 )
 
 

@@ -3,7 +3,7 @@
 import random
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -16,6 +16,7 @@ from auditor.contracts.standing import Standing, stand
 from auditor.errors import StoreError
 from auditor.model import Query, RunStatus, RunSummary, Scope
 from auditor.monitor.terms import Terms
+from auditor.replay.audit import Audit
 from auditor.replay.early_stop import EarlyStop
 from auditor.replay.pool import Pool
 from auditor.replay.recorder import Recorder
@@ -23,9 +24,10 @@ from auditor.replay.repeats import Repeats
 from auditor.replay.run_log import RunLog
 from auditor.replay.runner import Runner
 from auditor.replay.verdicts import Verdicts
+from auditor.store.audits import Setup
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
-from auditor.store.first_asks import read_firsts
+from auditor.store.first_asks import First, read_firsts
 from auditor.store.runs import Run, end_run, interrupt_dead_runs, start_run
 from auditor.store.trend import save_trend
 from auditor.store.writing import write
@@ -98,6 +100,21 @@ class Coverage:
         )
 
 
+def _firsts(
+    transaction: Transaction, audit: Audit, setup: Setup, verdicts: Verdicts
+) -> Iterator[tuple[int, First | None]]:
+    """Read the first asks with the verdicts that count. Another judge's can't be compared."""
+    firsts = [*read_firsts(transaction, setup)]
+    asked = ((first, audit.queries[key]) for key, first in firsts if first and key in audit.queries)
+    revised = verdicts.outcomes(
+        [(first.place, query, first.outcome(query)) for first, query in asked]
+    )
+    for key, first in firsts:
+        if first and (outcome := revised.get(first.place)):
+            first = first._replace(verdict=outcome.verdict)
+        yield key, None if first and first.place in verdicts.stale else first
+
+
 async def cover(
     runner: Runner,
     database: Database | None,
@@ -118,8 +135,9 @@ async def cover(
         interrupt_dead_runs(transaction, setup.audit_id, now, scheduled_too=False)
         pool = Pool(audit, transaction, setup.audit_id).take_in(transaction, now)
         run = start_run(transaction, setup, seed=seed, now=now, judge=audit.judge_key)
-        log.marks = Verdicts(transaction, setup.audit_id, audit).marks
-        return run, pool, Repeats(read_firsts(transaction, setup))
+        verdicts = Verdicts(transaction, setup.audit_id, audit)
+        log.marks = verdicts.marks
+        return run, pool, Repeats(_firsts(transaction, audit, setup, verdicts))
 
     pool, repeats = audit.holdout.queries, Repeats()
     if database:

@@ -34,7 +34,7 @@ class Reading:
     latest: Latest = field(default_factory=dict)
     reviewed: Reviewed | None = None
     marks_wanted: Mapping[Scope, int | None] = field(default_factory=dict)
-    unsure_rises: Mapping[Contract | None, Blindness | None] = field(default_factory=dict)
+    doubts: Mapping[Contract | None, Blindness | None] = field(default_factory=dict)
     stale: int = 0
     cut_at: Mapping[Scope, float | None] = field(default_factory=dict)
     first_asks: FirstAsks = field(default_factory=FirstAsks)
@@ -58,7 +58,7 @@ class Reading:
             found = why_blind(
                 self.last_run, self.latest, contract, max_errors=audit.settings.max_errors
             )
-            return found or self.unsure_rises.get(contract)
+            return found or self.doubts.get(contract)
 
         overdue = self.is_overdue(now)
         found = stand(
@@ -110,7 +110,7 @@ def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> R
             each.scope: marks_to_settle(each, window.sample, window.tally_for(each))
             for each in audit.contracts
         },
-        unsure_rises={each: window.unsure_rise(each) for each in audit.contracts},
+        doubts={each: window.why_in_doubt(each) for each in audit.contracts},
         stale=window.stale,
         cut_at={
             each.scope: asked_at(transaction, cut)

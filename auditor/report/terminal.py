@@ -12,14 +12,16 @@ from auditor.contracts.contract import DEFAULT_LEVEL, State
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.rates import RATES
 from auditor.contracts.standing import ContractStanding, Standing
-from auditor.model import Verdict
+from auditor.model import Trial, Verdict
 from auditor.printable import one_line, printable, timestamp
 from auditor.replay.check import Outlook
 from auditor.replay.coverage import Coverage
 from auditor.replay.probe import Probe
+from auditor.replay.run_log import WRONG_ANSWERS_SHOWN
 from auditor.report.gauge import gauge
 from auditor.report.printer import Printer
 from auditor.report.words import (
+    answer_fields,
     contract_figures,
     describe_reviews,
     describe_run,
@@ -27,7 +29,6 @@ from auditor.report.words import (
     notes,
     rate_rows,
     worst_first,
-    wrong_answer_fields,
 )
 from auditor.settings.template import as_text
 from auditor.stats.percent import setting_percent
@@ -52,16 +53,9 @@ class Terminal(Printer):
             self.line("\n  Errors", "bold")
             for cause, trials in log.causes.most_common():
                 self.wrapped(str(log.first_failures[cause]), f"  {trials:>7,}  ")
-        if log.wrong:
-            wrong = sum(n for outcome, n in log.tally.items() if outcome.verdict is Verdict.WRONG)
-            stored = "; `auditor export` has them all" if coverage.run_id else ""
-            shown = len(log.examples)
-            more = f" ({shown} of {wrong:,}{stored})" if wrong > shown else ""
-            self.line(Text.assemble(("\n  Wrong answers", "bold"), more))
-            for fields in wrong_answer_fields(coverage):
-                self.line("")
-                for name, value in fields.items():
-                    self.field(name, value)
+        self._examples("Wrong answers", Verdict.WRONG, log.wrong, coverage)
+        if coverage.standing.state is State.UNDECIDED:
+            self._examples("Unsure answers", Verdict.UNSURE, log.unsure, coverage)
         self.line("")
 
     def status(self, standing: Standing) -> None:
@@ -115,6 +109,18 @@ class Terminal(Printer):
         self.wrapped(
             f"{trial.result.reason} ({trial.observation.latency_s * 1000:,.0f} ms)", "    "
         )
+
+    def _examples(self, title: str, verdict: Verdict, kept: Sequence[Trial], run: Coverage) -> None:
+        if not (shown := kept[:WRONG_ANSWERS_SHOWN]):
+            return
+        total = sum(n for outcome, n in run.log.tally.items() if outcome.verdict is verdict)
+        stored = "; `auditor export` has them all" if run.run_id else ""
+        more = f" ({len(shown)} of {total:,}{stored})" if total > len(shown) else ""
+        self.line(Text.assemble((f"\n  {title}", "bold"), more))
+        for fields in answer_fields(shown):
+            self.line("")
+            for name, value in fields.items():
+                self.field(name, value)
 
     def _standing(self, standing: Standing, note: str) -> None:
         run = standing.last_run

@@ -1,6 +1,6 @@
 """Figures and sentences that read the same in every report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
 from auditor.contracts.first_asks import FirstAsks
@@ -8,7 +8,7 @@ from auditor.contracts.rates import CACHE_HIT_RATE, FALSIFICATION_RATE, RATES
 from auditor.contracts.reviews import ENOUGH_ON_A_SIDE
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.judges.verdict import without_reasoning
-from auditor.model import Query, RunStatus
+from auditor.model import Query, RunStatus, Trial
 from auditor.printable import one_line
 from auditor.replay.coverage import Coverage
 from auditor.stats.intervals import Interval
@@ -41,11 +41,11 @@ def rate_rows(standing: Standing) -> Iterator[tuple[str, str, str, str, str]]:
     thresholds = {each.contract.rate: each.contract.threshold for each in standing.contracts}
     for rate, each in standing.rates.items():
         yield RATES[rate].word, rate, *figures(each, thresholds.get(rate))
+        if each.corrected:
+            yield "", "  corrected", "", *share_and_interval(*each.corrected, thresholds.get(rate))
         _, n, _, unsure, _ = each.count
         if unsure and rate == FALSIFICATION_RATE:
             yield "unsure", "  wrong or right", f"{unsure:,} of {n:,}", percent(unsure / n), ""
-        if each.corrected:
-            yield "", "  corrected", "", *share_and_interval(*each.corrected, thresholds.get(rate))
 
 
 def contract_figures(held: ContractStanding) -> tuple[str, str, str]:
@@ -61,11 +61,13 @@ def contract_figures(held: ContractStanding) -> tuple[str, str, str]:
 def describe_reviews(standing: Standing) -> str:
     if not (reviewed := standing.reviewed):
         return ""
-    wrong, unsure, rest = (f"{k:,} of {n:,}" for k, n in reviewed[:3])
-    doubted = f", {unsure} that it was unsure of," if reviewed.judged_unsure.n else ""
+    sides = zip(
+        ("judged wrong", "judged unsure", "judged right or declined"), reviewed[:3], strict=True
+    )
+    marks = "; ".join(f"{k:,} of {n:,} {side}" for side, (k, n) in sides if n)
     said = [
-        f"People marked wrong {wrong} answers that the judge called wrong{doubted} and {rest} "
-        f"others. {reviewed.standing:,} of the verdicts counted here are their marks."
+        f"Answers that people marked wrong: {marks}. "
+        f"{reviewed.standing:,} of the verdicts counted here are marks."
     ]
     if reviewed.agreement:
         share, interval = share_and_interval(*reviewed.agreement)
@@ -73,8 +75,8 @@ def describe_reviews(standing: Standing) -> str:
     correction = standing.rates[FALSIFICATION_RATE].count.corrected
     if not (correction and correction.in_force):
         said.append(
-            f"Contracts follow the corrected rate once each of the judge's sides has "
-            f"{ENOUGH_ON_A_SIDE} marks: run `auditor review`."
+            f"Contracts follow the corrected rate once the wrong, the unsure and the other answers each have "
+            f"{ENOUGH_ON_A_SIDE} marks, or is all marked: run `auditor review`."
         )
     return " ".join(said)
 
@@ -142,11 +144,15 @@ def query_fields(query: Query) -> dict[str, str]:
 
 
 def wrong_answer_fields(coverage: Coverage) -> list[dict[str, str]]:
+    return answer_fields(coverage.log.examples)
+
+
+def answer_fields(trials: Iterable[Trial]) -> list[dict[str, str]]:
     return [
         query_fields(trial.query)
         | {
             "answer": one_line(without_reasoning(trial.reply.answer or ""), EXAMPLE_CHARS),
             "reason": one_line(trial.result.reason, EXAMPLE_CHARS),
         }
-        for trial in coverage.log.examples
+        for trial in trials
     ]

@@ -86,6 +86,7 @@ def test_status_needs_to_know_the_database():
         ((1, 2), {}, "database"),
         ((1, 2), {"database": "absent.db"}, "sides"),
         ((1, 2), {"rate": "wrong"}, "rate"),
+        ((1, 2), {"levle": 0.9}, "levle"),
         ((1, 2), {"level": 0.05}, "level"),
         ((1, 2), {"margin": 2}, "margin"),
         ((1, 2, 3), {"margin": 0.02}, "margin"),

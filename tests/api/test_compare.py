@@ -29,6 +29,9 @@ def test_reports_are_compared_with_no_database():
     auditor.compare(after, before).assert_not_worse()
     with pytest.raises(auditor.InputError, match=r"^sides: "):
         auditor.compare(before, before)
+    lenient = auditor.coverage(holdout=numbered(100), target=str, judge=lambda *_: True)
+    with pytest.raises(auditor.InputError, match=r"^sides: .*different judges"):
+        auditor.compare(before, lenient)
 
 
 def test_the_best_of_several_candidates_is_picked():

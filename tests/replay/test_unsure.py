@@ -84,7 +84,7 @@ def test_a_clear_rise_in_unsure_answers_pages_and_ends_when_it_falls(bot):
     bot.configure(400, contracts=CONTRACT)
     assert bot.run(8, percent(2, 15)) == []
     (notice,) = bot.run(6, percent(2, 45))
-    assert (notice.kind, "up from 15" in notice.reason, bool(notice.failing_ids)) == (
+    assert (notice.kind, "risen from 15" in notice.reason, bool(notice.failing_ids)) == (
         "blind",
         True,
         True,

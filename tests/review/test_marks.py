@@ -79,6 +79,7 @@ def test_once_all_are_marked_it_counts_exactly_what_was_marked(project, server):
         for rate in (rates["falsification_rate"], rates["correct_rate"]):
             assert rate["corrected"]["rate"] == rate["rate"]
             assert rate["corrected"]["interval"] == pytest.approx(rate["posterior"]["interval"])
+    assert rates["falsification_rate"]["first_ask"]["k"] == 18
     assert {each["answer"] for each in standing["wrong_answers"]} == {"Something else."}
 
 
@@ -98,7 +99,7 @@ def test_a_contract_can_stay_on_the_raw_rate(project, server):
 def test_too_few_marks_on_a_side_leave_the_contract_on_the_verdicts(project, server):
     mark(project, "--sample", "30")
     assert not project.standing("status")["contracts"][0]["corrected"]
-    assert "once each of the judge's sides has 20" in " ".join(project.run("status").stdout.split())
+    assert "answers each have 20 marks" in " ".join(project.run("status").stdout.split())
 
 
 @pytest.mark.parametrize("marks", ["150", "1000"])
@@ -109,6 +110,7 @@ def test_marks_never_explain_a_regression_away(project, server, marks):
     low, high = standing["contracts"][0]["interval"]
     assert (standing["state"], standing["contracts"][0]["corrected"]) == ("breached", True)
     assert low < 0.25 < high
+    assert standing["review"]["agreement"]["rate"] == pytest.approx(1 - 70 / SIZE, abs=0.02)
 
 
 @pytest.mark.parametrize("marks", ["150", "1000"])
@@ -207,7 +209,10 @@ def test_false_rejects_that_turn_truly_wrong_need_fresh_marks(project, server):
     mark(project, "--sample", "1000")
     before = server.reply
     server.reply = lambda seen: {"answer": "Or else."} if seen.number in MISREAD else before(seen)
-    assert project.standing()["state"] == "undecided"
+    assert (project.standing()["state"], project.standing("status")["state"]) == (
+        "undecided",
+        "blind",
+    )
     assert mark(project)["audits"][0]["state"] == "breached"
 
 
@@ -250,3 +255,16 @@ def test_a_mark_on_no_answer_is_none_on_an_answer_that_was_withheld(project, ser
     server.reply = lambda _: {"answer": "Something else.", "declined": False}
     project.configure(target, contracts=CONTRACT, store_answers=False)
     assert counts(project.standing()) == counts(project.standing("status")) == (40, 40)
+
+
+def test_the_daemon_pages_when_the_answers_that_marks_cleared_are_replaced(bot):
+    bot.server.reply = before = reply(0.03)
+    bot.configure(SIZE, contracts=CONTRACT)
+    bot.project.run("coverage")
+    mark(bot.project, "--sample", "150")
+    (notice,) = bot.run(
+        9, lambda seen: {"answer": "Or else."} if seen.number in MISREAD else before(seen)
+    )
+    assert (notice.kind, "Mark new ones" in notice.reason) == ("blind", True)
+    mark(bot.project, "--sample", "150")
+    assert set(ends(bot.run(13))) == {("blind", "resolved"), ("breach", "firing")}

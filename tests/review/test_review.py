@@ -126,7 +126,7 @@ def test_a_query_drawn_twice_counts_once(sheet):
 
 def test_marks_on_one_side_give_no_corrected_rate(sheet):
     result = sheet.read([row for row in sheet.marked() if row["judge_verdict"] == "wrong"])
-    assert "once each of the judge's sides" in " ".join(result.stdout.split())
+    assert "answers each have 20 marks" in " ".join(result.stdout.split())
     assert sheet.project.standing("status")["rates"]["falsification_rate"]["corrected"] is None
 
 

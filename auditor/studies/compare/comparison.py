@@ -21,7 +21,14 @@ from auditor.model import Failure, Outcome, RunStatus, RunSummary, Verdict
 from auditor.stats.differences import newcombe
 from auditor.stats.percent import setting_percent
 from auditor.store.spans import PastTrial
-from auditor.studies.compare.pairing import Difference, Pairing, differ, differ_in_rates, pair
+from auditor.studies.compare.pairing import (
+    Difference,
+    Pairing,
+    differ,
+    differ_in_rates,
+    pair,
+    taking_unsure,
+)
 from auditor.studies.compare.sides import Side
 
 _Event = Callable[[Outcome], bool | Unseen]
@@ -149,7 +156,7 @@ class Comparison:
         bad, pairs = self.rates[rate].event_is_bad, self.pairing.pairs
         # The pairs that doubts keep out are put back: with each unsure answer as bad, and as good.
         ways = [
-            differ(pairs, _taking_unsure(rate, way), self.level, bad=bad) for way in (bad, not bad)
+            differ(pairs, taking_unsure(rate, way), self.level, bad=bad) for way in (bad, not bad)
         ]
         hidden = any(self._is_harm(each) or self._is_past_margin(each) for each in ways)
         if self.unsure[0] and (hidden or self._is_harm(self.doubts)):
@@ -235,10 +242,6 @@ def _event(rate: str, failed: bool | None) -> _Event:
         return failed if seen is Unseen.FAILED and failed is not None else seen
 
     return event
-
-
-def _taking_unsure(rate: str, event: bool) -> _Event:
-    return lambda outcome: event if (seen := observe(rate, outcome)) is Unseen.UNSURE else seen
 
 
 def why_mute(side: Side) -> Blindness | None:

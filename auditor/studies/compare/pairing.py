@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from auditor.contracts.contract import Contract
@@ -127,10 +128,25 @@ def differ(
     )
 
 
+def taking_unsure(rate: str, event: bool) -> Callable[[Outcome], bool | Unseen]:
+    return lambda outcome: event if (seen := observe(rate, outcome)) is Unseen.UNSURE else seen
+
+
 def differ_in_rates(
-    pairs: Sequence[Pair], contracts: Sequence[Contract], level: float
+    pairs: Sequence[Pair],
+    contracts: Sequence[Contract],
+    level: float,
+    *,
+    unsure: bool | None = None,
 ) -> dict[str, Difference]:
+    """Compare each rate. An unsure answer counts as `unsure`, or with None, drops its pair."""
+
     def of(rate: str) -> Difference:
-        return differ(pairs, lambda o: observe(rate, o), level, bad=event_is_bad(rate, contracts))
+        return differ(
+            pairs,
+            partial(observe, rate) if unsure is None else taking_unsure(rate, unsure),
+            level,
+            bad=event_is_bad(rate, contracts),
+        )
 
     return {rate: of(rate) for rate in RATES}

@@ -63,7 +63,7 @@ def shifts(
 ) -> dict[str, Shift]:
     """Test each rate for a change."""
     earlier, later = (Counter(seen.outcome for seen in side) for side in (before, after))
-    paired = differ_in_rates(pair(before, after).pairs, contracts, LEVEL)
+    paired = differ_in_rates(pair(before, after).pairs, contracts, LEVEL, unsure=False)
     return {rate: _shift(count(rate, earlier), count(rate, later), paired[rate]) for rate in RATES}
 
 
