@@ -26,11 +26,11 @@ class Classifier:
 
     def tokens(self, premise: str, hypothesis: str) -> list[int]:
         """Encode a pair. It may come out longer than the network can read."""
-        texts = (
+        first, second = (
             _CONTROL_TOKEN.sub(r"(\1)", text.encode(errors="replace").decode())
             for text in (premise, hypothesis)
         )
-        return list(self._tokenizer.encode(*texts).ids)
+        return list(self._tokenizer.encode(first, second).ids)
 
     def logits(self, texts: Sequence[Sequence[int]]) -> Floats:
         # More threads would cost more CPU in all, and take it from the rest of the daemon.

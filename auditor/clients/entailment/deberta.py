@@ -33,7 +33,8 @@ class _Norm(NamedTuple):
     epsilon: float
 
     def __call__(self, rows: Floats) -> Floats:
-        rows = rows - rows.mean(-1, keepdims=True)
+        rows = rows.copy()
+        rows -= rows.mean(-1, keepdims=True)
         rows /= np.sqrt(np.square(rows).mean(-1, keepdims=True) + self.epsilon)
         rows *= self.weight
         rows += self.bias
@@ -148,16 +149,16 @@ class Deberta:
 def softmax(scores: Floats) -> Floats:
     """Turn scores into probabilities along the last axis."""
     # Far lower scores would give subnormal numbers, on which a processor is very slow.
-    scores = np.maximum(scores - scores.max(-1, keepdims=True), -50)
-    np.exp(scores, out=scores)
-    scores /= scores.sum(-1, keepdims=True)
-    return scores
+    weights: Floats = np.maximum(scores - scores.max(-1, keepdims=True), -50)
+    np.exp(weights, out=weights)
+    weights /= weights.sum(-1, keepdims=True)
+    return weights
 
 
 def _gelu(rows: Floats) -> Floats:
     """Compute x * Phi(x) to within 3e-5. NumPy has no erf, and SciPy's is slow."""
     squares = np.minimum(np.square(rows), 49)
-    result = squares * -0.000351516789
+    result: Floats = squares * np.float32(-0.000351516789)
     result += 0.0370056460
     result *= squares
     result += 0.797507884
