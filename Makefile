@@ -10,7 +10,8 @@ QUICK_TESTS := tests/settings tests/holdout tests/notifiers tests/onboarding tes
 	tests/daemon/test_broker.py tests/daemon/test_schedule.py tests/acceptance/test_prometheus.py \
 	tests/judges/test_match.py tests/judges/test_pattern.py tests/stats/test_intervals.py \
 	tests/store/test_both.py tests/store/test_copy.py tests/web/test_views.py \
-	tests/targets/test_any_value.py tests/targets/test_http.py
+	tests/targets/test_any_value.py tests/targets/test_http.py tests/judges/test_auto_models.py \
+	tests/judges/test_grade.py
 
 # CONFIG=..., else $AUDITOR_CONFIG or ./auditor.yaml, which auditor finds itself, else the demo.
 SUBJECT = $(if $(CONFIG),--config "$(CONFIG)",$(if $(AUDITOR_CONFIG)$(wildcard auditor.yaml),,--demo))
@@ -57,6 +58,7 @@ bench: $(VENV)/.installed-dev ## Measure speed, scale, faults, paging and judges
 	$(BIN)/python -m benchmarks.paging
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.judges
+	$(BIN)/python -m benchmarks.refusals
 	$(BIN)/python -m benchmarks.correction
 
 $(BIN)/pip:

@@ -75,8 +75,8 @@ def describe_reviews(standing: Standing) -> str:
     correction = standing.rates[FALSIFICATION_RATE].count.corrected
     if not (correction and correction.in_force):
         said.append(
-            f"Contracts follow the corrected rate once the wrong, the unsure and the other answers each have "
-            f"{ENOUGH_ON_A_SIDE} marks, or is all marked: run `auditor review`."
+            "Contracts follow the corrected rate once the wrong, the unsure and the other answers "
+            f"each have {ENOUGH_ON_A_SIDE} marks, or are all marked: run `auditor review`."
         )
     return " ".join(said)
 

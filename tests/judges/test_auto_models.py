@@ -153,9 +153,8 @@ def test_each_language_goes_to_its_own_model(tmp_path):
 
 def test_without_the_multilingual_model_the_english_one_does_not_guess(tmp_path):
     english = str(tiny_model(tmp_path / "en", leaning=AGREES))
-    result = judge("auto", ENGLISH, "Wir schreiben den Betrag Ihrer Karte gut.", model=english)
-    assert result.verdict is Verdict.UNSURE
-    assert "can't get its multilingual model" in result.reason
+    with pytest.raises(AskError, match="can't get its multilingual model"):
+        judge("auto", ENGLISH, "Wir schreiben den Betrag Ihrer Karte gut.", model=english)
     with pytest.raises(InputError, match="`multilingual_model:` to a folder"):
         judge("auto", GERMAN, "", model=english)
 

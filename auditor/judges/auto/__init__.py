@@ -6,11 +6,12 @@ from contextlib import asynccontextmanager
 
 from auditor.clients.context import ClientContext
 from auditor.clients.entailment import Pair, Scores, score
-from auditor.errors import InputError
+from auditor.errors import AskError, Cause, InputError
 from auditor.judges import match
 from auditor.judges.auto.case import Case, prepare
 from auditor.judges.auto.language import languages_of
 from auditor.judges.auto.models import Models
+from auditor.judges.auto.orders import without_orders
 from auditor.judges.auto.reading import Scorer, decide
 from auditor.judges.auto.refusing import is_refusal
 from auditor.judges.declining import Refusals
@@ -25,10 +26,14 @@ class _TooLongError(Exception):
     """A passage has more tokens than the model reads, as one of codes or symbols may."""
 
 
+def _matching(query: Query, answer: str, refusals: Refusals) -> str | Result | None:
+    return match.matching(query, without_orders(query, answer) or answer, refusals)
+
+
 class AutoJudge:
     def __init__(self, refusals: Refusals, models: Models, *, usually_foreign: bool) -> None:
         self._refusals = refusals
-        self._rules = TextJudge(match.matching, refusals)
+        self._rules = TextJudge(_matching, refusals)
         self._models = models
         self._usually_foreign = usually_foreign
 
@@ -40,7 +45,7 @@ class AutoJudge:
         return Result(result.verdict, result.reason, screened=True)
 
     async def judge(self, query: Query, answer: str) -> Result:
-        """Judge an answer. Raises AskError if the model fails."""
+        """Judge an answer. Raises AskError if the model fails or is missing."""
         if screened := await self.screen(query, answer):
             return screened
         case = await asyncio.to_thread(prepare, query, answer, self._refusals)
@@ -59,7 +64,7 @@ class AutoJudge:
         try:
             result = await self._read(scorer, case)
         except InputError as error:
-            result = Result(Verdict.UNSURE, str(error))
+            raise AskError(Cause.CRASHED, "a model is missing", str(error)) from None
         except _TooLongError:
             result = Result(Verdict.UNSURE, "the text is too dense for the model to read")
         return result._replace(screened=not model_answered)

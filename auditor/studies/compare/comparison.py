@@ -164,8 +164,8 @@ class Comparison:
             return (
                 f"The judge's doubts may hide a worsening: from A to {self.b_name}, "
                 f"{moves[Verdict.CORRECT, Verdict.UNSURE]:,} answers went from right to unsure, "
-                f"and {moves[Verdict.UNSURE, Verdict.WRONG]:,} from unsure to wrong. Mark the unsure "
-                "ones with `auditor review`, or use an `llm` judge."
+                f"and {moves[Verdict.UNSURE, Verdict.WRONG]:,} from unsure to wrong. Mark the "
+                "unsure ones with `auditor review`, or use an `llm` judge."
             )
         return self._why_no_room(rate) if self.rates[rate].pairs < DEFAULT_MIN_QUERIES else None
 
