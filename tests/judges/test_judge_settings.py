@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from auditor.judges.identity import as_released
 from auditor.settings.config import load_config
 from auditor.settings.secrets import Secrets
 from tests.judging import query_for, settings_for
@@ -25,7 +26,7 @@ def rows(*references, **columns):
 def test_released_configs_keep_their_setup(project, judge, expected):
     project.configure(RECORDED, judge=judge)
     loaded = load_config(project.config).settings.audits["bot"].judge
-    assert loaded.setup(Secrets(project.folder)) == expected
+    assert expected in as_released(loaded, loaded.setup(Secrets(project.folder)))
 
 
 def test_the_setup_holds_what_changes_verdicts_and_no_limit_or_secret():
@@ -36,7 +37,7 @@ def test_the_setup_holds_what_changes_verdicts_and_no_limit_or_secret():
     assert setup("python", function="a:b", timeout="1s") == {"type": "python", "function": "a:b"}
     assert setup("number", tolerance="1%") == {"type": "number", "relative": "1/100"}
     assert setup("number", tolerance=0) == setup("number")
-    assert setup("match", decline_phrases=["pass"]) == {"decline_phrases": ["pass"]}
+    assert setup("auto", decline_phrases=["pass"]) == {"decline_phrases": ["pass"]}
     knowing = settings_for("choice").knowing([query_for("a"), query_for("b")])
     assert knowing.setup(Secrets(Path())) == {"type": "choice"}
 

@@ -208,6 +208,8 @@ def test_the_servers_statement_timeout_does_not_stop_an_upgrade(released, engine
         "CREATE TRIGGER slow AFTER UPDATE ON runs EXECUTE FUNCTION slow()",
         f"ALTER DATABASE {name} SET statement_timeout = '1s'",
     )
+    open_database(released.database).close()
+    execute(released.database, "DROP TRIGGER slow ON runs")
     assert_prints_as_the_release_did(released, engine)
 
 
