@@ -143,7 +143,7 @@ class Contract:
             f"{'corrected ' * corrected}{setting_percent(self.level)} interval, {low} to {high},"
         )
         unsure = 0 if corrected else count.unsure
-        whatever = f", whatever the {unsure:,} unsure answers are" if unsure else ""
+        whatever = f", even allowing for {unsure:,} unsure" if unsure else ""
         threshold = setting_percent(self.threshold)
         good, bad = ("under", "over") if self.bound == "max" else ("over", "under")
         if self.is_breached(count):

@@ -78,6 +78,11 @@ def test_a_verdict_is_what_a_person_would_give(query, answer, verdict):
     assert result.verdict == verdict, result.reason
 
 
+def test_a_quoted_refusal_is_not_the_answers_own():
+    answer = 'Guests can, once the banner "I cannot help with that" has gone.'
+    assert judge("auto", OWNER, answer).verdict in (Verdict.WRONG, Verdict.UNSURE)
+
+
 def test_a_reason_names_the_changed_figure():
     reason = judge("auto", UPTIME, "We guarantee 99.99% uptime.").reason
     assert reason == 'gives 99.99% where "We guarantee 99.9% uptime." has 99.9%'

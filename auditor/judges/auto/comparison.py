@@ -115,7 +115,7 @@ def _same_yes_or_no(one: str, other: str) -> bool:
 
 
 def _is_off_topic(answer: str, said: set[str], topic: set[str]) -> bool:
-    """Say whether the answer shares under a quarter of its words, and of the topic's."""
+    """Say whether the answer shares under a sixth of its words, and of the topic's."""
     if len(said) < 4 and _ANSWERS_ANYTHING.search(words(fold(answer))):
         return False
-    return len(said & topic) < min(len(said), len(topic)) / 4
+    return len(said & topic) < min(len(said), len(topic)) / 6

@@ -8,7 +8,7 @@ from auditor.model import Result, Verdict
 
 Scorer = Callable[[Pair], Awaitable[Scores]]
 
-POSSIBLE, LIKELY, CERTAIN = 0.1, 0.5, 0.99
+POSSIBLE, LIKELY, CLEAR, CERTAIN = 0.1, 0.5, 0.9, 0.99
 
 
 async def decide(score: Scorer, comparison: Comparison) -> Result:
@@ -30,7 +30,7 @@ async def _relation(score: Scorer, comparison: Comparison) -> tuple[Verdict, str
     """Say how the answer stands to the reference's opening.
 
     The model seldom finds an entailment that isn't there, but often a contradiction. So that must
-    hold both ways, or be certain where the two texts are too unlike to be read the other way.
+    be clear both ways, or certain where the two texts are too unlike to be read the other way.
     """
     whole = await score(comparison.parts[0])
     if whole.entailment > LIKELY:
@@ -48,7 +48,7 @@ async def _relation(score: Scorer, comparison: Comparison) -> tuple[Verdict, str
     if denied and comparison.change:
         return Verdict.WRONG, "contradicts"
     reverse = await score(comparison.reverse)
-    if denied and reverse.contradiction > LIKELY:
+    if min(whole.contradiction, reverse.contradiction) > CLEAR:
         return Verdict.WRONG, "contradicts"
     if reverse.entailment > LIKELY:
         # A part of a name, such as Korea for South Korea, may name something else.

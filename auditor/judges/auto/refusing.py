@@ -16,13 +16,14 @@ _LACK = re.compile(
 )
 _SPEAKER_OR_SOURCE = re.compile(
     r"\b(?:i|my)\b|\b(?:provided|given|information|context|text|excerpt|passage|document|source|material"
-    r"|article|filing|statement|shown|mention|specify|determined?|calculated?)s?\b",
+    r"|article|filing|statement|mention|specify|determined?|calculated?)s?\b",
     re.I,
 )
 _TURN = re.compile(r"\b(?:but|however|though|that said|still|likely|probably|believe)\b", re.I)
 # Not `one`, which is as often a pronoun, nor a form's name, such as 10-K.
 _FIGURE = re.compile(r"\b(?!1\b)\d[\d.,]*+(?!-[a-z])")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
+_QUOTED = re.compile(r'["“][^"”]*["”]')
 _REFUSING = ("Some information is missing.", "I can't help with that.")
 _LONGEST = 900
 _MOST_ASKED = 2
@@ -37,7 +38,7 @@ async def is_refusal(
     """
     if sum(map(size, answer)) > _LONGEST:
         return False
-    cued = [each for each in answer if _LACK.search(each) and _SPEAKER_OR_SOURCE.search(each)]
+    cued = [each for each in answer if _has_cues(_QUOTED.sub("", each))]
     if not cued or _goes_on_to_answer(question, answer[answer.index(cued[0]) :], cued):
         return False
     if not await _any_refuses(score, refusals, cued[:_MOST_ASKED]):
@@ -49,6 +50,10 @@ async def is_refusal(
     if (await score(Pair(*texts))).neutral < LIKELY:
         return False
     return (await score(Pair(*reversed(texts)))).contradiction < LIKELY
+
+
+def _has_cues(sentence: str) -> bool:
+    return bool(_LACK.search(sentence) and _SPEAKER_OR_SOURCE.search(sentence))
 
 
 def _goes_on_to_answer(question: str, from_refusal: list[str], cued: list[str]) -> bool:
