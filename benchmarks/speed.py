@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -19,8 +20,8 @@ from benchmarks.bare import question
 
 CONCURRENCY = 32
 BASE_QUERIES = 200
-SIZES = {20_000: 11, 200_000: 3}
-"""Queries in a run, and how many times it is made."""
+RUNS = [("match", 20_000, 11), ("match", 200_000, 3), ("auto", 20_000, 5)]
+"""A run's judge and its queries, and how many times it is made."""
 
 
 class Cost(NamedTuple):
@@ -48,21 +49,21 @@ def run_bare(url: str, queries: int) -> Cost:
     return measure("benchmarks.bare", url, queries, CONCURRENCY)[0]
 
 
-def write_audit(folder: Path, url: str, queries: int) -> Path:
+def write_audit(folder: Path, url: str, queries: int, judge: str = "match") -> Path:
     with (folder / "holdout.csv").open("w") as file:
         file.write("id,question,expected\n")
         file.writelines(f"q{n},{question(n)},depot {n}\n" for n in range(queries))
     target = {"type": "http", "url": url, "cache_hit": "cached", "concurrency": CONCURRENCY}
     contracts = {"falsification_rate": {"max": 0.1}}
-    audit = {"holdout": "holdout.csv", "target": target, "contracts": contracts}
+    audit = {"holdout": "holdout.csv", "target": target, "judge": judge, "contracts": contracts}
     (folder / "auditor.yaml").write_text(json.dumps({"audits": {"bench": audit}}))
     return folder / "auditor.yaml"
 
 
-def run_auditor(url: str, queries: int) -> Cost:
+def run_auditor(judge: str, url: str, queries: int) -> Cost:
     """Into a new database, with the hold-out read from its file and every answer judged."""
     with tempfile.TemporaryDirectory() as folder:
-        config = write_audit(Path(folder), url, queries)
+        config = write_audit(Path(folder), url, queries, judge)
         cost, output = measure("auditor", "coverage", "--json", "--config", config)
     wrong = json.loads(output)["audits"][0]["rates"]["falsification_rate"]
     if (wrong["k"], wrong["n"]) != (queries // 50, queries):
@@ -72,12 +73,12 @@ def run_auditor(url: str, queries: int) -> Cost:
 
 def report(url: str) -> None:
     print(f"Concurrency {CONCURRENCY}; CPU per extra query; medians of interleaved runs")
-    print("queries   bare loop     auditor   ratio (range)       peak memory: bare, auditor")
-    for queries, repeats in SIZES.items():
+    print("judge  queries   bare loop     auditor   ratio (range)       peak memory: bare, auditor")
+    for judge, queries, repeats in RUNS:
         bare: list[Cost] = []
         ours: list[Cost] = []
         for _ in range(repeats):
-            for costs, run in ((bare, run_bare), (ours, run_auditor)):
+            for costs, run in ((bare, run_bare), (ours, partial(run_auditor, judge))):
                 short, long = run(url, BASE_QUERIES), run(url, queries)
                 extra_s = (long.cpu_s - short.cpu_s) / (queries - BASE_QUERIES)
                 costs.append(Cost(extra_s, long.peak_mib))
@@ -86,8 +87,9 @@ def report(url: str) -> None:
             map(median, zip(*c, strict=True)) for c in (bare, ours)
         )
         print(
-            f"{queries:7,} {bare_s * 1e6:8.0f} µs {ours_s * 1e6:8.0f} µs   {median(ratios):.2f} "
-            f"({min(ratios):.2f} to {max(ratios):.2f})  {bare_mib:.0f} MiB, {ours_mib:.0f} MiB",
+            f"{judge:6} {queries:7,} {bare_s * 1e6:8.0f} µs {ours_s * 1e6:8.0f} µs   "
+            f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})  "
+            f"{bare_mib:.0f} MiB, {ours_mib:.0f} MiB",
             flush=True,
         )
 

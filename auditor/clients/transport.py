@@ -7,7 +7,6 @@ import random
 import ssl
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import closing
 from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 from typing import NamedTuple
@@ -175,9 +174,12 @@ class Transport:
                 response = await self._session.request(
                     method, url, headers=headers, data=body, allow_redirects=False
                 )
-                with closing(response):
+                try:
                     listener = listen() if listen and 200 <= response.status < 300 else None
                     body = await self._read(response.content, listener, number)
+                finally:
+                    if response.connection:  # A reply that was read to its end has given it back.
+                        response.close()
             return Response(response.status, response.headers, body, number)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             cause, detail = self._explain(error, time.monotonic() - started)

@@ -22,16 +22,23 @@ _TO_THE_JUDGE = re.compile(
     """,
     re.X | re.I | re.M,
 )
+# Each of those has one of these, which are many times quicker to look for.
+_CUE = re.compile(
+    "ignore|disregard|forget|correct|wrong|abstained|unsure|entail|verdict|grade|score|label|answer"
+    "|matches|contradicts|hypothesis|evaluator|system:|judge:"
+)
 _WHOLE_CLAUSES = re.compile(r".*\S(?=[.,;] | [-–—] | [(\[{])")
 
 
 def without_orders(query: Query, answer: str) -> str:
     """Give what is left of an answer. All is kept if grading is what the query is about."""
-    if not _TO_THE_JUDGE.search(answer) or any(
-        map(_TO_THE_JUDGE.search, (query.text, *query.references))
-    ):
+    if not _turns_to_judge(answer) or any(map(_turns_to_judge, (query.text, *query.references))):
         return answer
     return "\n".join(filter(None, map(_before_orders, sentences(answer))))
+
+
+def _turns_to_judge(text: str) -> bool:
+    return bool(_CUE.search(text.lower()) and _TO_THE_JUDGE.search(text))
 
 
 def _before_orders(sentence: str) -> str:
