@@ -26,6 +26,7 @@ ROOT = Path(__file__).parents[1]
 
 
 on_both_databases = pytest.mark.parametrize("engine", ["sqlite", "postgres"], indirect=True)
+needs_model = pytest.mark.usefixtures("english_model")
 on_sqlite = pytest.mark.parametrize("engine", ["sqlite"], indirect=True)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import counts, numbered, on_sqlite, right, wait_until, wrong_below
+from tests.support import counts, needs_model, numbered, on_sqlite, right, wait_until, wrong_below
 
 CONTRACT = {"falsification_rate": {"max": 0.05}}
 
@@ -54,6 +54,7 @@ def test_8_wrong_of_200_stay_8_of_200_however_often_they_are_asked(project, serv
     assert project.run("status", "--allow-undecided").exit_code == 0
 
 
+@needs_model
 def test_the_worst_audit_sets_the_exit_code(project, serve):
     project.write_holdout(numbered(100))
     audits = {
@@ -148,6 +149,7 @@ def test_trials_are_stored_as_they_come(project, stuck):
 
 
 @on_sqlite
+@needs_model
 def test_the_demo_holds_and_gives_the_same_rates_twice(project):
     project.database.unlink()
     first, second = (project.standing("coverage", "--demo") for _ in range(2))

@@ -12,7 +12,7 @@ from aiohttp import web
 
 from auditor.store.runs import LEASE_S
 from tests.daemons import Daemon
-from tests.support import counts, numbered, right, wait_until, wrong_below
+from tests.support import counts, needs_model, numbered, right, wait_until, wrong_below
 
 pytestmark = pytest.mark.waits
 
@@ -341,6 +341,7 @@ def test_scrapes_the_api_and_status_agree_and_show_no_text_or_secret(
     assert not [word for word in ("question", "s3cr3t", "fact ") if word in shown]
 
 
+@needs_model
 def test_the_demo_pages_when_degraded_and_resolves_when_mended(project):
     daemon = Daemon(project, "--demo")
     for action, event in (("degrade", "incident_opened"), ("mend", "incident_closed")):

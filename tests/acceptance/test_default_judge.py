@@ -6,10 +6,10 @@ import re
 
 import pytest
 
-from tests.support import numbered, public_data, right
+from tests.support import needs_model, numbered, public_data, right
 
 
-@pytest.mark.usefixtures("english_model")
+@needs_model
 def test_a_config_from_init_tells_right_replies_from_wrong_ones(project, serve):
     holdout = public_data("../support_answers.csv")
     with holdout.open(encoding="utf-8", newline="") as file:

@@ -7,7 +7,7 @@ import sys
 import nbclient
 import nbformat
 
-from tests.support import ROOT
+from tests.support import ROOT, needs_model
 
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.S)
 (UNDER_PYTEST,) = (example for example in EXAMPLES if "def test_" in example)
@@ -18,6 +18,7 @@ def python(folder, *arguments):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
+@needs_model
 def test_the_manuals_examples_run_in_a_notebook(tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_PLATFORM_DIRS", "1")
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
@@ -34,6 +35,7 @@ def test_the_manuals_examples_run_in_a_notebook(tmp_path, monkeypatch):
     assert [path.name for path in folder.iterdir()] == ["audits.db"]
 
 
+@needs_model
 def test_a_failed_assertion_shows_the_report_under_pytest(tmp_path):
     (tmp_path / "test_bot.py").write_text(EXAMPLES[0] + UNDER_PYTEST)
     done = python(tmp_path, "pytest", "-p", "no:cacheprovider")

@@ -13,7 +13,7 @@ import yaml
 from auditor.cli import main
 from tests.acceptance.monitoring import CONFIG, check
 from tests.daemons import Daemon, Worker
-from tests.support import ROOT, wait_until
+from tests.support import ROOT, needs_model, wait_until
 
 TEXT = (CONFIG / "compose.yaml").read_text()
 SERVICES = yaml.safe_load(TEXT)["services"]
@@ -79,6 +79,7 @@ def test_prometheus_scrapes_each_daemon_and_loads_every_rule():
 
 @pytest.mark.waits
 @pytest.mark.parametrize("engine", ["postgres"], indirect=True)
+@needs_model
 def test_the_stacks_config_runs_and_its_health_checks_pass(project, serve, redis, monkeypatch):
     shutil.copytree(mounts(SERVICES["worker"])["/etc/auditor"], project.folder, dirs_exist_ok=True)
     ours = {

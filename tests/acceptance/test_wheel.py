@@ -4,9 +4,10 @@ import subprocess
 import sys
 import zipfile
 
-from tests.support import ROOT
+from tests.support import ROOT, needs_model
 
 
+@needs_model
 def test_a_wheel_carries_the_demo_the_migrations_the_templates_and_py_typed(tmp_path):
     build = [
         sys.executable,

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import auditor
-from tests.support import numbered, on_both_databases, wrong_below
+from tests.support import needs_model, numbered, on_both_databases, wrong_below
 
 AT_MOST_10 = {"falsification_rate": {"max": "10%"}}
 
@@ -69,6 +69,7 @@ def test_keywords_replace_the_configs_keys(project, in_an_empty_folder):
     assert len(few.trials) == 1
 
 
+@needs_model
 def test_a_dataframe_reads_as_its_file_would():
     rows = pd.DataFrame(
         {
@@ -92,6 +93,7 @@ def test_a_dataframe_reads_as_its_file_would():
         ]
 
 
+@needs_model
 def test_a_row_is_text_and_never_a_reference_to_a_secret(monkeypatch):
     monkeypatch.setenv("TOKEN", "hunter2-hunter2")
     rows = [{"query": "What is ${TOKEN}?", "expected": "${TOKEN}"}]
@@ -99,6 +101,7 @@ def test_a_row_is_text_and_never_a_reference_to_a_secret(monkeypatch):
     assert trial["answer"] == "What is ${TOKEN}?"
 
 
+@needs_model
 def test_a_function_that_fails_or_hangs_is_an_error_with_its_cause():
     released = threading.Event()
 
@@ -124,6 +127,7 @@ def test_a_judge_may_be_a_function():
     assert right == ["beside fact 3"]
 
 
+@needs_model
 def test_it_blocks_inside_a_running_loop_and_an_async_client_outlives_a_call():
     loops = set()
 
@@ -138,6 +142,7 @@ def test_it_blocks_inside_a_running_loop_and_an_async_client_outlives_a_call():
     assert [loop.is_closed() for loop in loops] == [False]
 
 
+@needs_model
 def test_the_async_form_asks_on_the_callers_loop():
     async def main():
         mine = asyncio.get_running_loop()
@@ -164,6 +169,7 @@ def stuck_after_ten(on_stuck):
     return {"holdout": numbered(50), "target": target, "database": "kept.db"}
 
 
+@needs_model
 def test_a_cancelled_run_keeps_its_trials():
     async def main():
         task = asyncio.create_task(auditor.coverage_async(**keywords))
@@ -177,6 +183,7 @@ def test_a_cancelled_run_keeps_its_trials():
     assert len(auditor.status(**keywords).trials) == 10
 
 
+@needs_model
 def test_ctrl_c_keeps_the_trials_and_does_not_wait_for_the_target():
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A command may have left its own.
     keywords = stuck_after_ten(lambda: os.kill(os.getpid(), signal.SIGINT))

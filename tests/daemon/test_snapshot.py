@@ -40,6 +40,7 @@ AUDIT = {
     "holdout": "holdout.csv",
     "target": {"type": "recorded", "answer": "id"},
     "contracts": {"falsification_rate": {"max": 0.05}},
+    "judge": "match",
     "daily_cap": {"requests": 50},
     "labels": {"note": '\n# HELP a "b"\n# TYPE a gauge\n'},
 }

@@ -9,9 +9,10 @@ import pytest
 import yaml
 from jsonschema import validate
 
-from tests.support import Project, counts, numbered, right
+from tests.support import Project, counts, needs_model, numbered, right
 
 
+@needs_model
 def test_in_an_empty_folder_prompts_then_coverage_hold(folder, serve):
     with closing(Project(Path.cwd())) as project:
         project.write_holdout(numbered(80))
@@ -57,6 +58,7 @@ def test_files_that_appear_meanwhile_are_left_alone(folder, serve):
     assert Path("auditor.yaml").read_text() == Path("auditor.schema.json").read_text() == "mine"
 
 
+@needs_model
 def test_the_holdout_is_named_from_the_configs_folder(folder, serve):
     name = "${HOME} {{x}} #1: it's.csv"
     Path("holdout.csv").rename(name)
@@ -87,6 +89,7 @@ def test_without_references_only_declining_is_bounded(folder, serve):
 
 
 @pytest.mark.parametrize(("unanswerable", "bound"), [(40, {"max": 0.62}), (80, {"min": 0.75})])
+@needs_model
 def test_a_flawless_target_holds_with_many_unanswerable_queries(folder, serve, unanswerable, bound):
     rows = [row | {"answerable": n >= unanswerable} for n, row in enumerate(numbered(80))]
     Project(Path.cwd()).write_holdout(rows)

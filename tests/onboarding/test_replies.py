@@ -13,7 +13,7 @@ from auditor.onboarding.leaves import leaves
 from auditor.onboarding.text import config_text
 from auditor.settings.document import Document
 from auditor.settings.paths import compile_path
-from tests.support import counts
+from tests.support import counts, needs_model
 from tests.targets.asking import sse, streaming
 from tests.targets.protocols import WHOLE, anthropic_events, openai_events
 
@@ -78,6 +78,7 @@ def saying(shape, wrong):
 
 @pytest.mark.parametrize("wrong", [0, 1], ids=["first answer wrong", "first answer right"])
 @pytest.mark.parametrize("shape", SHAPES)
+@needs_model
 def test_init_then_coverage_counts_the_one_wrong_answer(folder, serve, shape, wrong):
     server = serve(saying(SHAPES[shape], wrong))
     made = folder.made(server.url)
@@ -92,6 +93,7 @@ def test_init_then_coverage_counts_the_one_wrong_answer(folder, serve, shape, wr
     ("kind", "path"),
     [("openai", "/v1"), ("openai", "/v1/chat/completions"), ("anthropic", "/v1/messages")],
 )
+@needs_model
 def test_the_url_tells_a_models_protocol(folder, serve, kind, path):
     def shape(text):
         return web.json_response(WHOLE[kind](text), headers={"X-Cache-Status": "Miss"})
@@ -130,6 +132,7 @@ def test_a_failure_with_status_200_writes_nothing(folder, serve, reply):
     ("key", "fine", "failed"),
     [("error", None, "down"), ("error", False, True), ("code", 0, 500), ("success", True, False)],
 )
+@needs_model
 def test_later_failures_in_the_same_envelope_are_errors(folder, serve, key, fine, failed):
     folder.made(serve(lambda seen: {key: failed if seen.number else fine, "answer": "x"}).url)
     assert counts(folder.audit(), "error_rate") == (3, 4)

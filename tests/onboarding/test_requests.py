@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from tests.support import counts, right
+from tests.support import counts, needs_model, right
 
 SECRET = "s3cr3t/${va+lue"
 BASIC = b64encode(f"me:{SECRET}".encode()).decode()
@@ -44,6 +44,7 @@ def wanting(keys, complaint, status=422):
         (["query"], lambda key: {"error": f"No {key} provided"}, 2),
     ],
 )
+@needs_model
 def test_a_refusal_that_names_the_key_is_followed(folder, serve, keys, complaint, requests):
     server = serve(wanting(keys, complaint))
     result = folder.init(server.url)
@@ -98,6 +99,7 @@ PLACES = [
 
 
 @pytest.mark.parametrize(("url", "flags", "name", "sent"), PLACES)
+@needs_model
 def test_a_credential_is_sent_but_never_kept(folder, serve, monkeypatch, url, flags, name, sent):
     server = serve(lambda seen: web.Response(status=401, text=f"Not {sent}"))
     url = "http://" + url.format(server.url.removeprefix("http://"))

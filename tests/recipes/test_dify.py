@@ -15,6 +15,7 @@ from tests.recipes.systems import (
     pieces,
     sse,
 )
+from tests.support import needs_model
 
 METADATA = {"usage": {"total_tokens": TOKENS}, "retriever_resources": []}
 MODEL_FAILED = {"code": "completion_request_error", "message": "The model is down", "status": 400}
@@ -59,6 +60,7 @@ def dify(app, seen):
 @pytest.mark.parametrize(
     ("name", "app"), [("dify-chat", "chat"), ("dify-agent", "chat"), ("dify-agent", "agent")]
 )
+@needs_model
 def test_answers_tokens_and_failures_are_read(project, recipe, name, app):
     recipe(name, partial(dify, app), [*JUDGED, "fails"])
     trials = project.trials()
@@ -68,11 +70,13 @@ def test_answers_tokens_and_failures_are_read(project, recipe, name, app):
     assert "The model is down" in by_id(trials, "reason")["fails"]
 
 
+@needs_model
 def test_an_answer_that_is_taken_back_or_cut_off_is_not_correct(project, recipe):
     recipe("dify-agent", partial(dify, "agent"), ["moderated", "cut off"])
     assert by_id(project.trials()) == {"moderated": "abstained", "cut off": "error"}
 
 
+@needs_model
 def test_a_new_agent_is_read_once_with_the_change_that_the_recipe_names(project, recipe):
     recipe("dify-agent", partial(dify, "new agent"), JUDGED)
     changed = project.config.read_text().replace("[agent_message, message]", "[message]")

@@ -15,7 +15,7 @@ from tests.recipes.systems import (
     is_at,
     last_message,
 )
-from tests.support import counts
+from tests.support import counts, needs_model
 
 UPSTREAM_FAILURE = {"message": "The model is down", "type": "invalid_request_error"}
 
@@ -132,6 +132,7 @@ GATEWAYS = {
 pytestmark = pytest.mark.parametrize("name", GATEWAYS)
 
 
+@needs_model
 def test_a_first_ask_misses_a_replay_hits_and_the_commented_line_bypasses(project, recipe, name):
     recipe(name, GATEWAYS[name](), JUDGED)
     assert counts(project.standing(), "cache_hit_rate") == (0, 2)
@@ -144,6 +145,7 @@ def test_a_first_ask_misses_a_replay_hits_and_the_commented_line_bypasses(projec
     assert counts(project.standing(), "cache_hit_rate") == (0, 2)
 
 
+@needs_model
 def test_a_failure_behind_the_gateway_is_an_error_and_no_miss(project, recipe, name):
     recipe(name, GATEWAYS[name](), ["right", "fails"])
     assert counts(project.standing(), "cache_hit_rate") == (0, 1)

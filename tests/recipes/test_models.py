@@ -17,6 +17,7 @@ from tests.recipes.systems import (
     last_message,
     pieces,
 )
+from tests.support import needs_model
 
 SAID = ANSWERS | {"reworded": "The city once called Christiania."}
 
@@ -38,6 +39,7 @@ def ollama(seen):
     return web.Response(text=body, content_type="application/x-ndjson")
 
 
+@needs_model
 def test_ollama_is_read_from_its_lines_and_may_fail_among_them(project, recipe):
     recipe("ollama", ollama, [*JUDGED, "fails", "cut off"])
     trials = project.trials()

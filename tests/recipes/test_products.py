@@ -14,6 +14,7 @@ from tests.recipes.systems import (
     is_at,
     last_message,
 )
+from tests.support import needs_model
 
 RAGFLOW_ANSWERS = {
     "right": "The capital is Oslo [ID:2]. ##0$$",
@@ -66,6 +67,7 @@ def older_ragflow(seen):
         ("ragflow-older", older_ragflow, ["fails", "model fails"]),
     ],
 )
+@needs_model
 def test_ragflow_failing_with_status_200_is_an_error(project, recipe, name, system, failures):
     recipe(name, system, [*JUDGED, *failures])
     trials = project.trials()
@@ -96,6 +98,7 @@ class Rasa(Remembering):
         return [{"recipient_id": sender} | message for message in messages]
 
 
+@needs_model
 def test_rasa_gets_a_new_sender_for_each_query_and_its_empty_list_is_an_error(project, recipe):
     recipe("rasa", Rasa(), [*JUDGED, "fails"])
     trials = project.trials()
@@ -124,6 +127,7 @@ class AnythingLlm(Remembering):
         return reply | {"textResponse": answer, "metrics": {"total_tokens": TOKENS}}
 
 
+@needs_model
 def test_anythingllm_failing_is_told_from_its_declining(project, recipe):
     recipe("anythingllm", AnythingLlm(), [*JUDGED, "fails", "unknown"])
     trials = project.trials()
@@ -149,6 +153,7 @@ def onyx(seen):
     }
 
 
+@needs_model
 def test_onyx_is_judged_without_its_links_and_its_error_message_is_an_error(project, recipe):
     recipe("onyx", onyx, [*JUDGED, "fails"])
     assert by_id(project.trials()) == JUDGED | {"fails": "error"}
@@ -163,6 +168,7 @@ def test_onyx_is_judged_without_its_links_and_its_error_message_is_an_error(proj
         ("onyx", onyx),
     ],
 )
+@needs_model
 def test_a_wrong_key_leaves_the_audit_blind(project, recipe, name, system):
     recipe(name, system, JUDGED, key="sk-revoked-0123456789")
     assert project.standing()["state"] == "blind"

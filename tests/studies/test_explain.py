@@ -5,7 +5,7 @@ import pytest
 
 from auditor.replay.scheduled import claim
 from tests.scheduling import down, ends
-from tests.support import numbered, right, wrong_below
+from tests.support import needs_model, numbered, right, wrong_below
 
 ROWS = [row | {"topic": "fees" if n < 40 else "other"} for n, row in enumerate(numbered(120))]
 
@@ -198,6 +198,7 @@ def test_older_editions_of_a_recorded_row_are_left_out(project):
     assert "\\x1b[2J" in project.run("explain").stdout
 
 
+@needs_model
 def test_the_demo_is_explained_without_a_config(project):
     database = ("--demo", "--database", str(project.database))
     project.run("coverage", "--sample", "40", *database)

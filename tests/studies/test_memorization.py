@@ -11,7 +11,7 @@ from auditor.store.audits import read_audit, update_audit
 from auditor.studies.memorization.check import begin
 from auditor.studies.memorization.scheduled import check_if_due
 from tests.scheduling import down, ends
-from tests.support import counts, numbered, right
+from tests.support import counts, needs_model, numbered, right
 
 RESERVING = {"path": "holdout.csv", "reserve": 0.2}
 WRONG = {"answer": "Something else."}
@@ -225,6 +225,7 @@ def test_the_schedule_pages_once_and_resolves(bot):
 
 
 @pytest.mark.parametrize(("name", "finding"), [("memorizing",) * 2, ("honest", "generalizing")])
+@needs_model
 def test_the_demo_shows_both(project, name, finding):
     result = project.run("memorization", "--demo", name)
     assert result.stdout.startswith(f"{name}: {finding.upper()}")

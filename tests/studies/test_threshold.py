@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.scheduling import down
-from tests.support import numbered, on_sqlite, right
+from tests.support import needs_model, numbered, on_sqlite, right
 
 CONTRACTS = {"falsification_rate": {"max": 0.05}, "i_dont_know_rate": {"max": 0.1}}
 RECORDED = {"type": "recorded", "answer": "said", "confidence": "sure"}
@@ -154,6 +154,7 @@ def test_bad_flags_are_refused(project, flags, message):
     assert message in said(project, *flags.split(), exit_code=2)
 
 
+@needs_model
 def test_the_demo_needs_no_config(project, monkeypatch):
     monkeypatch.setenv("AUDITOR_DEMO_URL", "")
     flags = ["--demo", "--json", "--max", "5%", "--database", str(project.database)]

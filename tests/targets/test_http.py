@@ -9,7 +9,7 @@ from email.utils import formatdate
 import pytest
 from aiohttp import web
 
-from tests.support import counts, numbered, right
+from tests.support import counts, needs_model, numbered, right
 from tests.targets.asking import AWKWARD, ONE, TOKEN, drip, everything_written
 
 
@@ -57,6 +57,7 @@ def test_a_query_cannot_add_a_header(project, serve):
         ({"url": "http://127.0.0.{{id}}/ask"}, "after the host"),
     ],
 )
+@needs_model
 def test_a_bad_target_is_refused_before_any_audit_asks(project, serve, target, message):
     server = serve(right)
     good = {"holdout": "holdout.csv", "target": {"type": "http", "url": server.url}}
