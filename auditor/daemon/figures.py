@@ -60,7 +60,7 @@ def read_figures(database: Database, audit: Audit) -> CachedFigures:
         stored = reading.overview.stored
         totals = read_totals(transaction, stored.id)
         setup = find_setup(transaction, stored.id, *audit.fingerprints)
-        since = max(now - window_s, stored.reset_at or 0)
+        since = audit.window_start(now, stored.reset_at)
         oldest_at = setup and oldest_in_window(transaction, setup, since=since)
     expires_at = (oldest_at or math.inf) + window_s
     if reading.reserve:

@@ -63,11 +63,7 @@ class TextJudge:
     screen = judge
 
     def decide(self, query: Query, answer: str) -> Result:
-        answer = without_reasoning(answer)
-        if ":" in answer:
-            answer = before_next_problem(answer)
-        if len(answer) > 2 * _READ_AT_EACH_END:
-            answer = _ends(answer)
+        answer = part_to_judge(answer, _READ_AT_EACH_END)
         found = None
         if is_comparable(query, answer):
             found = self._matching(query, answer, self._refusals)
@@ -76,19 +72,25 @@ class TextJudge:
         return settle(query, answer, found or _NO_MATCH, self._refusals)
 
 
-def before_next_problem(answer: str) -> str:
+def part_to_judge(answer: str, at_each_end: int) -> str:
+    """Drop an answer's reasoning, any problem that it sets itself, and a long one's middle."""
+    answer = without_reasoning(answer)
+    if ":" in answer:
+        answer = _before_next_problem(answer)
+    if len(answer) <= 2 * at_each_end:
+        return answer
+    # Cut between words, so that `17` doesn't leave a `7`.
+    head, tail = answer[:at_each_end], answer[-at_each_end:]
+    return f"{head.rsplit(' ', 1)[0]}\n{tail.split(' ', 1)[-1]}"
+
+
+def _before_next_problem(answer: str) -> str:
     """Cut off a question that the model made up after it gave its answer."""
     problem = (given := _GIVES_ANSWER.search(answer)) and _NEXT_PROBLEM.search(answer, given.end())
     # After `The answer is:` it is a quotation.
     if given and problem and answer[given.end() : problem.start()].strip(": \n*"):
         return answer[: problem.start()]
     return answer
-
-
-def _ends(answer: str) -> str:
-    """Keep a long answer's two ends, cutting between words so that `17` doesn't leave a `7`."""
-    head, tail = answer[:_READ_AT_EACH_END], answer[-_READ_AT_EACH_END:]
-    return f"{head.rsplit(' ', 1)[0]}\n{tail.split(' ', 1)[-1]}"
 
 
 def wrong(reason: str) -> Result:

@@ -90,6 +90,10 @@ class Audit:
         path, audits = self.settings.holdout.path, self.config.settings.audits
         return [n for n, each in audits.items() if each.holdout.path == path and n != self.name]
 
+    def window_start(self, now: float, reset_at: float | None) -> float:
+        """Return the time of the oldest trial that may count."""
+        return max(now - self.settings.window, reset_at or 0)
+
     def judges_like(self, other: "Audit") -> bool:
         """Say whether both have one setup and one judge."""
         return (self.fingerprint, self.judge_key) == (other.fingerprint, other.judge_key)

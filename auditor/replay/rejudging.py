@@ -67,7 +67,7 @@ def unseen_in_window(transaction: Transaction, audit: Audit) -> set[Place]:
     """Find the stored answers that the standing counts, and that today's judge has yet to see."""
     stored, found = read_audit(transaction, audit.name), unseen_at((), transaction, audit)
     if setup := find_setup(transaction, stored.id, *audit.fingerprints):
-        since = max(time.time() - audit.settings.window, stored.reset_at or 0)
+        since = audit.window_start(time.time(), stored.reset_at)
         firsts = not is_paid(audit.judge) or any(each.first_ask for each in audit.contracts)
         unseen = read_unjudged(transaction, setup, audit.judge_key, since=since, firsts=firsts)
         found |= {place for place, key in unseen if key in audit.queries}

@@ -24,7 +24,7 @@ class HoldoutWindow(Window):
     def __init__(self, transaction: Transaction, audit: Audit, setup: Setup, now: float) -> None:
         self.setup = setup
         self.reset_at = read_audit(transaction, audit.name).reset_at or 0
-        self.since = max(now - audit.settings.window, self.reset_at)
+        self.since = audit.window_start(now, self.reset_at)
         self._transaction, self._queries = transaction, audit.queries
         self.verdicts = Verdicts(transaction, setup.audit_id, audit)
         latest = self.revised(

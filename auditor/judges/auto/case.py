@@ -7,7 +7,7 @@ from auditor.judges.auto.language import is_foreign
 from auditor.judges.auto.orders import without_orders
 from auditor.judges.auto.passage import question, sentences, terms
 from auditor.judges.declining import Refusals
-from auditor.judges.verdict import before_next_problem, without_reasoning
+from auditor.judges.verdict import part_to_judge
 from auditor.model import Query
 
 _MOST_REFERENCES = 5
@@ -26,10 +26,7 @@ class Case(NamedTuple):
 
 def prepare(query: Query, answer: str, refusals: Refusals) -> Case:
     """Prepare an answer that the rules rejected."""
-    answer = before_next_problem(without_reasoning(answer))
-    if len(answer) > 2 * _READ_AT_EACH_END:
-        head, tail = answer[:_READ_AT_EACH_END], answer[-_READ_AT_EACH_END:]
-        answer = f"{head.rsplit(' ', 1)[0]}\n{tail.split(' ', 1)[-1]}"
+    answer = part_to_judge(answer, _READ_AT_EACH_END)
     asked = question(query.text[-_READ_AT_EACH_END:])
     parts = sentences(without_orders(query, answer))
     answer = " ".join(parts)

@@ -3,17 +3,17 @@
 import re
 from collections import Counter
 
-from auditor.judges.normalise import fold, stem, without_markup, words
+from auditor.judges.normalise import fold, stem, without_markup, word_set, words
 
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)\s+(?![a-z])|(?<=[。！？])|\n"
 )
 _DECORATION = re.compile(r"\*\*|__|`|^[ \t]*(?:#+|[-*•>])[ \t]+", re.M)
-_GRAMMAR = frozenset(
+_GRAMMAR = word_set(
     """a an the and or but if of to in on at by for from with as into about than then so that this
     these those there it its is are was were be been being am do does did have has had will would
     can could may might should i you your we our us they their them he she his her my me what which
-    who when where why how not no yes any all also some s""".split()  # noqa: SIM905
+    who when where why how not no yes any all also some s"""
 )
 _SIDE_CLAUSE = re.compile(
     r"(?<=.{4})(?:[;:] | [-–—] | \(|,? (?:because|since|due to)\b"

@@ -1,10 +1,10 @@
 """Whether B is worse than A. No I/O: docs/compare.md gives the rules in order."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 
 from auditor.contracts.blindness import BlindCause, Blindness, why_blind
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES, Contract
@@ -23,15 +23,15 @@ from auditor.stats.percent import setting_percent
 from auditor.store.spans import PastTrial
 from auditor.studies.compare.pairing import (
     Difference,
+    Event,
     Pairing,
     differ,
     differ_in_rates,
     pair,
-    taking_unsure,
+    taking,
 )
 from auditor.studies.compare.sides import Side
 
-_Event = Callable[[Outcome], bool | Unseen]
 _NEARLY_ALL = 0.8
 _SAME_QUERIES = (
     "Ask both sides the same queries: the whole hold-out, or `coverage --sample` with one `--seed`."
@@ -156,7 +156,8 @@ class Comparison:
         bad, pairs = self.rates[rate].event_is_bad, self.pairing.pairs
         # The pairs that doubts keep out are put back: with each unsure answer as bad, and as good.
         ways = [
-            differ(pairs, taking_unsure(rate, way), self.level, bad=bad) for way in (bad, not bad)
+            differ(pairs, taking(rate, Unseen.UNSURE, way), self.level, bad=bad)
+            for way in (bad, not bad)
         ]
         hidden = any(self._is_harm(each) or self._is_past_margin(each) for each in ways)
         if self.unsure[0] and (hidden or self._is_harm(self.doubts)):
@@ -197,7 +198,8 @@ class Comparison:
         alone, bad = self.pairing.only_b, self.rates[rate].event_is_bad
         name = self.b_name
         said = f"{len(alone):,} of {name}'s {len(self.b.trials):,} queries have no partner in A"
-        if any(self._is_below_a(alone, _event(rate, failed), bad) for failed in (None, bad)):
+        events = (taking(rate, Unseen.FAILED, way) for way in (None, bad))
+        if any(self._is_below_a(alone, event, bad) for event in events):
             return f"{said}, and on them {name} is significantly worse on {rate}. {_SAME_QUERIES}"
         if self.margin is not None and 2 * len(alone) > len(self.b.trials):
             return f"{said}, so the pairs can't show that it is within a margin. {_SAME_QUERIES}"
@@ -205,10 +207,11 @@ class Comparison:
 
     def _why_errors(self, rate: str) -> str | None:
         """Each side's failures are doubted in turn: both at once would fail two equal builds."""
-        pairs, bad, plain = self.pairing.pairs, self.rates[rate].event_is_bad, _event(rate, None)
-        all_bad = differ(pairs, _event(rate, bad), self.level, bad=bad)
+        pairs, bad = self.pairing.pairs, self.rates[rate].event_is_bad
+        plain, failed_as = partial(observe, rate), partial(taking, rate, Unseen.FAILED)
+        all_bad = differ(pairs, failed_as(bad), self.level, bad=bad)
         answered = [(a, b) for a, b in pairs if plain(b.outcome) is not Unseen.FAILED]
-        a_good = differ(answered, _event(rate, not bad), self.level, bad=bad)
+        a_good = differ(answered, failed_as(not bad), self.level, bad=bad)
         unmatched = [b for a, b in answered if plain(a.outcome) is Unseen.FAILED]
         if (
             self._is_harm(self.failures)
@@ -223,7 +226,7 @@ class Comparison:
             )
         return None
 
-    def _is_below_a(self, trials: Sequence[PastTrial], event: _Event, bad: bool) -> bool:
+    def _is_below_a(self, trials: Sequence[PastTrial], event: Event, bad: bool) -> bool:
         """Whether these trials of B's went significantly worse than A did as a whole."""
 
         def counted(side: Sequence[PastTrial]) -> tuple[int, int]:
@@ -232,16 +235,6 @@ class Comparison:
 
         a, b = counted(self.a.trials), counted(trials)
         return bool(a[1] and b[1]) and newcombe(a, b, self.level)[0] > 0
-
-
-def _event(rate: str, failed: bool | None) -> _Event:
-    """An error or a judge failure counts as `failed`, or with None, not at all."""
-
-    def event(outcome: Outcome) -> bool | Unseen:
-        seen = observe(rate, outcome)
-        return failed if seen is Unseen.FAILED and failed is not None else seen
-
-    return event
 
 
 def why_mute(side: Side) -> Blindness | None:

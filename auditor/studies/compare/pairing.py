@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from auditor.contracts.contract import Contract
@@ -13,6 +12,7 @@ from auditor.stats.differences import mcnemar, tango
 from auditor.stats.intervals import Interval
 from auditor.store.spans import PastTrial
 
+Event = Callable[[Outcome], bool | Unseen]
 Pair = tuple[PastTrial, PastTrial]
 
 
@@ -105,9 +105,7 @@ def _agreeing(a: list[PastTrial], b: list[PastTrial], columns: list[str]) -> Ite
     )
 
 
-def differ(
-    pairs: Sequence[Pair], event: Callable[[Outcome], bool | Unseen], level: float, *, bad: bool
-) -> Difference:
+def differ(pairs: Sequence[Pair], event: Event, level: float, *, bad: bool) -> Difference:
     """`bad` says whether the event is."""
     n = both = 0
     rose: list[Pair] = []
@@ -128,8 +126,14 @@ def differ(
     )
 
 
-def taking_unsure(rate: str, event: bool) -> Callable[[Outcome], bool | Unseen]:
-    return lambda outcome: event if (seen := observe(rate, outcome)) is Unseen.UNSURE else seen
+def taking(rate: str, unseen: Unseen, as_event: bool | None) -> Event:
+    """Observe a rate, counting the failed or the unsure as `as_event`, or with None, not at all."""
+
+    def event(outcome: Outcome) -> bool | Unseen:
+        seen = observe(rate, outcome)
+        return as_event if seen is unseen and as_event is not None else seen
+
+    return event
 
 
 def differ_in_rates(
@@ -142,11 +146,7 @@ def differ_in_rates(
     """Compare each rate. An unsure answer counts as `unsure`, or with None, drops its pair."""
 
     def of(rate: str) -> Difference:
-        return differ(
-            pairs,
-            partial(observe, rate) if unsure is None else taking_unsure(rate, unsure),
-            level,
-            bad=event_is_bad(rate, contracts),
-        )
+        event = taking(rate, Unseen.UNSURE, unsure)
+        return differ(pairs, event, level, bad=event_is_bad(rate, contracts))
 
     return {rate: of(rate) for rate in RATES}
