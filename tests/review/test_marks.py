@@ -27,6 +27,11 @@ def reply(wrong_share):
     return answer
 
 
+def cover(project):
+    """A review draws from the answers in the order asked, so its own seed is not enough."""
+    return project.standing("coverage", "--seed", "0")
+
+
 def mark(project, *flags, verdict=lambda row: "wrong" if "else" in row["answer"] else "right"):
     """Draw a sheet, mark it as a person would, and return what reading it back prints."""
     (path := project.folder / "sheet.csv").unlink(missing_ok=True)
@@ -44,7 +49,7 @@ def mark(project, *flags, verdict=lambda row: "wrong" if "else" in row["answer"]
 def server(project, serve):
     server = serve(reply(0.03))
     project.configure({"url": server.url}, numbered(SIZE), contracts=CONTRACT)
-    standing = project.standing()
+    standing = cover(project)
     assert (standing["state"], counts(standing)) == ("breached", (88, SIZE))
     return server
 
@@ -73,7 +78,7 @@ def test_review_says_when_there_are_enough_but_honours_a_sample(project, server)
 
 def test_once_all_are_marked_it_counts_exactly_what_was_marked(project, server):
     mark(project, "--sample", "1000")
-    for standing in (project.standing("status"), project.standing()):
+    for standing in (project.standing("status"), cover(project)):
         rates = standing["rates"]
         assert (counts(standing), counts(standing, "correct_rate")) == ((18, SIZE), (582, SIZE))
         for rate in (rates["falsification_rate"], rates["correct_rate"]):
@@ -106,7 +111,7 @@ def test_too_few_marks_on_a_side_leave_the_contract_on_the_verdicts(project, ser
 def test_marks_never_explain_a_regression_away(project, server, marks):
     mark(project, "--sample", marks)
     server.reply = reply(0.25)
-    standing = project.standing()
+    standing = cover(project)
     low, high = standing["contracts"][0]["interval"]
     assert (standing["state"], standing["contracts"][0]["corrected"]) == ("breached", True)
     assert low < 0.25 < high
@@ -118,7 +123,7 @@ def test_marks_never_explain_a_regression_away(project, server, marks):
 def test_the_daemon_keeps_quiet_on_false_rejects_and_still_pages(bot, marks, terms):
     bot.server.reply = reply(0.03)
     bot.configure(SIZE, contracts={"falsification_rate": {"max": 0.10, **terms}})
-    bot.project.run("coverage")
+    cover(bot.project)
     mark(bot.project, "--sample", marks)
     assert bot.run(14) == []
     (notice,) = bot.run(6, reply(0.25))  # One pass.
@@ -150,13 +155,13 @@ def test_marks_survive_a_new_setup_a_new_judge_and_a_reset(project, server):
     body = {"question": "{{query}}", "row": "{{id}}"}
     project.configure({"url": server.url, "body": body}, contracts=CONTRACT, judge="exact")
     project.run("reset", "bot")
-    assert counts(project.standing()) == counts(project.standing("status")) == (18, SIZE)
+    assert counts(cover(project)) == counts(project.standing("status")) == (18, SIZE)
 
 
 def test_a_mark_lapses_when_the_reference_changes(project, server):
     mark(project, "--sample", "1000")
     project.write_holdout([row | {"expected": "A new truth."} for row in numbered(SIZE)])
-    standing = project.standing()
+    standing = cover(project)
     assert (counts(standing), standing["review"]) == ((SIZE, SIZE), None)
 
 
@@ -168,7 +173,6 @@ def test_marks_elsewhere_do_not_clear_a_slice_that_is_truly_bad(project, server)
     project.configure({"url": server.url}, rows, contracts=contracts)
     assert not mark(project, "--sample", "80")["enough"]
     read = mark(project)
-    read = read if read["enough"] else mark(project)  # The first may go to the whole audit's rate.
     states = {each["slice"]: each["state"] for each in read["audits"][0]["contracts"]}
     assert (states, read["enough"]) == (
         {None: "holding", "bad": "breached", "good": "holding"},
@@ -179,7 +183,7 @@ def test_marks_elsewhere_do_not_clear_a_slice_that_is_truly_bad(project, server)
 def test_compare_takes_marks_for_verdicts(project, server):
     mark(project, "--sample", "1000")
     server.reply = lambda seen: {"answer": f"fact {seen.number}"}
-    project.run("coverage")
+    cover(project)
     found = json.loads(project.run("compare", "bot", "--json").stdout)
     assert (found["better"], found["rate_a"]) == (18, 0.03)
 
@@ -196,21 +200,21 @@ def test_marks_measure_a_new_judge_even_if_the_queries_keys_have_changed(project
         }
     )
     project.configure({"url": server.url}, numbered(SIZE), contracts=CONTRACT, judge="exact")
-    project.run("coverage")
+    cover(project)
     mark(project, "--sample", "150")
     server.reply = lambda seen, before=server.reply: (
         {"answer": "Something else."} if seen.number < 130 else before(seen)
     )
     body = {"question": "{{query}}", "row": "{{id}}"}
     project.configure({"url": server.url, "body": body}, contracts=CONTRACT)
-    assert project.standing()["state"] == "breached"
+    assert cover(project)["state"] == "breached"
 
 
 def test_false_rejects_that_turn_truly_wrong_need_fresh_marks(project, server):
     mark(project, "--sample", "1000")
     before = server.reply
     server.reply = lambda seen: {"answer": "Or else."} if seen.number in MISREAD else before(seen)
-    assert (project.standing()["state"], project.standing("status")["state"]) == (
+    assert (cover(project)["state"], project.standing("status")["state"]) == (
         "undecided",
         "blind",
     )
@@ -223,11 +227,11 @@ def test_marks_on_later_answers_do_not_clear_the_first_asks(project, serve):
     )
     first = {"falsification_rate": {"max": 0.10, "count": "first_ask"}}
     project.configure({"url": server.url}, numbered(SIZE), contracts=first)
-    project.run("coverage")
+    cover(project)
     server.reply = lambda seen: {
         "answer": "The usual." if seen.number < 120 else f"fact {seen.number}"
     }
-    project.run("coverage")
+    cover(project)
     assert mark(project, "--sample", "200")["audits"][0]["state"] == "breached"
 
 
@@ -251,17 +255,17 @@ def test_a_mark_on_no_answer_is_none_on_an_answer_that_was_withheld(project, ser
     server = serve(lambda _: {"answer": None, "declined": True})
     target = {"url": server.url, "abstained": "declined"}
     project.configure(target, numbered(40), contracts=CONTRACT)
-    project.run("coverage")
+    cover(project)
     mark(project, verdict=lambda row: "abstained")
     server.reply = lambda _: {"answer": "Something else.", "declined": False}
     project.configure(target, contracts=CONTRACT, store_answers=False)
-    assert counts(project.standing()) == counts(project.standing("status")) == (40, 40)
+    assert counts(cover(project)) == counts(project.standing("status")) == (40, 40)
 
 
 def test_the_daemon_pages_when_the_answers_that_marks_cleared_are_replaced(bot):
     bot.server.reply = before = reply(0.03)
     bot.configure(SIZE, contracts=CONTRACT)
-    bot.project.run("coverage")
+    cover(bot.project)
     mark(bot.project, "--sample", "150")
     (notice,) = bot.run(
         9, lambda seen: {"answer": "Or else."} if seen.number in MISREAD else before(seen)
