@@ -1,3 +1,4 @@
+import random
 import shutil
 from contextlib import ExitStack, closing
 
@@ -21,6 +22,12 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     engines = ["sqlite", "postgres"]
     parser.addoption("--engine", choices=engines, default="sqlite", help="where a test names none")
+
+
+@pytest.fixture(autouse=True)
+def seeded_draws():
+    """A run with no `--seed` takes one from here, so each test draws the same queries each time."""
+    random.seed(0)
 
 
 @pytest.fixture(scope="session")

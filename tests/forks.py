@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import random
 import signal
 import sys
 from contextlib import suppress
@@ -31,7 +32,7 @@ class Fork:
         self._outputs = stdout, stderr
         for path in self._outputs:
             path.write_text("")
-        details = arguments, folder, dict(os.environ), self._outputs
+        details = arguments, folder, dict(os.environ), self._outputs, random.random()
         self._process = _CONTEXT.Process(target=_run, args=details)
         self._process.start()
         self.pid = self._process.pid
@@ -68,7 +69,8 @@ class Fork:
         self.send_signal(signal.SIGKILL)
 
 
-def _run(arguments, folder, environment, outputs):
+def _run(arguments, folder, environment, outputs, seed):
+    random.seed(seed)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)

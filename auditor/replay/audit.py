@@ -21,7 +21,7 @@ from auditor.printable import one_line
 from auditor.settings.audits import AuditSettings
 from auditor.settings.config import Config
 from auditor.settings.judges import JudgeSettings
-from auditor.settings.secrets import Secrets
+from auditor.settings.secrets import Secrets, plain_references
 from auditor.settings.target_base import LiveTarget
 from auditor.store.audits import Setup, ensure_setup
 from auditor.store.batches import Draw
@@ -108,10 +108,14 @@ class Audit:
         """Return where the links in its notices lead."""
         return self.config.settings.external_url or own_url
 
-    def ensure_setup(self, transaction: Transaction) -> Setup:
-        paid = self.judge_key if is_paid(self.judge) else None
+    def ensure_setup(self, transaction: Transaction, *, scheduled: bool = False) -> Setup:
         return ensure_setup(
-            transaction, self.name, *self.fingerprints, endpoint=self.endpoint, paid_judge=paid
+            transaction,
+            self.name,
+            *self.fingerprints,
+            endpoint=self.endpoint,
+            paid_judge=self.judge_key if is_paid(self.judge) else None,
+            scheduled=scheduled,
         )
 
 
@@ -135,8 +139,10 @@ def prepare(
     secrets = Secrets(config.folder)
     with config.document.blame("audits", name, "target"):
         asking = target.setup(secrets)
+        asked = _with_values(asking, secrets)
     with config.document.blame("audits", name, "judge"):
         judging = settings.judge.setup(secrets)
+        values = [*map(secrets.expand, plain_references(judging.get("endpoint")))]
     code, sources = code_of(settings.judge, config.folder)
     config.files.update(secrets.files, sources)
     needs = Needs(
@@ -159,9 +165,10 @@ def prepare(
         for part in [None, *slices]
         if each.by == (part.column if part else None)
     ]
-    whom = [asking.get(key) for key in _WHOM]
-    fingerprints = [_hash([asking, each]) for each in (*as_released(judge, judging), {})]
-    keys = _hash([judge.type, judging, code]), _hash(whom)
+    whom = _with_values([asking.get(key) for key in _WHOM], secrets)
+    fingerprints = [*(_hash([asking, each]) for each in as_released(judge, judging))]
+    fingerprints.append(_hash([asked, {}]))
+    keys = _hash([judge.type, judging, code, *values]), _hash(whom)
     return Audit(name, config, settings, holdout, judge, contracts, fingerprints, *keys)
 
 
@@ -174,6 +181,12 @@ def paging_rule(audit: AuditSettings, run_size: int, contract: Contract) -> Rule
         # The same for a slice: it sees its share of the trials, so spends that share of the budget.
         budget = run_size * max(1, settings.false_page_every / audit.mean_period_s)
     return Rule(settings.confirm_runs, budget, settings.page_when)
+
+
+def _with_values(tree: object, secrets: Secrets) -> object:
+    """Add what its `${...}` stand for: another `${MODEL}` is another target."""
+    values = [*map(secrets.expand, plain_references(tree))]
+    return [tree, values] if values else tree
 
 
 def _hash(value: object) -> str:

@@ -85,7 +85,7 @@ def claim(
     just_back: bool = False,
 ) -> Claim | NoRun:
     """Take the latest slot, or its run if that has lost its process. Slots missed get no run."""
-    setup = audit.ensure_setup(transaction)
+    setup = audit.ensure_setup(transaction, scheduled=True)
     stored, schedule = read_audit(transaction, audit.name), audit.settings.slots
     slot = schedule.latest_slot(now)
     if just_back and runs.is_leased(transaction, setup.audit_id):
@@ -102,7 +102,8 @@ def claim(
         return NoRun.NOT_DUE
     passes = read_passes(transaction, setup)
     # A given seed still gives each run a shuffle of its own.
-    seed = random.Random(None if seed is None else f"{seed} {sum(passes.values())}").getrandbits(32)
+    chance = random if seed is None else random.Random(f"{seed} {sum(passes.values())}")
+    seed = chance.getrandbits(32)
     pool = Pool(audit, transaction, setup.audit_id).take_in(transaction, now)
     queries, done, first_pass = draw(pool, passes, audit.run_size, seed)
     run = runs.start_run(transaction, setup, seed=seed, now=now, slot=slot, judge=audit.judge_key)

@@ -52,6 +52,17 @@ def without_secret_references(text: str) -> str:
     )
 
 
+def plain_references(tree: Any, key: str = "") -> list[str]:
+    """List each `${...}` in parsed config, unless its variable or its key is named as a secret."""
+    if isinstance(tree, dict):
+        return [each for name in sorted(tree) for each in plain_references(tree[name], name)]
+    if isinstance(tree, list | tuple):
+        return [each for item in tree for each in plain_references(item, key)]
+    if not isinstance(tree, str) or is_secret(key, ""):
+        return []
+    return [m[0] for m in _REFERENCE.finditer(without_secret_references(tree)) if m[1] or m[2]]
+
+
 def _spellings(character: str) -> str:
     """Make a pattern for the character as it is, or escaped for JSON, a URL or HTML."""
     if character.isascii() and character.isalnum():

@@ -69,17 +69,23 @@ def ensure_setup(
     *fingerprints: str,
     endpoint: str | None = None,
     paid_judge: str | None = None,
+    scheduled: bool = False,
 ) -> Setup:
-    """Find or store a setup. A `paid_judge` is taken to have judged the runs that name no judge."""
+    """Find or store a setup. A `paid_judge` is taken to have judged the runs that name no judge.
+
+    An older format's setup doesn't say what its `${...}` stood for. If a daemon ran it, only a
+    `scheduled` run may name it anew: a staging run would take the daemon's window for its own.
+    """
     audit_id, current = ensure_audit(transaction, audit), fingerprints[-1]
     found = _find(transaction, audit_id, fingerprints)
     setup_id = (
         found.id if found else _ensure(transaction, setups, audit_id=audit_id, fingerprint=current)
     )
     if not (found and found.asking):
-        transaction.execute(
-            setups.update().filter_by(id=setup_id).values(asking=current, endpoint=endpoint)
-        )
+        on_schedule = sa.exists().where(runs.c.setup_id == setup_id, runs.c.slot.is_not(None))
+        if scheduled or not transaction.scalar(sa.select(on_schedule)):
+            named = setups.update().filter_by(id=setup_id)
+            transaction.execute(named.values(asking=current, endpoint=endpoint))
         if paid_judge and found and found.fingerprint != current:
             for table in (runs, reviews):
                 unnamed = table.update().filter_by(setup_id=setup_id, judge=None)
