@@ -28,7 +28,7 @@ class Product(SimulatedAudit):
     """With a pool of which every query counts, and the default `window`."""
 
     def __init__(self, contract: Contract, rule: Rule, pool: int = POOL) -> None:
-        super().__init__(contract, rule, SimulatedHoldout(pool, SAMPLE, pool, pool, RUNS_PER_MONTH))
+        super().__init__(contract, rule, SimulatedHoldout(pool, SAMPLE, pool, RUNS_PER_MONTH))
 
 
 class RawRate:

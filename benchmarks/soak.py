@@ -21,8 +21,8 @@ import uvloop
 from aiohttp import web
 
 from auditor.daemon.serve import serve
-from auditor.monitor.assessment import Assessment
 from auditor.notice import Notice
+from auditor.replay.scheduled import assess
 from auditor.settings.address import Address
 from auditor.settings.config import load_config
 from auditor.settings.schedule import Every
@@ -43,17 +43,13 @@ def yardstick_s() -> float:
     return time.thread_time() - started
 
 
-class TimedAssessment(Assessment):
-    def __init__(self, *arguments: Any) -> None:
-        self._started = time.thread_time()
-        super().__init__(*arguments)
-
-    def decide(self, *arguments: Any, **options: Any) -> list[Notice]:
-        notices = super().decide(*arguments, **options)
-        spent_s = time.thread_time() - self._started
-        peak = in_mib(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-        samples.append((spent_s, spent_s / yardstick_s(), peak))
-        return notices
+def timed_assess(*arguments: Any) -> list[Notice]:
+    started = time.thread_time()
+    notices = assess(*arguments)
+    spent_s = time.thread_time() - started
+    peak = in_mib(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    samples.append((spent_s, spent_s / yardstick_s(), peak))
+    return notices
 
 
 async def soak(config_path: Path) -> None:
@@ -75,7 +71,7 @@ def main() -> None:
     with (
         running_target() as url,
         tempfile.TemporaryDirectory() as folder,
-        patch("auditor.replay.scheduled.Assessment", TimedAssessment),
+        patch("auditor.replay.scheduled.assess", timed_assess),
         patch("auditor.settings.audits.parse_schedule", return_value=Every(0.02)),
     ):
         uvloop.run(soak(write_audit(Path(folder), url, POOL)))

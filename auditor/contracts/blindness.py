@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import (
+    CACHE_HIT_RATE,
     ERROR_RATE,
     FALSIFICATION_RATE,
     JUDGED_RATES,
@@ -15,10 +16,16 @@ from auditor.contracts.rates import (
     count_declines,
     has_failed,
 )
-from auditor.model import RunStatus, RunSummary, Slice
+from auditor.model import Failure, RunStatus, RunSummary, Slice
+from auditor.stats.percent import setting_percent
 
 MUTE_MIN_QUERIES = 30
 _MUTE_SHARE = 0.9
+
+ABOUT_CACHES = (
+    "Add the header or body key that bypasses the cache to the target (docs/recipes.md has the "
+    "gateways'), or set `accept_cached: true` to audit the cache's answers on purpose."
+)
 
 Latest = Mapping[Slice | None, Tally]
 """The newest outcomes of the whole audit, under None, and of each slice."""
@@ -33,6 +40,8 @@ class BlindCause(StrEnum):
     NOT_ASKED = "not asked"
     UNSURE = "unsure"
     MARKS = "marks"
+    CACHED = "cached"
+    FLAG = "flag"
 
 
 class Blindness(NamedTuple):
@@ -51,8 +60,7 @@ def why_blind(
     rate, overall = contract.rate if contract else None, latest.get(None, {})
     failed, trials = (run.failed, run.trials) if run else count(ERROR_RATE, overall)[:2]
     failure = run.failure if run else None
-    why = f": {failure.summary}" if failure else "."
-    cause = BlindCause.JUDGE if failure and failure.by_judge else BlindCause.ERRORS
+    cause, why = _blame(failure)
     if run and run.status is RunStatus.STOPPED:
         if not trials:
             return Blindness(BlindCause.NOT_ASKED, f"The run could not start{why}")
@@ -72,13 +80,54 @@ def why_blind(
         if _nearly_all(declines.k, declines.n):
             return _mute(declines)
     if contract and contract.slice and rate != ERROR_RATE:
-        return _why_slice_is_blind(contract, contract.slice, latest.get(contract.slice, {}))
+        return _why_slice_is_blind(contract, latest.get(contract.slice, {}))
     return None
 
 
-def _why_slice_is_blind(contract: Contract, part: Slice, latest: Tally) -> Blindness | None:
+def why_failing(limit: Contract, failures: Count, example: Failure | None) -> Blindness:
+    """Say that the failures have been found to be past their limit."""
+    cause, why = _blame(example)
+    said = _failed(failures.k, failures.n, where_of(limit))
+    return Blindness(cause, f"{said}, against a limit of {setting_percent(limit.threshold)}{why}")
+
+
+def why_cached(contract: Contract, newest: Tally, warmed: int) -> Blindness | None:
+    """Say if nearly all of these replies are `warmed`: replays that a cache answered."""
+    replies = sum(n for each, n in newest.items() if not has_failed(each))
+    if not (contract.is_about_answers and _nearly_all(warmed, replies, contract.min_queries)):
+        return None
+    return Blindness(
+        BlindCause.CACHED,
+        f"A cache answered {warmed:,} of {replies:,} queries{where_of(contract)}, which this audit "
+        f"had asked before, so they don't show that the model still holds. {ABOUT_CACHES}",
+    )
+
+
+def why_flagless(newest: Tally) -> Blindness | None:
+    """Say if nearly none of these replies tells whether it came from a cache."""
+    _, flagged, errors, *_ = count(CACHE_HIT_RATE, newest)
+    replies = sum(newest.values()) - errors
+    if not _nearly_all(replies - flagged, replies):
+        return None
+    return Blindness(
+        BlindCause.FLAG,
+        f"{replies - flagged:,} of {replies:,} replies lack the `cache_hit` flag. Check it with "
+        "`auditor probe`, or give it `missing: false` if only hits carry it.",
+    )
+
+
+def where_of(contract: Contract) -> str:
+    return f" for {contract.slice.column}={contract.slice.value}" if contract.slice else ""
+
+
+def _blame(failure: Failure | None) -> tuple[BlindCause, str]:
+    cause = BlindCause.JUDGE if failure and failure.by_judge else BlindCause.ERRORS
+    return cause, f": {failure.summary}" if failure else "."
+
+
+def _why_slice_is_blind(contract: Contract, latest: Tally) -> Blindness | None:
     """Say why a slice is blind. `max_errors` is no test here: small samples pass it by chance."""
-    where = f" for {part.column}={part.value}"
+    where = where_of(contract)
     failed, trials = sum(n for each, n in latest.items() if has_failed(each)), sum(latest.values())
     if _nearly_all(failed, trials):
         said = f"{_failed(failed, trials, where)}. `auditor export` has the reasons."
@@ -101,5 +150,5 @@ def _mute(declines: Count, where: str = "") -> Blindness:
     )
 
 
-def _nearly_all(k: int, n: int) -> bool:
-    return n >= MUTE_MIN_QUERIES and k / n > _MUTE_SHARE
+def _nearly_all(k: int, n: int, enough: int = MUTE_MIN_QUERIES) -> bool:
+    return n >= min(enough, MUTE_MIN_QUERIES) and k / n > _MUTE_SHARE

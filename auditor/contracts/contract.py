@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from auditor.contracts.rates import JUDGED_RATES, Count
+from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, FAILURES, JUDGED_RATES, Count
 from auditor.model import Scope, Slice
 from auditor.stats.correction import Mixture
 from auditor.stats.intervals import Beta, Interval
@@ -42,6 +42,8 @@ class Contract:
     """It counts each query's first reply, in place of its latest trial."""
     corrected: bool = True
     """It follows the corrected rate, once there are enough marks."""
+    among: int = 1
+    """How many slices it is one of. They share one chance of reading breached by mistake."""
 
     @property
     def scope(self) -> Scope:
@@ -62,6 +64,11 @@ class Contract:
     def is_correctable(self) -> bool:
         """Whether it will follow the corrected rate once there are enough marks."""
         return self.corrected and self.rate in JUDGED_RATES and not (self.slice or self.first_ask)
+
+    @property
+    def is_about_answers(self) -> bool:
+        """Whether it counts the latest answers, for which a cache may stand in."""
+        return not self.first_ask and self.rate not in (CACHE_HIT_RATE, ERROR_RATE, FAILURES)
 
     def follows_marks(self, count: Count) -> bool:
         """Say whether the corrected rate decides, in place of the verdicts as they stand."""
@@ -88,9 +95,12 @@ class Contract:
         n, more = count.n + failed, failed * (self.bound == "max")
         if count.corrected and self.follows_marks(count):
             return count.corrected.interval(n, self.level, self.prior, more)
-        low, high = self.prior.after(count.k + more, n).interval(self.level)
-        if count.unsure:
-            _, high = self.prior.after(count.k + more + count.unsure, n).interval(self.level)
+        # Any one slice can breach an audit, while it takes all of them to hold.
+        levels = self.level, 1 - (1 - self.level) / self.among
+        low_level, high_level = levels[::-1] if self.bound == "max" else levels
+        low, high = self.prior.after(count.k + more, n).interval(low_level)
+        if count.unsure or self.among > 1:
+            _, high = self.prior.after(count.k + more + count.unsure, n).interval(high_level)
         return low, high
 
     def breach_probability(self, count: Count) -> float | None:

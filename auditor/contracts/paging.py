@@ -1,16 +1,18 @@
 """Decides when an incident opens and closes. docs/paging.md has the rules and their guarantee."""
 
-import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, Self
+from enum import Enum, auto
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.detector import Alternative, Detector, change_point, feed
+from auditor.contracts.detector import Detector, change_point, feed
 from auditor.contracts.rates import NO_TRIALS, Count, Unseen, add
 from auditor.contracts.reviews import CARRIED_WITHIN
-from auditor.contracts.unsure import Share, is_above, unsure_share
+from auditor.contracts.unsure import CLEAR, is_above, unsure_share
+from auditor.contracts.watch import Watch
 from auditor.model import Place
 
 DEFAULT_BUDGET_TRIALS = 10**6
@@ -18,6 +20,7 @@ MAX_DOUBTS = 3
 
 _QUIET_STREAKS = 100
 """Doubts lapse after this many times `confirm_runs` runs without an incident."""
+_WORSE_ODDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -30,260 +33,269 @@ class Rule:
     page_when: Literal["breached", "unproven"] = "breached"
 
 
-@dataclass(frozen=True)
-class Watch:
-    """One contract's state between runs."""
-
-    cut: Place | None = None
-    """The last change point: the window holds only the trials from here on."""
-    basis: str = ""
-    """The contract, rule and side that the fields below were built for."""
-    detector: Detector = ()
-    streak_runs: int = 0
-    """How many runs in a row have left the window across."""
-    streak_count: Count = NO_TRIALS
-    """The trials of those runs."""
-    doubts: int = 0
-    """Recent incidents that closed on a close call. Each doubles the streak that the next needs."""
-    quiet_runs: int = 0
-    """Runs since the last incident closed, counted while there are doubts."""
-    usual_unsure: Share | None = None
-    judge: str = ""
-    """The judge whose usual share of unsure answers that is."""
-
-    def usual_for(self, judge: str) -> Share | None:
-        return self.usual_unsure if judge == self.judge else None
-
-    def restarted(self, basis: str) -> "Watch":
-        return Watch(self.cut, basis, usual_unsure=self.usual_unsure, judge=self.judge)
-
-    def to_json(self) -> str:
-        detector = [each._asdict() for each in self.detector]
-        fields = vars(self) | {"detector": detector}
-        return json.dumps(fields, allow_nan=False, separators=(",", ":"))
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        """Read a stored watch. Unknown fields are ignored, and missing ones start afresh."""
-        fields = json.loads(text)
-        return cls(
-            cut=Place(*fields["cut"]) if fields.get("cut") else None,
-            basis=fields.get("basis", ""),
-            detector=tuple(
-                Alternative(each["log_r"], each["log_c"], Place(*each["restart"]))
-                for each in fields.get("detector", ())
-            ),
-            streak_runs=fields.get("streak_runs", 0),
-            streak_count=Count(*fields.get("streak_count", NO_TRIALS)),
-            doubts=fields.get("doubts", 0),
-            quiet_runs=fields.get("quiet_runs", 0),
-            usual_unsure=tuple(fields["usual_unsure"]) if fields.get("usual_unsure") else None,
-            judge=fields.get("judge", ""),
-        )
+class Move(Enum):
+    OPENS = auto()
+    WORSENS = auto()
+    CLOSES = auto()
 
 
 class Transition(NamedTuple):
-    """The incident opens, or closes if it was open."""
-
+    move: Move
     reason: str
-    since: Place | None
+    since: Place | None = None
     """Where the trouble or the recovery began, if that is known."""
 
 
-_PAST_ITS_BOUND = Transition("The rate is past its bound.", None)
+_PAST_ITS_BOUND = Transition(Move.OPENS, "The rate is past its bound.")
+_Result = tuple[Watch, Transition | None]
 
 
-def advance(
-    watch: Watch,
-    contract: Contract,
-    rule: Rule,
-    *,
-    is_open: bool,
-    run: int,
-    seen: Sequence[bool | Unseen],
-    window: Callable[[Place | None], Count],
-    first_pass: bool,
-    carried: float | None = None,
-) -> tuple[Watch, Transition | None]:
-    """Move a contract's watch on by one run that isn't blind, and say if its incident changes.
+@dataclass(frozen=True)
+class Step:
+    """What one run shows of one contract."""
 
-    `seen` is the run's trials in the order drawn. `window(cut)` counts the latest trial of each
-    query from `cut` on, this run included; it is called at most three times.
+    contract: Contract
+    rule: Rule
+    is_open: bool
+    run: int
+    seen: Sequence[bool | Unseen]
+    """The run's trials, in the order drawn."""
+    window: Callable[[Place | None], Count]
+    """Counts the latest trial of each query from a place on, this run included."""
+    first_pass: bool = False
+    carried: float | None = None
+    """The threshold on the judge's scale, if marks correct the rate: they say little of a change.
 
-    A contract that follows the corrected rate gives the judge's own verdicts as `seen`, and its
-    threshold `carried` to their scale: marks on old answers say little of a change.
+    `seen` then has the judge's own verdicts.
     """
-    basis = _basis(contract, rule, is_open)
-    if watch.basis != basis:
-        watch = watch.restarted(basis)
-    if watch.doubts and not is_open:
-        lapsed = watch.quiet_runs >= _QUIET_STREAKS * rule.confirm_runs
-        watch = replace(
-            watch, doubts=0 if lapsed else watch.doubts, quiet_runs=watch.quiet_runs + 1
+    warmed: Collection[int] = ()
+    """The positions of the replays that a cache answered."""
+    hidden: Callable[[int], float] = lambda _: 0
+    """Says what share of the newest n trials may hide what the open incident is about."""
+
+    def advance(self, watch: Watch) -> _Result:
+        """Move the contract's watch on by this run, and say if its incident changes."""
+        if watch.basis != (basis := self._basis(self.is_open)):
+            watch = watch.restarted(basis)
+        if watch.doubts and not self.is_open:
+            lapsed = watch.quiet_runs >= _QUIET_STREAKS * self.rule.confirm_runs
+            watch = replace(
+                watch, doubts=0 if lapsed else watch.doubts, quiet_runs=watch.quiet_runs + 1
+            )
+        if self.is_open:
+            looks = self._recovery, self._closing_streak, self._worsening
+        else:
+            looks = self._regression, self._regression_behind_cache, self._opening_streak
+        for look in looks:
+            watch, change = look(watch)
+            if change:
+                basis = self._basis(change.move is not Move.CLOSES)
+                return replace(watch.restarted(basis), doubts=watch.doubts), change
+        return watch, None
+
+    def _basis(self, is_open: bool) -> str:
+        # Spelled out, so that a new field or a new repr doesn't reset every stored detector.
+        contract, rule = self.contract, self.rule
+        numbers = (
+            contract.threshold,
+            contract.level,
+            *contract.prior,
+            contract.min_queries,
+            rule.confirm_runs,
+            rule.budget_trials or 0,
         )
-    scaled = replace(contract, threshold=carried) if carried else contract
-    detector, tripped = _feed(watch.detector, scaled, rule, is_open, run, seen)
-    watch, change = replace(watch, detector=detector), None
-    if tripped:
-        watch, change = _on_trip(watch, contract, rule, is_open, window)
-    # A budget leaves the opening to the detector, which alone carries the guarantee.
-    # But the judge's own verdicts say nothing if the threshold lies past the end of their scale.
-    is_unseen = carried in CARRIED_WITHIN
-    by_streak = is_open or rule.budget_trials is None or rule.page_when == "unproven"
-    if not change and (by_streak or is_unseen):
-        count = window(watch.cut)
-        watch = _extend_streak(watch, _is_across(count, watch, contract, rule, is_open), seen)
-        own = watch.streak_count
-        if is_open:
-            watch, change = _close_on_streak(watch, None if is_unseen else scaled, rule)
-        elif is_unseen or not (
-            scaled.is_holding(scaled.at_best(own))
-            if carried
-            else _is_outdated(count, own, contract)
-        ):
-            change = _open_on_streak(watch, rule, first_pass)
-    if change:
-        watch = replace(watch.restarted(_basis(contract, rule, not is_open)), doubts=watch.doubts)
-    return watch, change
+        words = (contract.rate, contract.bound, rule.page_when, "open" if is_open else "closed")
+        counted = ["first_ask"] if contract.first_ask else []
+        return " ".join((*words, *counted, *(f"{number:.15g}" for number in numbers)))
+
+    @cached_property
+    def _scaled(self) -> Contract:
+        return replace(self.contract, threshold=self.carried) if self.carried else self.contract
+
+    @cached_property
+    def _fresh(self) -> Sequence[bool | Unseen]:
+        if not self.warmed:
+            return self.seen
+        return [Unseen.IGNORED if at in self.warmed else each for at, each in enumerate(self.seen)]
+
+    @property
+    def _is_unproven(self) -> bool:
+        return self.rule.page_when == "unproven"
+
+    @property
+    def _has_run_out(self) -> bool:
+        return self.contract.first_ask and not self.seen
+
+    @property
+    def _has_only_window(self) -> bool:
+        """Whether the run's own trials can say nothing, so that the window alone must decide.
+
+        First asks have run out, or the threshold lies past the end of the judge's scale.
+        """
+        return self._has_run_out or self.carried in CARRIED_WITHIN
+
+    def _feed(
+        self, detector: Detector, seen: Sequence[bool | Unseen], bound: float, *, bad: bool = True
+    ) -> tuple[Detector, bool]:
+        """Look for bad trials, or good ones, past a bound. An unsure answer is a good trial."""
+        event = (self.contract.bound == "max") == bad
+        events = {event} if bad else {event, Unseen.UNSURE}
+        skipped = Unseen.IGNORED, Unseen.FAILED
+        positions = [position for position, each in enumerate(seen) if each not in skipped]
+        return feed(
+            detector,
+            bound if event else 1 - bound,
+            # Two detectors share one budget.
+            (self.rule.budget_trials or DEFAULT_BUDGET_TRIALS) * (2 if self.warmed else 1),
+            run=self.run,
+            positions=positions,
+            events=[seen[position] in events for position in positions],
+        )
+
+    def _regression(self, watch: Watch) -> _Result:
+        if self.warmed and not watch.second:
+            watch = replace(watch, second=watch.detector)
+        detector, tripped = self._feed(watch.detector, self.seen, self._scaled.threshold)
+        detector, result = self._on_trip(watch, detector) if tripped else (detector, (watch, None))
+        return replace(result[0], detector=detector), result[1]
+
+    def _regression_behind_cache(self, watch: Watch) -> _Result:
+        """Look at the uncached trials alone, as old answers from a cache dilute a regression."""
+        if not self.warmed:
+            return replace(watch, second=()), None
+        second, tripped = self._feed(watch.second, self._fresh, self._scaled.threshold)
+        second, result = self._on_trip(watch, second) if tripped else (second, (watch, None))
+        return replace(result[0], second=second), result[1]
+
+    def _on_trip(self, watch: Watch, detector: Detector) -> tuple[Detector, _Result]:
+        """Open if the trials bear a trip out. The detector runs on while they are too few."""
+        contract, point = self.contract, change_point(detector)
+        if (count := self.window(point)).n < contract.min_queries:
+            return detector, (watch, None)
+        if self._is_unproven:
+            # Only a streak decides here, but it should not wait for old trials to leave the window.
+            moved = contract.is_breached(count) and contract.is_holding(self.window(watch.cut))
+            return (), (replace(watch, cut=point) if moved else watch, None)
+        if contract.is_breached(count):
+            moved_past = Transition(Move.OPENS, "The rate has moved past its bound.", point)
+            return (), (replace(watch, cut=point), moved_past)
+        change = _PAST_ITS_BOUND if contract.is_breached(self.window(watch.cut)) else None
+        # A corrected interval is wider, so the trials since the change get time to add up.
+        waits = contract.follows_marks(count) and not contract.is_holding(count)
+        return detector if waits else (), (watch, change)
+
+    def _opening_streak(self, watch: Watch) -> _Result:
+        contract, rule = self.contract, self.rule
+        # A budget leaves the opening to the detector, which alone carries the guarantee.
+        if rule.budget_trials and not self._has_only_window:
+            return watch, None
+        count = self.window(watch.cut)
+        unproven = self._is_unproven and not self._has_run_out
+        across = not contract.is_holding(count) if unproven else contract.is_breached(count)
+        watch = self._extended(watch, across)
+        own, confirmed = watch.streak_count, watch.streak_runs >= rule.confirm_runs
+        if not across or not (self._has_only_window or self._bears_out(count, own)):
+            return watch, None
+        if unproven:
+            not_shown = Transition(Move.OPENS, "The contract has not been shown to hold.")
+            return watch, not_shown if confirmed else None
+        return watch, _PAST_ITS_BOUND if confirmed or self.first_pass else None
+
+    def _bears_out(self, window: Count, own: Count) -> bool:
+        """Say whether the streak's own trials are not clearly better than a breach in the window.
+
+        The window may be that of a setup which was left, mended, and taken up again.
+        """
+        contract = self.contract
+        if self.carried:
+            return not self._scaled.is_holding(self._scaled.at_best(own))
+        if not (own.n and contract.is_breached(window)) or contract.is_breached(own):
+            return True
+        window, own = contract.at_best(window), contract.at_best(own)
+        as_bad_as_window = replace(contract, threshold=window.k / window.n, min_queries=1)
+        return not as_bad_as_window.is_holding(Count(own.k, own.n))
+
+    def _recovery(self, watch: Watch) -> _Result:
+        contract = self.contract
+        detector, tripped = self._feed(
+            watch.detector, self._fresh, self._scaled.threshold, bad=False
+        )
+        watch = replace(watch, detector=detector)
+        if not tripped:
+            return watch, None
+        if (count := self.window(point := change_point(detector))).n < contract.min_queries:
+            return watch, None
+        watch = replace(watch, detector=())
+        if self._is_unproven:
+            moved = contract.is_holding(count) and not contract.is_holding(self.window(watch.cut))
+            return replace(watch, cut=point) if moved else watch, None
+        if not self._is_within(count, watch, contract):
+            return watch, None
+        back = Transition(Move.CLOSES, "The rate has come back within its bound.", point)
+        return replace(watch, cut=point, doubts=0), back
+
+    def _closing_streak(self, watch: Watch) -> _Result:
+        contract, scaled, count = self.contract, self._scaled, self.window(watch.cut)
+        watch = self._extended(
+            watch,
+            contract.is_holding(count)
+            if self._is_unproven
+            else self._is_within(count, watch, contract),
+        )
+        # A rate just past its bound dips under it by chance, and would close and page again.
+        if watch.streak_runs < self.rule.confirm_runs * 2**watch.doubts:
+            return watch, None
+        # The window alone won't do: it may be full of trials from a spell that showed nothing.
+        own = None if self._has_only_window else watch.streak_count
+        if own and not self._is_within(own, watch, scaled):
+            return watch, None
+        if self._is_unproven:
+            return watch, Transition(Move.CLOSES, "The contract has been shown to hold.")
+        if own and not scaled.is_holding(_excusing(own, watch, scaled)):
+            watch = replace(watch, doubts=min(watch.doubts + 1, MAX_DOUBTS))
+        return watch, Transition(Move.CLOSES, "The rate has stayed within its bound.")
+
+    def _worsening(self, watch: Watch) -> _Result:
+        contract = self.contract
+        if (count := self.window(watch.cut)).n < contract.min_queries:
+            return watch, None
+        bound = _worse_at(contract, count, watch.worse_at)
+        second, tripped = self._feed(watch.second, self.seen, bound)
+        watch = replace(watch, second=second, worse_at=bound)
+        if not tripped:
+            return watch, None
+        if (count := self.window(point := change_point(second))).n < contract.min_queries:
+            return watch, None
+        if not replace(contract, threshold=bound).is_breached(count):
+            return replace(watch, second=()), None
+        worse = Transition(Move.WORSENS, "The rate is clearly worse than at the last page.", point)
+        return replace(watch, cut=point), worse
+
+    def _is_within(self, count: Count, watch: Watch, contract: Contract) -> bool:
+        if count.n < contract.min_queries:
+            return False
+        worst = contract.at_worst(_excusing(count, watch, contract))
+        hidden = self.hidden(count.n + count.failed) * (1 if contract.bound == "max" else -1)
+        return contract.allows(worst.k / worst.n + hidden)
+
+    def _extended(self, watch: Watch, across: bool) -> Watch:
+        if not across:
+            return replace(watch, streak_runs=0, streak_count=NO_TRIALS)
+        count = add(watch.streak_count, Counter(self._fresh if self.is_open else self.seen))
+        return replace(watch, streak_runs=watch.streak_runs + 1, streak_count=count)
 
 
-def advance_blindness(
-    streak: int, *, is_open: bool, blind: bool, blind_after: int
-) -> tuple[int, bool]:
-    """Count the runs in a row that speak against the incident's state, and say if it changes."""
-    streak = 0 if blind == is_open else streak + 1
-    return (0, True) if streak >= blind_after else (streak, False)
-
-
-def _basis(contract: Contract, rule: Rule, is_open: bool) -> str:
-    # Spelled out, so that a new field or a new repr doesn't reset every stored detector.
-    numbers = (
-        contract.threshold,
-        contract.level,
-        contract.prior.alpha,
-        contract.prior.beta,
-        contract.min_queries,
-        rule.confirm_runs,
-        rule.budget_trials or 0,
-    )
-    words = (contract.rate, contract.bound, rule.page_when, "open" if is_open else "closed")
-    counted = ["first_ask"] if contract.first_ask else []
-    return " ".join((*words, *counted, *(f"{number:.15g}" for number in numbers)))
-
-
-def _feed(
-    detector: Detector,
-    contract: Contract,
-    rule: Rule,
-    is_open: bool,
-    run: int,
-    seen: Sequence[bool | Unseen],
-) -> tuple[Detector, bool]:
-    # The detector's event is what speaks for a change: a bad trial, or a good one while open.
-    # A failed trial then counts, and is no such event. An unsure answer is a good trial.
-    event = (contract.bound == "max") != is_open
-    skipped = (Unseen.IGNORED,) if is_open else (Unseen.IGNORED, Unseen.FAILED)
-    positions = [position for position, each in enumerate(seen) if each not in skipped]
-    events = {event, Unseen.UNSURE} if is_open else {event}
-    return feed(
-        detector,
-        contract.threshold if event else 1 - contract.threshold,
-        DEFAULT_BUDGET_TRIALS if rule.budget_trials is None else rule.budget_trials,
-        run=run,
-        positions=positions,
-        events=[seen[position] in events for position in positions],
-    )
-
-
-def _on_trip(
-    watch: Watch,
-    contract: Contract,
-    rule: Rule,
-    is_open: bool,
-    window: Callable[[Place | None], Count],
-) -> tuple[Watch, Transition | None]:
-    point = change_point(watch.detector)
-    count = window(point)
-    if count.n < contract.min_queries:
-        return watch, None
-    # A corrected interval is wider, so the trials since the change get time to add up.
-    waits = rule.page_when == "breached" and not is_open and contract.follows_marks(count)
-    if waits and not contract.is_decided(count):
-        return watch, _PAST_ITS_BOUND if contract.is_breached(window(watch.cut)) else None
-    watch = replace(watch, detector=())
-    if rule.page_when == "unproven":
-        # Only a streak decides here, but it should not wait for old trials to leave the window.
-        moved = contract.is_holding(count) if is_open else contract.is_breached(count)
-        if moved and not _is_across(window(watch.cut), watch, contract, rule, is_open):
-            watch = replace(watch, cut=point)
-        return watch, None
-    if is_open:
-        if _is_within(count, watch, contract):
-            back = Transition("The rate has come back within its bound.", point)
-            return replace(watch, cut=point, doubts=0), back
-    elif contract.is_breached(count):
-        return replace(watch, cut=point), Transition("The rate has moved past its bound.", point)
-    elif contract.is_breached(window(watch.cut)):
-        return watch, _PAST_ITS_BOUND
-    return watch, None
-
-
-def _excusing_unsure(count: Count, watch: Watch, contract: Contract) -> Count:
-    """Take unsure answers as good, unless there are more than usual: that is no recovery."""
-    count = contract.estimate(count)
+def _excusing(count: Count, watch: Watch, contract: Contract) -> Count:
+    """Leave out failures, and take unsure answers as good unless there are more than usual."""
+    count = contract.estimate(count)._replace(failed=0)
     risen = is_above(unsure_share(count, contract), watch.usual_unsure, contract.level)
     return count if risen else contract.at_best(count)
 
 
-def _is_within(count: Count, watch: Watch, contract: Contract) -> bool:
-    worst = contract.at_worst(_excusing_unsure(count, watch, contract))
-    return count.n >= contract.min_queries and contract.allows(worst.k / worst.n)
-
-
-def _is_across(count: Count, watch: Watch, contract: Contract, rule: Rule, is_open: bool) -> bool:
-    """Say whether the count speaks for opening an incident, or for closing the open one."""
-    if rule.page_when == "unproven":
-        return contract.is_holding(count) == is_open
-    return _is_within(count, watch, contract) if is_open else contract.is_breached(count)
-
-
-def _extend_streak(watch: Watch, across: bool, seen: Sequence[bool | Unseen]) -> Watch:
-    if not across:
-        return replace(watch, streak_runs=0, streak_count=NO_TRIALS)
-    count = add(watch.streak_count, Counter(seen))
-    return replace(watch, streak_runs=watch.streak_runs + 1, streak_count=count)
-
-
-def _is_outdated(window: Count, own: Count, contract: Contract) -> bool:
-    """Say whether the streak's own trials are clearly better than the breach in the window.
-
-    The window may hold a bad build's `coverage` trials, or those of a setup that was mended since.
-    """
-    if not (own.n and contract.is_breached(window)) or contract.is_breached(own):
-        return False
-    window, own = contract.at_best(window), contract.at_best(own)
-    as_bad_as_window = replace(contract, threshold=window.k / window.n, min_queries=1)
-    return as_bad_as_window.is_holding(Count(own.k, own.n))
-
-
-def _open_on_streak(watch: Watch, rule: Rule, first_pass: bool) -> Transition | None:
-    confirmed = watch.streak_runs >= rule.confirm_runs
-    if rule.page_when == "unproven":
-        return Transition("The contract has not been shown to hold.", None) if confirmed else None
-    return _PAST_ITS_BOUND if confirmed or (first_pass and watch.streak_runs) else None
-
-
-def _close_on_streak(
-    watch: Watch, contract: Contract | None, rule: Rule
-) -> tuple[Watch, Transition | None]:
-    """Close after enough runs, whose own trials must be within the contract, if one is given."""
-    # A rate just past its bound dips under it by chance, and would close and page again and again.
-    confirmed = watch.streak_runs >= rule.confirm_runs * 2**watch.doubts
-    # The window alone won't do: a spell of declining everything fills it with not-wrong trials.
-    if not confirmed or (contract and not _is_within(watch.streak_count, watch, contract)):
-        return watch, None
-    if rule.page_when == "unproven":
-        return watch, Transition("The contract has been shown to hold.", None)
-    if contract and not contract.is_holding(_excusing_unsure(watch.streak_count, watch, contract)):
-        watch = replace(watch, doubts=min(watch.doubts + 1, MAX_DOUBTS))
-    return watch, Transition("The rate has stayed within its bound.", None)
+def _worse_at(contract: Contract, count: Count, before: float | None) -> float:
+    """Return a rate well past the window's. It follows any improvement, and no slow decline."""
+    low, high = replace(contract, level=CLEAR).interval(count)
+    is_max = contract.bound == "max"
+    share = max(high, contract.threshold) if is_max else 1 - min(low, contract.threshold)
+    share = min(share * _WORSE_ODDS / (1 - share + share * _WORSE_ODDS), CARRIED_WITHIN[1])
+    return min(share, before or 1) if is_max else max(1 - share, before or 0)

@@ -14,6 +14,8 @@ CORRECT_RATE = "correct_rate"
 I_DONT_KNOW_RATE = "i_dont_know_rate"
 CACHE_HIT_RATE = "cache_hit_rate"
 ERROR_RATE = "error_rate"
+FAILURES = "failures"
+"""Errors and the judge's failures. Every audit watches this rate, and no report lists it."""
 JUDGED_RATES = (FALSIFICATION_RATE, CORRECT_RATE)
 
 Tally = Mapping[Outcome, int]
@@ -97,7 +99,7 @@ RATES = {
 @cache
 def observe(rate: str, outcome: Outcome) -> bool | Unseen:
     """Say how an outcome counts toward a rate: True toward k and n, False toward n alone."""
-    return RATES[rate].observe(outcome)
+    return has_failed(outcome) if rate == FAILURES else RATES[rate].observe(outcome)
 
 
 def count(rate: str, tally: Tally) -> Count:

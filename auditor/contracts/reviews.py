@@ -107,10 +107,16 @@ class Sample:
         enough = all(s.sampled >= ENOUGH_ON_A_SIDE or s.marked == s.size for s in sides)
         return counted._replace(corrected=found._replace(in_force=enough or sample.is_enough))
 
-    def count_for(self, contract: Contract, tally: Tally) -> Count:
-        """Count a rate. Marks on other answers would explain a bad slice or first asks away."""
-        is_apart = contract.slice or contract.first_ask
-        return count(contract.rate, tally) if is_apart else self.count(contract.rate, tally)
+    def count_for(self, contract: Contract, tally: Tally, uncached: Tally | None = None) -> Count:
+        """Count a contract's rate, on the `uncached` part alone if that stands worse than all."""
+        # Marks on other answers would explain a bad slice or first asks away.
+        counter = count if contract.slice or contract.first_ask else self.count
+        whole = counter(contract.rate, tally)
+        if uncached and uncached != tally and contract.is_about_answers:
+            part = counter(contract.rate, uncached)
+            if part.n >= contract.min_queries:
+                return min(whole, part, key=lambda each: contract.decide(each)[0].rank)
+        return whole
 
     def strata(self, rate: str, tally: Tally) -> tuple[Stratum, ...]:
         """Describe each side. For a rate of right answers, the rest that declined come fourth."""

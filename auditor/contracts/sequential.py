@@ -78,7 +78,8 @@ class SequentialTest:
 
     def _for_breach(self, count: Count) -> float:
         best = self.contract.at_best(count)
-        return evidence(best, self.contract.threshold, above=self.contract.bound == "max")
+        found = evidence(best, self.contract.threshold, above=self.contract.bound == "max")
+        return found / self.contract.among
 
     def _for_holding(self, count: Count) -> float:
         worst = self.contract.at_worst(count)

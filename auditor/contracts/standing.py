@@ -93,13 +93,13 @@ def stand(
 ) -> Standing:
     """Give each contract its state, and the audit the worst of them.
 
-    `counts` has each rate of the whole audit, and each contract's slice. `decisions`, from a
-    sequential test, stand in for what the counts' intervals say.
+    `counts` has each rate of the whole audit, and each contract's slice. `decisions`, such as a
+    sequential test's, stand in for what the counts' intervals say.
     """
 
     def decide(contract: Contract) -> ContractStanding:
         counted = counts[contract.scope]
-        state, reason = decisions[contract.scope] if decisions else contract.decide(counted)
+        state, reason = (decisions or {}).get(contract.scope) or contract.decide(counted)
         blind = _OVERDUE if overdue else blindness(contract)
         # Errors are what that contract measures: enough of them breach it, however a run ended.
         if contract.rate == ERROR_RATE and state is State.BREACHED and not overdue:

@@ -1,6 +1,6 @@
 """Tells a judge's usual share of unsure answers from a rise, behind which wrong ones may hide."""
 
-from auditor.contracts.blindness import BlindCause, Blindness
+from auditor.contracts.blindness import BlindCause, Blindness, where_of
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import Count
 from auditor.stats.differences import newcombe
@@ -38,7 +38,7 @@ def next_usual(usual: Share | None, now: Share, *, is_holding: bool) -> Share:
 
 
 def why_risen(contract: Contract, now: Share, usual: Share) -> Blindness:
-    where = f" for {contract.slice.column}={contract.slice.value}" if contract.slice else ""
+    where = where_of(contract)
     return Blindness(
         BlindCause.UNSURE,
         f"The judge's unsure answers{where} have risen from {percent(usual[0] / usual[1])} to "

@@ -22,6 +22,10 @@ class Trouble(NamedTuple):
             return outcome.verdict is Verdict.UNSURE
         if self.blindness and self.blindness.cause is BlindCause.MARKS:
             return outcome.verdict in (Verdict.WRONG, Verdict.UNSURE) and not outcome.judged
+        if self.blindness and self.blindness.cause is BlindCause.CACHED:
+            return outcome.cache_hit is True
+        if self.blindness and self.blindness.cause is BlindCause.FLAG:
+            return outcome.cache_hit is None and not has_failed(outcome)
         if self.state is State.BLIND or not self.contract:
             is_mute = self.blindness is not None and self.blindness.cause is BlindCause.DECLINING
             return has_failed(outcome) or (is_mute and bool(count_declines({outcome: 1}).k))

@@ -12,6 +12,7 @@ from auditor.contracts.rates import Count
 from auditor.contracts.standing import deciding
 from auditor.notice import Notice
 from auditor.printable import one_line, timestamp
+from auditor.stats.intervals import level_for_any_moment
 from auditor.stats.percent import percent, setting_percent
 
 _FAILING_IDS = 5
@@ -50,7 +51,10 @@ def drill(base_url: str, now: float) -> Notice:
 
 def figures(audit: str, contract: Contract, count: Count) -> dict[str, Any]:
     """Return the summary and the numbers of a notice about a contract."""
-    level, estimate = contract.level, deciding(count, contract)
+    # A page comes when the figures look worst, so an ordinary interval would often miss the rate.
+    level = contract.level
+    wider = replace(contract, level=level_for_any_moment(level, max(count.n, 1)))
+    estimate = deciding(count, wider)
     found = "unknown"
     if estimate:
         value, low, high = (

@@ -20,12 +20,16 @@ class Pager:
     def __init__(
         self, transaction: Transaction, terms: Terms, audit_id: int, base_url: str, now: float
     ) -> None:
-        self.paging = {each.topic: each for each in incidents.read_open(transaction, audit_id)}
-        """The notice that opened each incident that is still open."""
+        self._open = incidents.read_open(transaction, audit_id)
         self.notices: list[Notice] = []
         """Those of what it has opened or closed."""
         self._transaction, self._terms, self._audit_id = transaction, terms, audit_id
         self._base_url, self._now = base_url, now
+
+    @property
+    def paging(self) -> dict[Topic, Notice]:
+        """The notice that opened the first incident on each topic that has one open."""
+        return {each.topic: each for each in reversed(self._open)}
 
     def open(
         self,
@@ -36,10 +40,13 @@ class Pager:
         cause: BlindCause | None = None,
         **facts: Any,
     ) -> None:
-        """Open an incident. It keeps its own evidence, as the window soon moves on."""
+        """Open an incident. It keeps its own evidence, as the window soon moves on.
+
+        One that is told again is another on the same topic: receivers merge notices with one key.
+        """
         terms, key = self._terms, uuid4().hex
         page = f"{self._base_url.rstrip('/')}/incidents/{key}"
-        notice = self.paging[topic] = Notice(
+        notice = Notice(
             status="firing",
             key=key,
             audit=terms.audit,
@@ -51,17 +58,20 @@ class Pager:
             **topic.fields() | facts,
         )
         incidents.insert(self._transaction, self._audit_id, notice, cause, evidence, self._now)
+        self._open.append(notice)
         self.notices.append(notice)
 
-    def close(self, topic: Topic, reason: str, **facts: Any) -> None:
-        """Close an incident whose recovery has been measured."""
-        notice = resolved(self.paging.pop(topic), reason, self._now, **facts)
-        incidents.close(self._transaction, self._audit_id, notice, self._now, recovered=True)
-        self.notices.append(notice)
+    def close(self, topic: Topic, reason: str, *, recovered: bool = True, **facts: Any) -> None:
+        """Close the incidents on a topic."""
+        for opening in [each for each in self._open if each.topic == topic]:
+            self._open.remove(opening)
+            notice, now = resolved(opening, reason, self._now, **facts), self._now
+            incidents.close(self._transaction, self._audit_id, notice, now, recovered=recovered)
+            self.notices.append(notice)
 
     def announce(self) -> list[Notice]:
         """Tell the notifiers of all that is open, so that one which was added since hears too."""
-        for notice in self.paging.values():
+        for notice in self._open:
             names = (each.name for each in self._terms.notifiers if each.match.accepts(notice))
             incidents.announce(self._transaction, notice, names, self._now)
         return self.notices

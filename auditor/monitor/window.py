@@ -1,19 +1,21 @@
 """Holds the observations that count at one moment, and adds them up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from auditor.contracts.blindness import MUTE_MIN_QUERIES, Blindness, Latest
+from auditor.contracts.blindness import MUTE_MIN_QUERIES, Latest
 from auditor.contracts.contract import Contract
-from auditor.contracts.paging import Watch
-from auditor.contracts.rates import JUDGED_RATES, Count, Tally, count_before_marks, count_declines
+from auditor.contracts.rates import CACHE_HIT_RATE, Count, Tally, count_declines
 from auditor.contracts.reviews import Sample
-from auditor.contracts.unsure import CLEAR, MARKS_LAPSED, is_above, unsure_share, why_risen
+from auditor.contracts.watch import Watch
 from auditor.model import Outcome, Place, RunSummary, Scope, Slice
+from auditor.monitor.memory import Memory
 from auditor.monitor.terms import Terms
+
+_Which = Literal["latest", "first", "uncached"]
 
 
 class Entry(NamedTuple):
@@ -26,6 +28,8 @@ class Entry(NamedTuple):
     """Names it in notices."""
     slices: tuple[Slice, ...]
     outcome: Outcome
+    warmed: bool = False
+    """A cache answered it, and the audit had asked the same before."""
 
 
 class Window:
@@ -38,17 +42,20 @@ class Window:
         read_first_asks: Callable[[], Iterable[Entry]] = tuple,
         watches: Mapping[Scope, Watch] | None = None,
         sample: Sample | None = None,
+        memory: Memory | None = None,
     ) -> None:
         """Take the latest entries. `read_first_asks` is called only if a contract counts those."""
         self.terms = terms
         self.watches = dict(watches or {})
         self.sample = sample or Sample()
+        self.memory = memory or Memory()
         self.stale = 0
         """How many entries still have another judge's verdict."""
         self._entries = _by_slice(entries)
         self._read_first_asks = read_first_asks
-        self._contracted = {each.scope for each in terms.contracts}
-        self._tallies: dict[tuple[Place | None, Slice | None, bool], Tally] = {}
+        self._contracted = {each.scope for each in (*terms.contracts, *terms.failures)}
+        self._tallies: dict[tuple[Place | None, Slice | None, _Which], Tally] = {}
+        self._newest_first: dict[Slice | None, list[Entry]] = {}
 
     def cut(self, scope: Scope) -> Place | None:
         """Return the last change point of the contract on this scope, if there is one."""
@@ -64,42 +71,33 @@ class Window:
     def entries_for(self, contract: Contract, cut: Place | None) -> Iterator[Entry]:
         return self.entries(cut, contract.slice, first_ask=contract.first_ask)
 
+    def newest(self, most: int | None, part: Slice | None = None) -> Sequence[Entry]:
+        if part not in self._newest_first:
+            self._newest_first[part] = sorted(self._entries[part], reverse=True)
+        return self._newest_first[part][:most]
+
     def count(self, rate: str) -> Count:
-        """Count a rate over the latest entries of the whole audit, whichever its contract takes."""
+        """Count a rate over the whole audit, whichever trials its contract takes."""
         return self.sample.count(rate, self.tally(rate))
 
     def tally(self, rate: str) -> Tally:
-        return self._tally(self.cut(Scope(rate)), None, False)
+        """Tally the whole audit for a rate. Hits on the audit's own replays are left out."""
+        first = rate == CACHE_HIT_RATE and self.terms.warms_cache
+        return self._tally(self.cut(Scope(rate)), None, "first" if first else "latest")
 
     def tally_for(self, contract: Contract) -> Tally:
-        return self._tally(self.cut(contract.scope), contract.slice, contract.first_ask)
+        which: _Which = "first" if contract.first_ask else "latest"
+        return self._tally(self.cut(contract.scope), contract.slice, which)
 
     def count_for(self, contract: Contract, cut: Place | None) -> Count:
-        return self.sample.count_for(contract, self._tally(cut, contract.slice, contract.first_ask))
-
-    def why_in_doubt(self, contract: Contract) -> Blindness | None:
-        """Say if a contract is undecided after a change behind which wrong answers may hide."""
-        if contract.rate not in JUDGED_RATES:
-            return None
-        usual = self.watches.get(contract.scope, Watch()).usual_for(self.terms.judge)
-        now = unsure_share(count_before_marks(contract.rate, self.tally_for(contract)), contract)
-        if usual and is_above(now, usual, CLEAR):
-            found = why_risen(contract, now, usual)
-        elif contract.is_correctable and self.sample.is_enough and self.sample.has_lapsed:
-            found = MARKS_LAPSED
-        else:
-            return None
-        return (
-            None
-            if contract.is_decided(self.count_for(contract, self.cut(contract.scope)))
-            else found
-        )
+        tally = self._tally(cut, contract.slice, "first" if contract.first_ask else "latest")
+        uncached = self._tally(cut, contract.slice, "uncached") if self.terms.guards_cache else None
+        return self.sample.count_for(contract, tally, uncached)
 
     def counts(self) -> dict[Scope, Count]:
         """Count each rate, and each contract's slice."""
-        return {Scope(rate): self.count(rate) for rate in self.terms.rates} | {
-            each.scope: self.count_for(each, self.cut(each.scope)) for each in self.terms.contracts
-        }
+        whole = {Scope(rate): self.count(rate) for rate in self.terms.rates}
+        return whole | {c.scope: self.count_for(c, self.cut(c.scope)) for c in self.terms.contracts}
 
     def latest(self, last_run: RunSummary | None) -> Latest:
         """Tally enough of the newest entries to tell a mute target, where that run can't itself."""
@@ -112,16 +110,18 @@ class Window:
     def _first_asks(self) -> dict[Slice | None, list[Entry]]:
         return _by_slice(self._read_first_asks())
 
-    def _tally(self, cut: Place | None, part: Slice | None, first_ask: bool) -> Tally:
-        if (which := (cut, part, first_ask)) not in self._tallies:
-            entries = self.entries(cut, part, first_ask=first_ask)
-            self._tallies[which] = Counter(map(attrgetter("outcome"), entries))
-        return self._tallies[which]
+    def _tally(self, cut: Place | None, part: Slice | None, which: _Which) -> Tally:
+        if (key := (cut, part, which)) not in self._tallies:
+            entries = self.entries(cut, part, first_ask=which == "first")
+            if which == "uncached":
+                entries = (entry for entry in entries if not entry.warmed)
+            self._tallies[key] = tally_of(entries)
+        return self._tallies[key]
 
     def _newest(self, part: Slice | None) -> Tally:
         tally: Counter[Outcome] = Counter()
         answerable = 0
-        for entry in sorted(self._entries[part], key=attrgetter("place"), reverse=True):
+        for entry in self.newest(None, part):
             tally[entry.outcome] += 1
             _, replied, failed, *_ = count_declines({entry.outcome: 1})
             # The last run shows the whole audit's errors, but too few of a slice's.
@@ -129,6 +129,10 @@ class Window:
             if answerable == MUTE_MIN_QUERIES:
                 break
         return tally
+
+
+def tally_of(entries: Iterable[Entry]) -> Tally:
+    return Counter(map(attrgetter("outcome"), entries))
 
 
 def _by_slice(entries: Iterable[Entry]) -> dict[Slice | None, list[Entry]]:

@@ -1,6 +1,7 @@
 """An audit's settings together with its hold-out, checked and ready to run."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +17,7 @@ from auditor.holdout import Holdout, Needs, load_holdout
 from auditor.judges import unusable_reference
 from auditor.judges.identity import as_released, code_of, is_paid
 from auditor.model import Query
-from auditor.monitor.terms import Terms
+from auditor.monitor.terms import Terms, limits_on_failures
 from auditor.printable import one_line
 from auditor.settings.audits import AuditSettings
 from auditor.settings.config import Config
@@ -58,11 +59,16 @@ class Audit:
     @cached_property
     def terms(self) -> Terms:
         settings, top = self.settings, self.config.settings
+        rules = {each: paging_rule(settings, self.run_size, each) for each in self.contracts}
         return Terms(
             audit=self.name,
             judge=self.judge.type,
             rates=list(RATES),
-            contracts={each: paging_rule(settings, self.run_size, each) for each in self.contracts},
+            contracts=rules,
+            failures=limits_on_failures(rules, len(self.holdout.queries)),
+            warms_cache=_warms_cache(settings),
+            accepts_cached=settings.accept_cached,
+            runs_per_pass=-(-len(self.queries) // max(self.run_size, 1)),
             max_errors=settings.max_errors,
             blind_after=settings.blind_after,
             notifiers=top.notify,
@@ -158,8 +164,9 @@ def prepare(
         judge = settings.judge.knowing(queries)
         _require_usable_references(judge, holdout, settings.holdout.path)
     slices = sorted({part for query in queries for part in query.slices})
+    values_of = Counter(part.column for part in slices)
     contracts = [
-        each.on(rate, part)
+        each.on(rate, part, values_of.get(each.by or "", 1), warms_cache=_warms_cache(settings))
         for rate, terms in settings.contracts.items()
         for each in terms
         for part in [None, *slices]
@@ -181,6 +188,10 @@ def paging_rule(audit: AuditSettings, run_size: int, contract: Contract) -> Rule
         # The same for a slice: it sees its share of the trials, so spends that share of the budget.
         budget = run_size * max(1, settings.false_page_every / audit.mean_period_s)
     return Rule(settings.confirm_runs, budget, settings.page_when)
+
+
+def _warms_cache(settings: AuditSettings) -> bool:
+    return isinstance(settings.target, LiveTarget) and settings.target.cache_hit is not None
 
 
 def _with_values(tree: object, secrets: Secrets) -> object:

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from auditor.contracts.blindness import Latest, why_blind
+from auditor.contracts.blindness import Blindness, Latest, why_blind, why_cached, why_flagless
 from auditor.contracts.contract import Contract
 from auditor.contracts.marking import marks_to_settle, summarise
-from auditor.contracts.rates import Count, Tally
+from auditor.contracts.rates import CACHE_HIT_RATE, Count, count
 from auditor.contracts.reviews import Sample
 from auditor.contracts.standing import Standing, stand
 from auditor.errors import StoreError
-from auditor.model import Query, RunStatus, RunSummary, Scope
+from auditor.model import Outcome, Query, RunStatus, RunSummary, Scope
 from auditor.monitor.terms import Terms
 from auditor.replay.audit import Audit
 from auditor.replay.early_stop import EarlyStop
@@ -69,30 +69,58 @@ class Coverage:
 
     @property
     def counts(self) -> dict[Scope, Count]:
-        sample, terms = self._sample, self.terms
-        return {Scope(rate): sample.count(rate, self.log.tally) for rate in terms.rates} | {
-            each.scope: sample.count_for(each, self._tally_for(each)) for each in terms.contracts
-        }
+        sample, terms, tally = self._sample, self.terms, self.log.tally
+        counts = {Scope(rate): sample.count(rate, tally) for rate in terms.rates}
+        if terms.warms_cache:
+            counts[Scope(CACHE_HIT_RATE)] = count(
+                CACHE_HIT_RATE, tally - self.repeats.tallies[None]
+            )
+        for each in terms.contracts:
+            own = self._tally_for(each)
+            counts[each.scope] = sample.count_for(each, own, own - self._warmed(each))
+        return counts
+
+    def _warmed(self, contract: Contract) -> Counter[Outcome]:
+        """Tally the replays that a cache answered."""
+        replays = self.repeats.tallies[contract.slice] if self.terms.guards_cache else Counter()
+        return Counter({outcome: n for outcome, n in replays.items() if outcome.cache_hit})
+
+    def _why_blind(self, contract: Contract | None) -> Blindness | None:
+        tallies: Latest = dict([(None, self.log.tally), *self.log.slices.items()])
+        found = why_blind(self.summary, tallies, contract, max_errors=self.terms.max_errors)
+        if found or not contract:
+            return found
+        tally = tallies.get(contract.slice, {})
+        if contract.is_breached(self._sample.count_for(contract, self._tally_for(contract))):
+            return None
+        if contract.rate == CACHE_HIT_RATE:
+            return why_flagless(tally)
+        return why_cached(contract, tally, self._warmed(contract).total())
 
     @cached_property
     def _sample(self) -> Sample:
         return self.log.marks.sample()
 
-    def _tally_for(self, contract: Contract) -> Tally:
+    def _tally_for(self, contract: Contract) -> Counter[Outcome]:
         tally = self.log.slices.get(contract.slice, Counter()) if contract.slice else self.log.tally
         return tally - self.repeats.tallies[contract.slice] if contract.first_ask else tally
 
     @cached_property
     def standing(self) -> Standing:
         terms, log = self.terms, self.log
-        tallies: Latest = dict([(None, log.tally), *log.slices.items()])
-        blind = partial(why_blind, self.summary, tallies, max_errors=terms.max_errors)
         tests = self.early_stop.tests if self.early_stop else []
         decisions = {test.contract.scope: test.decision() for test in tests}
         counts, sample = self.counts, self._sample
         wanted = {c.scope: marks_to_settle(c, sample, self._tally_for(c)) for c in terms.contracts}
         return replace(
-            stand(terms.audit, [*terms.contracts], counts, blind, wanted, decisions=decisions),
+            stand(
+                terms.audit,
+                [*terms.contracts],
+                counts,
+                self._why_blind,
+                wanted,
+                decisions=decisions,
+            ),
             reviewed=summarise(sample, log.tally),
             last_run=self.summary,
             first_asks=self.repeats.first_asks(log.tally),

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 
 from auditor.clients.context import ClientContext
+from auditor.contracts.rates import CACHE_HIT_RATE
 from auditor.errors import AuditorError, Cause, StoreError
 from auditor.judges.identity import is_paid
 from auditor.judges.judging import Recall, judge_observation
@@ -68,7 +69,9 @@ def unseen_in_window(transaction: Transaction, audit: Audit) -> set[Place]:
     stored, found = read_audit(transaction, audit.name), unseen_at((), transaction, audit)
     if setup := find_setup(transaction, stored.id, *audit.fingerprints):
         since = audit.window_start(time.time(), stored.reset_at)
-        firsts = not is_paid(audit.judge) or any(each.first_ask for each in audit.contracts)
+        firsts = not is_paid(audit.judge) or any(
+            each.first_ask and each.rate != CACHE_HIT_RATE for each in audit.contracts
+        )
         unseen = read_unjudged(transaction, setup, audit.judge_key, since=since, firsts=firsts)
         found |= {place for place, key in unseen if key in audit.queries}
     return found

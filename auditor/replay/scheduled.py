@@ -10,7 +10,8 @@ from enum import Enum
 from auditor.errors import Cause, InputError
 from auditor.judges.pool import JudgePool
 from auditor.model import Failure, Outcome, Place, Query, RunStatus, RunSummary, Trial
-from auditor.monitor.assessment import Assessment
+from auditor.monitor import assessment
+from auditor.monitor.change import EndedRun
 from auditor.monitor.window import Entry, Window
 from auditor.notice import Notice
 from auditor.replay.audit import Audit
@@ -200,6 +201,5 @@ def assess(
         firsts = {first.place for first in window.firsts.values()}
         return (entry for entry in entries if entry.place in firsts)
 
-    assessment = Assessment(transaction, window, run, summary, audit.base_url(own_url))
-    new = Window(audit.terms, entries, first_asks)
-    return assessment.decide(new, first_pass=claimed.first_pass)
+    ended = EndedRun(run.id, summary, Window(audit.terms, entries, first_asks), claimed.first_pass)
+    return assessment.assess(transaction, window, run, ended, audit.base_url(own_url))

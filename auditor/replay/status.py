@@ -1,17 +1,18 @@
 """Reads an audit's standing from the database, for `status`, scrapes and pages alike."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from auditor.contracts.blindness import Blindness, Latest, why_blind
 from auditor.contracts.confidence import ConfidenceCode
-from auditor.contracts.contract import Contract
+from auditor.contracts.contract import Contract, State
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.marking import Reviewed, marks_to_settle, summarise
 from auditor.contracts.rates import FALSIFICATION_RATE, Count
 from auditor.contracts.standing import ReserveStanding, Standing, stand
-from auditor.model import RunSummary, Scope
+from auditor.model import RunSummary, Scope, Topic
+from auditor.monitor.doubts import allows_declining, doubts, failing, hidden
 from auditor.monitor.window import Window
 from auditor.replay.audit import Audit
 from auditor.replay.window import read_window
@@ -21,6 +22,12 @@ from auditor.store.confidence import latest_confidences
 from auditor.store.database import Transaction
 from auditor.store.runs import last_run
 from auditor.store.survey import AuditOverview, read_overview
+
+_NOT_MENDED = (
+    State.UNDECIDED,
+    "The target declines clearly more than when the page opened, which is no recovery. To accept "
+    "that, give `i_dont_know_rate` a bound that it meets, or run `auditor reset`.",
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,7 @@ class Reading:
     reviewed: Reviewed | None = None
     marks_wanted: Mapping[Scope, int | None] = field(default_factory=dict)
     doubts: Mapping[Contract | None, Blindness | None] = field(default_factory=dict)
+    not_mended: Collection[Scope] = ()
     stale: int = 0
     cut_at: Mapping[Scope, float | None] = field(default_factory=dict)
     first_asks: FirstAsks = field(default_factory=FirstAsks)
@@ -61,8 +69,18 @@ class Reading:
             return found or self.doubts.get(contract)
 
         overdue = self.is_overdue(now)
+        paging = {each.topic for each in self.overview.incidents}
+        decisions = {
+            scope: _NOT_MENDED for scope in self.not_mended if Topic.breach(scope) in paging
+        }
         found = stand(
-            audit.name, audit.contracts, self.counts, blind, self.marks_wanted, overdue=overdue
+            audit.name,
+            audit.contracts,
+            self.counts,
+            blind,
+            self.marks_wanted,
+            overdue=overdue,
+            decisions=decisions,
         )
         return replace(
             found,
@@ -85,6 +103,22 @@ class Reading:
 def _overdue_after(schedule: Schedule, since: float) -> float:
     """Return when an audit becomes overdue. A cron is slow, and each scrape asks: so cache it."""
     return schedule.three_periods_after(since)
+
+
+def _doubt(window: Window, run: RunSummary | None, contract: Contract | None) -> Blindness | None:
+    """Say why a contract is blind beyond its last run. What shows a breach needs no vouching."""
+    if contract and contract.is_breached(window.count_for(contract, window.cut(contract.scope))):
+        return None
+    others = doubts(window, run, contract) if contract else []
+    return failing(window, run, contract) or next(iter(others), None)
+
+
+def _is_only_hidden(window: Window, contract: Contract, count: Count) -> bool:
+    """Say whether a contract holds only because the target declines where it was wrong."""
+    _, declined = hidden(window, contract, count.n)
+    if not (declined and contract.is_holding(count)) or allows_declining(window, contract):
+        return False
+    return not contract.allows(count.k / count.n + declined)
 
 
 def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> Reading:
@@ -110,7 +144,12 @@ def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> R
             each.scope: marks_to_settle(each, window.sample, window.tally_for(each))
             for each in audit.contracts
         },
-        doubts={each: window.why_in_doubt(each) for each in audit.contracts},
+        doubts={each: _doubt(window, run, each) for each in (None, *audit.contracts)},
+        not_mended={
+            each.scope
+            for each in audit.contracts
+            if _is_only_hidden(window, each, counts[each.scope])
+        },
         stale=window.stale,
         cut_at={
             each.scope: asked_at(transaction, cut)

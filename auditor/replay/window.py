@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from auditor.contracts.first_asks import FirstAsks
-from auditor.model import Outcome
+from auditor.model import Outcome, Place
+from auditor.monitor.memory import Memory
 from auditor.monitor.window import Entry, Window
 from auditor.replay.audit import Audit
 from auditor.replay.verdicts import Item, Verdicts
-from auditor.store.assessments import read_watches
+from auditor.store.assessments import read_memory, read_watches
 from auditor.store.audits import Setup, find_setup, read_audit
 from auditor.store.database import Transaction
 from auditor.store.first_asks import First, read_firsts
@@ -26,6 +27,7 @@ class HoldoutWindow(Window):
         self.reset_at = read_audit(transaction, audit.name).reset_at or 0
         self.since = audit.window_start(now, self.reset_at)
         self._transaction, self._queries = transaction, audit.queries
+        self._guards_cache = audit.terms.guards_cache
         self.verdicts = Verdicts(transaction, setup.audit_id, audit)
         latest = self.revised(
             (
@@ -38,16 +40,29 @@ class HoldoutWindow(Window):
             note=True,
         )
         watches, sample = read_watches(transaction, setup), self.verdicts.marks.sample()
-        super().__init__(audit.terms, latest, self._first_entries, watches, sample)
+        memory = Memory.from_json(read_memory(transaction, setup.audit_id))
+        super().__init__(audit.terms, latest, self._first_entries, watches, sample, memory)
         self.stale = len(self.verdicts.stale)
 
     def revised(self, stored: Iterable[Item], *, note: bool = False) -> list[Entry]:
         """Make entries of stored trials, with the verdicts that count now."""
         revised = self.verdicts.outcomes(items := [*stored], note=note)
         return [
-            Entry(place, query.key, query.id, query.slices, revised.get(place, outcome))
+            Entry(
+                place,
+                query.key,
+                query.id,
+                query.slices,
+                revised.get(place, outcome),
+                self._guards_cache
+                and bool(outcome.cache_hit)
+                and self._is_replay(query.key, place),
+            )
             for place, query, outcome in items
         ]
+
+    def _is_replay(self, key: int, place: Place) -> bool:
+        return key not in self.firsts or self.firsts[key].place != place
 
     @cached_property
     def firsts(self) -> dict[int, First]:

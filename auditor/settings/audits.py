@@ -18,7 +18,7 @@ from pydantic import (
 
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_MIN_QUERIES, DEFAULT_PRIOR, Contract
 from auditor.contracts.paging import Rule
-from auditor.contracts.rates import ERROR_RATE, RATES
+from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, RATES
 from auditor.model import Slice
 from auditor.settings.holdout import HoldoutSettings
 from auditor.settings.judges import DEFAULT_JUDGE, JudgeOrType
@@ -66,7 +66,7 @@ class ContractSettings(Section):
     false_page_every: Seconds | None = None
     page_when: Literal["breached", "unproven"] = "breached"
     by: Annotated[Name, Storable] | None = None
-    count: Literal["latest", "first_ask"] = "latest"
+    count: Literal["latest", "first_ask"] | None = None
     corrected: bool = True
 
     @model_validator(mode="after")
@@ -75,17 +75,18 @@ class ContractSettings(Section):
             raise ValueError("give a contract either `max` or `min`, as in {max: 0.05}")
         if self.false_page_every and self.page_when == "unproven":
             raise ValueError("`page_when: unproven` keeps no budget. Remove `false_page_every`")
-        if self.false_page_every and self.count == "first_ask":
-            # With a budget only the detector pages, and it sees no first ask that `coverage` made.
-            raise ValueError("`count: first_ask` keeps no budget. Remove `false_page_every`")
         return self
 
-    def on(self, rate: str, part: Slice | None = None) -> Contract:
+    def on(
+        self, rate: str, part: Slice | None = None, among: int = 1, *, warms_cache: bool = False
+    ) -> Contract:
+        """Make the contract on a rate, of the whole audit or of one slice `among` several."""
         threshold = self.max or self.min
         assert threshold is not None
         bound: Literal["max", "min"] = "max" if self.max else "min"
         prior = Beta(*self.prior)
-        first_ask = self.count == "first_ask"
+        by_default = rate == CACHE_HIT_RATE and warms_cache
+        first_ask = self.count == "first_ask" if self.count else by_default
         return Contract(
             rate,
             bound,
@@ -96,6 +97,7 @@ class ContractSettings(Section):
             part,
             first_ask,
             self.corrected,
+            among,
         )
 
 
@@ -162,6 +164,7 @@ class AuditSettings(Section):
     window: Seconds = 30 * DAY_S
     retention: Retention = None
     store_answers: bool = True
+    accept_cached: bool = False
     max_errors: Share = Field(0.2, ge=0, lt=1)
     schedule: ScheduleText = "every 5m"
     timezone: str | None = None

@@ -16,6 +16,15 @@ def wilson(k: int, n: int, level: float) -> Interval:
     return (0.0 if k == 0 else centre - half_width, 1.0 if k == n else centre + half_width)
 
 
+def level_for_any_moment(level: float, n: int) -> float:
+    """Give the level to ask of an interval on n trials, if the trials themselves chose n.
+
+    It follows Robbins' (1970) normal mixture, whose intervals hold at every n at once.
+    """
+    z = math.sqrt((1 + 1 / n) * (math.log(1 + n) - 2 * math.log(1 - level)))
+    return min(2 * NormalDist().cdf(z) - 1, 1 - 1e-12)
+
+
 class Beta(NamedTuple):
     """A belief about a rate. SciPy is imported on use: it costs 0.4 s and 30 MiB."""
 

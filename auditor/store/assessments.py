@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import sqlalchemy as sa
 
-from auditor.contracts.paging import Watch
 from auditor.contracts.rates import Count
+from auditor.contracts.watch import Watch
 from auditor.model import Place, Scope
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
-from auditor.store.runs import Run
+from auditor.store.runs import SCHEDULED, Run
 from auditor.store.schema import audits, runs, setups, trials, watches
 from auditor.store.trend import save_trend, slice_key, stored_scope
 
@@ -22,8 +22,13 @@ def read_watches(transaction: Transaction, setup: Setup) -> dict[Scope, Watch]:
 
 
 def save(
-    transaction: Transaction, run: Run, states: Mapping[Scope, Watch], counts: Mapping[Scope, Count]
+    transaction: Transaction,
+    run: Run,
+    states: Mapping[Scope, Watch],
+    memory: str,
+    counts: Mapping[Scope, Count],
 ) -> None:
+    update_audit(transaction, run.setup.audit_id, memory=memory)
     transaction.execute(watches.delete().filter_by(setup_id=run.setup.id))
     if states:
         transaction.execute(
@@ -41,12 +46,8 @@ def forget_watches(transaction: Transaction, audit_id: int) -> None:
     transaction.execute(watches.delete().where(watches.c.setup_id.in_(own)))
 
 
-def read_blind_streak(transaction: Transaction, audit_id: int) -> int:
-    return int(transaction.scalars(sa.select(audits.c.blind_streak).filter_by(id=audit_id)).one())
-
-
-def save_blind_streak(transaction: Transaction, audit_id: int, streak: int) -> None:
-    update_audit(transaction, audit_id, blind_streak=streak)
+def read_memory(transaction: Transaction, audit_id: int) -> str | None:
+    return transaction.scalars(sa.select(audits.c.memory).filter_by(id=audit_id)).first()
 
 
 def asked_at(transaction: Transaction, place: Place) -> float | None:
@@ -54,12 +55,13 @@ def asked_at(transaction: Transaction, place: Place) -> float | None:
     return transaction.scalars(moment).first()
 
 
-def recent_runs(transaction: Transaction, setup: Setup) -> list[tuple[float, str | None, str]]:
-    """List when each recent run began, the version that it saw, and its kind, newest first."""
+def recent_runs(transaction: Transaction, setup: Setup) -> list[tuple[float, str | None]]:
+    """List when each recent scheduled run began, and the version that it saw, newest first."""
     rows = transaction.execute(
-        sa.select(runs.c.started_at, runs.c.version, runs.c.kind)
-        .where(runs.c.setup_id == setup.id, runs.c.ended_at.is_not(None))
-        .order_by(runs.c.ended_at.desc())
+        sa.select(runs.c.started_at, runs.c.version)
+        .filter_by(audit_id=setup.audit_id, setup_id=setup.id, kind=SCHEDULED)
+        .where(runs.c.ended_at.is_not(None))
+        .order_by(runs.c.id.desc())
         .limit(_VERSIONS_WITHIN_RUNS)
     )
-    return [(started_at, version, kind) for started_at, version, kind in rows]
+    return [(started_at, version) for started_at, version in rows]

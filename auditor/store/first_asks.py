@@ -35,7 +35,7 @@ def read_firsts(transaction: Transaction, setup: Setup) -> Iterator[tuple[int, F
     columns = (latest.c[f"first_{name}"] for name in First._fields)
     rows = transaction.execute(sa.select(latest.c.query_key, *columns).filter_by(setup_id=setup.id))
     for key, run, position, at, verdict, hit, erred in rows:
-        # A row that was written in format 0002 after the upgrade to 0003 has no first ask.
+        # It has none if a run from outside spent it, beside a daemon.
         is_first = run is not None and elsewhere.pop(key, run) >= run
         yield key, First(run, position, at, Verdict(verdict), hit, erred) if is_first else None
     yield from ((key, None) for key in elsewhere)

@@ -89,7 +89,8 @@ def sweep(
 def _watched(transaction: Transaction, setup: Setup) -> set[Place | None]:
     """Return the change points, and the trials that may become one: pages give their times."""
     watches = read_watches(transaction, setup).values()
-    return {w.cut for w in watches} | {each.restart for w in watches for each in w.detector}
+    restarts = {each.restart for w in watches for each in (*w.detector, *w.second)}
+    return {w.cut for w in watches} | restarts
 
 
 def _pass_over(transaction: Transaction, setup: Setup, places: Mapping[int, Place]) -> set[Place]:
@@ -99,7 +100,7 @@ def _pass_over(transaction: Transaction, setup: Setup, places: Mapping[int, Plac
     notes: list[dict[str, Any]] = []
     for row in transaction.execute(latest.select().where(own, latest.c.query_key.in_(places))):
         newest = Place(row.run_id, row.position)
-        is_spared = newest == places[row.query_key]
+        is_spared = newest <= places[row.query_key]
         if row.spared_run_id:
             unneeded.add(Place(row.spared_run_id, row.spared_position))
         if is_spared or row.spared_run_id:

@@ -150,15 +150,13 @@ def end_run(transaction: Transaction, run: Run, summary: RunSummary) -> None:
 
 
 def last_run(transaction: Transaction, setup: Setup, *, since: float) -> RunSummary | None:
-    """Read the last run that came to its own end: one cut off says little about the target."""
-    row = transaction.execute(
-        runs.select()
-        .filter_by(setup_id=setup.id)
-        .where(runs.c.ended_at >= since, runs.c.status != RunStatus.INTERRUPTED)
-        .order_by(runs.c.ended_at.desc())
-        .limit(1)
-    ).first()
-    if row is None:
+    """Read the last run that came to its own end: a scheduled one, if there is one."""
+    ended = runs.select().filter_by(audit_id=setup.audit_id, setup_id=setup.id)
+    # By id, which a clock that was ahead for a while can't upset.
+    ended = ended.where(runs.c.ended_at >= since, runs.c.status != RunStatus.INTERRUPTED)
+    ended = ended.order_by(runs.c.id.desc()).limit(1)
+    row = transaction.execute(ended.filter_by(kind=SCHEDULED)).first()
+    if not (row := row or transaction.execute(ended).first()):
         return None
     counts = row.trials, row.failed, row.answerable, row.declined
     findings = stored_failure(row), row.version, row.judge_down

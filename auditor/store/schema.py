@@ -16,7 +16,7 @@ from sqlalchemy import (
     column,
 )
 
-REVISION = "0006"
+REVISION = "0007"
 VERSION_TABLE = "auditor_version"
 
 metadata = MetaData()
@@ -39,6 +39,7 @@ audits = Table(
     # The first trial that retention has not passed.
     Column("swept_run_id", _RUN_ID),
     Column("swept_position", Integer),
+    Column("memory", Text),  # The monitor's, as JSON.
     UniqueConstraint("name", name="audits_by_name"),
 )
 
@@ -176,7 +177,8 @@ judgements = Table(
     Column("reason", Text, nullable=False),
 )
 
-# Each query's latest trial under each setup: reading a window never touches the history.
+# Each query's latest trial under each setup: reading a window never touches the history. Once a
+# scheduled run has asked a query, no other kind of run replaces its trial.
 latest = Table(
     "latest",
     metadata,

@@ -50,10 +50,12 @@ def _update_latest(transaction: Transaction, run: Run, these: sa.ColumnElement[b
     copied = ["query_key", "run_id", "position", "asked_at", "verdict", "cache_hit"]
     # A scheduled trial moves its query on by one pass; a coverage trial leaves it where it is.
     first_pass, next_pass = 0, latest.c.passes + 0
+    firsts = {f"first_{name}": trials.c[name] for name in copied[1:]}
     if (floor := run.passes_done) is not None:
         first_pass = floor + 1
         next_pass = sa.case((latest.c.passes > floor, latest.c.passes), else_=floor) + 1
-    firsts = {f"first_{name}": trials.c[name] for name in copied[1:]}
+    elif _is_scheduled(transaction, run.setup):
+        firsts = {}  # It spends the first ask, but must not move the daemon's standing.
     new: dict[str, Any] = {
         "setup_id": sa.literal(run.setup.id),
         "passes": sa.literal(first_pass),
@@ -70,14 +72,20 @@ def _update_latest(transaction: Transaction, run: Run, these: sa.ColumnElement[b
         **{name: upsert.excluded[name] for name in copied[1:]},
         **{n: sa.case((unanswered, upsert.excluded[n]), else_=latest.c[n]) for n in firsts},
     }
+    # Runs are ordered by their ids, which a clock that is set back can't upset.
+    is_newer, is_unclaimed = upsert.excluded.run_id > latest.c.run_id, latest.c.passes == 0
+    replaces = (is_newer & is_unclaimed) if floor is None else (is_newer | is_unclaimed)
     transaction.execute(
         upsert.on_conflict_do_update(
-            index_elements=latest.primary_key,
-            set_=changes,
-            # Runs are ordered by their ids, which a clock that is set back can't upset.
-            where=upsert.excluded.run_id > latest.c.run_id,
+            index_elements=latest.primary_key, set_=changes, where=replaces
         )
     )
+
+
+def _is_scheduled(transaction: Transaction, setup: Setup) -> bool:
+    """Say whether a daemon has trials of this setup, since the last reset."""
+    asked = sa.exists().where(latest.c.setup_id == setup.id, latest.c.passes > 0)
+    return bool(transaction.scalar(sa.select(asked)))
 
 
 def _query_row(audit_id: int, query: Query) -> _Row:
@@ -145,8 +153,13 @@ def _insert_new(transaction: Transaction, table: sa.Table, rows: Sequence[_Row])
 def read_latest(
     transaction: Transaction, setup: Setup, *, since: float
 ) -> Iterator[tuple[int, Verdict, bool | None, Place]]:
-    """Read the query key, verdict, cache flag and place of each query's latest trial."""
+    """Read the query key, verdict, cache flag and place of each query's latest trial.
+
+    Once a daemon has trials of the setup, only those are read.
+    """
     found = sa.select(*latest.c["query_key", "verdict", "cache_hit", "run_id", "position"])
+    if _is_scheduled(transaction, setup):
+        found = found.where(latest.c.passes > 0)
     rows = transaction.execute(
         found.where(latest.c.setup_id == setup.id, latest.c.asked_at >= since)
     )

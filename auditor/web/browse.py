@@ -191,6 +191,6 @@ def _window_trials(
     cuts = {rate: window.cut(Scope(rate)) for rate in RATES} | {
         each.rate: window.cut(each.scope) for each in audit.contracts if each.slice == part
     }
-    for place, *_, outcome in window.entries(part=part):
+    for place, _, _, _, outcome, _ in window.entries(part=part):
         if not (cut := cuts[_RATE_OF[outcome.verdict]]) or place >= cut:
             yield place, outcome

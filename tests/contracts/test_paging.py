@@ -5,8 +5,9 @@ import pytest
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.detector import Alternative
-from auditor.contracts.paging import Rule, Watch, advance, advance_blindness
+from auditor.contracts.paging import Move, Rule, Step
 from auditor.contracts.rates import CORRECT_RATE, FALSIFICATION_RATE, Count, Unseen
+from auditor.contracts.watch import Watch
 from auditor.model import Place
 
 WRONG = Contract(FALSIFICATION_RATE, "max", 0.05)
@@ -14,6 +15,7 @@ RIGHT = Contract(CORRECT_RATE, "min", 0.95)
 BUDGET = Rule(budget_trials=864_000)
 UNPROVEN = Rule(confirm_runs=3, page_when="unproven")
 DEFAULT = Rule()
+_SIGNS = {Move.OPENS: "!", Move.WORSENS: "^", Move.CLOSES: "v"}
 
 
 def spread(bad, size=100, *, as_=True):
@@ -27,7 +29,7 @@ class Audit:
     def __init__(self, contract=WRONG, rule=DEFAULT, *, pool=1_000, is_open=False):
         self.contract, self.rule, self.pool, self.is_open = contract, rule, pool, is_open
         self.watch, self.change = Watch(), None
-        self.trials, self.runs = [], 0
+        self.trials, self.runs, self.hidden = [], 0, 0
 
     def window(self, cut):
         seen = [each for mark, each in self.trials[-self.pool :] if not cut or mark >= cut]
@@ -43,26 +45,19 @@ class Audit:
         return seen
 
     def play(self, *runs):
-        """Returns a character a run: `!` opens, `v` closes and `.` changes nothing."""
+        """Returns a character a run: `!` opens, `^` tells again, `v` closes, `.` does nothing."""
         story = ""
         for bad in runs:
             first_pass = len(self.trials) < self.pool
             seen = self.store(bad)
-            watch, change = advance(
-                self.watch,
-                self.contract,
-                self.rule,
-                is_open=self.is_open,
-                run=self.runs,
-                seen=seen,
-                window=self.window,
-                first_pass=first_pass,
-            )
+            facts = self.is_open, self.runs, seen, self.window, first_pass
+            step = Step(self.contract, self.rule, *facts, hidden=lambda _: self.hidden)
+            watch, change = step.advance(self.watch)
             self.watch = Watch.from_json(watch.to_json())
             assert self.watch == watch
-            story += ("v" if self.is_open else "!") if change else "."
+            story += _SIGNS[change.move] if change else "."
             if change:
-                self.is_open, self.change = not self.is_open, change
+                self.is_open, self.change = change.move is not Move.CLOSES, change
         return story
 
     def until_change(self, bad):
@@ -147,7 +142,7 @@ def test_a_window_filled_by_a_mute_target_does_not_close_an_incident(rule):
     audit = Audit(rule=rule, pool=5_000, is_open=True)
     for _ in range(50):
         audit.store(0)
-    assert audit.play(*[20] * 20) == "." * 20
+    assert "v" not in audit.play(*[20] * 20)
 
 
 @pytest.mark.parametrize("rule", [Rule(3), UNPROVEN])
@@ -157,10 +152,29 @@ def test_runs_that_say_nothing_of_the_rate_do_not_close_an_incident(rule):
     assert audit.play(*[[Unseen.IGNORED] * 10] * 5, []) == "......"
 
 
-def test_failures_count_as_bad_while_an_incident_is_open(contract):
-    audit = Audit(contract, Rule(5), is_open=True)
-    assert audit.play(*[spread(10, as_=Unseen.FAILED)] * 20) == "." * 20
-    assert audit.play(0, 0, 0) == "..v"
+def test_an_incident_stays_open_for_what_may_be_hidden_and_not_for_any_failure(contract):
+    audit, failing = Audit(contract, Rule(5), is_open=True), spread(10, as_=Unseen.FAILED)
+    audit.hidden = 0.1
+    assert audit.play(*[failing] * 21) == "." * 21
+    audit.hidden = 0
+    assert audit.play(failing, failing, failing) == "..v"
+
+
+@pytest.mark.parametrize("rule", [DEFAULT, BUDGET, UNPROVEN])
+def test_an_open_incident_is_told_again_each_time_that_it_gets_clearly_worse(contract, rule):
+    audit = Audit(contract, rule)
+    assert audit.play(*[12] * 20).count("!") == 1
+    assert audit.play(*[15] * 20) == "." * 20
+    assert audit.play(*[60] * 20) == "^" + "." * 19
+    assert (audit.change.since.run, audit.watch.cut) == (41, audit.change.since)
+    assert audit.play(*[100] * 20) == "^" + "." * 19
+
+
+def test_a_slow_decline_and_a_relapse_before_the_close_are_worse_too():
+    audit = Audit(pool=200, is_open=True)
+    assert "^" in audit.play(*range(10, 50))
+    assert "v" not in audit.play(*[7] * 20)
+    assert "^" in audit.play(*[40] * 5)
 
 
 @pytest.mark.parametrize("unseen", list(Unseen))
@@ -271,18 +285,3 @@ def test_a_stored_watch_stays_readable():
 def test_a_fresh_watch_is_strict_json_and_missing_fields_start_afresh():
     json.loads(Watch().to_json(), parse_constant=pytest.fail)
     assert Watch.from_json(Watch().to_json()) == Watch.from_json("{}") == Watch()
-
-
-@pytest.mark.parametrize(
-    ("blind_after", "runs", "expected"),
-    [(3, "bb-bbbb--b----", ".....!......v."), (1, "-bb--b", ".!.v.!")],
-)
-def test_blindness_opens_and_closes_after_runs_in_a_row(blind_after, runs, expected):
-    streak, is_open, story = 0, False, ""
-    for run in runs:
-        streak, changes = advance_blindness(
-            streak, is_open=is_open, blind=run == "b", blind_after=blind_after
-        )
-        story += ("v" if is_open else "!") if changes else "."
-        is_open ^= changes
-    assert story == expected

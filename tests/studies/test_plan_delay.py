@@ -12,7 +12,7 @@ CONTRACT = Contract(FALSIFICATION_RATE, "max", 0.05)
 
 
 def whole(queries, sample=100, window_runs=8_640):
-    return SimulatedHoldout(queries, min(sample, queries), queries, queries, window_runs)
+    return SimulatedHoldout(queries, min(sample, queries), queries, window_runs)
 
 
 def delay(pool, after, contract=CONTRACT, rule=Rule(), before=0.02, repeats=30):  # noqa: B008
@@ -24,7 +24,7 @@ def delay(pool, after, contract=CONTRACT, rule=Rule(), before=0.02, repeats=30):
     [
         ({"pool": whole(29)}, "Never pages: the window has at most 29"),
         ({"pool": whole(500, 10, window_runs=2)}, "Never pages: the window has at most 20"),
-        ({"pool": SimulatedHoldout(500, 100, 50, 0, 100)}, "Never pages: the window has at most 0"),
+        ({"pool": SimulatedHoldout(500, 100, 0, 100)}, "Never pages: the window has at most 0"),
         ({"pool": whole(40), "contract": Contract(ERROR_RATE, "max", 0.95)}, "even if all go"),
         ({"pool": whole(500), "after": 0.05}, "May never page: it is not past 5%"),
         ({"pool": whole(70), "rule": Rule(page_when="unproven")}, "Always pages"),
@@ -53,7 +53,7 @@ def test_min_mirrors_max():
 
 
 def test_a_tenth_of_the_trials_takes_ten_times_the_runs():
-    tenth = delay(SimulatedHoldout(5_000, 100, 500, 500, 8_640), 0.2)
+    tenth = delay(SimulatedHoldout(5_000, 100, 500, 8_640), 0.2)
     assert tenth.mean == pytest.approx(delay(whole(500, sample=10), 0.2).mean, rel=0.3)
     assert tenth.mean > 8
 

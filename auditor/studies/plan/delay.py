@@ -118,7 +118,7 @@ def _why_not(
 
 
 def _run_cost(holdout: SimulatedHoldout) -> float:
-    touched = 1 - (1 - holdout.members / holdout.queries) ** holdout.sample
+    touched = 1 - (1 - holdout.counted / holdout.queries) ** holdout.sample
     return 0.1 + touched * (0.7 + holdout.sample / 500 + holdout.counted / 200_000)
 
 

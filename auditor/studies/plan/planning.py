@@ -13,7 +13,7 @@ from auditor.contracts.paging import Rule
 from auditor.contracts.rates import FALSIFICATION_RATE, NO_TRIALS, Count, Unseen, observe
 from auditor.contracts.standing import Standing
 from auditor.errors import InputError
-from auditor.model import Outcome, Verdict
+from auditor.model import Expectation, Outcome, Verdict
 from auditor.replay.audit import Audit, paging_rule
 from auditor.settings.audits import AuditSettings
 from auditor.studies.plan.delay import Delay, time_to_page
@@ -107,7 +107,7 @@ def plan_from_flags(flags: Mapping[str, Any], question: PlanOptions) -> Plan:
     if not size or size > MOST_SIMULATED_QUERIES:
         return Plan(None, settings, None, [ContractPlan(contract, sizing, None)])
     plan = Plan(None, settings, size, size_is_suggested=not queries)
-    paging = _page(plan, contract, _simulated(plan, size, size), sizing.expected.rate, question)
+    paging = _page(plan, contract, _simulated(plan, size), sizing.expected.rate, question)
     return plan._replace(contracts=[ContractPlan(contract, sizing, paging)])
 
 
@@ -119,13 +119,12 @@ def plan_audit(audit: Audit, standing: Standing | None, question: PlanOptions) -
     )
 
     def holdout_of(contract: Contract) -> SimulatedHoldout:
-        members = {expects: n for (part, expects), n in kinds.items() if part == contract.slice}
         counted = sum(
-            n
-            for expects, n in members.items()
+            kinds[contract.slice, expects]
+            for expects in Expectation
             if observe(contract.rate, Outcome(Verdict.CORRECT, expects, True)) is not Unseen.IGNORED
         )
-        return _simulated(plan, sum(members.values()), counted)
+        return _simulated(plan, counted)
 
     wanted = (each for each in audit.contracts if question.rate in (None, each.rate))
     for _, group in groupby(wanted, str):
@@ -139,9 +138,9 @@ def plan_audit(audit: Audit, standing: Standing | None, question: PlanOptions) -
     return plan._replace(contracts=planned)
 
 
-def _simulated(plan: Plan, members: int, counted: int) -> SimulatedHoldout:
+def _simulated(plan: Plan, counted: int) -> SimulatedHoldout:
     window_runs = math.ceil(plan.settings.window / plan.settings.mean_period_s)
-    return SimulatedHoldout(plan.queries or members, plan.run_size, members, counted, window_runs)
+    return SimulatedHoldout(plan.queries or counted, plan.run_size, counted, window_runs)
 
 
 def _expected(contract: Contract, standing: Standing | None, question: PlanOptions) -> Expected:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.paging import Rule, Watch, advance
+from auditor.contracts.paging import Move, Rule, Step
 from auditor.contracts.rates import Count, Unseen
+from auditor.contracts.watch import Watch
 from auditor.model import Place
 
 Trials = NDArray[np.bool_]
@@ -23,10 +24,8 @@ class SimulatedHoldout:
     queries: int
     sample: int
     """At most `queries`."""
-    members: int
-    """The queries in the contract's slice; all of them, if it has none."""
     counted: int
-    """The members that count toward its rate."""
+    """The queries that count toward its rate, in its slice if it has one."""
     window_runs: int
     """How many runs a trial stays in the window for, its own included."""
 
@@ -40,10 +39,7 @@ class SimulatedHoldout:
 
 
 class SimulatedAudit:
-    """One contract's window and incident, run after run.
-
-    The lowest numbers are the queries that count, and the next the slice's other members.
-    """
+    """One contract's window and incident, run after run. The lowest queries are counted."""
 
     def __init__(self, contract: Contract, rule: Rule, holdout: SimulatedHoldout) -> None:
         self.contract, self.rule, self.holdout, self.watch = contract, rule, holdout, Watch()
@@ -81,24 +77,20 @@ class SimulatedAudit:
         """Play one run. `events` has an entry for each query drawn, whether it counts or not."""
         run, drawn, queries = self.runs, self.runs * self.holdout.sample, self._draw()
         self.runs += 1
-        if queries.min() >= self.holdout.members:
+        if queries.min() >= self.holdout.counted:
             return
         positions = np.flatnonzero(queries < self.holdout.counted)
         self._latest_trial[queries[positions]] = drawn + positions
         self._latest_event[queries[positions]] = events[positions]
         seen = np.full(len(queries), Unseen.IGNORED, dtype=object)
         seen[positions] = events[positions]
-        self.watch, change = advance(
-            self.watch,
-            self.contract,
-            self.rule,
-            is_open=self.is_open,
-            run=run,
-            seen=seen.tolist(),
-            window=self.window,
-            first_pass=drawn < self.holdout.queries,
+        first_pass = drawn < self.holdout.queries
+        step = Step(
+            self.contract, self.rule, self.is_open, run, seen.tolist(), self.window, first_pass
         )
-        self.is_open ^= change is not None
+        self.watch, change = step.advance(self.watch)
+        if change:
+            self.is_open = change.move is not Move.CLOSES
 
     def _draw(self) -> NDArray[np.int_]:
         """Draw a run's queries in shuffled passes. A run that spans two asks no query twice."""

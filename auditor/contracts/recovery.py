@@ -1,0 +1,46 @@
+"""Tells a recovery from a fault that has gone out of sight, behind failures or declines."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from auditor.contracts.contract import Contract
+from auditor.contracts.rates import FALSIFICATION_RATE, Count, Tally, count, count_declines
+from auditor.contracts.unsure import Share, is_above
+
+_MOST_QUERIES_KEPT = 200
+_CLEARLY = 0.99
+
+
+class Fault(NamedTuple):
+    """What was wrong when an incident opened, and how much was out of sight then."""
+
+    usual_failed: float
+    usual_declined: Share
+    queries: Sequence[int]
+    """The keys of a sample of the queries that went badly, less those seen to go well since."""
+    share_each: float
+    """The share of all queries that each of them stands for."""
+
+    @classmethod
+    def of(cls, contract: Contract, window: Tally, bad: Sequence[int], among: int) -> "Fault":
+        """Describe a fault, from the whole window and the keys of the bad queries `among` some."""
+        _, n, failed, *_ = count(contract.rate, window)
+        kept = sorted(bad)[:_MOST_QUERIES_KEPT]  # Keys are hashes, so these are a fair sample.
+        share_each = len(bad) / among / len(kept) if kept else 0
+        return cls(failed / max(n + failed, 1), count_declines(window)[:2], kept, share_each)
+
+    def after(self, gone_well: Collection[int]) -> "Fault":
+        return self._replace(queries=[key for key in self.queries if key not in gone_well])
+
+    def behind_failures(self, counted: Count) -> float:
+        """Return the share that new failures may hide: no more than has yet to be seen mended."""
+        rise = counted.failed / max(counted.n + counted.failed, 1) - self.usual_failed
+        return max(0, min(rise, len(self.queries) * self.share_each))
+
+    def behind_declines(self, contract: Contract, tally: Tally) -> float:
+        """Return the share by which declines have clearly risen, if that flatters the contract."""
+        now, usual = count_declines(tally)[:2], self.usual_declined
+        flatters = (contract.rate, contract.bound) == (FALSIFICATION_RATE, "max")
+        if not (flatters and is_above(now, usual, _CLEARLY)):
+            return 0
+        return now[0] / now[1] - usual[0] / usual[1]

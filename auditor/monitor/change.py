@@ -1,0 +1,49 @@
+"""Defines what the monitor is shown of a run, and what it decides. Neither needs a database."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from auditor.contracts.blindness import Blindness
+from auditor.contracts.contract import Contract
+from auditor.contracts.paging import Transition
+from auditor.contracts.rates import Unseen, observe
+from auditor.model import BLINDNESS, RunSummary, Topic
+from auditor.monitor.window import Window
+
+
+class EndedRun(NamedTuple):
+    id: int
+    summary: RunSummary
+    new: Window
+    """Its own observations."""
+    first_pass: bool
+    """With this, a breach pages without waiting for more runs to confirm it."""
+
+    def seen_by(self, contract: Contract, *, before_marks: bool = False) -> list[bool | Unseen]:
+        """List how each trial counts toward a contract, by its position."""
+        counted = {e.place.position: e.outcome for e in self.new.entries_for(contract, None)}
+        seen: list[bool | Unseen] = [Unseen.IGNORED] * (max(counted, default=-1) + 1)
+        for position, outcome in counted.items():
+            seen[position] = observe(
+                contract.rate, outcome.before_marks if before_marks else outcome
+            )
+        return seen
+
+
+Paging = Mapping[Topic, float | None]
+"""The open incidents, each with the threshold at which it opened if it is a breach."""
+
+
+class Change(NamedTuple):
+    """An incident opens, is told again or closes."""
+
+    transition: Transition
+    contract: Contract | None = None
+    """None if it is about blindness."""
+    blindness: Blindness | None = None
+    recovered: bool = True
+    """False if it closes though what was wrong is not right again."""
+
+    @property
+    def topic(self) -> Topic:
+        return Topic.breach(self.contract.scope) if self.contract else BLINDNESS

@@ -1,0 +1,89 @@
+"""Says why a window's figures may flatter a contract, though its last run went well."""
+
+from auditor.contracts.blindness import (
+    MUTE_MIN_QUERIES,
+    Blindness,
+    why_cached,
+    why_failing,
+    why_flagless,
+)
+from auditor.contracts.contract import Contract
+from auditor.contracts.rates import (
+    CACHE_HIT_RATE,
+    CORRECT_RATE,
+    ERROR_RATE,
+    I_DONT_KNOW_RATE,
+    JUDGED_RATES,
+    count,
+    count_before_marks,
+)
+from auditor.contracts.unsure import CLEAR, MARKS_LAPSED, is_above, unsure_share, why_risen
+from auditor.contracts.watch import Watch
+from auditor.model import RunSummary
+from auditor.monitor.window import Window, tally_of
+
+_BOUNDS_ON_DECLINING = ((I_DONT_KNOW_RATE, "max"), (CORRECT_RATE, "min"))
+
+
+def doubts(window: Window, run: RunSummary | None, contract: Contract) -> list[Blindness]:
+    """List the reasons, other than failures, for which the audit can't vouch for a contract."""
+    found = [_judge_in_doubt(window, contract)]
+    is_on_hits = contract.rate == CACHE_HIT_RATE
+    if is_on_hits or (window.terms.guards_cache and contract.is_about_answers):
+        enough = max(MUTE_MIN_QUERIES, run.trials if run and not contract.slice else 0)
+        tally = tally_of(newest := window.newest(enough, contract.slice))
+        found.append(why_cached(contract, tally, sum(each.warmed for each in newest)))
+        if is_on_hits or window.memory.has_seen_flag:
+            found.append(why_flagless(tally))
+    return [*filter(None, found)]
+
+
+def failing(window: Window, run: RunSummary | None, contract: Contract | None) -> Blindness | None:
+    """Say if failures are past their limit, on the whole audit or on the contract's slice."""
+    if contract and contract.rate == ERROR_RATE:
+        return None
+    for limit in window.terms.failures:
+        if limit.scope in window.memory.failing and limit.slice in (
+            None,
+            contract and contract.slice,
+        ):
+            failures = window.count_for(limit, window.cut(limit.scope))
+            return why_failing(limit, failures, run.failure if run else None)
+    return None
+
+
+def hidden(window: Window, contract: Contract, newest: int) -> tuple[float, float]:
+    """Return the shares of the newest trials in which failures, and declines, may hide a fault."""
+    if not (fault := window.memory.faults.get(contract.scope)):
+        return 0, 0
+    tally = tally_of(window.newest(newest, contract.slice))
+    return fault.behind_failures(count(contract.rate, tally)), fault.behind_declines(
+        contract, tally
+    )
+
+
+def allows_declining(window: Window, contract: Contract) -> bool:
+    """Say whether another contract bounds the declines on the same queries, and holds."""
+    return any(
+        (each.rate, each.bound) in _BOUNDS_ON_DECLINING
+        and each.slice in (None, contract.slice)
+        and each.is_holding(window.count_for(each, window.cut(each.scope)))
+        for each in window.terms.contracts
+    )
+
+
+def _judge_in_doubt(window: Window, contract: Contract) -> Blindness | None:
+    """Say if a contract is undecided after a change behind which wrong answers may hide."""
+    if contract.rate not in JUDGED_RATES:
+        return None
+    sample = window.sample
+    usual = window.watches.get(contract.scope, Watch()).usual_for(window.terms.judge)
+    now = unsure_share(count_before_marks(contract.rate, window.tally_for(contract)), contract)
+    if usual and is_above(now, usual, CLEAR):
+        found = why_risen(contract, now, usual)
+    elif contract.is_correctable and sample.is_enough and sample.has_lapsed:
+        found = MARKS_LAPSED
+    else:
+        return None
+    is_decided = contract.is_decided(window.count_for(contract, window.cut(contract.scope)))
+    return None if is_decided else found

@@ -1,0 +1,46 @@
+"""Defines what the monitor remembers of an audit's incidents, which outlive a change of setup."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Self
+
+from auditor.contracts.recovery import Fault
+from auditor.contracts.spells import Spells
+from auditor.model import Scope
+
+
+@dataclass
+class Memory:
+    setup: int = 0
+    """The setup that last ran."""
+    has_seen_flag: bool = False
+    """A reply to that setup has said whether it came from a cache."""
+    spells: dict[str, Spells] = field(default_factory=dict)
+    """By the kind of blindness."""
+    failing: set[Scope] = field(default_factory=set)
+    """Where the rate of failures is past its limit."""
+    faults: dict[Scope, Fault] = field(default_factory=dict)
+    """One for each open breach."""
+
+    def take_up(self, setup: int) -> None:
+        """Forget how the trouble came and went under another setup, but not that there is some."""
+        if setup != self.setup:
+            self.setup, self.has_seen_flag = setup, False
+            self.spells = {kind: Spells(*each[:2]) for kind, each in self.spells.items()}
+
+    def to_json(self) -> str:
+        scoped = {"failing": [*self.failing], "faults": [*self.faults.items()]}
+        return json.dumps(vars(self) | scoped, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str | None) -> Self:
+        if not text:
+            return cls()
+        stored = json.loads(text)
+        return cls(
+            stored["setup"],
+            stored["has_seen_flag"],
+            {kind: Spells(*each) for kind, each in stored["spells"].items()},
+            {Scope(*each) for each in stored["failing"]},
+            {Scope(*scope): Fault(*fault) for scope, fault in stored["faults"]},
+        )
