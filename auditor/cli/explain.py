@@ -56,6 +56,7 @@ def explain(
 ) -> None:
     """Say what changed and when. Asks the target nothing."""
     from auditor.studies.explain import search
+    from auditor.studies.explain.question import ExplainOptions
     from auditor.studies.explain.report import ExplanationPrinter, explanation_data
 
     if since and incident is not None:
@@ -74,7 +75,7 @@ def explain(
     if name is None and len(config.settings.audits) != 1:
         raise click.UsageError(f"Name an audit: {', '.join(config.settings.audits)}.")
     [audit] = options.prepare_audits(config, [] if name is None else [name])
-    question = search.ExplainOptions(incident, *(since or (None, None)), by)
+    question = ExplainOptions(incident, *(since or (None, None)), by)
     with options.existing_database(config, database) as store:
         options.catch_up(audit, store)
         found = search.explain(audit, store, question)

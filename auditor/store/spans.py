@@ -1,6 +1,6 @@
 """Reads stretches of an audit's history, by run id and position, so never the whole of it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -47,6 +47,9 @@ class PastRun(NamedTuple):
         """Whether it came to its own end, even if that was to give up on the target."""
         return self.status in (RunStatus.FINISHED, RunStatus.STOPPED)
 
+    def is_under(self, fingerprints: Collection[str]) -> bool:
+        return (self.asking or self.fingerprint) in fingerprints
+
 
 class PastTrial(NamedTuple):
     """A stored trial, without its answer."""
@@ -79,10 +82,18 @@ def _past_run(row: sa.Row[Any]) -> PastRun:
 
 
 def read_backwards(
-    transaction: Transaction, setup: Setup, start: Place, end: Place, most: int | None = None
+    transaction: Transaction,
+    setup: Setup,
+    start: Place,
+    end: Place,
+    most: int | None = None,
+    kind: str | None = None,
 ) -> Iterator[PastTrial]:
-    """Read a setup's trials from `start` up to but not including `end`, newest first."""
-    own = sa.select(runs.c.id).filter_by(setup_id=setup.id)
+    """Read a setup's trials from `start` up to but not including `end`, newest first.
+
+    With a `kind`, it reads only those of such runs.
+    """
+    own = sa.select(runs.c.id).filter_by(setup_id=setup.id, **({"kind": kind} if kind else {}))
     place = sa.tuple_(trials.c.run_id, trials.c.position)
     newest = (
         sa.select(*trials.c["run_id", "position", "verdict", "cache_hit", "asked_at", "version"])

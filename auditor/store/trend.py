@@ -13,6 +13,7 @@ from auditor.store.database import Transaction
 from auditor.store.dialect import insert_if_new, upsert_into
 from auditor.store.runs import SCHEDULED, Run
 from auditor.store.schema import changes, runs, trend
+from auditor.store.versions import save_changes
 
 MOST_BUCKETS = 100
 _BRIEF_WIDTHS_S = (2, 10, 60)
@@ -83,7 +84,9 @@ def save_trend(transaction: Transaction, run: Run, counts: Mapping[Scope, Count]
     if ended.kind == SCHEDULED and scheduled_setup is None:
         _forget_other_setups(transaction, run, ended.started_at)
     if ended.kind == SCHEDULED or scheduled_setup is None:
-        _save_changes(transaction, run, ended.started_at, ended.version)
+        _save_setup(transaction, run, ended.started_at)
+        if ended.version:
+            save_changes(transaction, ended.audit_id)
     if ended.kind == SCHEDULED or scheduled_setup in (None, run.setup.id):
         _save_points(transaction, ended, counts)
 
@@ -102,15 +105,15 @@ def _last_scheduled_setup(transaction: Transaction, before: Run) -> int | None:
 def _forget_other_setups(transaction: Transaction, first: Run, started_at: float) -> None:
     """Forget the runs before the first scheduled one, but for a last stretch under its setup."""
     own = {"audit_id": first.setup.audit_id}
-    last = _last_change(transaction, first, "setup")
+    last = _last_setup(transaction, first)
     since = last.at if last and last.after == str(first.setup.id) else started_at
     transaction.execute(trend.delete().filter_by(**own).where(trend.c.began_at < since))
     transaction.execute(changes.delete().filter_by(**own))
-    _save_changes(transaction, first, since, None)
+    _save_setup(transaction, first, since)
 
 
-def _last_change(transaction: Transaction, run: Run, subject: str) -> TrendChange | None:
-    newest = _changes(run.setup.audit_id, subject).limit(1)
+def _last_setup(transaction: Transaction, run: Run) -> TrendChange | None:
+    newest = _changes(run.setup.audit_id, "setup").limit(1)
     return next((TrendChange._make(row) for row in transaction.execute(newest)), None)
 
 
@@ -119,12 +122,11 @@ def _changes(audit_id: int, subject: str) -> sa.Select[Any]:
     return found.filter_by(audit_id=audit_id, subject=subject).order_by(changes.c.at.desc())
 
 
-def _save_changes(transaction: Transaction, run: Run, at: float, version: str | None) -> None:
-    for subject, value in (("version", version), ("setup", str(run.setup.id))):
-        last = _last_change(transaction, run, subject)
-        if value and value != (before := last and last.after):
-            change = {"subject": subject, "at": at, "before": before, "after": value}
-            insert_if_new(transaction, changes, audit_id=run.setup.audit_id, **change)
+def _save_setup(transaction: Transaction, run: Run, at: float) -> None:
+    last = _last_setup(transaction, run)
+    if (after := str(run.setup.id)) != (before := last and last.after):
+        change = {"subject": "setup", "at": at, "before": before, "after": after}
+        insert_if_new(transaction, changes, audit_id=run.setup.audit_id, **change)
 
 
 def _save_points(
@@ -185,7 +187,7 @@ def read_trend(
 def read_changes(
     transaction: Transaction, audit_id: int, since: float, until: float, *, most: int
 ) -> list[TrendChange]:
-    """Read the newest changes, up to `most` a subject: a canary release makes one every run."""
+    """Read the newest changes, up to `most` for each subject."""
     found = [
         TrendChange._make(row)
         for subject in ("version", "setup")

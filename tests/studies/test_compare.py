@@ -203,6 +203,23 @@ def test_the_window_of_the_previous_setup(project, serve):
     assert compare(project, "bot@previous-setup", "bot")["worse"] == 9
 
 
+def test_the_previous_setup_is_the_daemons_and_not_a_candidates(bot, serve):
+    bot.configure(40)
+    bot.run(1, right)
+    bot.project.configure({"url": serve(wrong_below(9)).url})
+    bot.project.standing()
+    bot.configure(None, {"url": serve(wrong_below(9)).url})
+    bot.run(1)
+    assert compare(bot.project, "bot@previous-setup", "bot")["worse"] == 9
+
+
+def test_a_side_names_every_version_that_it_saw(bot):
+    bot.configure(40, {"version": "model"})
+    bot.run(2, lambda seen: right(seen) | {"model": "ab"[seen.number % 2]})
+    found = compare(bot.project, "bot")
+    assert found["a"]["version"] == found["b"]["version"] == "a and b"
+
+
 def test_an_answer_stays_text(project):
     record(project, {})
     record(project, {0: "\x1b[2J[bold]Rome[/bold]"})

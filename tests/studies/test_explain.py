@@ -97,9 +97,61 @@ def test_blindness_is_explained_by_its_errors(bot):
     assert "400" in error["example"]
 
 
+def test_blindness_is_dated_from_when_the_failures_rose(bot):
+    bot.configure(60, blind_after=1, max_errors=0.25)
+    bot.run(2)
+    notices = bot.run(3, lambda seen: down(seen) if seen.number < 12 else right(seen))
+    notices += bot.run(1, lambda seen: down(seen) if seen.number < 18 else right(seen))
+    assert ends(notices) == [("blind", "firing")]
+    found = explain(bot.project)
+    assert (found["change"]["run"], sides(found, "error_rate")) == (3, [0, 18])
+
+
 def cover(bot, reply):
     bot.server.reply = reply
     return bot.project.standing()["run"]
+
+
+def test_coverage_runs_move_nothing_that_is_said_of_a_scheduled_audit(bot):
+    def said():
+        return json.loads(bot.project.run("explain", "--json").stdout)
+
+    bot.configure(ROWS, {"version": "model"}, sample=120)
+    bot.run(2, versioned(right, "v1"))
+    cover(bot, staging := versioned(wrong_below(100), "staging"))
+    assert (said()["changed"], said()["after"]["last_run"]) == (False, 2)
+    bot.run(1, versioned(wrong_below(40), "v2"))
+    found = said()
+    assert (found["change"]["run"], sides(found)) == (4, [0, 40])
+    assert [(each["from"], each["to"]) for each in found["version_changes"]] == [("v1", "v2")]
+    cover(bot, versioned(right, "fixed"))
+    assert said() == found
+    assert ends(bot.run(4, versioned(right, "v3"))) == [("breach", "resolved")]
+    found = said()
+    cover(bot, staging)
+    assert said() == found
+
+
+def test_a_small_regression_is_split_where_its_version_went_live_long_before_the_page(bot):
+    bot.configure(1000, {"version": "model"})
+    assert not bot.run(9, versioned(wrong_below(20), "v1"))
+    assert not bot.run(5, versioned(wrong_below(75), "v2"))
+    assert any(bot.run(1) for _ in range(20))
+    found = explain(bot.project)
+    assert (found["change"]["run"], found["change"]["by_version"]) == (10, True)
+    assert [(v["version"], v["before"]) for v in found["versions"]] == [("v2", 0), ("v1", 900)]
+    assert "version went from v1 to v2 in run 10" in found["conclusion"][1]
+
+
+def test_a_version_that_came_before_the_regression_is_neither_used_nor_blamed(bot):
+    bot.configure(240, {"version": "model"}, sample=60)
+    bot.run(4, versioned(wrong_below(4), "v1"))
+    bot.run(2, versioned(wrong_below(4), "v2"))
+    assert bot.run(4, versioned(wrong_below(40), "v2"))
+    found = explain(bot.project)
+    assert (found["change"]["run"], found["change"]["by_version"]) == (7, False)
+    assert [each["run"] for each in found["version_changes"]] == [5]
+    assert "version" not in found["conclusion"][1]
 
 
 def test_a_change_since_the_close_comes_before_the_closed_incident(bot):
@@ -107,13 +159,13 @@ def test_a_change_since_the_close_comes_before_the_closed_incident(bot):
     bot.run(2)
     [notice] = bot.run(2, wrong_below(40))
     assert ends(bot.run(4, right)) == [("breach", "resolved")]
-    cover(bot, right)
+    bot.configure(sample=120, contracts={})
+    bot.run(1)
     assert explain(bot.project)["incident"]["key"] == notice.key
-    first = cover(bot, wrong_below(72))
     for _ in range(2):
+        bot.run(1, wrong_below(72))
         found = explain(bot.project)
-        assert (found["incident"], found["change"]["run"], sides(found)) == (None, first, [0, 72])
-        cover(bot, wrong_below(72))
+        assert (found["incident"], found["change"]["run"], sides(found)) == (None, 10, [0, 72])
     assert sides(explain(bot.project, "--incident", notice.key)) == [0, 40]
 
 

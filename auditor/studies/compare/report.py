@@ -77,7 +77,7 @@ def side_data(side: Side) -> Json:
         "run": side.run_id,
         "kind": side.run and side.run.kind,
         "setup": side.fingerprint,
-        "version": side.run and side.run.version,
+        "version": _versions(side) or None,
         "queries": len(side.trials),
     }
 
@@ -142,6 +142,10 @@ class ComparisonPrinter(FlipPrinter):
         self.line("")
 
 
+def _versions(side: Side) -> str:
+    return " and ".join(sorted({seen.version for seen in side.trials if seen.version}))
+
+
 def describe_side(side: Side) -> str:
     parts = [f"{side.audit}, its window"]
     if run := side.run:
@@ -150,8 +154,8 @@ def describe_side(side: Side) -> str:
             timestamp(run.started_at, "seconds"),
         ]
     parts += [f"{len(side.trials):,} queries", f"setup {side.fingerprint[:8]}"]
-    if versions := sorted({seen.version for seen in side.trials if seen.version}):
-        parts.append(f"version {one_line(' and '.join(versions), 60)}")
+    if versions := _versions(side):
+        parts.append(f"version {one_line(versions, 60)}")
     return ", ".join(parts)
 
 

@@ -142,10 +142,12 @@ def _window(
     audit = prepare(config, name)
     fingerprint = None
     if earlier is not None:
-        setups = (run.asking or run.fingerprint for run in earlier)
-        if not (others := [each for each in setups if each not in audit.fingerprints]):
+        other = [run for run in earlier if not run.is_under(audit.fingerprints)]
+        # What the daemon asked last is what was in production, whatever CI has tried since.
+        other = [run for run in other if run.kind == SCHEDULED] or other
+        if not other:
             raise InputError(f"`{name}` has no run under another setup than its current one.")
-        fingerprint = others[-1]
+        fingerprint = other[-1].asking or other[-1].fingerprint
     trials = []
     if window := read_window(transaction, audit, now, fingerprint):
         entries = window.entries(window.cut(Scope(rate)))

@@ -3,9 +3,10 @@
 from auditor.contracts.rates import RATES, Count
 from auditor.printable import one_line, timestamp
 from auditor.stats.intervals import wilson
+from auditor.stats.mixes import VersionChange
 from auditor.stats.percent import percent, setting_percent
-from auditor.studies.explain.contrast import SliceShift
-from auditor.studies.explain.findings import Explanation, VersionChange
+from auditor.studies.explain.contrast import SliceShift, shifts
+from auditor.studies.explain.findings import Explanation
 
 _HOW_EXACT = {"since": "since", "incident": "at about", "search": "at about"}
 _SLICE_LEVEL = 0.999
@@ -21,8 +22,8 @@ def share(counted: Count) -> str:
 
 
 def describe_version(change: VersionChange) -> str:
-    old, new = (one_line(text or "", 40) for text in (change.old, change.run.version))
-    return f"from {old} to {new} in run {change.run.id}"
+    old, new = (one_line(text, 120) for text in (change.before, change.after))
+    return f"from {old} to {new} in run {change.run}"
 
 
 def describe_runs(first: int, last: int) -> str:
@@ -74,8 +75,8 @@ def _clues(found: Explanation) -> str:
         clues.append("the setup changed (what is asked, of whom, or how it is judged)")
     if is_story and (blamed := _blame_version(found)):
         clues.append(blamed)
-    elif found.versions:
-        clues.append(f"the target's version went {describe_version(found.versions[0])}")
+    elif change := _version_at_split(found):
+        clues.append(f"the target's version went {describe_version(change)}")
     if shift.is_significant and (flips := shift.paired).pairs:
         clues.append(f"{len(flips.worse):,} queries got worse and {len(flips.better):,} better")
         if shift.is_worse and not shift.is_paired and not flips.worse:
@@ -98,6 +99,20 @@ def _clues(found: Explanation) -> str:
         clues.append(f"runs up to {run} are left out, as `retention` has dropped trials{older}")
     sentence = "; ".join(clues) + "."
     return sentence[0].upper() + sentence[1:] if sentence.startswith(("the ", "it ")) else sentence
+
+
+def _version_at_split(found: Explanation) -> VersionChange | None:
+    """Find the change of version between the two sides, unless the trials speak against it."""
+    if not (found.onset and found.previous) or found.onset.by_version is False:
+        return None
+    split = found.onset.place.run
+    between = range(min(found.previous.id + 1, split), split + 1)
+    change = next((each for each in found.versions if each.run in between), None)
+    if change and not found.onset.by_version:
+        old = [seen for seen in found.after if seen.version in change.waning]
+        if shifts(found.before, old, found.audit.contracts)[found.rate].is_worse:
+            return None  # The old version got worse too.
+    return change
 
 
 def _blame_version(found: Explanation) -> str | None:

@@ -2,21 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from auditor.contracts.rates import FALSIFICATION_RATE
 from auditor.model import Place, Slice, Trial
 from auditor.replay.audit import Audit
+from auditor.stats.mixes import VersionChange
 from auditor.store.browse import StoredIncident
 from auditor.store.spans import PastRun, PastTrial
 from auditor.studies.explain.contrast import CauseShift, Shift, SliceShift, VersionShare
 from auditor.studies.explain.onset import Onset
-
-
-class VersionChange(NamedTuple):
-    old: str
-    run: PastRun
-    """The first to report the new version."""
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,8 @@ def explanation_data(found: Explanation) -> Json:
         "incident": found.incident and _incident(found.incident),
         "also_open": [_incident(each) for each in found.also_open],
         "change": onset
-        and {"at": timestamp(found.began_at), **onset.place._asdict(), "basis": onset.basis},
+        and {"at": timestamp(found.began_at), **onset.place._asdict(), "basis": onset.basis}
+        | {"by_version": bool(onset.by_version)},
         **_sides(found),
         "blind_runs": [run.id for run in found.blind],
         "memorization_runs": found.reserve_runs,
@@ -46,8 +47,8 @@ def explanation_data(found: Explanation) -> Json:
         "recovery_run": found.recovery_run,
         "setup_changed": found.setup_changed,
         "version_changes": [
-            {"from": old, "to": run.version, "run": run.id, "at": timestamp(run.started_at)}
-            for old, run in found.versions
+            {"from": old, "to": new, "run": run, "at": timestamp(at)}
+            for run, at, old, new, _ in found.versions
         ],
         "versions": [each._asdict() for each in found.version_shares],
         "level": LEVEL,
@@ -173,8 +174,8 @@ class ExplanationPrinter(FlipPrinter):
             )
         if run := found.later:
             self.field("later", f"runs are left out. `--since {run.id}` shows what came next.")
-        for change in sorted(found.versions, key=lambda each: each.run.id):
-            self.field("version", f"went {describe_version(change)}, {when(change.run.started_at)}")
+        for change in sorted(found.versions, key=lambda each: each.run):
+            self.field("version", f"went {describe_version(change)}, {when(change.at)}")
         if not (found.versions or found.version_shares[1:]):
             same = [f"stayed {one_line(each.version, 40)}" for each in found.version_shares]
             self.field("version", same[0] if same else "not reported")

@@ -4,8 +4,6 @@ import math
 import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
 
 from auditor.contracts.rates import (
     CACHE_HIT_RATE,
@@ -17,31 +15,26 @@ from auditor.contracts.rates import (
 )
 from auditor.errors import InputError
 from auditor.holdout import Holdout, Needs, load_holdout
-from auditor.model import IncidentKind, Place, Query, Slice
+from auditor.model import Place, Query, Slice
 from auditor.printable import timestamp
 from auditor.replay.audit import Audit
+from auditor.stats.mixes import VersionChange
 from auditor.store.assessments import asked_at
 from auditor.store.browse import StoredIncident, read_incidents
 from auditor.store.database import Database, Transaction
-from auditor.store.runs import MEMORIZATION, SCHEDULED
-from auditor.store.spans import PastRun, PastTrial
+from auditor.store.runs import MEMORIZATION
+from auditor.store.spans import PastRun, PastTrial, read_runs
 from auditor.studies.compare.pairing import identity
 from auditor.studies.explain import contrast
 from auditor.studies.explain.contrast import Shift
-from auditor.studies.explain.findings import Explanation, VersionChange
-from auditor.studies.explain.onset import ORIGIN, History, Onset
+from auditor.studies.explain.findings import Explanation
+from auditor.studies.explain.history import ORIGIN, History
+from auditor.studies.explain.onset import Onset, candidates, of_incident, opening_run, recovery
+from auditor.studies.explain.question import ExplainOptions, is_a_change, subject
 
 # An outage or a wave of declining moves the other rates too, so the cause is told first.
 _TELLING_ORDER = (ERROR_RATE, FALSIFICATION_RATE, I_DONT_KNOW_RATE, CORRECT_RATE, CACHE_HIT_RATE)
 _VERSION_CHANGES = 5
-
-
-class ExplainOptions(NamedTuple):
-    incident: str | None = None
-    """Its key, or the start of it."""
-    since_run: int | None = None
-    since_time: float | None = None
-    by: Collection[str] = ()
 
 
 def explain(audit: Audit, database: Database | None, question: ExplainOptions) -> Explanation:
@@ -57,13 +50,13 @@ def _explain(
     transaction: Transaction, audit: Audit, question: ExplainOptions, now: float
 ) -> Explanation | None:
     incidents = read_incidents(transaction, audit.name)
-    incident = _choose(incidents, question, audit.name)
-    explainer = _Explainer(transaction, audit, question.by)
-    if not explainer.runs:
+    incident, runs = subject(audit, incidents, read_runs(transaction, audit.name), question)
+    if not (runs and (history := History(transaction, audit, runs)).runs):
         return None
+    explainer = _Explainer(transaction, history, question.by)
     if incident and (found := explainer.of_incident(incident)):
         if incident.closed_at and question.incident is None:
-            closed_at = max(each.closed_at or 0 for each in incidents if _is_a_change(each))
+            closed_at = max(each.closed_at or 0 for each in incidents if is_a_change(each))
             found = explainer.since_close(found, closed_at, now) or found
     elif incident and question.incident is not None:
         raise InputError(
@@ -80,49 +73,14 @@ def _explain(
     return explainer.detailed(replace(found, also_open=still_open))
 
 
-def _is_a_change(incident: StoredIncident) -> bool:
-    """Whether it has a before and an after. Memorization, a gap between two sets, has none."""
-    return incident.opening.kind != IncidentKind.MEMORIZATION
-
-
-def _choose(
-    incidents: list[StoredIncident], question: ExplainOptions, name: str
-) -> StoredIncident | None:
-    """Pick the incident to explain: the one named, else an open one, else the latest."""
-    if question.incident is not None:
-        named = [each for each in incidents if each.opening.key.startswith(question.incident)]
-        if len(named) != 1:
-            latest = ", ".join(each.opening.key for each in incidents[:-4:-1])
-            raise InputError(
-                f"--incident: `{question.incident}` names {len(named) or 'no'} incidents of "
-                f"`{name}`. " + (f"The latest are: {latest}." if latest else "It has had none.")
-            )
-        if not _is_a_change(named[0]):
-            raise InputError(
-                f"--incident: `{question.incident}` is a memorization incident: a gap between "
-                "exposed and reserved queries, with no change in time to explain. Leave out "
-                f"--incident to look for one. Its page said: {named[0].opening.summary}"
-            )
-        return named[0]
-    if question.since_run or question.since_time:
-        return None
-    # Of those that opened together, the whole audit's says more than a slice's.
-    return max(
-        filter(_is_a_change, incidents),
-        key=lambda each: (each.closed_at is None, each.opened_at, not each.opening.slice),
-        default=None,
-    )
-
-
 class _Explainer:
     """Splits an audit's history at an onset, and compares the two sides."""
 
-    def __init__(self, transaction: Transaction, audit: Audit, by: Collection[str]) -> None:
-        self._transaction, self._audit = transaction, audit
-        self._history = History(transaction, audit)
-        self.runs, self._lost = self._history.runs, self._history.lost
-        self.loss = f"`retention` has dropped trials up to run {self._history.dropped_through}"
-        holdout = _sliced(audit, by)
+    def __init__(self, transaction: Transaction, history: History, by: Collection[str]) -> None:
+        self._transaction, self._history, self._audit = transaction, history, history.audit
+        self.runs = history.runs
+        self.loss = f"`retention` has dropped trials up to run {history.dropped_through}"
+        holdout = _sliced(history.audit, by)
         # Only trials are looked up in these, so a reserved query shows only once it is spent.
         rows = [*holdout.queries, *holdout.reserve]
         self._by_key = {query.key: query.slices for query in rows if query.slices}
@@ -130,33 +88,33 @@ class _Explainer:
 
     def of_incident(self, incident: StoredIncident) -> Explanation | None:
         """Explain an incident. Return None if the trials from before it have been dropped."""
-        if not self._history.reaches(incident):
+        if not (onset := of_incident(self._history, incident)):
             return None
-        onset, opening = self._history.of_incident(incident), self._history.opening_run(incident)
+        opening = opening_run(self._history, incident)
         until = incident.closed_at or math.inf
         ended = [run for run in self.runs if (run.ended_at or 0) <= until]
         own = [run for run in ended if run.setup_id == opening.setup_id]
         # A recovery would hide what went wrong, so "after" stops short of it.
-        recovery = self._history.recovery(incident, own[-1])
-        last = next((r for r in reversed(own) if r.id < (recovery or math.inf)), opening)
+        mended = recovery(self._history, incident, (own or [opening])[-1])
+        last = next((r for r in reversed(own) if r.id < (mended or math.inf)), opening)
         found = self._around(onset, last, incident)
         is_clear = found.shift.is_worse or not (found.before or incident.closed_at)
         if last is not opening and not is_clear:
             found = self._around(onset, opening, incident)
         if not found.before and self._history.has_lost(opening):
             return None
-        return replace(found, recovery_run=recovery)
+        return replace(found, recovery_run=mended)
 
     def since_close(self, old: Explanation, closed_at: float, now: float) -> Explanation | None:
         """Explain a change that is newer than a closed incident, if there is one."""
         assert old.incident
         assert old.last
-        last = self._last()
+        last = self._history.last()
         ended = [run for run in self.runs if (run.ended_at or math.inf) <= closed_at]
-        closing = next((r for r in reversed(ended) if r.kind == SCHEDULED), old.last)
+        closing = ended[-1] if ended else old.last
         # The incident's own trials are kept out, or its end would pass for the change.
         floor = Place(old.recovery_run or closing.id, 0)
-        for onset in self._history.candidates(last, now, floor):
+        for onset in candidates(self._history, last, now, floor):
             if onset.place.run > closing.id:
                 found = self._around(onset, last, floor=floor)
                 if found.changed or not found.after:
@@ -170,19 +128,19 @@ class _Explainer:
 
     def since(self, question: ExplainOptions) -> Explanation:
         last, moment = self.runs[-1], question.since_time or 0
-        for run in (*self._lost, *self.runs):
+        for run in (*self._history.lost, *self.runs):
             if run.id >= (question.since_run or 0) and run.started_at >= moment:
                 if run.id < self.runs[0].id:
                     raise InputError(f"--since: {self.loss}. Name a later run or time.")
-                return self._around(Onset(run.start, "since"), self._last(run))
+                return self._around(Onset(run.start, "since"), self._history.last(run))
         raise InputError(
             f"--since: `{self._audit.name}` has no run since then. Its last is run {last.id}, "
             f"begun at {timestamp(last.started_at, 'seconds')}."
         )
 
     def of_latest(self, now: float) -> Explanation:
-        last, quiet = self._last(), {}
-        for onset in self._history.candidates(last, now, ORIGIN):
+        last, quiet = self._history.last(), {}
+        for onset in candidates(self._history, last, now, ORIGIN):
             quiet[onset.basis] = found = self._around(onset, last)
             if found.changed or not found.after:
                 return found
@@ -204,7 +162,7 @@ class _Explainer:
             found,
             later=next((run for run in self.runs if run.id > found.last.id), None),
             reserve_runs=[r.id for r in self.runs if r.kind == MEMORIZATION and r.id in after],
-            dropped_through=self._lost[-1].id if self._lost else None,
+            dropped_through=self._history.dropped_through or None,
             began_at=asked_at(self._transaction, place) or started_at,
             new_failures=self._within(failures, found.part),
             slices=contrast.slice_shifts(found.before, found.after, failures, rate, self._slices),
@@ -216,19 +174,6 @@ class _Explainer:
             said=said,
         )
 
-    def _last(self, split: PastRun | None = None) -> PastRun:
-        """Pick the run that ends "after".
-
-        It is the current setup's last, if that has runs on both sides: a later one may be a
-        candidate's.
-        """
-        runs = self.runs
-        if split is None:
-            # Its first asks of the reserve would pass for a change in the target.
-            runs = [run for run in runs if run.kind != MEMORIZATION] or runs
-        own = [run for run in runs if (run.asking or run.fingerprint) in self._audit.fingerprints]
-        return own[-1] if own and own[0].id < (split or own[-1]).id <= own[-1].id else runs[-1]
-
     def _around(
         self,
         onset: Onset,
@@ -236,7 +181,7 @@ class _Explainer:
         incident: StoredIncident | None = None,
         floor: Place = ORIGIN,
     ) -> Explanation:
-        previous, blind = self._history.before(onset, last)
+        previous, blind = self._history.before(onset.place, last)
         end = blind[0].start if blind else onset.place
         before = self._history.latest(previous, floor, end) if previous else []
         after = self._history.latest(last, onset.place, Place(last.id + 1, 0))
@@ -269,13 +214,9 @@ class _Explainer:
         """List the changes of version among the runs compared, nearest to the onset first."""
         first = min((seen.place.run for seen in found.before), default=place.run)
         setups = {last.setup_id, (found.previous or last).setup_id}
-        known = [r for r in self.runs if r.version and r.setup_id in setups and r.id <= last.id]
-        changes = [
-            VersionChange(old.version or "", new)
-            for old, new in pairwise(known)
-            if old.version != new.version and new.id >= first
-        ]
-        return sorted(changes, key=lambda each: abs(each.run.id - place.run))[:_VERSION_CHANGES]
+        runs = [run for run in self.runs if run.setup_id in setups and run.id <= last.id]
+        changes = self._history.version_changes(runs, place.run)
+        return [change for change in changes if change.run >= first][:_VERSION_CHANGES]
 
 
 def _most_telling(shifts: Mapping[str, Shift], *, is_blind: bool) -> str:
