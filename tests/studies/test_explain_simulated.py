@@ -24,20 +24,14 @@ def trial(run, number, is_wrong):
 
 
 def tells_a_story(wrong):
-    """At the last run, or at a step that was searched for."""
+    """At the last run, or at any step that a search would follow up."""
 
     def trials(run):
         return [trial(run, n, wrong[run * len(QUERIES) + n]) for n in range(len(QUERIES))]
 
     step = likeliest_rise(wrong, range(len(QUERIES), len(wrong), len(QUERIES)))
-    splits = {RUNS - 1}
-    if step and step.evidence >= LEAST_EVIDENCE:
-        splits.add(step.place // len(QUERIES))
-    return any(
-        shift.is_significant
-        for split in splits
-        for shift in shifts(trials(split - 1), trials(RUNS - 1), []).values()
-    )
+    last_run = shifts(trials(RUNS - 2), trials(RUNS - 1), []).values()
+    return bool(step and step.evidence >= LEAST_EVIDENCE) or any(s.is_significant for s in last_run)
 
 
 def test_an_unchanged_noisy_target_seldom_gets_a_story():
