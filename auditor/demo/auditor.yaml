@@ -5,6 +5,7 @@ audits:
     target:
       type: http
       url: ${AUDITOR_DEMO_URL}/ask
+      headers: {Cache-Control: no-cache}    # Or replays would test the cache, and not the index.
       abstained: declined
       cache_hit: cached
       confidence: confidence

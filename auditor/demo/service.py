@@ -43,8 +43,10 @@ class Faq:
         self._index = Index(load_articles(stale=edition == "stale"))
         self._cache = lru_cache(cache_size)(self._retrieve)
 
-    def ask(self, question: str) -> ServiceReply:
+    def ask(self, question: str, *, use_cache: bool = True) -> ServiceReply:
         """Answer or decline. Nothing here awaits, so two requests cannot both miss on one key."""
+        if not use_cache:
+            return self._retrieve(self._index.terms(question))
         hits = self._cache.cache_info().hits
         reply = self._cache(self._index.terms(question))
         return replace(reply, cached=self._cache.cache_info().hits > hits)
@@ -98,7 +100,8 @@ def create_app() -> web.Application:
     learned: dict[str, str] = {}
 
     async def ask(request: web.Request) -> web.Response:
-        return web.json_response(asdict(faq.ask(await _question(request))))
+        use_cache = "no-cache" not in request.headers.get("Cache-Control", "")
+        return web.json_response(asdict(faq.ask(await _question(request), use_cache=use_cache)))
 
     async def ask_patched(request: web.Request) -> web.Response:
         """Answer as if someone had read the audit's failures, and added each right answer."""

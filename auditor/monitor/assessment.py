@@ -18,6 +18,7 @@ from auditor.notice import Notice
 from auditor.store import assessments
 from auditor.store.database import Transaction
 from auditor.store.runs import Run
+from auditor.store.versions import last_change
 
 
 def decide(window: Window, run: EndedRun, paging: Paging) -> list[Change]:
@@ -38,8 +39,7 @@ def assess(
     paging = {topic: opening.threshold for topic, opening in pager.paging.items()}
     for change in decide(window, run, paging):
         (move, reason, since), contract, blindness, recovered = change
-        recent = assessments.recent_runs(transaction, setup)
-        facts: dict[str, Any] = {"version_change": notices.version_change(recent)}
+        facts: dict[str, Any] = {"version_change": last_change(transaction, setup)}
         if contract:
             count = window.count_for(contract, window.cut(contract.scope))
             facts |= notices.figures(terms.audit, contract, count)
@@ -52,7 +52,8 @@ def assess(
         else:
             assert blindness
             shown, more = _of_blindness(window, since or Place(run.id, 0), blindness)
-            facts["since"] = facts["since"] or recent[: terms.blind_after][-1][0]
+            if not since:
+                facts["since"] = assessments.began_at(transaction, setup, terms.blind_after)
         pager.open(change.topic, (each.place for each in shown), **facts, **more)
     # The watches of removed contracts are kept, so that one put back has its change point.
     assessments.save(transaction, stored, window.watches, window.memory.to_json(), window.counts())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 from urllib.parse import quote
 from uuid import uuid4
@@ -84,12 +84,3 @@ def figures(audit: str, contract: Contract, count: Count) -> dict[str, Any]:
 
 def some_ids(ids: Iterable[str | None]) -> list[str]:
     return [one_line(each, _MOST_ID_CHARS) for each in islice(filter(None, ids), _FAILING_IDS)]
-
-
-def version_change(newest_first: Iterable[tuple[float, str | None]]) -> dict[str, str] | None:
-    """Find the last change among these times and versions."""
-    known = [(at, one_line(version, _MOST_ID_CHARS)) for at, version in newest_first if version]
-    for (at, after), (_, before) in pairwise(known):
-        if before != after:
-            return {"from": before, "to": after, "at": timestamp(at, "seconds")}
-    return None

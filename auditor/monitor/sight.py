@@ -86,6 +86,8 @@ def _kinds(window: Window, run: EndedRun, burst_past: Contract | None) -> dict[s
     is_down = summary.status is RunStatus.STOPPED or summary.failed == summary.trials
     if _FAILING in found and (is_down or summary.judge_down):
         found[_DOWN] = found[_FAILING]
+    elif window.memory.failing and not burst_past:
+        found.pop(_FAILING, None)  # The limit on failures has these, and tells when they stop.
     return found
 
 

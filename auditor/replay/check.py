@@ -1,10 +1,12 @@
 """Works out what an audit will cost, and whether its hold-out can prove its contracts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from auditor.contracts.blindness import ABOUT_CACHES
 from auditor.contracts.rates import JUDGED_RATES
 from auditor.model import Expectation, Scope
 from auditor.notifiers import make_notifier
@@ -16,6 +18,7 @@ from auditor.settings.target_base import LiveTarget
 from auditor.settings.units import DAY_S
 
 _QUERIES_MEASURED = 1000
+_BYPASS = re.compile(r"no.?(cache|store)|(skip|bypass).?cache|cache.?(skip|bypass|force)", re.I)
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ def look_ahead(audit: Audit) -> Outlook:
     warnings += _too_tight(audit, per_day)
     warnings += _judge_passes_cap(audit, per_day, judge)
     warnings += _sends_the_reserve(audit)
+    warnings += _warms_a_cache(audit)
     return Outlook(
         audit.name,
         size,
@@ -152,6 +156,20 @@ def _too_tight(audit: Audit, per_day: float) -> Iterator[str]:
         yield (
             f"at its `rate_limit` a run takes {audit.run_size / target.rate_limit:,.0f} s, "
             "more than the schedule's period. Lower `sample`, or run it less often."
+        )
+
+
+def _warms_a_cache(audit: Audit) -> Iterator[str]:
+    target = audit.settings.target
+    is_at_risk = audit.terms.guards_cache and any(c.is_about_answers for c in audit.contracts)
+    if (
+        is_at_risk
+        and isinstance(target, LiveTarget)
+        and not _BYPASS.search(str(target.templates()))
+    ):
+        yield (
+            "the target has a cache, and each query is asked again and again. If the cache answers "
+            f"nearly all the replays, the audit goes blind. {ABOUT_CACHES}"
         )
 
 

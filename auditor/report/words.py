@@ -95,7 +95,7 @@ def notes(standing: Standing) -> Iterator[str]:
         moves = ("{} from {} to {}".format(r, *first_and_latest(asks, r)) for r in inflated)
         said = f"Replays read better than first asks: {'; '.join(moves)}."
         if CACHE_HIT_RATE in inflated:
-            said += " The audit's own queries fill the cache; `count: first_ask` leaves that out."
+            said += " The audit's own queries fill the cache, so its hits count on first asks."
         if inflated != [CACHE_HIT_RATE]:
             said += " The target has improved, or has learned these queries"
             said += (

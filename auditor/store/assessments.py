@@ -13,8 +13,6 @@ from auditor.store.runs import SCHEDULED, Run
 from auditor.store.schema import audits, runs, setups, trials, watches
 from auditor.store.trend import save_trend, slice_key, stored_scope
 
-_VERSIONS_WITHIN_RUNS = 100
-
 
 def read_watches(transaction: Transaction, setup: Setup) -> dict[Scope, Watch]:
     rows = transaction.execute(sa.select(watches).filter_by(setup_id=setup.id))
@@ -55,13 +53,7 @@ def asked_at(transaction: Transaction, place: Place) -> float | None:
     return transaction.scalars(moment).first()
 
 
-def recent_runs(transaction: Transaction, setup: Setup) -> list[tuple[float, str | None]]:
-    """List when each recent scheduled run began, and the version that it saw, newest first."""
-    rows = transaction.execute(
-        sa.select(runs.c.started_at, runs.c.version)
-        .filter_by(audit_id=setup.audit_id, setup_id=setup.id, kind=SCHEDULED)
-        .where(runs.c.ended_at.is_not(None))
-        .order_by(runs.c.id.desc())
-        .limit(_VERSIONS_WITHIN_RUNS)
-    )
-    return [(started_at, version) for started_at, version in rows]
+def began_at(transaction: Transaction, setup: Setup, latest_runs: int) -> float:
+    """Return when the first of this many of the latest scheduled runs began."""
+    own = sa.select(runs.c.started_at).filter_by(audit_id=setup.audit_id, kind=SCHEDULED)
+    return float(transaction.scalars(own.order_by(runs.c.id.desc()).limit(latest_runs)).all()[-1])

@@ -166,7 +166,7 @@ def test_an_open_incident_is_told_again_each_time_that_it_gets_clearly_worse(con
     assert audit.play(*[12] * 20).count("!") == 1
     assert audit.play(*[15] * 20) == "." * 20
     assert audit.play(*[60] * 20) == "^" + "." * 19
-    assert (audit.change.since.run, audit.watch.cut) == (41, audit.change.since)
+    assert Place(40, 95) < audit.change.since == audit.watch.cut < Place(41, 5)
     assert audit.play(*[100] * 20) == "^" + "." * 19
 
 

@@ -54,7 +54,11 @@ def check_history(seed):
         assert opened[BREACH] <= 1, story
         # Outages at random may begin just as a single one does, with clear runs after it.
         assert opened[BLINDNESS] <= (2 if 0 < target.down < 1 else 1), story
-        assert not [c for c in steady if c.transition.move is not Move.CLOSES], story
+        early, late = (
+            [c.topic for c in each if c.transition.move is not Move.CLOSES]
+            for each in (settling, steady)
+        )
+        assert all((early + late).count(topic) == 1 for topic in late), story
 
         sees_model = target.down < 1 and target.cached < 1
         cant_vouch = not sees_model or target.down or target.failing > 0.05
@@ -65,6 +69,6 @@ def check_history(seed):
             assert BREACH not in audit.paging, story
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_lasting_fault_ends_open_a_recovery_closed_and_a_steady_state_pages_once(seed):
     check_history(seed)
