@@ -2,10 +2,13 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from auditor.clients.quota import quota_in
+from auditor.clients.failures import holds_error, reported
+from auditor.clients.stopping import Stop, stop_in
+from auditor.clients.transport import Response
 from auditor.errors import AskError, Cause
 from auditor.model import Reply
 from auditor.settings.paths import Finder, compile_path
@@ -14,37 +17,58 @@ from auditor.settings.template import as_text
 
 ReplyHeaders = Mapping[str, str]
 
+CALLED_TOOL = "the model called a tool, and auditor runs none"
+
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "1", "hit"), True),
     **dict.fromkeys(("false", "no", "0", "miss"), False),
 }
 _MOST_TOKENS = 2**31 - 1
-
-_FIRST_CHOICE = compile_path("choices[0]")
+_WEB_PAGE = re.compile(r"\s*<(?:!doctype html|html)\b", re.I)
 
 
 class Said(NamedTuple):
     """Holds an answer that was already put together, by a protocol's rules or from a stream."""
 
     answer: str | None
-    cut_short: bool
+    stop: Stop | None
 
 
-def parse_json(data: bytes | str, what: str, kind: str = "") -> Any:
+def parse_json(text: str, what: str, remedy: str = "") -> Any:
     try:
-        return json.loads(data)
+        return json.loads(text)
     except RecursionError:
         raise AskError(Cause.UNREADABLE, f"{what}'s JSON nests too deeply") from None
     except ValueError:
-        text = data if isinstance(data, str) else data.decode(errors="replace")
-        raise AskError(
-            Cause.UNREADABLE, f"{what} is not JSON{kind and f' ({kind})'}", text
-        ) from None
+        raise AskError(Cause.UNREADABLE, f"{what} is not JSON{remedy}", text) from None
+
+
+def document_of(response: Response, *, may_be_text: bool = False) -> Any:
+    """Parse a reply's JSON. With `may_be_text`, a reply of plain text is itself the document."""
+    charset, kind = response.charset or "utf-8", response.headers.get("Content-Type", "no type")
+    try:
+        text = response.body.decode(charset).removeprefix("\ufeff")
+    except (LookupError, ValueError):
+        detail = f"the reply is not text in {charset[:40]}. Have the server declare its charset"
+        raise AskError(Cause.UNREADABLE, detail, response.text) from None
+    # A whole page is a sign-in form or an error, though some frameworks call any text HTML.
+    if "json" in kind.lower() or _WEB_PAGE.match(text):
+        return parse_json(text, "the reply", f" ({kind})")
+    try:
+        document = parse_json(
+            text, "the reply", f" ({kind}). To read an `http` target's plain text, set `answer: $`"
+        )
+    except AskError:
+        if not may_be_text:
+            raise
+        return text
+    # As a number, `3.10` would lose its zero.
+    return text if may_be_text and isinstance(document, int | float) else document
 
 
 def flagged(values: list[Any], document: Any) -> AskError:
     said = f"{', '.join(map(as_text, values)) or 'missing'} in {as_text(document)}"
-    return quota_in(document) or AskError(Cause.FLAGGED, "the `error` flag is set", said)
+    return reported(document, AskError(Cause.FLAGGED, "the `error` flag is set", said))
 
 
 def _word(value: Any) -> str:
@@ -123,27 +147,40 @@ class ReplyReader:
                 raise flagged(values, document)
             if flags[name] is None and not values:
                 absent += (name,)
-        abstained = bool(flags.get("abstained"))
-        cut_short = said.cut_short if said else is_cut_short(document)
+        stop = said.stop if said else stop_in(document)
+        abstained = bool(flags.get("abstained")) or stop is Stop.DECLINED
         matches = [said.answer] if said else self._answer(document)
-        if not (matches or abstained or cut_short):
-            raise quota_in(document) or AskError(
-                Cause.NO_ANSWER,
-                f"the path `{self._answer_path}` matches nothing in the reply, which is "
-                f"{describe(document)}. Set the target's `answer`",
-            )
+        answer = self.join(matches)
+        if not abstained and (stop is Stop.FAILED or not answer or answer.isspace()):
+            self._require_choice(document, stop, has_match=bool(matches))
         versions = self._version(document) if self._version else None
         return Reply(
-            self.join(matches),
+            answer,
             abstained,
             flags.get("cache_hit"),
             as_text(versions[0]) if versions and versions[0] not in (None, "") else None,
             _number(self._confidence(document)) if self._confidence else None,
             token_count(self._tokens(document)) if self._tokens else None,
             attempts,
-            cut_short,
+            stop is Stop.CUT_OFF,
             absent,
         )
+
+    def _require_choice(self, document: Any, stop: Stop | None, *, has_match: bool) -> None:
+        """Raise AskError if the answer is missing because something failed, and not by choice."""
+        if stop is Stop.FAILED or ("error" not in self._flags and holds_error(document)):
+            failure = AskError(Cause.FLAGGED, "the reply reports a failure", as_text(document))
+        elif stop is Stop.WANTS_TOOL:
+            failure = AskError(Cause.NO_ANSWER, CALLED_TOOL)
+        elif has_match or stop is Stop.CUT_OFF:
+            return
+        else:
+            failure = AskError(
+                Cause.NO_ANSWER,
+                f"the path `{self._answer_path}` matches nothing in the reply, which is "
+                f"{describe(document)}. Set the target's `answer`",
+            )
+        raise reported(document, failure)
 
     def join(self, matches: list[Any], between: str = "\n") -> str | None:
         if len(matches) == 1 and type(matches[0]) is str:
@@ -158,16 +195,6 @@ class ReplyReader:
                 )
         texts = [as_text(part) for part in parts if part is not None]
         return between.join(texts) if texts else None
-
-
-def is_cut_short(document: Any) -> bool:
-    """Tell whether a language model's server says that the answer hit its token limit."""
-    if type(document) is not dict:
-        return False
-    for part in (document, *(_FIRST_CHOICE(document) if "choices" in document else ())):
-        if type(part) is dict and part.get("finish_reason") == "length":
-            return True
-    return document.get("stop_reason") == "max_tokens" or document.get("done_reason") == "length"
 
 
 def token_count(matches: list[Any]) -> int | None:

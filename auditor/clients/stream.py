@@ -1,11 +1,18 @@
 """Follows a streamed reply as it arrives, and gathers the facts that its events carry."""
 
-import json
 import re
 from typing import Any, Protocol
 
 from auditor.clients.events import Event, JsonLines, ServerSentEvents
-from auditor.clients.reading import FlagReader, ReplyReader, Said, flagged, parse_json, token_count
+from auditor.clients.reading import (
+    FlagReader,
+    ReplyReader,
+    Said,
+    document_of,
+    flagged,
+    parse_json,
+    token_count,
+)
 from auditor.clients.transport import Response
 from auditor.errors import AskError, Cause
 from auditor.model import Reply
@@ -40,6 +47,8 @@ class Stream:
     def __init__(self, kind: str, collector: Collector) -> None:
         self.collector = collector
         self.chunks: list[bytes] = []
+        self.is_read = False
+        """Whether the response came to its end, and `reply` was asked for."""
         self._kind = kind
         self._parser = PARSERS[kind]()
         self._began = self._stopped = False
@@ -50,6 +59,7 @@ class Stream:
         return self._take(self._parser.feed(chunk))
 
     def reply(self, response: Response) -> Reply:
+        self.is_read = True
         if not self._stopped:
             self._take(self._parser.finish())
         if self._failure:
@@ -57,8 +67,8 @@ class Stream:
         if self._began:
             return self.collector.reply(response)
         try:
-            document = json.loads(response.body)
-        except (ValueError, RecursionError):
+            document = document_of(response)
+        except AskError:
             raise self.no_events(response) from None
         return self.collector.reply_without_events(document, response)
 
@@ -132,5 +142,5 @@ class Facts:
         found = self._found.get(path or "", [])
         return [value for value in reversed(found) if value not in (None, "")] or found[:1]
 
-    def reply(self, said: Said, response: Response) -> Reply:
-        return self.reader.read("the reply", response.headers, response.attempts, said)
+    def reply(self, said: Said, response: Response, quote: str = "") -> Reply:
+        return self.reader.read(quote or "the reply", response.headers, response.attempts, said)

@@ -8,8 +8,9 @@ import ssl
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from email.utils import mktime_tz, parsedate_tz
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self, TypeVar
 
 import aiohttp
 import tenacity
@@ -19,18 +20,37 @@ from auditor import __version__
 from auditor.errors import AskError, Cause, InputError, timeout_cause
 from auditor.files import MIB
 
+FORM = "application/x-www-form-urlencoded"
+
+_LONGEST_HEADER_BYTES = 128 * 1024
+_MOST_HEADERS = 256
 _LONGEST_RETRY_WAIT_S = 30
 _BACKOFF = tenacity.wait_exponential(multiplier=0.25, max=_LONGEST_RETRY_WAIT_S)
 _CONNECT_TIMEOUT_S = 5
-_TRANSIENT_STATUSES = frozenset({408, 429, 500, 502, 503, 504, 529})
 _TRANSIENT_CAUSES = frozenset({Cause.UNREACHABLE, Cause.DISCONNECTED, Cause.TRUNCATED})
+
+_Read = TypeVar("_Read")
+
+
+class PassingError(AskError):
+    """A failure that a retry may cure."""
+
+    wait_s: float | None = None
+    """How long the server asked us to wait."""
+
+    @classmethod
+    def of(cls, failure: AskError, wait_s: float | None = None) -> Self:
+        detail = failure.summary.removeprefix(f"{failure.cause}: ")
+        passing = cls(failure.cause, detail, failure.quote, http_status=failure.http_status)
+        passing.wait_s = wait_s
+        return passing
 
 
 class Request(NamedTuple):
     method: str
     url: URL
     headers: Mapping[str, str]
-    body: bytes | None
+    body: bytes | aiohttp.Payload | None
 
 
 class Response(NamedTuple):
@@ -38,9 +58,11 @@ class Response(NamedTuple):
     headers: Mapping[str, str]
     body: bytes
     attempts: int
+    charset: str | None = None
 
     @property
     def text(self) -> str:
+        """The body, to be quoted."""
         return self.body.decode(errors="replace")
 
     def require_success(self) -> None:
@@ -60,8 +82,6 @@ class Response(NamedTuple):
                 http_status=self.status,
             )
 
-
-_Outcome = Response | AskError
 
 Listener = Callable[[bytes], bool]
 """Takes each chunk of a successful reply as it arrives, and returns True to stop the reading."""
@@ -96,7 +116,7 @@ class _AbortingResponse(aiohttp.ClientResponse):
 
 
 class Transport:
-    """Sends requests over a pool of connections. Make it inside the event loop, and close it."""
+    """Sends requests over a pool of connections. Use it within one event loop, and close it."""
 
     def __init__(
         self,
@@ -106,26 +126,30 @@ class Transport:
         max_reply_bytes: int,
         tls: ssl.SSLContext | None = None,
         proxy: URL | None = None,
-        is_hopeless: Callable[[Response], object] = lambda _: False,
-        before_retry: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
-        self._is_hopeless = is_hopeless
-        self._before_retry = before_retry
         self._timeout_s = timeout_s
         self._retries = retries
         self._max_reply_bytes = max_reply_bytes
-        self._session = aiohttp.ClientSession(
+        self._tls, self._proxy = tls, proxy
+
+    @cached_property
+    def _session(self) -> aiohttp.ClientSession:
+        """Made on first use, so that a target whose settings are refused leaves nothing open."""
+        return aiohttp.ClientSession(
             # The caller bounds concurrency: a wait for a connection would count as the target's.
-            connector=aiohttp.TCPConnector(limit=0, ssl=tls or True),
+            connector=aiohttp.TCPConnector(limit=0, ssl=self._tls or True),
             response_class=_AbortingResponse,
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(
                 total=None, sock_connect=_CONNECT_TIMEOUT_S, ceil_threshold=math.inf
             ),
             headers={"User-Agent": f"auditor/{__version__}"},
-            proxy=proxy,
+            proxy=self._proxy,
+            max_line_size=_LONGEST_HEADER_BYTES,
+            max_field_size=_LONGEST_HEADER_BYTES,
+            max_headers=_MOST_HEADERS,
             # Never pause reading: if the peer then hung up, uvloop would drop unread TLS data.
-            read_bufsize=max(max_reply_bytes, MIB),
+            read_bufsize=max(self._max_reply_bytes, MIB),
         )
 
     async def close(self) -> None:
@@ -134,39 +158,51 @@ class Transport:
     async def send(
         self, build: Callable[[], Request], listen: Callable[[], Listener] | None = None
     ) -> Response:
-        """Return the last response, whatever its status, or raise AskError if there is none.
+        """Return the response, whatever its status, or raise AskError if there is none."""
+        return await self.fetch(build, lambda response: response, listen)
 
-        Each attempt calls `build` and `listen` anew.
+    async def fetch(
+        self,
+        build: Callable[[], Request],
+        read: Callable[[Response], _Read],
+        listen: Callable[[], Listener] | None = None,
+        before_retry: Callable[[], Awaitable[None]] | None = None,
+    ) -> _Read:
+        """Send a request, and return what `read` makes of the response. Raises AskError.
+
+        A PassingError, from the network or from `read`, is retried. Each attempt calls `build`
+        and `listen` anew.
         """
-        # The first attempt is made outside tenacity, which would add much to each query's CPU.
-        outcome = await self._attempt(build, listen, 1)
-        if self._is_transient(outcome):
-            async for attempt in tenacity.AsyncRetrying(
-                retry=tenacity.retry_if_result(self._is_transient),
-                stop=tenacity.stop_after_attempt(1 + self._retries),
-                wait=_retry_wait_s,
-                retry_error_callback=lambda _: None,
-            ):
-                if (number := attempt.retry_state.attempt_number) > 1:
-                    if self._before_retry:
-                        await self._before_retry()
-                    outcome = await self._attempt(build, listen, number)
-                attempt.retry_state.set_result(outcome)
-        if isinstance(outcome, AskError):
-            raise outcome
-        return outcome
 
-    def _is_transient(self, outcome: _Outcome) -> bool:
-        return isinstance(outcome, AskError) or (
-            outcome.status in _TRANSIENT_STATUSES
-            and (wait_asked_s(outcome.headers) or 0) <= _LONGEST_RETRY_WAIT_S
-            and not self._is_hopeless(outcome)
-        )
+        async def attempt(number: int) -> _Read:
+            try:
+                return read(await self._attempt(build, listen, number))
+            except AskError as error:
+                error.attempts = number
+                raise
+
+        # The first attempt is made outside tenacity, which would add much to each query's CPU.
+        try:
+            return await attempt(1)
+        except PassingError as error:
+            first = error
+        async for retry in tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception(_is_worth_retrying),
+            stop=tenacity.stop_after_attempt(1 + self._retries),
+            wait=_retry_wait_s,
+            reraise=True,
+        ):
+            with retry:
+                if (number := retry.retry_state.attempt_number) == 1:
+                    raise first
+                if before_retry:
+                    await before_retry()
+                result = await attempt(number)
+        return result
 
     async def _attempt(
         self, build: Callable[[], Request], listen: Callable[[], Listener] | None, number: int
-    ) -> _Outcome:
-        """Send one request. A failure that a retry may cure is returned, and any other raised."""
+    ) -> Response:
         started = time.monotonic()
         try:
             async with asyncio.timeout(self._timeout_s):
@@ -176,29 +212,25 @@ class Transport:
                 )
                 try:
                     listener = listen() if listen and 200 <= response.status < 300 else None
-                    body = await self._read(response.content, listener, number)
+                    body = await self._read(response.content, listener)
                 finally:
                     if response.connection:  # A reply that was read to its end has given it back.
                         response.close()
-            return Response(response.status, response.headers, body, number)
+            return Response(response.status, response.headers, body, number, response.charset)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             cause, detail = self._explain(error, time.monotonic() - started)
             quote = str(error) if cause is Cause.REQUEST else ""
-            failure = AskError(cause, detail, quote, attempts=number)
-            if cause in _TRANSIENT_CAUSES and not isinstance(error, TimeoutError):
-                return failure
-            raise failure from None
+            may_pass = cause in _TRANSIENT_CAUSES and not isinstance(error, TimeoutError)
+            raise (PassingError if may_pass else AskError)(cause, detail, quote) from None
 
-    async def _read(
-        self, content: aiohttp.StreamReader, listener: Listener | None, attempts: int
-    ) -> bytes:
+    async def _read(self, content: aiohttp.StreamReader, listener: Listener | None) -> bytes:
         chunks, size = [], 0
         while not content.at_eof():
             chunks.append(await content.readany())
             size += len(chunks[-1])
             if size > self._max_reply_bytes:
                 detail = f"the reply passed `max_reply_size`, {self._max_reply_bytes:,} bytes"
-                raise AskError(Cause.TOO_LARGE, detail, attempts=attempts)
+                raise AskError(Cause.TOO_LARGE, detail)
             if listener and listener(chunks[-1]):
                 break
         return b"".join(chunks)
@@ -229,16 +261,22 @@ class Transport:
             case aiohttp.ClientHttpProxyError():
                 return Cause.STATUS, f"HTTP {error.status} from the proxy"
             case aiohttp.ClientResponseError():
-                detail = "the reply is not valid HTTP. Check the URL's scheme and port"
-                return Cause.UNREADABLE, detail
+                return Cause.UNREADABLE, (
+                    f"the reply is not valid HTTP, or has over {_MOST_HEADERS} headers or one over "
+                    f"{_LONGEST_HEADER_BYTES // 1024} KiB. Check the URL's scheme and port"
+                )
             case ValueError():
                 return Cause.REQUEST, "this request can't be sent"
         return Cause.DISCONNECTED, f"the connection closed before a reply ({type(error).__name__})"
 
 
+def _is_worth_retrying(error: BaseException) -> bool:
+    return isinstance(error, PassingError) and (error.wait_s or 0) <= _LONGEST_RETRY_WAIT_S
+
+
 def _retry_wait_s(state: tenacity.RetryCallState) -> float:
-    outcome = state.outcome and state.outcome.result()
-    asked_s = wait_asked_s(outcome.headers) if isinstance(outcome, Response) else None
+    error = state.outcome and state.outcome.exception()
+    asked_s = error.wait_s if isinstance(error, PassingError) else None
     return asked_s or _BACKOFF(state) * random.uniform(0.5, 1)
 
 

@@ -8,8 +8,10 @@ from auditor.model import Failure, Observation, Query, Result, Verdict
 
 _FLAGGED = Result(Verdict.ABSTAINED, "the target flagged that it declined")
 _EMPTY = Result(Verdict.ABSTAINED, "the answer is empty")
-_OUT_OF_TOKENS = "the model ran out of tokens before it answered. Raise `max_tokens`"
-_TRUNCATED = Result.of_failure(Failure.of(AskError(Cause.TRUNCATED, _OUT_OF_TOKENS)))
+_CUT_OFF = (
+    "the reply was cut off before the model answered. Raise its token limit, or check `stream`"
+)
+_TRUNCATED = Result.of_failure(Failure.of(AskError(Cause.TRUNCATED, _CUT_OFF)))
 
 Recall = Callable[[Query, str], Awaitable[Result | None]]
 """Looks up what the same judge has said before of this answer to this query."""

@@ -1,13 +1,12 @@
 """A language model, behind a paid endpoint, compares the answer with the reference."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from hashlib import sha256
-from typing import Any
 
-from auditor.clients.chat import CHAT_PROTOCOLS
+from auditor.clients.chat import protocol_of
 from auditor.clients.context import ClientContext, Meter, Target
 from auditor.errors import AskError, Cause
 from auditor.judges import JUDGES, Judge, match
@@ -43,15 +42,6 @@ _SCHEMA = {
     "required": ["reason", "verdict"],
     "additionalProperties": False,
 }
-_STRUCTURED_OUTPUT: dict[str, dict[str, Any]] = {
-    "openai": {
-        "response_format": {
-            "type": "json_schema",
-            "json_schema": {"name": "grade", "strict": True, "schema": _SCHEMA},
-        }
-    },
-    "anthropic": {"output_config": {"format": {"type": "json_schema", "schema": _SCHEMA}}},
-}
 # Servers agree on no status, and no message, for a parameter that they lack.
 _MAY_REJECT_SCHEMA = frozenset({400, 404, 422, 500, 501})
 
@@ -63,7 +53,7 @@ _USUAL_GRADE_TOKENS = 40
 class Grader:
     """Asks the endpoint, with a schema for the grade unless it has turned out to reject one."""
 
-    def __init__(self, forms: list[Target], concurrency: int, meter: Meter | None) -> None:
+    def __init__(self, forms: Sequence[Target], concurrency: int, meter: Meter | None) -> None:
         self._forms = forms
         """The ways to ask, the preferred first. Once one has worked, only it is left."""
         self._slots = asyncio.Semaphore(concurrency)
@@ -91,7 +81,8 @@ class Grader:
             raise
         if self._meter:
             self._meter.charge(reply.tokens)
-        self._forms = [form]
+        if not reply.abstained:  # A content filter may come before the check of the schema.
+            self._forms = [form]
         return reply
 
 
@@ -167,14 +158,14 @@ def _prompt(query: Query, answer: str) -> str:
 @asynccontextmanager
 async def open_llm(settings: LlmSettings, context: ClientContext) -> AsyncIterator[LlmJudge]:
     plain = settings.endpoint.model_copy(update={"system": _system(settings.criteria)})
-    endpoints = [plain]
-    if (body := _STRUCTURED_OUTPUT[plain.type] | plain.body) != plain.body:
+    endpoints, protocol = [plain], protocol_of(plain, context.secrets)
+    if (body := protocol.structured("grade", _SCHEMA) | plain.body) != plain.body:
         endpoints.insert(0, plain.model_copy(update={"body": body}))
     async with AsyncExitStack() as stack:
         free: Judge = TextJudge(match.matching, Refusals(settings.decline_phrases))
         if settings.ask == "unsure":
             free = await stack.enter_async_context(JUDGES["auto"](settings, context))
-        protocol, untraced = CHAT_PROTOCOLS[plain.type], replace(context, trace=None)
+        untraced = replace(context, trace=None)
         forms = [await stack.enter_async_context(protocol(each, untraced)) for each in endpoints]
         grader = Grader(forms, plain.concurrency, context.meter)
         yield LlmJudge(settings, free, grader, context.secrets)

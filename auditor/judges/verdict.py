@@ -2,7 +2,10 @@
 
 import asyncio
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from auditor.judges.declining import Refusals
 from auditor.judges.normalise import fold, without_markup
@@ -42,11 +45,14 @@ VERDICT_WORDS = {
 """What a user's function or a model may call each verdict."""
 
 # Time spent judging on the event loop would count toward the timeouts of other queries.
-_LONGEST_JUDGED_INLINE = 20_000
+_LONGEST_JUDGED_INLINE = 4_000
 
 # Judging takes up to two seconds a megabyte, and no real answer comes near this length.
 _READ_AT_EACH_END = 250_000
+# Beyond ASCII, each byte takes several times as long.
+_BYTES_READ_AT_EACH_END = 100_000
 
+_Done = TypeVar("_Done")
 _NO_MATCH = Result(Verdict.WRONG, "matches no reference")
 
 
@@ -77,11 +83,30 @@ def part_to_judge(answer: str, at_each_end: int) -> str:
     answer = without_reasoning(answer)
     if ":" in answer:
         answer = _before_next_problem(answer)
+    return _ends(answer, at_each_end)
+
+
+def _ends(answer: str, at_each_end: int) -> str:
+    """Drop a long answer's middle, keeping less of a text that is slow to read."""
+    if len(answer) > _LONGEST_JUDGED_INLINE and not answer.isascii():
+        at_each_end = min(
+            at_each_end, _fitting(answer[:at_each_end]), _fitting(answer[-at_each_end:])
+        )
     if len(answer) <= 2 * at_each_end:
         return answer
     # Cut between words, so that `17` doesn't leave a `7`.
     head, tail = answer[:at_each_end], answer[-at_each_end:]
     return f"{head.rsplit(' ', 1)[0]}\n{tail.split(' ', 1)[-1]}"
+
+
+def _fitting(text: str) -> int:
+    """Estimate how many such characters fit the limit, once normalised: U+FDFA becomes 18."""
+    size = sum(
+        count * len(unicodedata.normalize("NFKD", character).encode(errors="replace"))
+        for character, count in Counter(text).items()
+        if not character.isascii()
+    )
+    return len(text) * _BYTES_READ_AT_EACH_END // max(size, 1)
 
 
 def _before_next_problem(answer: str) -> str:
@@ -127,13 +152,17 @@ async def consult(
     refusals: Refusals,
 ) -> Result:
     """Judge an answer by someone else's grade, keeping the same order of verdicts."""
-    answer = without_reasoning(answer)
-    found = await grade(query, answer) if is_comparable(query, answer) else _NO_MATCH
-    if len(answer) > _LONGEST_JUDGED_INLINE:
-        result = await asyncio.to_thread(settle, query, answer, found, refusals)
-    else:
-        result = settle(query, answer, found, refusals)
+    said = await _aside(answer, lambda: without_reasoning(answer))
+    found = await grade(query, said) if is_comparable(query, said) else _NO_MATCH
+    result = await _aside(
+        said, lambda: settle(query, _ends(said, _READ_AT_EACH_END), found, refusals)
+    )
     return result._replace(paid_tokens=found.paid_tokens)
+
+
+async def _aside(answer: str, work: Callable[[], _Done]) -> _Done:
+    """Do some work on an answer, in a thread if the answer is long."""
+    return await asyncio.to_thread(work) if len(answer) > _LONGEST_JUDGED_INLINE else work()
 
 
 def without_reasoning(answer: str) -> str:

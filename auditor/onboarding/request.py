@@ -15,6 +15,7 @@ Tree = dict[str, Any]
 QUERY = "{{query}}"
 DEFAULT_KEY = "question"
 _HEADER = re.compile(r"\s*([-A-Za-z0-9!#$%&'*+.^_`|~]+)\s*:(.*)", re.DOTALL)
+_OPENAI_ROUTES = ("/chat/completions", "/v1/responses", "/v1")
 _BAD_BODY = """--body is not JSON, or nests too deeply. Write it like '{"text": "{{query}}"}'."""
 
 
@@ -45,7 +46,7 @@ class TargetFlags:
         if address.endswith("/v1/messages") or "//api.anthropic.com/" in address + "/":
             return "anthropic"
         bare = self.model and "/" not in address.rpartition("//")[2]
-        return "openai" if bare or address.endswith(("/chat/completions", "/v1")) else "http"
+        return "openai" if bare or address.endswith(_OPENAI_ROUTES) else "http"
 
 
 def target_from(flags: TargetFlags, credentials: Credentials) -> Tree:

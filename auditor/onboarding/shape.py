@@ -6,15 +6,15 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from auditor.clients.events import Event
-from auditor.clients.reading import parse_json
+from auditor.clients.reading import document_of
 from auditor.clients.stream import PARSERS
 from auditor.clients.transport import Response
 from auditor.onboarding.answers import AnswerCandidate, Rank, by_path, candidate, texts
 from auditor.onboarding.leaves import Leaf, leaves, snake
 from auditor.onboarding.request import Tree
 from auditor.settings.stream import SENTINEL
+from auditor.targets.pieces import LAST_EVENTS
 
-_LAST_EVENTS = {"done", "end", "complete", "message_end", "message_stop", "stream_end"}
 _LAST_FLAGS = ("done", "finished", "is_finished")
 _SSE_START = re.compile(rb"\s*(?:data|event|id|retry)?:")
 
@@ -27,14 +27,14 @@ class Shape(NamedTuple):
 
 
 def shape_of(response: Response, query: str) -> Shape:
-    """Take a reply apart. Raises AskError if it is neither JSON nor a stream."""
+    """Take a reply apart. Raises AskError if it is not JSON, text or a stream."""
     kind = response.headers.get("Content-Type", "no content type")
     if "event-stream" in kind or _SSE_START.match(response.body):
         return _stream("sse", response.body, query)
     first, _, rest = response.body.strip().partition(b"\n")
     if re.search("ndjson|jsonl", kind) or (rest and isinstance(_json(first), dict)):
         return _stream("ndjson", response.body, query)
-    document = parse_json(response.body, "the reply", kind)
+    document = document_of(response, may_be_text=True)
     found = list(leaves(document))
     candidates = [candidate(same, "\n".join(texts(same)), query) for same in by_path(found)]
     return Shape([document], found, candidates, None)
@@ -45,7 +45,7 @@ def ending(event: Event) -> str | None:
     document = _json(event.data)
     if event.data.strip() == SENTINEL:
         return SENTINEL
-    if (name := _name(event, document)) in _LAST_EVENTS:
+    if (name := _name(event, document)) in LAST_EVENTS:
         return name
     flags = document if isinstance(document, dict) else {}
     return next((key for key in _LAST_FLAGS if flags.get(key) is True), None)

@@ -45,12 +45,23 @@ class ChatSettings(WebTarget):
     def reports_tokens(self) -> bool:
         return True
 
+    @property
+    def sent_body(self) -> Any:
+        return self.body
+
     def templates(self) -> list[Any]:
         return [self.url, self.headers, self.body, self.system, self.prompt]
 
 
 class OpenAISettings(ChatSettings):
+    setup_keys = ChatSettings.setup_keys | {"api"}
+
     type: Literal["openai"]
+    api: Literal["chat", "responses"] = "chat"
+
+    @property
+    def sends_authorization(self) -> bool:
+        return bool(self.api_key) or super().sends_authorization
 
 
 class AnthropicSettings(ChatSettings):

@@ -1,6 +1,6 @@
 """The settings that several kinds of target share."""
 
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
@@ -61,6 +61,24 @@ class TlsSettings(Section):
     def _key_has_certificate(self) -> Self:
         if self.key_file and not self.cert_file:
             raise ValueError("`key_file` needs `cert_file` beside it")
+        return self
+
+
+class OAuthSettings(Section):
+    """How to get an access token, by the client credentials grant."""
+
+    token_url: Name
+    client_id: Name
+    client_secret: Name = Field(repr=False)
+    scope: Name | None = None
+    params: dict[str, str] = Field(default={})
+    client_auth: Literal["basic", "post"] = "basic"
+    tls: TlsSettings | None = None
+
+    @model_validator(mode="after")
+    def _is_fixed(self) -> Self:
+        if placeholders(self.model_dump()):
+            raise ValueError("this takes no {{placeholder}}. For a variable, write ${NAME}")
         return self
 
 
@@ -149,6 +167,22 @@ class WebTarget(LiveTarget):
     retries: Whole = Field(2, ge=0, le=10)
     proxy: Name | None = None
     tls: TlsSettings = TlsSettings()
+    oauth: OAuthSettings | None = None
+
+    @model_validator(mode="after")
+    def _has_one_authorization(self) -> Self:
+        if self.oauth and self.sends_authorization:
+            raise ValueError("`oauth` sets the Authorization header. Remove yours, or `api_key`")
+        return self
+
+    @property
+    def sends_authorization(self) -> bool:
+        return "authorization" in map(str.lower, self.headers)
+
+    @property
+    def sent_body(self) -> Any:
+        """The configured body, or None if the request has none."""
+        raise NotImplementedError
 
     def setup(self, secrets: Secrets) -> dict[str, Any]:
         return super().setup(secrets) | {"url": url_without_secrets(self.url, secrets)}

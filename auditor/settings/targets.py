@@ -41,12 +41,12 @@ class HttpSettings(WebTarget):
         return body
 
     @property
-    def json_body(self) -> Any:
-        """The body to send. A GET has none, unless the config gives it one."""
+    def sent_body(self) -> Any:
+        """A GET has none, unless the config gives it one."""
         return None if self.method == "GET" and "body" not in self.model_fields_set else self.body
 
     def templates(self) -> list[Any]:
-        return [self.url, self.headers, self.json_body]
+        return [self.url, self.headers, self.sent_body]
 
 
 class PythonSettings(LiveTarget, FunctionSettings):

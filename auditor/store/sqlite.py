@@ -1,7 +1,9 @@
 """What is particular to SQLite: one writer at a time, on one machine."""
 
+import os
 import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -10,6 +12,7 @@ from sqlalchemy.exc import OperationalError
 from auditor.errors import StoreError
 
 _ELSEWHERE = "Choose another file with --database, or run `coverage` with --no-store."
+_LOG_LIMIT_BYTES = 4 * 2**20
 _REMEDIES = {
     "SQLITE_BUSY": "Another program holds its write lock. End that, or try again.",
     "SQLITE_FULL": "Free some disk space.",
@@ -26,7 +29,7 @@ class Sqlite:
     error: type[Exception] = sqlite3.Error
 
     def __init__(self, path: Path, busy_timeout_s: float, *, read_only: bool = False) -> None:
-        self._path = path
+        self._path, self._log = path, _log_of(path)
         self._busy_timeout_s = busy_timeout_s
         self._inode: int | None = None
         url = sa.URL.create("sqlite", database=str(path))
@@ -64,7 +67,19 @@ class Sqlite:
         connection.exec_driver_sql("BEGIN")
 
     def begin_writing(self, connection: sa.Connection, about: str | None) -> None:
+        """Take the write lock, first moving a full log into the file.
+
+        SQLite's own checkpoints run without that lock. Up to version 3.51.2, a commit that
+        restarts the log during one can lose data or corrupt the file (its "WAL-reset bug").
+        """
         connection.exec_driver_sql("BEGIN IMMEDIATE")
+        if _log_bytes(self._log) > _LOG_LIMIT_BYTES:
+            # No connection can checkpoint inside its own transaction. A failure loses nothing.
+            with suppress(OperationalError), self.engine.connect() as other:
+                other.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+            # Only a transaction that begins after the checkpoint can restart the log.
+            connection.exec_driver_sql("ROLLBACK")
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     def begin_bulk_writing(self, connection: sa.Connection) -> None:
         self.begin_writing(connection, None)
@@ -76,8 +91,18 @@ class Sqlite:
 
 def seems_in_use(path: Path) -> bool:
     """Tell whether the file has a log, which the last process to close it would have removed."""
-    log = Path(f"{path.resolve()}-wal")
-    return log.exists() and log.stat().st_size > 0
+    return _log_bytes(_log_of(path)) > 0
+
+
+def _log_of(path: Path) -> Path:
+    return Path(f"{os.path.realpath(path)}-wal")
+
+
+def _log_bytes(log: Path) -> int:
+    try:
+        return log.stat().st_size
+    except OSError:
+        return 0
 
 
 def _inode(path: Path) -> int:
@@ -89,3 +114,5 @@ def _inode(path: Path) -> int:
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA wal_autocheckpoint = 0")
+    connection.execute(f"PRAGMA journal_size_limit = {_LOG_LIMIT_BYTES}")

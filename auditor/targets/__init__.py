@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 
-from auditor.clients.chat import CHAT_PROTOCOLS
+from auditor.clients.chat import open_chat
 from auditor.clients.context import Opener
 from auditor.targets.command import CommandTarget
 from auditor.targets.http import HttpTarget
@@ -11,7 +11,8 @@ from auditor.targets.recorded import RecordedTarget
 
 TARGETS: dict[str, Opener] = {
     "http": HttpTarget,
-    **CHAT_PROTOCOLS,
+    "openai": open_chat,
+    "anthropic": open_chat,
     "python": open_python,
     "command": lambda settings, context: nullcontext(CommandTarget(settings, context)),
     "recorded": lambda settings, context: nullcontext(RecordedTarget(settings, context)),

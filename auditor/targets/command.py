@@ -1,8 +1,10 @@
 """Asks a program, which is run once for each query, with no shell between."""
 
 import os
+import re
 import shlex
 import shutil
+from itertools import dropwhile, pairwise
 from pathlib import Path
 
 from auditor.clients.context import ClientContext
@@ -13,9 +15,10 @@ from auditor.files import beside
 from auditor.model import Reply
 from auditor.settings.command import CommandSettings
 from auditor.settings.secrets import is_secret
-from auditor.settings.template import Values, as_text, compile_tree, placeholders, with_uuid
+from auditor.settings.template import UUID, Values, as_text, compile_tree, placeholders, with_uuid
 
 _QUOTED_STDERR_CHARS = 300
+_SHELLS = ("sh", "ash", "bash", "dash", "ksh", "zsh")
 
 
 class CommandTarget:
@@ -25,6 +28,7 @@ class CommandTarget:
         self._folder = context.folder.absolute()
         self._trace = context.trace
         self._uses_uuid = settings.uses_uuid()
+        _refuse_queries_as_code(settings.command)
         for name, value in settings.options():
             if is_secret(name, value):
                 secrets.keep(secrets.expand(value))
@@ -82,6 +86,19 @@ class CommandTarget:
         if self._reader:
             return self._reader.read(parse_json(text, "the command's output"), {})
         return Reply(text.strip())
+
+
+def _refuse_queries_as_code(command: list[str]) -> None:
+    """Raise InputError if a column would be filled into the script that follows a shell's `-c`."""
+    after_shell = dropwhile(lambda word: word.rpartition("/")[2] not in _SHELLS, command)
+    for option, script in pairwise(after_shell):
+        if re.fullmatch("-[a-z]*c[a-z]*", option) and placeholders(script) - {UUID}:
+            raise InputError(
+                "the shell would run the query as code. Pass it as an argument, as in "
+                """[sh, -c, './ask "$1"', sh, "{{query}}"]."""
+            )
+        if not (script.startswith("-") or re.fullmatch("-[a-z]*o", option)):
+            return  # The shell's own options have ended.
 
 
 def _find(name: str, folder: Path, path: str | None) -> str:

@@ -1,10 +1,8 @@
-"""Asks a service that takes a request over HTTP, and replies in JSON or with a stream of it."""
-
-from typing import Any
+"""Asks a service that takes a request over HTTP, and replies in JSON, in text or with a stream."""
 
 from auditor.clients.context import ClientContext
-from auditor.clients.endpoint import Endpoint
-from auditor.clients.reading import ReplyReader
+from auditor.clients.endpoint import Endpoint, Template
+from auditor.clients.reading import ReplyReader, document_of
 from auditor.clients.stream import Stream
 from auditor.clients.transport import Response
 from auditor.model import Reply
@@ -15,20 +13,23 @@ from auditor.targets.pieces import PieceRules, Pieces
 
 class HttpTarget(Endpoint):
     def __init__(self, settings: HttpSettings, context: ClientContext) -> None:
-        secrets, body, stream = context.secrets, settings.json_body, settings.stream
+        self.settings = settings
         self._reader = ReplyReader(settings)
-        if stream:
+        if stream := settings.stream:
             rules = PieceRules(settings, stream)
             self.new_stream = lambda: Stream(stream.format, Pieces(rules))
-        sse = stream and stream.format == "sse"
-        super().__init__(
-            settings,
-            context,
-            method=settings.method,
-            url=compile_url(settings.url, secrets),
-            own_headers={"Accept": "text/event-stream, */*;q=0.5"} if sse else {},
-            body=None if body is None else compile_tree(body, secrets),
+        super().__init__(settings, context)
+
+    def template(self) -> Template:
+        settings, body = self.settings, self.settings.sent_body
+        sse = settings.stream and settings.stream.format == "sse"
+        return Template(
+            settings.method,
+            compile_url(settings.url, self._secrets),
+            self.headers_with({"Accept": "text/event-stream, */*;q=0.5"} if sse else {}),
+            None if body is None else compile_tree(body, self._secrets),
         )
 
-    def read(self, document: Any, response: Response) -> Reply:
+    def read(self, response: Response) -> Reply:
+        document = document_of(response, may_be_text=self.settings.answer == "$")
         return self._reader.read(document, response.headers, response.attempts)

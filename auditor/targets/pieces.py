@@ -6,8 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from auditor.clients.events import Event
-from auditor.clients.quota import quota_in
-from auditor.clients.reading import FlagReader, Said, is_cut_short, token_count
+from auditor.clients.failures import holds_error, reported
+from auditor.clients.reading import FlagReader, Said, token_count
+from auditor.clients.stopping import Stop, stop_in
 from auditor.clients.stream import Facts, Stream, event_finder, joined
 from auditor.clients.transport import Response
 from auditor.errors import AskError, Cause
@@ -17,6 +18,9 @@ from auditor.settings.target_base import BaseTarget
 from auditor.settings.template import as_text
 
 Test = Callable[[Event, Any], bool]
+
+LAST_EVENTS = {"done", "end", "complete", "message_end", "message_stop", "stream_end"}
+"""What services commonly name a stream's last event."""
 
 
 def _names(event: Event, document: Any) -> set[str]:
@@ -63,7 +67,8 @@ class Pieces:
         self._rules = rules
         self._facts = Facts(rules.settings)
         self._pieces: list[str] = []
-        self._matched = self._done = self._cut_short = False
+        self._matched = self._done = False
+        self._stop: Stop | None = None
         self._last = ""
 
     @property
@@ -73,15 +78,22 @@ class Pieces:
     def add(self, event: Event, document: Any) -> bool:
         rules = self._rules
         self._done = rules.is_last(event, document)
-        if event.data.strip() == SENTINEL:
+        is_sentinel = event.data.strip() == SENTINEL
+        if self._stop is Stop.UNFINISHED and (
+            self._done or is_sentinel or not LAST_EVENTS.isdisjoint(_names(event, document))
+        ):
+            self._stop = Stop.UNKNOWN
+        if is_sentinel:
             return self._done
         if document is not None:
             self._last = event.data
             self._facts.add(document)
-            self._cut_short |= is_cut_short(document)
+            self._stop = stop_in(document, self._stop)
         # With no `error` flag to say so, the answer up to here would be judged as if it were whole.
-        if "error" in _names(event, document) or _holds_error(document, rules.settings):
-            raise quota_in(document) or AskError(Cause.FLAGGED, "the stream failed", event.data)
+        if "error" in _names(event, document) or (
+            not rules.settings.error and holds_error(document)
+        ):
+            raise reported(document, AskError(Cause.FLAGGED, "the stream failed", event.data))
         if not (event.whole or self._done or document is not None):
             raise AskError(Cause.TRUNCATED, "the stream ended inside an event", event.data)
         replaces = rules.replaces(event, document)
@@ -106,8 +118,10 @@ class Pieces:
     def reply(self, response: Response) -> Reply:
         if self._rules.needs_done and not self._done:
             raise AskError(Cause.TRUNCATED, "the stream ended before `done`", self._last)
-        reply = self._facts.reply(Said(joined(self._pieces) or None, self._cut_short), response)
-        if not (self._matched or reply.abstained or reply.cut_short):
+        # The events had a place for the model's reason for stopping, and none filled it.
+        stop = Stop.CUT_OFF if self._stop is Stop.UNFINISHED and not self._done else self._stop
+        reply = self._facts.reply(Said(joined(self._pieces) or None, stop), response, self._last)
+        if not (self._matched or reply.abstained or self._stop is Stop.CUT_OFF):
             detail = (
                 f"the path `{self._rules.settings.answer}` matches nothing in the stream's events. "
                 "Set the target's `answer`, and check `stream.only`"
@@ -117,8 +131,4 @@ class Pieces:
 
     def reply_without_events(self, document: Any, response: Response) -> Reply:
         self._facts.add(document)
-        raise quota_in(document) or Stream.no_events(response)
-
-
-def _holds_error(document: Any, settings: BaseTarget) -> bool:
-    return not settings.error and isinstance(document, dict) and bool(document.get("error"))
+        raise reported(document, Stream.no_events(response))

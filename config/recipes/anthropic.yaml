@@ -9,7 +9,7 @@ audits:
       type: anthropic
       url: ${ANTHROPIC_URL}
       api_key: ${ANTHROPIC_API_KEY}
-      model: claude-haiku-4-5
+      model: claude-haiku-5-5
       system: Answer in one sentence. If you don't know, say so.
       max_tokens: 512
 
@@ -20,7 +20,7 @@ audits:
         type: anthropic
         url: ${ANTHROPIC_URL}
         api_key: ${ANTHROPIC_API_KEY}
-        model: claude-sonnet-4-5
+        model: claude-sonnet-5-6
 
     contracts:
       falsification_rate: {max: 0.05}

@@ -10,6 +10,7 @@ from auditor.judges import JUDGES
 from auditor.model import Result, Verdict
 from tests.judging import judge_all, query_for
 from tests.support import counts
+from tests.targets.protocols import responding, responses, said
 
 PASS = '{"verdict": "correct", "reason": "An older name."}'
 FAIL = '{"verdict": "wrong", "reason": "Another city."}'
@@ -204,6 +205,28 @@ def test_a_rejected_answer_does_not_cost_the_schema(serve):
     found = results(server, ["Bad", "Bergen", "Bad"])
     assert [each.verdict for each in found] == ["unjudged", "wrong", "unjudged"]
     assert schemas_sent(server) == [True, False, True, True]
+
+
+def test_a_filtered_answer_does_not_settle_on_the_schema(serve):
+    def reply(seen):
+        if "Bad" in prompt(seen):
+            return web.json_response({"error": {"code": "content_filter"}}, status=400)
+        return web.Response(status=400) if "response_format" in seen.body else completion(FAIL)
+
+    found = results(serve(reply), ["Bad", "Bergen"])
+    assert [each.verdict for each in found] == ["unjudged", "wrong"]
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_the_responses_api_is_asked_for_a_structured_grade(serve, stream):
+    server = serve(responding(responses(said(PASS))))
+    (result,) = results(server, ["Christiania"], {"api": "responses", "stream": stream})
+    assert (result.verdict, result.paid_tokens) == ("correct", 10)
+    (seen,) = server.seen
+    form = seen.body["text"]["format"]
+    assert (form["type"], form["name"]) == ("json_schema", "grade")
+    assert form["schema"]["required"] == ["reason", "verdict"]
+    assert (seen.request.path, "response_format" in seen.body) == ("/v1/responses", False)
 
 
 def test_the_schema_can_be_turned_off(serve):

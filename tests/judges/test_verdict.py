@@ -1,9 +1,14 @@
 """What holds for every judge that needs no one else's grade."""
 
+import asyncio
+import threading
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from auditor.judges.declining import Refusals
+from auditor.judges.verdict import TextJudge
 from auditor.model import Verdict
 from tests.judging import judge, query_for
 
@@ -69,6 +74,31 @@ def test_reasoning_is_not_the_answer(kind, answer, verdict):
 def test_a_long_repetitive_answer_is_judged(kind, piece):
     query = query_for(ANSWERS[kind][0], "2.5")
     assert judge(kind, query, piece * 20_000).verdict is Verdict.WRONG
+
+
+@pytest.mark.parametrize(("filler", "size"), [("\ufdfa", 20_000), ("总部位于上海，", 15_000)])
+def test_less_is_read_of_an_answer_that_is_slow_to_read(filler, size):
+    padding, query = filler * size, query_for("Oslo")
+    assert judge("match", query, f"{padding} Oslo").verdict is Verdict.CORRECT
+    assert judge("match", query, f"{padding} Oslo {padding}").verdict is Verdict.WRONG
+
+
+def test_a_few_accents_cost_a_long_answer_nothing():
+    padding = "and so on " * 10_000
+    answer = f"Café {padding} Oslo {padding} café"
+    assert judge("match", query_for("Oslo"), answer).verdict is Verdict.CORRECT
+
+
+def test_other_tasks_run_while_a_long_answer_is_judged():
+    def matching(*_):
+        return "another task ran" if ran.wait(5) else None
+
+    async def main():
+        asyncio.get_running_loop().call_soon(ran.set)
+        return await TextJudge(matching, Refusals()).judge(query_for("Oslo"), "\ufdfa" * 5000)
+
+    ran = threading.Event()
+    assert asyncio.run(main()).verdict is Verdict.CORRECT
 
 
 _PIECES = [*"\0\ud800\ue001 -.,$[]²/^=01A\n", "<think>", "no idea", " million", "**", "\\boxed{"]

@@ -52,11 +52,12 @@ def llama_url(model_file, tmp_path_factory):
             server.kill()
 
 
-@pytest.fixture(params=["openai", "anthropic"])
+@pytest.fixture(params=["openai", "responses", "anthropic"])
 def endpoint(request, llama_url):
     """Settings for a target, or for a judge's endpoint."""
+    is_responses = request.param == "responses"
     return {
-        "type": request.param,
+        **({"type": "openai", "api": "responses"} if is_responses else {"type": request.param}),
         "url": llama_url,
         "model": "local",
         "api_key": KEY,

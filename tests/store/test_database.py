@@ -8,7 +8,9 @@ import time
 from contextlib import closing
 
 import pytest
+import sqlalchemy as sa
 
+from auditor.store.database import open_database
 from tests.support import counts, numbered, on_sqlite, right
 
 pytestmark = on_sqlite
@@ -55,6 +57,31 @@ def test_another_writer_holding_the_lock_costs_no_trial_and_blames_nobody(
     project.configure({"url": server.url, "timeout": "1s", "retries": 0}, numbered(150))
     assert [trial["verdict"] for trial in project.trials()] == ["correct"] * 150
     holder.join()
+
+
+def test_the_log_is_checkpointed_only_while_nobody_can_commit(project):
+    """A commit during a checkpoint can corrupt the file, up to SQLite 3.51.2."""
+    path, checkpoints, sizes = project.folder / "own.db", [], []
+
+    def try_to_write(_connection, _cursor, statement, *_):
+        if "wal_checkpoint" in statement:
+            with pytest.raises(sqlite3.OperationalError, match="locked"):
+                rival.execute("BEGIN IMMEDIATE")
+            checkpoints.append(statement)
+
+    with (
+        closing(open_database(path)) as database,
+        closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as rival,
+    ):
+        sa.event.listen(database.driver.engine, "before_cursor_execute", try_to_write)
+        rival.execute("CREATE TABLE filler (data)")
+        for _ in range(12):
+            with database.writing() as transaction:
+                assert transaction.exec_driver_sql("PRAGMA wal_autocheckpoint").scalar() == 0
+                transaction.exec_driver_sql("INSERT INTO filler VALUES (zeroblob(1000000))")
+            sizes.append((project.folder / "own.db-wal").stat().st_size)
+        assert rival.execute("SELECT count(*) FROM filler").fetchone() == (12,)
+    assert (len(checkpoints), max(sizes) < 6_000_000) == (2, True)
 
 
 def test_a_database_that_fails_in_mid_run_still_gives_the_report(project, serve, monkeypatch):

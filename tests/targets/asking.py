@@ -2,14 +2,55 @@
 
 import asyncio
 import json
+from pathlib import Path
 
 from aiohttp import web
+from pydantic import TypeAdapter
 
-from tests.support import is_alive, numbered, wait_until
+from auditor.clients.context import ClientContext
+from auditor.judges import JUDGES
+from auditor.judges.judging import judge_observation
+from auditor.replay.asking import ask
+from auditor.settings.secrets import Secrets
+from auditor.settings.targets import TargetSettings
+from auditor.targets import TARGETS
+from tests.judging import query_for, settings_for
+from tests.support import Seen, Server, is_alive, numbered, wait_until
 
 ONE = numbered(1)
 AWKWARD = 'say "hi" \\ to\nme & {{expected}} ${HOME} {# x %41+é'
 TOKEN = "s3cr3t/t0ken+value"
+
+
+_SETTINGS = TypeAdapter(TargetSettings)
+
+
+class FormServer(Server):
+    """Takes any body: a form is seen as a list of its fields, and anything else as JSON or text."""
+
+    async def _handle(self, request):
+        if request.content_type == "application/json":
+            return await super()._handle(request)
+        body = list((await request.post()).items()) or await request.text()
+        self.seen.append(seen := Seen(request, body))
+        result = self.reply(seen)
+        return result if isinstance(result, web.StreamResponse) else web.json_response(result)
+
+
+def outcome(server, query="q", **target):
+    """The reply to one query whose reference is `fact 0`, and its result. It needs no project."""
+    settings = _SETTINGS.validate_python({"type": "http", "url": server.url, "retries": 0} | target)
+    context = ClientContext(Path(), Secrets(Path()))
+
+    async def once():
+        async with (
+            TARGETS[settings.type](settings, context) as opened,
+            JUDGES["match"](settings_for("match"), context) as judge,
+        ):
+            seen = await ask(opened, query_for("fact 0")._replace(values={"query": query}))
+            return seen.reply, await judge_observation(judge, seen)
+
+    return asyncio.run(once())
 
 
 def everything_written(project):

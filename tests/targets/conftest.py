@@ -1,9 +1,16 @@
 import ssl
+from contextlib import ExitStack, closing
 
 import pytest
 import trustme
 
-from tests.targets.asking import ONE
+from tests.targets.asking import ONE, FormServer
+
+
+@pytest.fixture
+def serve_forms():
+    with ExitStack() as stack:
+        yield lambda reply: stack.enter_context(closing(FormServer(reply)))
 
 
 @pytest.fixture

@@ -32,6 +32,7 @@ def anthropic(text, stop="end_turn"):
 
 def anthropic_events(text, stop="end_turn"):
     start = {"model": "m-1", "content": [], "usage": INPUT | {"output_tokens": 1}}
+    start["stop_reason"] = None
     deltas = [{"type": "thinking_delta", "thinking": "hm"}]
     deltas += [{"type": "text_delta", "text": c} for c in text]
     events = [
@@ -43,6 +44,42 @@ def anthropic_events(text, stop="end_turn"):
         {"type": "message_stop"},
     ]
     return [(event["type"], event) for event in events]
+
+
+def said(*parts, **item):
+    parts = [{"type": "output_text", "text": p} if isinstance(p, str) else p for p in parts]
+    return {"type": "message", "role": "assistant", "content": parts, **item}
+
+
+def responses(*items, status="completed", why=None, error=None):
+    thought = {"type": "reasoning", "content": [{"type": "reasoning_text", "text": "hm"}]}
+    return {
+        "object": "response",
+        "model": "m-1",
+        "status": status,
+        "error": error,
+        "incomplete_details": why and {"reason": why},
+        "output": [thought, *items],
+        "usage": {"input_tokens": 7, "output_tokens": 3, "total_tokens": 10},
+    }
+
+
+def responses_events(whole, **last):
+    start = whole | {"status": "in_progress", "output": [], "usage": None, "error": None}
+    events = [{"type": "response.created", "response": start | {"incomplete_details": None}}]
+    for item in whole["output"]:
+        events.append({"type": "response.output_item.added", "item": item | {"content": []}})
+        for each in item.get("content", ()):
+            kind = f"response.{each['type']}.delta"
+            events += [{"type": kind, "delta": c} for c in each.get("text") or each["refusal"]]
+    events.append({"type": f"response.{whole['status']}", "response": whole | last})
+    return [(event["type"], event) for event in events]
+
+
+def responding(whole):
+    """A Responses server. It streams if it is asked to, and then leaves the connection open."""
+    events = streaming(sse(*responses_events(whole)), then="hang")
+    return lambda seen: events(seen) if seen.body.get("stream") else whole
 
 
 WHOLE = {"openai": openai, "anthropic": anthropic}

@@ -170,3 +170,15 @@ def test_a_new_token_keeps_the_window_and_a_new_argument_does_not(script):
     project = script("echo x", "--token", "second", env={"API_KEY": "b"}, timeout="9s")
     assert counts(project.standing("status")) == (1, 1)
     assert counts(script("echo x", "--token", "first", "-v").standing("status")) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    "shell", [["sh", "-c"], ["env", "A=1", "/bin/bash", "-o", "pipefail", "-ec"]]
+)
+def test_a_query_may_be_a_shells_argument_but_not_its_code(project, shell):
+    project.configure({"type": "command", "command": [*shell, "echo {{query}}"]}, ONE)
+    assert "would run the query as code" in project.refusal("check")
+    project.configure(
+        {"type": "command", "command": [*shell, 'echo "$2"', "sh", "-c", "{{query}}"]}
+    )
+    assert project.trials()[0]["answer"].strip() == "question 0"

@@ -20,9 +20,18 @@ def failing(status, error, **headers):
     return lambda _: web.json_response({"error": error}, status=status, headers=headers)
 
 
+def gemini(quota="", wait="0.001s", message="You exceeded your current quota."):
+    details = [{"violations": [{"quotaId": quota}]}, {"retryDelay": wait}]
+    error = {"code": 429, "status": "RESOURCE_EXHAUSTED", "message": message, "details": details}
+    return lambda _: web.json_response([{"error": error}], status=429)
+
+
 @pytest.mark.parametrize(
     ("target", "reply", "named"),
     [
+        (OPENAI, gemini("GenerateRequestsPerDayPerProjectPerModel-FreeTier"), "perday"),
+        (OPENAI, gemini(message="Your prepayment credits are depleted."), "depleted"),
+        ({}, gemini(message="Your project has exceeded its monthly spending cap."), "cap"),
         (OPENAI, failing(429, SPENT), "insufficient_quota"),
         ({}, failing(429, {"code": "credit_balance_exhausted"}), "credit_balance_exhausted"),
         (OPENAI, failing(429, {"code": "project_spend_limit_exceeded"}), "project_spend_limit"),
@@ -50,6 +59,8 @@ def test_a_spent_quota_is_named_and_never_retried(ask, target, reply, named):
     ("reply", "attempts"),
     [
         (failing(429, {"code": "rate_limit_exceeded"}), 2),
+        (gemini("GenerateRequestsPerMinutePerProjectPerModel"), 2),
+        (gemini("GenerateRequestsPerMinutePerProjectPerModel", "45s"), 1),
         (failing(429, {"code": 429, "message": "You exceeded your current quota."}), 2),
         (failing(429, LIMIT | {"message": "See your spend limit."}, **{"Retry-After": "0"}), 2),
         (failing(400, {"message": "Bad query: your credit balance is too low"}), 1),

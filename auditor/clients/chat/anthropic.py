@@ -3,20 +3,22 @@
 from typing import Any
 
 from auditor.clients.chat.base import ChatTarget
-from auditor.clients.chat.completion import Completion, part
+from auditor.clients.chat.completion import Completion
 from auditor.clients.chat.messages import SYSTEM_ROLES, Message, text_of
+from auditor.clients.stopping import part
 
 _VERSION = "2023-06-01"
 _DEFAULT_MAX_TOKENS = 4096
-_COUNTS = (
-    "input_tokens",
-    "cache_creation_input_tokens",
-    "cache_read_input_tokens",
-    "output_tokens",
-)
 
 
 class AnthropicCompletion(Completion):
+    counted = (
+        "input_tokens",
+        "cache_creation_input_tokens",
+        "cache_read_input_tokens",
+        "output_tokens",
+    )
+
     def take(self, document: dict[str, Any]) -> None:
         delta = part(document, "delta")
         match document.get("type"):
@@ -43,14 +45,13 @@ class AnthropicCompletion(Completion):
         self.text.append(text_of(message.get("content")))
         self.note_usage(part(message, "usage"))
 
-    def count(self, usage: dict[str, int]) -> int | None:
-        """Count all tokens. `input_tokens` leaves out the prompt cache's reads and writes."""
-        counts = [usage[name] for name in _COUNTS if name in usage]
-        return sum(counts) if counts else None
-
 
 class AnthropicTarget(ChatTarget):
     completion = AnthropicCompletion
+
+    @staticmethod
+    def structured(name: str, schema: dict[str, Any]) -> dict[str, Any]:
+        return {"output_config": {"format": {"type": "json_schema", "schema": schema}}}
 
     def route(self, path: str) -> str:
         return path if path.endswith("/messages") else path.removesuffix("/v1") + "/v1/messages"

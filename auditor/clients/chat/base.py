@@ -7,7 +7,8 @@ from yarl import URL
 from auditor.clients.chat.completion import Completion
 from auditor.clients.chat.messages import Message, Prompter
 from auditor.clients.context import ClientContext
-from auditor.clients.endpoint import Endpoint
+from auditor.clients.endpoint import Endpoint, Template
+from auditor.clients.reading import document_of
 from auditor.clients.stream import Stream
 from auditor.clients.transport import Response
 from auditor.model import Reply
@@ -19,24 +20,16 @@ class ChatTarget(Endpoint):
     completion: ClassVar[type[Completion]]
 
     def __init__(self, settings: ChatSettings, context: ClientContext) -> None:
-        secrets = context.secrets
         self.settings = settings
         self._prompter = Prompter(settings)
-        self._base_url = compile_url(settings.url, secrets)
-        self._extra_body = compile_tree(settings.body, secrets)
         if settings.stream:
             self.new_stream = lambda: Stream("sse", self.completion(settings))
-        key = secrets.expand(settings.api_key or "").strip()
-        secrets.keep(key)
-        super().__init__(
-            settings,
-            context,
-            method="POST",
-            url=self._full_url,
-            # The headers are a template, in which the key must not be read a second time.
-            own_headers=self.own_headers(key.replace("${", "$${")),
-            body=self._full_body,
-        )
+        super().__init__(settings, context)
+
+    @staticmethod
+    def structured(name: str, schema: dict[str, Any]) -> dict[str, Any]:
+        """Return the body's keys that hold the model's reply to a JSON schema."""
+        raise NotImplementedError
 
     def route(self, path: str) -> str:
         """Return the endpoint's path, given the configured one without its last slash."""
@@ -49,18 +42,32 @@ class ChatTarget(Endpoint):
         """Return the protocol's part of the request's body. A key set to None is not sent."""
         raise NotImplementedError
 
-    def read(self, document: Any, response: Response) -> Reply:
-        return self.completion(self.settings).reply_without_events(document, response)
+    def read(self, response: Response) -> Reply:
+        return self.completion(self.settings).reply_without_events(document_of(response), response)
 
-    def _full_url(self, values: Values) -> URL:
-        url = self._base_url(values)
-        return url.with_path(self.route(url.raw_path.rstrip("/")), encoded=True, keep_query=True)
+    def template(self) -> Template:
+        settings, secrets = self.settings, self._secrets
+        base_url, extra_body = (
+            compile_url(settings.url, secrets),
+            compile_tree(settings.body, secrets),
+        )
+        key = secrets.expand(settings.api_key or "").strip()
+        secrets.keep(key)
 
-    def _full_body(self, values: Values) -> dict[str, Any]:
-        body = {
-            "model": self.settings.model,
-            **self.own_body(self._prompter.messages(values)),
-            "stream": self.settings.stream or None,
-            **self._extra_body(values),
-        }
-        return {key: value for key, value in body.items() if value is not None}
+        def url(values: Values) -> URL:
+            base = base_url(values)
+            path = self.route(base.raw_path.rstrip("/"))
+            return base.with_path(path, encoded=True, keep_query=True)
+
+        def body(values: Values) -> dict[str, Any]:
+            whole = {
+                "model": settings.model,
+                **self.own_body(self._prompter.messages(values)),
+                "stream": settings.stream or None,
+                **extra_body(values),
+            }
+            return {name: value for name, value in whole.items() if value is not None}
+
+        # The headers are a template, in which the key must not be read a second time.
+        headers = self.headers_with(self.own_headers(key.replace("${", "$${")))
+        return Template("POST", url, headers, body)

@@ -19,7 +19,8 @@ def text_of(content: Any) -> str:
     if isinstance(content, list):
         return "".join(map(text_of, content))
     if isinstance(content, dict):
-        return text_of(content.get("text")) if content.get("type", "text") == "text" else ""
+        is_text = content.get("type", "text") in ("text", "input_text", "output_text")
+        return text_of(content.get("text")) if is_text else ""
     return "" if content is None else str(content)
 
 
@@ -69,7 +70,7 @@ class Prompter:
             return self._prompt({**values, "query": text_of(content)})
         parts = list(content)
         for position, part in reversed(list(enumerate(parts))):
-            if isinstance(part, dict) and part.get("type") == "text":
+            if isinstance(part, dict) and part.get("type") in ("text", "input_text"):
                 parts[position] = part | {"text": self._around(text_of(part), values)}
                 return parts
         text = self._around("", values)

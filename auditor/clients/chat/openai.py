@@ -1,15 +1,16 @@
 """Speaks OpenAI's chat completions protocol, which many other servers copy."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from auditor.clients.chat.base import ChatTarget
-from auditor.clients.chat.completion import Completion, part
+from auditor.clients.chat.completion import Completion
 from auditor.clients.chat.messages import Message, text_of
-
-_ROUTE = "/chat/completions"
+from auditor.clients.stopping import part
 
 
 class OpenAICompletion(Completion):
+    counted = ("prompt_tokens", "completion_tokens")
+
     def take(self, document: dict[str, Any]) -> None:
         self.model = text_of(document.get("model")) or self.model
         self.build = text_of(document.get("system_fingerprint")) or self.build
@@ -34,17 +35,19 @@ class OpenAICompletion(Completion):
             if isinstance(holder, dict) and holder.get("refusal"):
                 self.refusal.append(text_of(holder["refusal"]))
 
-    def count(self, usage: dict[str, int]) -> int | None:
-        """Count all tokens. Some servers put reasoning only in the total, and some give none."""
-        parts = [usage[name] for name in ("prompt_tokens", "completion_tokens") if name in usage]
-        return max(sum(parts), usage.get("total_tokens", 0)) if parts else usage.get("total_tokens")
-
 
 class OpenAITarget(ChatTarget):
-    completion = OpenAICompletion
+    completion: ClassVar[type[Completion]] = OpenAICompletion
+    last_step = "/chat/completions"
+
+    @staticmethod
+    def structured(name: str, schema: dict[str, Any]) -> dict[str, Any]:
+        form = {"name": name, "strict": True, "schema": schema}
+        return {"response_format": {"type": "json_schema", "json_schema": form}}
 
     def route(self, path: str) -> str:
-        return (path or "/v1").removesuffix(_ROUTE) + _ROUTE
+        base = (path or "/v1").removesuffix(OpenAITarget.last_step).removesuffix(self.last_step)
+        return base + self.last_step
 
     def own_headers(self, key: str) -> dict[str, str]:
         return {"Authorization": f"Bearer {key}"} if key else {}
