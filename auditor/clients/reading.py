@@ -52,7 +52,7 @@ def document_of(response: Response, *, may_be_text: bool = False) -> Any:
         detail = f"the reply is not text in {charset[:40]}. Have the server declare its charset"
         raise AskError(Cause.UNREADABLE, detail, response.text) from None
     # A whole page is a sign-in form or an error, though some frameworks call any text HTML.
-    if "json" in kind.lower() or _WEB_PAGE.match(text):
+    if re.search("json|event-stream", kind, re.I) or _WEB_PAGE.match(text):
         return parse_json(text, "the reply", f" ({kind})")
     try:
         document = parse_json(

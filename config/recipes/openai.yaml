@@ -10,6 +10,7 @@ audits:
       url: ${OPENAI_URL}/v1
       api_key: ${OPENAI_API_KEY}
       model: gpt-4o-mini
+      # api: responses    # For the Responses API, in place of chat completions.
       system: Answer in one sentence. If you don't know, say so.
       max_tokens: 512
 

@@ -49,13 +49,16 @@ def grade(project, serve, endpoint, llama_url):
         headers = {name: value for name in names if (value := seen.request.headers.get(name))}
         url = llama_url + seen.request.path
         async with aiohttp.request("POST", url, json=seen.body, headers=headers) as response:
-            replies[seen.body["messages"][-1]["content"]] = reply = await response.json()
+            turns = seen.body.get("messages") or seen.body["input"]
+            replies[turns[-1]["content"]] = reply = await response.json()
             return reply
 
     def text_about(row):
         parts = [f"\n{row[column]}\n" for column in ("question", "expected", "said")]
         [reply] = (reply for prompt, reply in replies.items() if all(p in prompt for p in parts))
-        if endpoint["type"] == "openai":
+        if "output" in reply:
+            return reply["output"][-1]["content"][0]["text"]
+        if "choices" in reply:
             return reply["choices"][0]["message"]["content"]
         return reply["content"][0]["text"]
 

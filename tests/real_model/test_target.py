@@ -21,7 +21,8 @@ def test_an_audit_records_verdicts_tokens_latency_and_version(
     trials = project.trials()
     verdicts = Counter(trial["verdict"] for trial in trials)
     print(
-        f"\n{model_file.name} {endpoint.get('api', endpoint['type'])} stream={stream}: {dict(verdicts)},",
+        f"\n{model_file.name} {endpoint.get('api', endpoint['type'])} stream={stream}:",
+        f"{dict(verdicts)},",
         f"{sum(trial['tokens'] or 0 for trial in trials)} tokens,",
         f"median {median(trial['latency_s'] for trial in trials):.2f} s",
     )

@@ -55,6 +55,7 @@ def test_a_reply_is_read_as_it_is_declared(serve, body, kind, answer, read):
     [
         (b"Oslo", "text/plain", "answer", "set `answer: $`"),
         (b"Oslo", "application/json", "$", "not JSON"),
+        (b"data: Oslo\n\n", "text/event-stream", "$", "not JSON"),
         (b"\n<!DOCTYPE html><p>Sign in", "text/html", "$", "not JSON"),
         (b"Troms\xf8", "text/plain", "$", "not text in utf-8"),
         (b"Oslo", "text/plain; charset=hex", "$", "not text in hex"),

@@ -43,6 +43,12 @@ def test_the_status_and_the_output_decide(serve, stream, whole, verdict, reason)
         assert (reply.version, "hm" in reply.answer) == ("m-1", False)
 
 
+@pytest.mark.parametrize(("limit", "verdict"), [(3, "error"), (4, "wrong")])
+def test_a_reply_that_used_all_its_tokens_was_cut_off_whatever_its_status(serve, limit, verdict):
+    server = serve(responding(responses(said("It is"))))
+    assert outcome(server, **TARGET, max_tokens=limit)[1].verdict == verdict
+
+
 def test_a_last_event_without_the_output_leaves_the_pieces(serve):
     whole = responses(said("Hm. ", phase="commentary"), said("fact 0"))
     server = serve(streaming(sse(*responses_events(whole, output=[]))))

@@ -37,6 +37,10 @@ class ResponsesCompletion(Completion):
         self.model = text_of(response.get("model")) or self.model
         self.stop_reason = status_of(response)
         self.note_usage(part(response, "usage"))
+        # llama.cpp's server calls a reply completed even when it has cut it off.
+        limit = self._settings.body.get("max_output_tokens", self._settings.max_tokens)
+        if self.stop_reason == "completed" and self._usage.get("output_tokens", -1) == limit:
+            self.stop_reason = "incomplete"
         items = [
             each for each in _objects(response.get("output")) if each.get("type") != "reasoning"
         ]
