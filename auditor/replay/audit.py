@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -20,7 +20,7 @@ from auditor.model import Query
 from auditor.monitor.terms import Terms, limits_on_failures
 from auditor.printable import one_line
 from auditor.settings.audits import AuditSettings
-from auditor.settings.config import Config
+from auditor.settings.config import READ_LATE, Config
 from auditor.settings.judges import JudgeSettings
 from auditor.settings.secrets import Secrets, plain_references
 from auditor.settings.target_base import LiveTarget
@@ -145,10 +145,10 @@ def prepare(
     secrets = Secrets(config.folder)
     with config.document.blame("audits", name, "target"):
         asking = target.setup(secrets)
-        asked = _with_values(asking, secrets)
+        asked = _values(asking, secrets)
     with config.document.blame("audits", name, "judge"):
         judging = settings.judge.setup(secrets)
-        values = [*map(secrets.expand, plain_references(judging.get("endpoint")))]
+        values = _values(judging.get("endpoint", {}), secrets)
     code, sources = code_of(settings.judge, config.folder)
     config.files.update(secrets.files, sources)
     needs = Needs(
@@ -172,10 +172,13 @@ def prepare(
         for part in [None, *slices]
         if each.by == (part.column if part else None)
     ]
-    whom = _with_values([asking.get(key) for key in _WHOM], secrets)
+    whom = {key: asking.get(key) for key in _WHOM}
     fingerprints = [*(_hash([asking, each]) for each in as_released(judge, judging))]
-    fingerprints.append(_hash([asked, {}]))
-    keys = _hash([judge.type, judging, code, *values]), _hash(whom)
+    fingerprints.append(_hash([asking, {}, *asked]))
+    keys = (
+        _hash([judge.type, judging, code, *values]),
+        _hash([*whom.values(), *_values(whom, secrets)]),
+    )
     return Audit(name, config, settings, holdout, judge, contracts, fingerprints, *keys)
 
 
@@ -194,10 +197,10 @@ def _warms_cache(settings: AuditSettings) -> bool:
     return isinstance(settings.target, LiveTarget) and settings.target.cache_hit is not None
 
 
-def _with_values(tree: object, secrets: Secrets) -> object:
-    """Add what its `${...}` stand for: another `${MODEL}` is another target."""
-    values = [*map(secrets.expand, plain_references(tree))]
-    return [tree, values] if values else tree
+def _values(setup: Mapping[str, object], secrets: Secrets) -> list[str]:
+    """List what a setup's `${...}` stand for, but for secrets."""
+    unread = {key: value for key, value in setup.items() if key in READ_LATE}
+    return [*map(secrets.expand, plain_references(unread))]
 
 
 def _hash(value: object) -> str:

@@ -21,7 +21,7 @@ from auditor.settings.section import Link, Name, Section, written_as
 from auditor.settings.server_url import ServerUrl
 
 # Their `${...}` are read when a request is about to be sent, so that `status` needs no token.
-_READ_LATE = (
+READ_LATE = (
     "url",
     "headers",
     "body",
@@ -29,6 +29,7 @@ _READ_LATE = (
     "proxy",
     "routing_key",
     "api_key",
+    "oauth",
     "command",
     "env",
     "stdin",
@@ -172,9 +173,9 @@ def check_config(document: Document) -> Config:
 
 def _expand(tree: Any, keys: Keys, document: Document, secrets: Secrets) -> Any:
     match tree, keys:
-        case _, ("audits", _, "target", key) | ("notify", _, key) if key in _READ_LATE:
+        case _, ("audits", _, "target", key) | ("notify", _, key) if key in READ_LATE:
             return tree
-        case _, ("audits", _, "judge", "endpoint", key) if key in _READ_LATE:
+        case _, ("audits", _, "judge", "endpoint", key) if key in READ_LATE:
             return tree
         case _, ("pages", "token"):
             return tree

@@ -29,6 +29,7 @@ _DESCRIPTIONS = {
     "retention": "The daemon drops older trials that nothing needs, as in 90d. Default: off.",
     "AuditSettings.retention": "How long trials are kept: as in 90d, or off. Default: the file's.",
     "store_answers": "false stores each verdict without the answer's text.",
+    "accept_cached": "Takes replays that a cache answered for evidence, to audit that cache.",
     "max_errors": "A run with a larger share of errors leaves the audit blind.",
     "schedule": "When the daemon runs it: `every 5m`, or five cron fields.",
     "timezone": "For a cron schedule, as in Europe/Berlin. Default: UTC.",
@@ -52,7 +53,7 @@ _DESCRIPTIONS = {
     "false_page_every": "A budget: at most one false page in this time, on average. As in 1y.",
     "page_when": "`unproven` also pages while the contract is undecided.",
     "by": "A column of the hold-out: a contract for each of its values.",
-    "count": "`first_ask` counts only the first reply to each query, which no replay inflates.",
+    "count": "`first_ask` counts only each query's first reply. It is the default for cache hits.",
     # A hold-out
     "HoldoutSettings.path": "A .csv, .tsv, .xlsx, .json or .jsonl file, relative to this one.",
     "reserve": "A share of the queries to keep unsent for `auditor memorization`, as in 0.2.",
