@@ -7,6 +7,8 @@ from typing import Literal, Self
 
 from auditor.model import Topic
 
+WHOLE_DAEMON = "*"
+"""The `audit` of the notice that auditing has stopped. No audit can have that name."""
 _MOST_LINE_CHARS = 600
 
 
@@ -65,7 +67,8 @@ class Notice:
             lines.append("The target's version went from {from} to {to} at {at}.".format(**change))
         if self.failing_ids:
             lines.append(f"Failing queries include: {', '.join(self.failing_ids)}")
-        if self.status == "firing" and self.kind in ("breach", "blind"):
+        is_of_answers = self.kind in ("breach", "blind") and self.audit != WHOLE_DAEMON
+        if self.status == "firing" and is_of_answers:
             name = shlex.quote(self.audit)
             lines.append(f"Look with `auditor explain {name}` and `auditor probe {name}`.")
         lines.append(f"Status: {self.link}")

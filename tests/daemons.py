@@ -10,6 +10,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support import wait_until
 
+SOON_STALLED = {"auditor.daemon.stalls.LEAST_PATIENCE_S": 2}
+SOON_REMOVED = {"auditor.daemon.reload.REMOVAL_WAIT_S": 1}
+
 _numbers = count()
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -27,11 +30,11 @@ def fetch(url):
 class _Process:
     """The project ends the process when the test does."""
 
-    def __init__(self, project, *command, forked=True, waits=True, wrapper=()):
+    def __init__(self, project, *command, forked=True, waits=True, wrapper=(), constants=()):
         self.log = project.folder / f"{command[0]}-{next(_numbers)}.log"
         command = [*command, "--log-format", "json"]
         if forked:
-            self.process = project.fork(*command, log=self.log)
+            self.process = project.fork(*command, log=self.log, constants=constants)
         else:
             with self.log.open("w") as log:
                 self.process = project.start(*command, stderr=log, wrapper=wrapper)
@@ -68,7 +71,7 @@ class Daemon(_Process):
 
     @cached_property
     def url(self):
-        return self.events("started")[0]["message"].split()[-1]
+        return (self.events("started") or self.events("not_ready"))[0]["message"].split()[-1]
 
     @property
     def address(self):

@@ -6,6 +6,7 @@ import random
 import signal
 import sys
 from contextlib import suppress
+from unittest.mock import patch
 
 from auditor.cli import main
 
@@ -26,13 +27,16 @@ _CONTEXT.set_forkserver_preload(
 
 
 class Fork:
-    """Is signalled and waited for like a `Popen`. Its output goes to the two files."""
+    """Is signalled and waited for like a `Popen`. Its output goes to the two files.
 
-    def __init__(self, arguments, folder, stdout, stderr):
+    `constants` gives new values to the product's, by their dotted names.
+    """
+
+    def __init__(self, arguments, folder, stdout, stderr, constants=()):
         self._outputs = stdout, stderr
         for path in self._outputs:
             path.write_text("")
-        details = arguments, folder, dict(os.environ), self._outputs, random.random()
+        details = arguments, folder, dict(os.environ), self._outputs, random.random(), constants
         self._process = _CONTEXT.Process(target=_run, args=details)
         self._process.start()
         self.pid = self._process.pid
@@ -69,7 +73,9 @@ class Fork:
         self.send_signal(signal.SIGKILL)
 
 
-def _run(arguments, folder, environment, outputs, seed):
+def _run(arguments, folder, environment, outputs, seed, constants):
+    for name, value in dict(constants).items():
+        patch(name, value).start()
     random.seed(seed)
     os.chdir(folder)
     os.environ.clear()

@@ -167,11 +167,11 @@ class Project:
         )
         return self.processes[-1]
 
-    def fork(self, *arguments, log=None):
+    def fork(self, *arguments, log=None, constants=()):
         """In a process of its own, with no input. `log` is a path for its standard error."""
         output = self.folder / f"process-{len(self.processes)}.out"
         log = log or output.with_suffix(".log")
-        self.processes.append(Fork(arguments, self.folder, output, log))
+        self.processes.append(Fork(arguments, self.folder, output, log, constants))
         return self.processes[-1]
 
     def standing(self, command="coverage", *arguments):

@@ -26,7 +26,7 @@ def notify(test: bool, config_path: Path | None, as_json: bool) -> None:
     settings = config.settings
     if not settings.notify:
         raise InputError(f"{config.document.path}: has no notifier. Add one under `notify`.")
-    notifiers = {each.name: make_notifier(config, each) for each in settings.notify}
+    notifiers = {each.label: make_notifier(config, each) for each in settings.notify}
     notice = drill(settings.external_url or f"http://{settings.listen}", time.time())
 
     async def send(name: str) -> str | None:

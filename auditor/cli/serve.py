@@ -1,4 +1,5 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 import click
@@ -30,11 +31,14 @@ def serve(
 ) -> None:
     """Run the audits on their schedules, serve pages and metrics, and page."""
     import asyncio
+    from tempfile import TemporaryDirectory
 
     from aiohttp import web
 
+    from auditor.api.databases import database_location
     from auditor.daemon import serve as daemon
     from auditor.daemon.events import log
+    from auditor.store.database import Database
 
     start_logging(log_format)
 
@@ -42,19 +46,25 @@ def serve(
         app, stop = web.Application(), asyncio.Event()
 
         def on_ready(address: Address) -> None:
-            options.stop_on_signals(stop, daemon.leave_soon)
             if demo:
                 flag = "" if address == DEFAULT_ADDRESS else f" --listen {address}"
                 log("demo", f"to see a page, run `auditor demo degrade{flag}`; `mend` undoes it")
 
         async with options.config_or_demo(config_path, demo=demo, app=app) as config:
-            store = stack.enter_context(
-                options.own_database(
-                    config, database, demo=demo, busy_timeout_s=daemon.BUSY_TIMEOUT_S
-                )
+            named = database
+            if demo and named is None:
+                named = str(Path(stack.enter_context(TemporaryDirectory()), "demo.db"))
+            store = Database(database_location(config, named), daemon.BUSY_TIMEOUT_S)
+            await daemon.serve(
+                config,
+                stack.enter_context(closing(store)),
+                listen or config.settings.listen,
+                app,
+                stop=stop,
+                on_listening=partial(options.stop_on_signals, stop, daemon.leave_soon),
+                on_ready=on_ready,
+                seed=seed,
             )
-            address = listen or config.settings.listen
-            await daemon.serve(config, store, address, app, stop=stop, on_ready=on_ready, seed=seed)
 
     with ExitStack() as stack:
         options.run_async(run(stack))

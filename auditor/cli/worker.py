@@ -1,3 +1,4 @@
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -23,8 +24,10 @@ def worker(config_path: Path | None, database: str | None, runs: int, log_format
     """Ask the batches that a daemon hands out through the config's broker."""
     import asyncio
 
+    from auditor.api.databases import database_location
     from auditor.daemon.serve import BUSY_TIMEOUT_S, leave_soon
     from auditor.daemon.worker import work
+    from auditor.store.database import Database
 
     start_logging(log_format)
     config, stop = options.read_config(config_path), asyncio.Event()
@@ -33,5 +36,5 @@ def worker(config_path: Path | None, database: str | None, runs: int, log_format
             f"{config.document.path} has no `broker`. Add one, as in `broker: redis://HOST:6379`."
         )
     on_ready = partial(options.stop_on_signals, stop, leave_soon)
-    with options.own_database(config, database, demo=False, busy_timeout_s=BUSY_TIMEOUT_S) as store:
+    with closing(Database(database_location(config, database), BUSY_TIMEOUT_S)) as store:
         options.run_async(work(config, store, broker, runs, stop=stop, on_ready=on_ready))

@@ -1,7 +1,6 @@
 """Reads one audit's figures, which is slow, and tells how soon they must be read again."""
 
 import math
-import time
 from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
@@ -52,9 +51,9 @@ class CachedFigures(NamedTuple):
         return own.holdout is audit.holdout and own.judges_like(audit)
 
 
-def read_figures(database: Database, audit: Audit) -> CachedFigures:
+def read_figures(database: Database, audit: Audit, now: float) -> CachedFigures:
     """Read an audit's figures. They expire when the oldest trial leaves the window by age."""
-    now, window_s = time.time(), audit.settings.window
+    window_s = audit.settings.window
     with database.reading() as transaction:
         reading = read_standing(transaction, audit, now)
         stored = reading.overview.stored

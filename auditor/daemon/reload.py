@@ -1,27 +1,24 @@
-"""Keeps the last good config and hold-outs, and takes up a change only once all of it is valid."""
+"""Keeps the last good config and hold-outs, and takes up a change once it is whole and valid."""
 
 import asyncio
 import logging
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from auditor.daemon.events import Faults, log, log_notices
+from auditor.daemon.events import Faults, log
 from auditor.errors import InputError
 from auditor.judges.pool import JudgePool
-from auditor.notice import Notice
 from auditor.replay.audit import Audit, prepare
 from auditor.replay.check import check_connections, look_ahead
-from auditor.replay.operations import adopt
 from auditor.replay.runner import open_runner
 from auditor.settings.config import Config, load_config
-from auditor.store.database import Database, Transaction
-from auditor.store.dialect import clock, clock_error_s
-from auditor.store.writing import write
 
 Stamps = dict[Path, tuple[int, ...] | None]
 
+REMOVAL_WAIT_S = 20.0
+"""How long something must be missing to count as removed. Half a file can be valid in itself."""
 _SETTLE_S = 0.5
 _LOOK_EVERY_S = 0.1
 _LONGEST_WAIT_S = 2
@@ -47,17 +44,26 @@ async def _warn(config: Config, audits: Sequence[Audit]) -> None:
         log("config_warning", warning, logging.WARNING)
 
 
+def _cut_from(old: object, new: object, *keys: object) -> Iterator[Hashable]:
+    """Yield the place of each value of a parsed config that a newer one lacks, or cuts short."""
+    old, new = (dict(enumerate(each)) if isinstance(each, list) else each for each in (old, new))
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key, value in old.items():
+            yield from _cut_from(value, new.get(key), *keys, key)
+    elif old != new and (new is None or str(old).startswith(str(new))):
+        yield keys
+
+
 class LiveConfig:
     """Holds the config and audits in use, and reloads them when their files change."""
 
-    def __init__(self, config: Config, database: Database | None, faults: Faults) -> None:
-        """With a database, it takes the config's audits for its own to schedule."""
+    def __init__(self, config: Config, faults: Faults, *, is_worker: bool = False) -> None:
         self.config = config
         self.audits: dict[str, Audit] = {}
         self.judges = JudgePool()
         self.problem: str | None = None
         """Why what is on disk isn't in use."""
-        self._database = database
+        self._is_worker = is_worker
         self._good: Stamps = {}
         self._tried: Stamps = {}
         self._retry_at = math.inf
@@ -65,13 +71,17 @@ class LiveConfig:
         self._reloading: asyncio.Task[None] | None = None
         self._wait_until = 0.0
         self._looked_at = -math.inf
+        self._forced = False
+        self._missing: set[Hashable] = set()
+        self._missing_until = 0.0
 
     async def start(self) -> None:
-        await self._take_up(self.config, _stamp([self.config.document.path]))
+        stamps = _stamp([self.config.document.path])
+        await self._take_up(self.config, *await self._prepare(self.config, stamps))
 
     def force(self) -> None:
-        """Make the next `refresh` reload, though no file has changed."""
-        self._retry_at = 0
+        """Make the next `refresh` take up the files as they are, changed or not."""
+        self._retry_at, self._forced = 0, True
 
     async def refresh(self) -> None:
         """Reload if a file has changed, at one `stat` a file. A slow reload goes on by itself."""
@@ -94,16 +104,27 @@ class LiveConfig:
         await self.judges.aclose()
 
     async def _reload_once_settled(self, stamps: Stamps) -> None:
-        # The first half of a file can be valid, and would seem to remove what follows.
         await asyncio.sleep(_SETTLE_S)
         if stamps != _stamp(stamps):
             return
         self._tried, self._retry_at = stamps, time.monotonic() + _RETRY_EVERY_S
+        forced, self._forced = self._forced, False
+        was_missing, self._missing = self._missing, set()
         before, problem = self.config.settings, "an internal error"
         with self._faults.contained("reloading"):
             try:
                 config = await asyncio.to_thread(load_config, self.config.document.path)
-                await self._take_up(config, stamps)
+                audits, stamps = await self._prepare(config, stamps)
+                missing = await asyncio.to_thread(self._missing_from, config, audits)
+                if missing and missing != was_missing:
+                    self._missing_until = time.monotonic() + REMOVAL_WAIT_S
+                if missing and not forced and time.monotonic() < self._missing_until:
+                    self._missing, self._retry_at = missing, self._missing_until - _SETTLE_S
+                    if not was_missing:
+                        why = "the change removes something, so it may be half written"
+                        log("reload_waits", f"{why}: it waits {REMOVAL_WAIT_S:g} s, or for SIGHUP")
+                    return
+                await self._take_up(config, audits, stamps)
             except InputError as error:
                 problem = error.summary
             else:
@@ -116,44 +137,43 @@ class LiveConfig:
             log("reload_failed", f"kept the last good config: {problem}", logging.ERROR)
         self.problem = problem
 
-    async def _take_up(self, config: Config, stamps: Stamps) -> None:
+    def _missing_from(self, config: Config, audits: Mapping[str, Audit]) -> set[Hashable]:
+        """Return the settings, queries and slices in use that these files lack."""
+        missing = set(_cut_from(self.config.document.data, config.document.data))
+        for name, old in self.audits.items():
+            if (new := audits.get(name)) and new.holdout is not old.holdout:
+                missing |= {(name, key) for key in old.queries.keys() - new.queries.keys()}
+                slices = {each.slice for each in new.contracts}
+                missing |= {(name, c.slice) for c in old.contracts if c.slice not in slices}
+        return missing
+
+    async def _prepare(self, config: Config, stamps: Stamps) -> tuple[dict[str, Audit], Stamps]:
         # Each stamp is from before its file is read, so that a write in between isn't missed.
         holdouts = [settings.holdout.path for settings in config.settings.audits.values()]
         stamps = _stamp(holdouts) | stamps
-        audits, changed = {}, []
+        audits = {}
         for name, settings in config.settings.audits.items():
             old, path = self.audits.get(name), settings.holdout.path
             same = old and old.settings == settings and self._good.get(path) == stamps[path]
             holdout = old.holdout if old and same else None
             audits[name] = await asyncio.to_thread(prepare, config, name, holdout)
-            if not same:
-                changed.append(audits[name])
-        if self._database is None:
+        return audits, stamps
+
+    async def _take_up(self, config: Config, audits: dict[str, Audit], stamps: Stamps) -> None:
+        changed = [
+            audit
+            for name, audit in audits.items()
+            if name not in self.audits or audit.holdout is not self.audits[name].holdout
+        ]
+        if self._is_worker:
             # A worker needs no notifier's secret, and leaves the warnings to the daemon.
             for audit in changed:
                 async with open_runner(audit):
                     pass
         else:
             await _warn(config, changed)
-
+        holdouts = [audit.settings.holdout.path for audit in audits.values()]
         watched = [config.document.path, *holdouts, *config.files]
         self._good = self._tried = _stamp(watched) | {p: stamps[p] for p in watched if p in stamps}
         self.config, self.audits, self.problem, self._retry_at = config, audits, None, math.inf
         await self.judges.aclose()
-        if self._database is None:
-            return
-
-        def take(transaction: Transaction) -> tuple[list[Notice], dict[str, str], float]:
-            closed, strays = adopt(transaction, config, audits, clock(transaction))
-            return closed, strays, clock_error_s(transaction)
-
-        # After the swap, or a run that ended in between could open what this has just closed.
-        closed, strays, error_s = await write(self._database, take, math.inf, about=None)
-        if error_s:
-            side = "ahead of" if error_s > 0 else "behind"
-            wrong = f"this machine's clock is {abs(error_s):,.0f} s {side} the database's. Set it."
-            log("clock_wrong", wrong, logging.WARNING)
-        log_notices(closed)
-        for name, owner in strays.items():
-            remedy = f"If no daemon runs that any more, `auditor reset '{name}'` closes it."
-            log("stray_incident", f"{name} is paging under {owner}. {remedy}", logging.WARNING)

@@ -7,11 +7,13 @@ import signal
 import socket
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from aiohttp import web
 
 from auditor import __version__
+from auditor.daemon.adoption import Adoption
+from auditor.daemon.alarm import AlarmSource
 from auditor.daemon.broker import CeleryBroker
 from auditor.daemon.delivery import Delivery
 from auditor.daemon.events import Faults, log
@@ -19,6 +21,8 @@ from auditor.daemon.reload import LiveConfig
 from auditor.daemon.retention import Sweeper
 from auditor.daemon.schedule import Scheduler
 from auditor.daemon.snapshot import Snapshot
+from auditor.daemon.stalls import Stalls
+from auditor.daemon.startup import wait_for_database
 from auditor.errors import AuditorError
 from auditor.replay.scheduled import Duty
 from auditor.report.metrics import Health
@@ -45,17 +49,20 @@ async def serve(
     *,
     stop: asyncio.Event,
     on_ready: Callable[[Address], None],
+    on_listening: Callable[[], None] = lambda: None,
     seed: int | None = None,
 ) -> None:
-    """Run the audits, deliver their notices and answer over HTTP, until `stop` is set."""
+    """Run the audits, deliver their notices and answer over HTTP, until `stop` is set.
+
+    The database need not be up yet: `on_ready` follows `on_listening` once it is.
+    """
     broker = CeleryBroker(config.settings.broker) if config.settings.broker else None
     faults = Faults()
-    live = LiveConfig(config, database, faults)
+    live = LiveConfig(config, faults)
     asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, live.force)
     await live.start()
     snapshot, delivery = Snapshot(live, database, faults), Delivery(live, database, faults)
-    # Before the port opens: a scrape that lacked an open page would resolve its alert.
-    snapshot.read()
+    stalls, adoption = Stalls(live, snapshot), Adoption(live, database)
 
     def health() -> Health:
         return Health(
@@ -76,13 +83,13 @@ async def serve(
         stopping=stop,
     )
     app.add_routes(routes(backend))
-    async with _listening(app, address) as backend.bound:
-        bound = backend.bound[0]
-        on_ready(bound)
-        log("started", f"auditor {__version__} is listening on http://{bound}", pid=os.getpid())
-        if not config.settings.notify:
-            log("no_notifier", "no `notify` is set, so pages show only in the metrics and this log")
-        own_url = f"http://{_reachable(backend.bound)}"
+    async with _listening(app, address) as backend.bound, AsyncExitStack() as chores:
+        on_listening()
+        bound, own_url = backend.bound[0], f"http://{_reachable(backend.bound)}"
+        listening = f"auditor {__version__} is listening on http://{bound}"
+        alarms = AlarmSource(
+            stalls=stalls, location=database.location, own_url=own_url, snapshot=snapshot
+        )
         duty = Duty(
             database=database,
             current=lambda name: live.audits.get(name),
@@ -93,28 +100,52 @@ async def serve(
         scheduler = Scheduler(live, duty, snapshot, faults, seed=seed)
         logged_pages: PagesSettings | None = None
 
+        def repeat(doing: str, step: Callable[[], Awaitable[None]]) -> None:
+            chores.callback(asyncio.create_task(_repeat(faults, doing, step)).cancel)
+
+        def on_wait() -> None:
+            alarms.had_to_wait = True
+            log("not_ready", f"until its database is up, {listening}", pid=os.getpid())
+
+        async def open_and_read() -> None:
+            await asyncio.to_thread(database.bring_up_to_date)
+            await adoption.follow()
+            await asyncio.to_thread(snapshot.read)
+
         async def follow_config() -> None:
             nonlocal logged_pages
             await live.refresh()
-            scheduler.follow_config()
-            delivery.follow_config()
+            delivery.follow_alarms(alarms)
+            if not backend.is_ready:
+                return
+            delivery.follow_outbox()
             if live.config.settings.pages != logged_pages:
                 logged_pages = live.config.settings.pages
                 _log_pages(live.config, backend.bound, own_url)
             if broker:
                 broker.look_again()
 
-        chores = {
-            "following the config": follow_config,
-            "watching the database": snapshot.watch,
-            "following the standings": snapshot.catch_up,
-            "dropping old trials": Sweeper(live, database, faults).sweep,
-        }
-        tasks = [asyncio.create_task(_repeat(faults, *chore)) for chore in chores.items()]
-        await asyncio.sleep(0)
-        await stop.wait()
-        for task in tasks:
-            task.cancel()
+        async def follow_audits() -> None:
+            if await adoption.follow():
+                scheduler.follow_config()
+
+        repeat("watching for stalls", stalls.watch)
+        repeat("following the config", follow_config)
+        if await wait_for_database(open_and_read, stop, on_wait):
+            backend.is_ready = True
+            on_ready(bound)
+            log("started", listening, pid=os.getpid())
+            if not config.settings.notify:
+                shown = "no `notify` is set, so pages show only in the metrics and this log"
+                log("no_notifier", shown)
+            with faults.contained("following the config"):
+                await follow_config()
+            repeat("following the audits", follow_audits)
+            repeat("watching the database", snapshot.watch)
+            repeat("following the standings", snapshot.catch_up)
+            repeat("dropping old trials", Sweeper(live, database, faults).sweep)
+            await stop.wait()
+        await chores.aclose()
         log("stopping", f"stopping: runs under way get {_FINISH_RUNS_S} s to finish")
         await scheduler.drain(_FINISH_RUNS_S, _SAVE_RUNS_S)
         await live.aclose()

@@ -6,6 +6,7 @@ to read, so they have a thread of their own, in which they can't hold up a surve
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -19,7 +20,9 @@ from auditor.daemon.reload import LiveConfig
 from auditor.errors import StoreError
 from auditor.replay.audit import Audit
 from auditor.report.metrics import AuditFigures
+from auditor.store.audits import StoredAudit
 from auditor.store.database import Database
+from auditor.store.dialect import clock_error_s
 from auditor.store.outbox import Backlog, Mailbox, read_backlog
 from auditor.store.survey import AuditOverview, read_overviews
 
@@ -39,6 +42,7 @@ class _Survey(NamedTuple):
     audits: Mapping[str, tuple[Audit, AuditOverview]]
     backlogs: Mapping[str, Backlog | None]
     ended: float
+    clock_error_s: float
 
 
 class Snapshot:
@@ -46,7 +50,7 @@ class Snapshot:
         self._live = live
         self._database = database
         self._faults = faults
-        self._survey = _Survey({}, {}, 0)
+        self._survey = _Survey({}, {}, -math.inf, 0)
         self._figures: dict[str, CachedFigures] = {}
         self._read_began: dict[str, float] = {}
         self._surveyor, self._reader = (ThreadPoolExecutor(1, THREADS) for _ in range(2))
@@ -70,6 +74,14 @@ class Snapshot:
     def database_up(self) -> bool:
         hung = time.monotonic() - self._survey.ended > _HUNG_AFTER_S
         return not (self._failing or self._database.writes_fail or hung)
+
+    @property
+    def rows(self) -> dict[str, StoredAudit]:
+        return {name: overview.stored for name, (_, overview) in self._survey.audits.items()}
+
+    def now(self) -> float:
+        """Return the database's time, even while it is away. This machine's may be wrong."""
+        return time.time() - self._survey.clock_error_s
 
     def read(self) -> None:
         """Read everything, in this thread. Raises StoreError if the database can't be read."""
@@ -134,21 +146,22 @@ class Snapshot:
 
     def _take_survey(self) -> None:
         config, audits = self._live.config, self._live.audits
-        mailboxes = (Mailbox.of(config, each.name) for each in config.settings.notify)
+        mailboxes = {each.label: Mailbox.of(config, each.name) for each in config.settings.notify}
         with self._database.reading() as transaction:
             overviews = read_overviews(transaction)
-            backlogs = {box.notifier: read_backlog(transaction, box) for box in mailboxes}
+            backlogs = {label: read_backlog(transaction, box) for label, box in mailboxes.items()}
+            error_s = clock_error_s(transaction)
         found = {
             name: (audit, overviews.get(name, AuditOverview())) for name, audit in audits.items()
         }
-        self._survey = _Survey(found, backlogs, time.monotonic())
+        self._survey = _Survey(found, backlogs, time.monotonic(), error_s)
         for name in self._figures.copy().keys() - found.keys():
             del self._figures[name]
         self._failing &= {_SURVEY, *found}
 
     def _behind(self, survey: _Survey) -> dict[str, Lag]:
         """Return the audits whose figures lag, with those read longest ago first."""
-        now, behind = time.time(), {}
+        now, behind = self.now(), {}
         for name, (audit, overview) in survey.audits.items():
             figures = self._figures.get(name)
             lag = figures.lag(audit, overview, now) if figures else Lag.URGENT
@@ -168,7 +181,7 @@ class Snapshot:
     def _read(self, name: str) -> None:
         if surveyed := self._survey.audits.get(name):
             self._read_began[name] = time.monotonic()
-            self._figures[name] = read_figures(self._database, surveyed[0])
+            self._figures[name] = read_figures(self._database, surveyed[0], self.now())
 
     def _try(self, name: str, read: Callable[[], None]) -> None:
         with self._faults.contained("reading the standings"), suppress(StoreError):

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import signal
+import socket
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from auditor import __version__
 from auditor.daemon.broker import consume
 from auditor.daemon.events import Faults, log
 from auditor.daemon.reload import LiveConfig
+from auditor.daemon.startup import wait_for_database
 from auditor.errors import InputError, StoreError
 from auditor.replay.batch_work import work_on
 from auditor.settings.config import Config
@@ -102,6 +104,7 @@ class _Worker:
             stop=stop,
             finish=self._finish,
             warn=warn,
+            name=f"the worker on {socket.gethostname()} (pid {os.getpid()})",
         )
 
 
@@ -115,13 +118,14 @@ async def work(
     on_ready: Callable[[], None],
 ) -> None:
     faults = Faults()
-    live = LiveConfig(config, None, faults)
+    live = LiveConfig(config, faults, is_worker=True)
     asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, live.force)
     await live.start()
     worker = _Worker(live, database, faults, most_runs)
     started = f"auditor {__version__} is taking batches from {broker}"
-    consume(broker, worker.on_run, lambda: log("started", started, pid=os.getpid()))
     on_ready()
+    if await wait_for_database(partial(asyncio.to_thread, database.bring_up_to_date), stop):
+        consume(broker, worker.on_run, lambda: log("started", started, pid=os.getpid()))
     while not stop.is_set():
         await live.refresh()
         await wait(stop, _FOLLOW_EVERY_S)

@@ -1,9 +1,10 @@
 """Sends notices to Prometheus Alertmanager's API, version 2."""
 
 import time
+from datetime import datetime
 from typing import Any
 
-from auditor.notice import Notice
+from auditor.notice import WHOLE_DAEMON, Notice
 from auditor.notifiers.base import Notifier
 from auditor.printable import timestamp
 from auditor.settings.notifiers import AlertmanagerSettings
@@ -41,6 +42,8 @@ class Alertmanager(Notifier[AlertmanagerSettings]):
             "kind": notice.kind,
             "rate": notice.rate,
             "slice": notice.slice,
+            # No audit's name tells one deployment's from another's.
+            "daemon": notice.key if notice.audit == WHOLE_DAEMON else None,
         }
         annotations = {
             "summary": notice.summary,
@@ -49,12 +52,14 @@ class Alertmanager(Notifier[AlertmanagerSettings]):
             "runbook_url": notice.runbook,
         }
         lifetime_s = _TEST_LIFETIME_S if notice.kind == "test" else _LIFETIME_S
+        # By a clock that is far behind, it would have expired already.
+        now = max(time.time(), datetime.fromisoformat(notice.opened_at).timestamp())
         return [
             {
                 "labels": {name: value for name, value in labels.items() if value},
                 "annotations": {name: value for name, value in annotations.items() if value},
                 "startsAt": notice.opened_at,
-                "endsAt": notice.closed_at or timestamp(time.time() + lifetime_s),
+                "endsAt": notice.closed_at or timestamp(now + lifetime_s),
                 "generatorURL": notice.link,
             }
         ]

@@ -34,7 +34,7 @@ class Notifier(Generic[S]):
     pause_s: ClassVar[float] = 0
     """The pause between two notices, to stay within the service's rate limit."""
     repeat_every_s: ClassVar[float | None] = None
-    """How often to repeat an open incident, for a service that would forget it."""
+    """How often to repeat an incident's last notice, for a service that would forget it."""
 
     def __init__(self, settings: S, secrets: Secrets) -> None:
         if placeholders(settings.headers):

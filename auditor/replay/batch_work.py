@@ -19,6 +19,8 @@ from auditor.store.history import read_drawn
 from auditor.store.runs import Run
 from auditor.store.writing import write
 
+DAEMON = "the daemon"
+
 
 async def work_on(
     audit: Audit,
@@ -30,6 +32,7 @@ async def work_on(
     stop: asyncio.Event,
     finish: asyncio.Event,
     warn: Callable[[str], None],
+    name: str = DAEMON,
 ) -> None:
     """Take the run's free batches one after another, until `finish`. `stop` gives them back.
 
@@ -39,7 +42,8 @@ async def work_on(
     store = partial(write, database, patience_s=math.inf, about=audit.name)
 
     def take(transaction: Transaction) -> tuple[Batch, list[int]] | None:
-        if not (batch := batches.take_batch(transaction, run, just_back=database.just_back)):
+        batch = batches.take_batch(transaction, run, just_back=database.just_back, asker=name)
+        if not batch:
             return None
         span = range(batch.start, batch.stop)
         done = {trial.position for trial in read_drawn(transaction, run.id, queries, span)}
@@ -66,7 +70,6 @@ async def work_on(
             await has_room.wait()
     for warning in runner.allowance.warnings() + share.warnings():
         warn(warning)
-    # The run's own log can't tell whose these were.
     if share.trials and share.causes.total() == share.trials:
         failure = share.summary(RunStatus.STOPPED, 0).failure
         warn(

@@ -12,6 +12,7 @@ from auditor.judges.pool import JudgePool
 from auditor.model import Query, RunStatus, Trial
 from auditor.replay.audit import Audit
 from auditor.replay.batch_work import work_on
+from auditor.replay.blame import Blame
 from auditor.replay.breaker import Breaker
 from auditor.replay.recorder import Recorder
 from auditor.replay.run_log import RunLog
@@ -52,6 +53,7 @@ async def hand_out(
 
     def end(transaction: Transaction) -> list[Trial]:
         if renew_lease(transaction, run):
+            follower.blame.note_batches(batches.read_batches(transaction, run, just_back=False))
             batches.drop_batches(transaction, run)
         return follower.unseen(transaction, range(len(queries)))
 
@@ -87,6 +89,7 @@ async def hand_out(
     finally:
         if own_work:  # Don't wait for it: a daemon must be able to stop without its database.
             own_work.cancel()
+    follower.blame.add_to(log)
     if log.trials == len(queries) and not log.halt:
         return RunStatus.FINISHED
     return RunStatus.STOPPED if follower.gave_up else RunStatus.INTERRUPTED
@@ -101,6 +104,7 @@ class _Follower:
 
     def __init__(self, audit: Audit, run: Run, queries: Sequence[Query], log: RunLog) -> None:
         self.gave_up = False
+        self.blame = Blame()
         self._run, self._queries, self._log = run, queries, log
         self._breaker = Breaker(audit)
         self._unseen = set(range(len(queries)))
@@ -111,6 +115,7 @@ class _Follower:
             found, trials = await asyncio.to_thread(self._read, database)
         except StoreError:
             return None
+        self.blame.note_batches(found)
         self.add(trials)
         self._log.halt = self._log.halt or next((b.halt for b in found if b.halt), None)
         waiting = [batch for batch in found if not batch.ended]
@@ -124,7 +129,7 @@ class _Follower:
         for trial in trials:
             if trial.position in self._unseen:
                 self._unseen.remove(trial.position)
-                self._log.add(trial)
+                self.blame.note_trial(self._log.add(trial))
                 self.gave_up |= self._breaker.trips(trial, self._log)
 
     def unseen(self, transaction: Transaction, span: range) -> list[Trial]:

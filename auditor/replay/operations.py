@@ -1,6 +1,6 @@
 """Carries out an operator's changes to an audit: adding, removing, pausing and resetting it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from auditor.model import BLINDNESS, MEMORIZATION, Topic
 from auditor.monitor.pager import withdraw
@@ -15,12 +15,26 @@ from auditor.store.runs import revoke_lease
 from auditor.store.survey import AuditOverview, read_overviews
 from auditor.store.trials import restart_passes
 
+_UNMEASURED = "No recovery was measured."
+
+
+def watched_topics(audit: Audit) -> set[Topic]:
+    """Return all that the audit's runs and checks can open and close an incident on."""
+    checked = [MEMORIZATION] if audit.settings.memorization.schedule else []
+    return {BLINDNESS, *checked, *(Topic.breach(each.scope) for each in audit.contracts)}
+
 
 def adopt(
-    transaction: Transaction, config: Config, audits: Mapping[str, Audit], now: float
+    transaction: Transaction,
+    config: Config,
+    audits: Mapping[str, Audit],
+    now: float,
+    *,
+    only: Collection[str] | None = None,
 ) -> tuple[list[Notice], dict[str, str]]:
     """Mark a config's audits as scheduled, and close the incidents of whatever has left it.
 
+    With `only`, no incident is closed but those with these keys.
     Return the closing notices, and the audits of other configs that are paging, with their configs.
     """
     # It holds the lock on everything, so an audit that needs nothing costs no statement.
@@ -33,25 +47,32 @@ def adopt(
             update_audit(transaction, audit_id, config=owner, scheduled_since=since)
     closed, strays = [], {}
     for name, (stored, paging, *_) in overviews.items():
+        spared = {each.topic for each in paging if only is not None and each.key not in only}
         if name in audits and paging:
-            kept = {BLINDNESS, *(Topic.breach(each.scope) for each in audits[name].contracts)}
-            if audits[name].settings.memorization.schedule:
-                kept.add(MEMORIZATION)
+            kept = spared | watched_topics(audits[name])
             reason = "The contract was removed from the config, or its slice from the hold-out."
-            closed += withdraw(transaction, stored.id, reason, now, keep=kept)
+            closed += withdraw(transaction, stored.id, f"{reason} {_UNMEASURED}", now, keep=kept)
         elif name not in audits and stored.config == owner:
             if stored.scheduled_since or paging:
-                closed += retire(transaction, config, stored.id, now)
+                closed += retire(transaction, config, stored.id, now, keep=spared)
         elif stored.config and paging:
             strays[name] = stored.config
     return closed, strays
 
 
-def retire(transaction: Transaction, config: Config, audit_id: int, now: float) -> list[Notice]:
+def retire(
+    transaction: Transaction,
+    config: Config,
+    audit_id: int,
+    now: float,
+    *,
+    keep: Collection[Topic] = (),
+) -> list[Notice]:
     """Unschedule an audit that has left the config, whose daemon then sends its last notices."""
     revoke_lease(transaction, audit_id)
     update_audit(transaction, audit_id, config=config.owner, scheduled_since=None, blind_streak=0)
-    return withdraw(transaction, audit_id, "The audit was removed from the config.", now, keep=())
+    reason = f"The audit was removed from the config. {_UNMEASURED}"
+    return withdraw(transaction, audit_id, reason, now, keep=keep)
 
 
 def pause(transaction: Transaction, name: str, until: float) -> None:

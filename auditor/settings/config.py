@@ -15,7 +15,7 @@ from auditor.printable import printable
 from auditor.settings.address import ADDRESS_PATTERN, DEFAULT_ADDRESS, Address, parse_address
 from auditor.settings.audits import AuditSettings, Retention
 from auditor.settings.document import Document, Keys
-from auditor.settings.notifiers import NotifierSettings
+from auditor.settings.notifiers import NotifierSettings, with_names
 from auditor.settings.secrets import Secrets
 from auditor.settings.section import Link, Name, Section, written_as
 from auditor.settings.server_url import ServerUrl
@@ -100,15 +100,7 @@ class Settings(Section):
     @field_validator("notify")
     @classmethod
     def _have_distinct_names(cls, notifiers: list[NotifierSettings]) -> list[NotifierSettings]:
-        """One with no name is called after its type: `slack`, `slack-2`, ..."""
-        named: dict[str, NotifierSettings] = {}
-        for position, notifier in enumerate(notifiers):
-            before = sum(other.type == notifier.type for other in notifiers[:position])
-            name = notifier.name or notifier.type + (f"-{before + 1}" if before else "")
-            if name in named:
-                raise ValueError(f"two notifiers are called `{name}`. Give one another `name`")
-            named[name] = notifier.model_copy(update={"name": name})
-        return list(named.values())
+        return with_names(notifiers)
 
     @field_validator("audits")
     @classmethod

@@ -13,6 +13,7 @@ from auditor.store.database import Transaction
 from auditor.store.dialect import clock
 from auditor.store.runs import LEASE_S, Run, failure_columns, has_lapsed, stored_failure
 from auditor.store.schema import audits, batches, draws, runs, setups
+from auditor.store.text import storable
 
 
 class Draw(NamedTuple):
@@ -34,6 +35,8 @@ class Batch(NamedTuple):
     ended: bool = False
     halt: Failure | None = None
     """Why nothing more may be asked."""
+    asker: str | None = None
+    """Who took it last."""
 
 
 def save_draw(
@@ -77,10 +80,17 @@ def read_batches(transaction: Transaction, run: Run, *, just_back: bool) -> list
     rows = transaction.execute(
         sa.select(batches, holder.label("held_by")).where(batches.c.run_id == run.id)
     )
-    return [Batch(r.start, r.stop, r.held_by, r.ended, stored_failure(r)) for r in rows]
+    return [
+        Batch(
+            r.start, r.stop, r.held_by, r.ended, stored_failure(r), None if r.cause else r.failure
+        )
+        for r in rows
+    ]
 
 
-def take_batch(transaction: Transaction, run: Run, *, just_back: bool) -> Batch | None:
+def take_batch(
+    transaction: Transaction, run: Run, *, just_back: bool, asker: str | None = None
+) -> Batch | None:
     """Lease the first free batch, unless one has found that nothing more may be asked.
 
     Those whose lease has lapsed come last, as their holders may yet come back with the answers.
@@ -98,7 +108,9 @@ def take_batch(transaction: Transaction, run: Run, *, just_back: bool) -> Batch 
         return None
     batch = Batch(row.start, row.stop, secrets.randbits(63))
     taken = batches.update().filter_by(run_id=run.id, start=batch.start)
-    transaction.execute(taken.values(holder=batch.holder, lease_until=now + LEASE_S))
+    # Until a batch has a `cause`, its `failure` names whoever would be to blame.
+    lease = {"holder": batch.holder, "lease_until": now + LEASE_S, "failure": storable(asker)}
+    transaction.execute(taken.values(lease))
     return batch
 
 
@@ -111,7 +123,9 @@ def renew_batch(transaction: Transaction, run: Run, batch: Batch) -> bool:
 def leave_batch(
     transaction: Transaction, run: Run, batch: Batch, *, ended: bool, halt: Failure | None
 ) -> None:
-    values = {"holder": None, "lease_until": 0, "ended": ended} | failure_columns(halt)
+    values = {"holder": None, "lease_until": 0, "ended": ended} | (
+        failure_columns(halt) if halt else {}
+    )
     transaction.execute(_held(run, batch).values(values))
 
 

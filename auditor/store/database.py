@@ -15,7 +15,7 @@ from sqlalchemy.exc import DBAPIError
 from auditor.errors import InputError, StoreError
 from auditor.files import beside
 from auditor.settings.server_url import ServerUrl
-from auditor.store.postgres import Postgres
+from auditor.store.postgres import Postgres, may_pass
 from auditor.store.schema import REVISION, VERSION_TABLE
 from auditor.store.sqlite import Sqlite
 
@@ -24,11 +24,16 @@ Location = Path | ServerUrl
 
 BUSY_TIMEOUT_S = 15
 _GRACE_S = 3
+_PASSING = ("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_IOERR")
 _log = logging.getLogger(__name__)
 # Taken for a file's name, a server's address would be printed with its password.
 _MISTYPED_URL = re.compile(
     r"postgres(ql)?(\+\w+)?(:(?!//)|//)|[^/]*:(?!//).*@|(.*[\s;])?(host|dbname|password)\s*=", re.I
 )
+
+
+class OutageError(StoreError):
+    """The database is down, locked or full, which may pass with no change to the config."""
 
 
 def locate(database: str, folder: Path) -> Location:
@@ -114,9 +119,26 @@ class Database:
                 yield connection
         except DBAPIError as error:
             # SQLAlchemy's own message quotes the statement's values.
-            raise StoreError(f"{self.location}: {self.driver.explain(error.orig)}") from None
+            raise self._explained(error.orig) from None
         except self.driver.error as error:
-            raise StoreError(f"{self.location}: {self.driver.explain(error)}") from None
+            raise self._explained(error) from None
+
+    def _explained(self, error: BaseException | None) -> StoreError:
+        code = getattr(error, "sqlite_errorname", "")
+        passes = may_pass(error) if isinstance(self.driver, Postgres) else code.startswith(_PASSING)
+        kind = OutageError if passes else StoreError
+        return kind(f"{self.location}: {self.driver.explain(error)}")
+
+    def bring_up_to_date(self) -> None:
+        """Connect, and create or upgrade the tables if need be."""
+        with self.transaction() as transaction:
+            revision = self.revision(transaction)
+        if revision != REVISION:
+            from auditor.store.upgrade import upgrade  # Alembic takes half a second to import.
+
+            if revision:
+                _log.warning("%s: upgrading it, which takes minutes if it is large.", self.location)
+            upgrade(self.location)
 
     def revision(self, transaction: Transaction) -> str:
         """Return the database's format, or an empty string if it has no table."""
@@ -144,14 +166,7 @@ def open_database(location: Location, busy_timeout_s: float | None = None) -> Da
     """Open a database, and create or upgrade it if need be."""
     database = Database(location, busy_timeout_s)
     try:
-        with database.transaction() as transaction:
-            revision = database.revision(transaction)
-        if revision != REVISION:
-            from auditor.store.upgrade import upgrade  # Alembic takes half a second to import.
-
-            if revision:
-                _log.warning("%s: upgrading it, which takes minutes if it is large.", location)
-            upgrade(location)
+        database.bring_up_to_date()
     except BaseException:
         database.close()
         raise

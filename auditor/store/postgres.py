@@ -46,6 +46,18 @@ _REMEDIES_BY_WORDS = {
 _CHECK = "Check that the server is up, and the URL's host, database, user and password."
 
 
+# Connections, resources, locks, a shutdown, and a standby that is about to be promoted.
+_PASSING_CODES = ("08", "53", "55", "57", "25006")
+_REFUSALS = "authentication|password|does not exist|permi(ssion|tted)|pg_hba|certificate|invalid"
+
+
+def may_pass(error: BaseException | None) -> bool:
+    """Say whether waiting may cure the driver's error, as it never does a refused login."""
+    if code := getattr(error, "sqlstate", None):
+        return bool(code.startswith(_PASSING_CODES))
+    return not re.search(_REFUSALS, str(error))
+
+
 class Postgres:
     writers = 4
     elsewhere = "Give auditor an empty database of its own."

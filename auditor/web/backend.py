@@ -18,6 +18,8 @@ class Standings(Protocol):
     @property
     def audits(self) -> Mapping[str, AuditFigures]: ...
 
+    def now(self) -> float: ...
+
     async def refresh(self, wanted: Collection[str] = ()) -> None: ...
 
 
@@ -30,5 +32,7 @@ class Backend:
     contained: Callable[[str], AbstractContextManager[None]]
     """Logs and counts a bug in the block that it guards, and lets the daemon go on."""
     stopping: asyncio.Event
+    is_ready: bool = False
+    """The standings have been read. A scrape before that would resolve every open page's alert."""
     bound: Sequence[Address] = ()
     """Where the daemon listens. Until that is known, the pages need a token."""

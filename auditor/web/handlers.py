@@ -1,7 +1,6 @@
 """Answers requests for the pages: checks access, reads in a thread, and replies with HTML."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 
 from aiohttp import HttpVersion11, web
@@ -66,7 +65,7 @@ class PageHandlers:
             # An audit's page lists its trials from the database, and its figures must match them.
             await self._standings.refresh([request.match_info.get("name", "")])
             try:
-                return await asyncio.to_thread(page, request, time.time())
+                return await asyncio.to_thread(page, request, self._standings.now())
             except InputError as error:
                 return Refusal(404 if isinstance(error, NotFoundError) else 400, str(error))
             except StoreError:

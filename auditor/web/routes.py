@@ -2,11 +2,11 @@
 
 import asyncio
 import json
-import time
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from auditor.replay.status import Reading
 from auditor.report.data import standing_data
@@ -40,7 +40,7 @@ def routes(backend: Backend) -> list[web.RouteDef]:
     async def metrics(_: web.Request) -> web.Response:
         await standings.refresh()
         body = await asyncio.get_running_loop().run_in_executor(
-            renderer, render_metrics, standings.audits.values(), backend.health(), time.time()
+            renderer, render_metrics, standings.audits.values(), backend.health(), standings.now()
         )
         return web.Response(body=body, headers=_METRICS_TYPE)
 
@@ -51,14 +51,27 @@ def routes(backend: Backend) -> list[web.RouteDef]:
         if not all(name in audits for name in names):
             return web.json_response({"error": "There is no such audit."}, status=404)
         readings = [audits[name].reading for name in dict.fromkeys(names)]
-        return web.json_response(text=await asyncio.to_thread(_status_json, readings, time.time()))
+        return web.json_response(
+            text=await asyncio.to_thread(_status_json, readings, standings.now())
+        )
 
+    def once_ready(handler: Handler) -> Handler:
+        async def handle(request: web.Request) -> web.StreamResponse:
+            if not backend.is_ready:
+                return web.Response(status=503, text="waiting for the database\n")
+            return await handler(request)
+
+        return handle
+
+    needing_the_database: dict[str, Handler] = {
+        "/readyz": ready,
+        "/metrics": metrics,
+        "/api/v1/status": status,
+        "/": pages.guarded(pages.front),
+        "/audits/{name:.*}": pages.guarded(pages.audit),
+        "/incidents/{key:.*}": pages.guarded(pages.incident),
+    }
     return [
         web.get("/healthz", alive),
-        web.get("/readyz", ready),
-        web.get("/metrics", metrics),
-        web.get("/api/v1/status", status),
-        web.get("/", pages.guarded(pages.front)),
-        web.get("/audits/{name:.*}", pages.guarded(pages.audit)),
-        web.get("/incidents/{key:.*}", pages.guarded(pages.incident)),
+        *(web.get(path, once_ready(handler)) for path, handler in needing_the_database.items()),
     ]

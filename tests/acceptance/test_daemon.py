@@ -11,7 +11,7 @@ import pytest
 from aiohttp import web
 
 from auditor.store.runs import LEASE_S
-from tests.daemons import Daemon
+from tests.daemons import SOON_REMOVED, Daemon
 from tests.support import counts, needs_model, numbered, right, wait_until, wrong_below
 
 pytestmark = pytest.mark.waits
@@ -42,7 +42,8 @@ def configure(project, target, receiver):
 
 
 def pages(receiver, kind="breach"):
-    return [(s.body["status"], s.body["key"]) for s in receiver.seen if s.body["kind"] == kind]
+    heard = [seen.body for seen in receiver.seen if seen.body["audit"] != "*"]
+    return [(each["status"], each["key"]) for each in heard if each["kind"] == kind]
 
 
 def query(project, sql):
@@ -76,7 +77,7 @@ def test_a_regression_pages_once_outlives_a_crash_and_an_outage_and_closes(
     assert [incident["key"] for incident in daemon.standing()["incidents"]][:1] == [key]
 
     target.reply = wrong_below(50)
-    wait_until(lambda: len(receiver.seen) == 4, 90)
+    wait_until(lambda: len(pages(receiver) + pages(receiver, "blind")) == 4, 90)
     assert pages(receiver) == [("firing", key), ("resolved", key)]
     assert [status for status, _ in pages(receiver, "blind")] == ["firing", "resolved"]
     assert daemon.metric("contract_paging", **WRONG) == 0
@@ -263,11 +264,11 @@ def test_a_removed_audit_loses_its_series_and_its_page_and_a_new_one_starts_empt
 ):
     configure(100)
     target.reply = wrong_below(100)
-    daemon = Daemon(project)
+    daemon = Daemon(project, constants=SOON_REMOVED)
     ((_, key),) = wait_until(lambda: pages(receiver))
     edit(project, lambda audits: audits.update(new=audits.pop("bot") | {"schedule": "0 0 29 2 *"}))
     wait_until(lambda: ("resolved", key) in pages(receiver))
-    assert "removed" in receiver.seen[-1].body["reason"]
+    assert "removed from the config. No recovery was" in receiver.seen[-1].body["reason"]
     assert 'audit="bot"' not in daemon.get("/metrics")[1]
     assert daemon.get("/api/v1/status?audit=bot")[0] == 404
     assert daemon.metric("window_queries", audit="new", **WRONG) == 0

@@ -9,6 +9,7 @@ from functools import partial
 from unittest.mock import patch
 
 import pytest
+from aiohttp import web
 
 from tests.daemons import Daemon, Worker
 from tests.scheduling import CONTRACT, down
@@ -103,6 +104,21 @@ def test_a_failing_target_stops_the_run_early(project, serve, redis):
     assert "every query asked from here failed (status: HTTP 400)" in warning["message"]
     assert (standing["state"], standing["last_run"]["status"]) == ("blind", "stopped")
     assert standing["last_run"]["trials"] == len(project.export()) and len(server.seen) < 500
+
+
+def test_a_page_names_the_worker_that_has_a_stale_secret(project, serve, redis):
+    async def reply(seen):
+        while askers(server) < {"sound", "stale"}:
+            await asyncio.sleep(0.02)
+        is_stale = seen.request.headers["X-Asker"] == "stale"
+        return web.Response(status=401) if is_stale else right(seen)
+
+    configure(project, server := serve(reply), 100, redis.url, blind_after=1)
+    sound, stale = start_workers(project, "sound", "stale")
+    daemon = Daemon(project)
+    (page,) = wait_until(lambda: daemon.events("incident_opened"))
+    assert "HTTP 401" in page["message"] and f"(pid {stale.process.pid})" in page["message"]
+    assert f"(pid {sound.process.pid})" not in page["message"]
 
 
 def test_workers_with_another_hold_out_or_other_limits_leave_the_run(project, serve, redis):

@@ -22,30 +22,31 @@ from tests.support import numbered, wait_until
 def deliver(project, dead_url):
     """Opens incidents `a` and `b`, closes `a`, and delivers from two daemons until `done`."""
 
-    def deliver(kind, receiver, done):
-        notify = [{"type": kind, "url": receiver.url}]
+    def deliver(kind, receiver, done, *, closed_at=1, rates="ab"):
+        notify = [{"type": kind, "url": receiver.url, "name": kind}]
         project.configure({"url": dead_url}, numbered(1), top={"notify": notify})
         with ExitStack() as stack:
             databases = [
                 stack.enter_context(closing(open_database(project.database))) for _ in "12"
             ]
-            a, b = (replace(drill("http://x", 0), key=key, audit=key) for key in "ab")
+            a, b = (
+                replace(drill("http://x", 0), key=key, audit=key, rate=rate)
+                for key, rate in zip("ab", rates, strict=True)
+            )
             with databases[0].writing() as transaction:
                 audit_id = ensure_audit(transaction, "bot")
                 for notice in (a, b):
                     incidents.insert(transaction, audit_id, notice, None, (), 0)
                     incidents.announce(transaction, notice, [kind], 0)
-                incidents.close(transaction, audit_id, resolved(a, "Over.", 1), 1, recovered=True)
+                over = resolved(a, "Over.", closed_at)
+                incidents.close(transaction, audit_id, over, closed_at, recovered=True)
             return asyncio.run(run(databases, done))
 
     async def run(databases, done):
         config, faults = load_config(project.config), Faults()
-        daemons = [
-            Delivery(LiveConfig(config, database, faults), database, faults)
-            for database in databases
-        ]
+        daemons = [Delivery(LiveConfig(config, faults), database, faults) for database in databases]
         for daemon in daemons:
-            daemon.follow_config()
+            daemon.follow_outbox()
         await asyncio.to_thread(wait_until, done)
         await asyncio.gather(*(daemon.drain(10) for daemon in daemons))
         assert faults.count == 0
@@ -83,9 +84,25 @@ def test_a_notice_that_is_rejected_holds_up_its_own_incident_alone(serve, delive
     assert set(heard(receiver)) == {"a firing", "b firing"}
 
 
-def test_alertmanager_is_reminded_of_open_incidents_only(serve, deliver, monkeypatch):
-    monkeypatch.setattr(Alertmanager, "repeat_every_s", 0.3)
-    receiver = serve(lambda _: {})
-    deliver("alertmanager", receiver, lambda: len(receiver.seen) >= 5)
-    assert [seen.body[0]["labels"]["audit"] for seen in receiver.seen[:5]] == list("ababb")
+@pytest.mark.parametrize(
+    ("closed_s_ago", "rates", "repeated"),
+    [(0, "ab", {"a", "b"}), (301, "ab", {"b"}), (0, "aa", {"b"})],
+    ids=["just closed", "closed long ago", "followed by another of its kind"],
+)
+def test_alertmanager_is_reminded_of_open_incidents_and_of_fresh_resolutions(
+    serve, deliver, monkeypatch, closed_s_ago, rates, repeated
+):
+    monkeypatch.setattr(Alertmanager, "repeat_every_s", 0.01)
+    receiver, closed_at = serve(lambda _: {}), time.time() - closed_s_ago
+
+    def done():
+        if is_done := len(receiver.seen) >= 7:
+            monkeypatch.setattr(Alertmanager, "repeat_every_s", None)
+        return is_done
+
+    deliver("alertmanager", receiver, done, closed_at=closed_at, rates=rates)
+    alerts = [seen.body[0] for seen in receiver.seen]
+    audits = [alert["labels"]["audit"] for alert in alerts]
+    assert (audits[:3], set(audits[3:])) == (list("aba"), repeated)
+    assert all(alert == alerts[2] for alert in alerts[3:] if alert["labels"]["audit"] == "a")
     assert receiver.seen[0].request.path == "/ask/api/v2/alerts"

@@ -25,7 +25,7 @@ ONE_SLOT = "every 1000d"
 @asynccontextmanager
 async def scheduling(bot, copies=1):
     """Runs the bot's schedule, under that many names, and follows its config as a daemon does."""
-    live = LiveConfig(bot.audit.config, bot.database, faults := Faults())
+    live = LiveConfig(bot.audit.config, faults := Faults())
     await live.start()
     live.audits |= {f"bot-{n}": replace(bot.audit, name=f"bot-{n}") for n in range(1, copies)}
     duty = replace(bot.duty(live.judges), current=lambda name: live.audits.get(name))

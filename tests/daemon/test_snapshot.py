@@ -10,6 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from auditor.api.status import stored_standing
 from auditor.daemon import snapshot as module
+from auditor.daemon.adoption import Adoption
 from auditor.daemon.events import Faults
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
@@ -51,8 +52,9 @@ class Replica:
 
     def __init__(self, project, database):
         self.project, self.database, self.faults = project, database, Faults()
-        self.live = LiveConfig(load_config(project.config), database, self.faults)
+        self.live = LiveConfig(load_config(project.config), self.faults)
         asyncio.run(self.live.start())
+        asyncio.run(Adoption(self.live, database).follow())
         self.snapshot = Snapshot(self.live, database, self.faults)
         self.snapshot.read()
 

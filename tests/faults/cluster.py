@@ -54,16 +54,22 @@ class Heard(NamedTuple):
 class Receiver:
     def __init__(self, on_news):
         self.pages = []
+        self.alarms = []
+        """The statuses of the notices that auditing has stopped, which a long fault brings."""
         self.is_down = False
         self.refused = 0
         self.on_request = lambda sender: None
         self._on_news = on_news
 
     def reply(self, seen):
-        self.on_request(seen.request.headers["X-Name"])
+        if seen.body["audit"] != "*":
+            self.on_request(seen.request.headers["X-Name"])
         if self.is_down:
             self.refused += 1
             return web.Response(status=503)
+        if seen.body["audit"] == "*":
+            self.alarms.append(seen.body["status"])
+            return {}
         page = Heard(*(seen.body[field] for field in Heard._fields))
         if page not in self.pages:
             self._on_news(page.status)
@@ -85,7 +91,7 @@ class Cluster:
         self.members = {}
         self.all_members = []
 
-    def start(self, name, *own_flags, clock_error_s=0, waits=True):
+    def start(self, name, *own_flags, clock_error_s=0, **options):
         environment, flags = {"NAME": name}, ["--database", str(self.project.database)]
         if self.postgres:
             flags[1] = f"{self.project.database.whole}?application_name={name}"
@@ -95,7 +101,7 @@ class Cluster:
             environment["PYTHONPATH"] = os.pathsep.join([str(site), str(ROOT)])
         kind = Worker if name.startswith("worker") else Daemon
         with patch.dict(os.environ, environment):
-            member = kind(self.project, *flags, *own_flags, forked=not clock_error_s, waits=waits)
+            member = kind(self.project, *flags, *own_flags, forked=not clock_error_s, **options)
         self.members[name] = member
         self.all_members.append(member)
         return member
@@ -136,6 +142,7 @@ class Cluster:
         waiting = "SELECT count(*) FROM outbox WHERE delivered_at IS NULL"
         wait(lambda: len(set(self.receiver.pages)) >= 2 * self.target.breaches)
         wait(lambda: not self.value(waiting))
+        wait(lambda: self.receiver.alarms[-1:] != ["firing"])
         for member in self.members.values():
             member.process.terminate()
         for member in self.members.values():

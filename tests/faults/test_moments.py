@@ -40,7 +40,7 @@ def execute(bot, statement):
 
 
 def start_scheduler(bot, names=("bot",)):
-    live = LiveConfig(bot.audit.config, bot.database, faults := Faults())
+    live = LiveConfig(bot.audit.config, faults := Faults())
     live.audits = {name: replace(bot.audit, name=name) for name in names}
     duty = replace(bot.duty(live.judges), current=live.audits.get)
     snapshot = Snapshot(live, bot.database, faults)

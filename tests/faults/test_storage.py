@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from auditor.settings.server_url import ServerUrl
+from tests.daemons import SOON_STALLED
 from tests.faults import faults
 from tests.faults.checks import Checker
 from tests.faults.cluster import RUN_SIZE, open_cluster, wait
@@ -37,8 +38,6 @@ def test_postgresql_restarts_in_mid_run_and_then_fills_its_disk(tmp_path, disk):
             cluster.target.answers_until = None
             wait(lambda: len(cluster.target.asks) == RUN_SIZE)
             assert (daemon.metric("database_up"), daemon.get("/healthz")[0]) == (0, 200)
-            refusal = project.run("serve", "--listen", "127.0.0.1:0")
-            assert refusal.exit_code == 1 and "server is up" in refusal.stderr
         cluster.wait_for_run()
         if disk:
             with faults.disk_full(cluster):
@@ -61,22 +60,28 @@ def test_postgresql_hangs_and_the_daemons_say_so_and_can_be_stopped(tmp_path):
             wait(lambda: stays.events("database_down"))
             assert (stays.metric("database_up"), stays.get("/readyz")[0]) == (0, 503)
             assert leaves.process.wait(30) == 1 and leaves.events("stop_forced")
+            wait(lambda: "firing" in cluster.receiver.alarms)
         wait(lambda: stays.events("database_up"))
         assert (stays.metric("database_up"), len(stays.events("database_down"))) == (1, 1)
+        wait(lambda: cluster.receiver.alarms[-1] == "resolved")
 
 
-def test_sqlite_fills_its_disk_while_a_page_waits_for_its_receiver(project, disk):
+def test_on_a_full_disk_a_waiting_page_and_the_alarm_reach_a_receiver_that_was_down(project, disk):
     if not disk:
         pytest.skip("this user may not mount a small disk")
     project.database = disk / "auditor.db"
     with open_cluster(project, "every 1s", disk=disk) as cluster:
         checker = Checker(cluster)
-        with faults.receiver_down(cluster):
-            daemon = cluster.start("daemon-1")
-            wait(lambda: daemon.events("notice_failed"))
-            checker.look()
-            with faults.disk_full(cluster):
-                assert (daemon.metric("database_up"), daemon.metric("contract_paging")) == (0, 1)
+        cluster.receiver.is_down = True
+        daemon = cluster.start("daemon-1", constants=SOON_STALLED)
+        wait(lambda: daemon.events("notice_failed"))
+        checker.look()
+        with faults.disk_full(cluster):
+            assert (daemon.metric("database_up"), daemon.metric("contract_paging")) == (0, 1)
+            wait(lambda: any(each["audit"] == "*" for each in daemon.events("notice_failed")))
+            cluster.receiver.is_down = False
+            wait(lambda: cluster.receiver.pages and cluster.receiver.alarms[-1:] == ["firing"])
         cluster.settle()
         assert checker.last_look() == []
         assert checker.trials == len(cluster.target.asks)
+        assert not cluster.receiver.duplicates

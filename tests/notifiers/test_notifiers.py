@@ -2,6 +2,7 @@ import asyncio
 import json
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from aiohttp import web
@@ -83,6 +84,11 @@ def test_alertmanager_gets_one_identity_that_outlasts_an_outage(bodies):
     assert closed["endsAt"] == RESOLVED.closed_at
 
 
+def test_an_alert_from_a_machine_whose_clock_is_far_behind_has_not_expired(bodies, monkeypatch):
+    monkeypatch.setattr("auditor.notifiers.alertmanager.time", SimpleNamespace(time=lambda: 0))
+    assert bodies("alertmanager")[0][0]["endsAt"] == "2026-01-31T00:00:00.000Z"
+
+
 def test_a_test_goes_through_every_notifier_and_shows_no_secret(
     project, serve, configure, dead_url
 ):
@@ -121,9 +127,20 @@ def test_a_bad_notifier_is_refused(project, configure, dead_url, settings, messa
     assert message in project.refusal("check")
 
 
-def test_a_match_on_an_unknown_audit_and_twins_with_no_name_are_warned_of(
-    project, configure, dead_url
-):
-    configure(*[{"type": "webhook", "url": dead_url, "match": {"audit": "bto"}}] * 2)
-    warnings = project.run("check").stderr
-    assert "no audit `bto`" in warnings and "give each `webhook` a `name`" in warnings
+def test_a_match_on_an_unknown_audit_is_warned_of(project, configure, dead_url):
+    configure({"type": "webhook", "url": dead_url, "match": {"audit": "bto"}})
+    assert "no audit `bto`" in project.run("check").stderr
+
+
+def test_an_unnamed_notifier_is_known_by_its_address_without_its_passwords(project, configure):
+    def names(*addresses):
+        configure(*({"type": "webhook", "url": "http://127.0.0.1/"} | each for each in addresses))
+        return [each.name for each in load_config(project.config).settings.notify]
+
+    def guarded(word):
+        return {"url": f"http://me:{word}@127.0.0.1/?token={word}", "headers": {"X-Token": word}}
+
+    others = [{"url": "${A}"}, {"url": "${B}"}, {"headers": {"X-Token": "${A}"}}, {}]
+    assert names(*others) == names(*others[::-1])[::-1]
+    assert len({*names(*others, {})}) == 5
+    assert names(guarded("hunter2")) == names(guarded("swordfish"))

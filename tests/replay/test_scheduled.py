@@ -146,7 +146,7 @@ def test_a_breach_outlives_a_new_setup_and_closes_with_its_contract(bot):
 
 
 def test_another_config_on_the_database_leaves_a_page_alone_until_told(bot, dead_url):
-    bot.configure(100, top={"notify": [{"type": "webhook", "url": dead_url}]})
+    bot.configure(100, top={"notify": [{"type": "webhook", "url": dead_url, "name": "webhook"}]})
     bot.run(1, wrong_below(100))
     path = bot.project.folder / "other.yaml"
     path.write_text(bot.project.config.read_text().replace('"bot"', '"other"'))

@@ -120,8 +120,11 @@ def test_the_upgrade_keeps_every_row_and_types_the_incidents(released):
 @pytest.mark.waits
 @on_both_databases
 def test_waiting_notices_arrive_and_open_incidents_close_under_their_keys(released, receiver):
+    def heard():  # After so long a gap, the daemon also says that auditing goes on.
+        return [seen for seen in receiver.seen if seen.body["audit"] != "*"]
+
     def told():
-        return [(seen.body["key"], seen.body["status"]) for seen in receiver.seen]
+        return [(seen.body["key"], seen.body["status"]) for seen in heard()]
 
     incidents = {row["key"]: row for row in contents(released.database)["incidents"]}
     ends = {"firing": "opening", "resolved": "closing"}
@@ -136,7 +139,7 @@ def test_waiting_notices_arrive_and_open_incidents_close_under_their_keys(releas
     assert released.run("reset", "learned").exit_code == 0
     wait_until(lambda: len(told()) == 2 * len(incidents))
     daemon.stop()
-    for notice, seen in zip(waiting, receiver.seen, strict=False):
+    for notice, seen in zip(waiting, heard(), strict=False):
         assert notice.items() <= seen.body.items()
     assert Counter(told()) == {(key, end): 1 for key in incidents for end in ("firing", "resolved")}
     recovered = [row["recovered"] for row in contents(released.database)["incidents"]]
