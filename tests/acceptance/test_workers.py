@@ -20,7 +20,8 @@ pytestmark = [pytest.mark.waits, pytest.mark.parametrize("engine", ["postgres"],
 
 def configure(project, server, rows, broker, target=(), **audit):
     target = {"url": server.url, "retries": 0, "concurrency": 4, **dict(target)}
-    target["headers"] = {"X-Asker": "${ASKER}"}
+    # Named as a secret is, or each process would have a setup of its own.
+    target["headers"] = {"X-Asker": "${ASKER_TOKEN}"}
     audit = {"schedule": "every 1000d", "sample": rows, "contracts": CONTRACT} | audit
     project.configure(target, numbered(rows), {"broker": broker}, **audit)
 
@@ -35,13 +36,13 @@ def slowly(reply):
 
 @pytest.fixture(autouse=True)
 def daemons_name(monkeypatch):
-    monkeypatch.setenv("ASKER", "the daemon")
+    monkeypatch.setenv("ASKER_TOKEN", "the daemon")
 
 
 def start_workers(project, *names):
     workers = []
     for name in names:
-        with patch.dict(os.environ, ASKER=name):
+        with patch.dict(os.environ, ASKER_TOKEN=name):
             workers.append(Worker(project, waits=False))
     for worker in workers:
         worker.wait_for_start()

@@ -92,7 +92,7 @@ class Cluster:
         self.all_members = []
 
     def start(self, name, *own_flags, clock_error_s=0, **options):
-        environment, flags = {"NAME": name}, ["--database", str(self.project.database)]
+        environment, flags = {"NAME_TOKEN": name}, ["--database", str(self.project.database)]
         if self.postgres:
             flags[1] = f"{self.project.database.whole}?application_name={name}"
         if clock_error_s:
@@ -163,7 +163,8 @@ def open_cluster(project, schedule="every 2s", *, postgres=None, redis=None, dis
         closing(open_database(project.database)) as database,
         closing(project),
     ):
-        signed = {"headers": {"X-Name": "${NAME}"}}
+        # Named as a secret is, or each process would have a setup of its own.
+        signed = {"headers": {"X-Name": "${NAME_TOKEN}"}}
         notify = [{"type": "webhook", "url": paged.url, **signed}]
         project.configure(
             {"url": asked.url, "retries": 0, "concurrency": 4, "timeout": "2m", **signed},

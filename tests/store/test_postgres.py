@@ -85,6 +85,17 @@ def test_a_bad_url_names_its_remedy(failure, address, dead_url, monkeypatch, url
     assert words in failure(url.format(address=address, **parts), exit_code)
 
 
+@pytest.mark.parametrize("command", [("serve", "--listen", "127.0.0.1:0"), ("worker",)])
+def test_a_wrong_password_is_not_waited_out(project, address, dead_url, command):
+    top = {
+        "database": f"postgresql://guarded:xyzzy@{address}/postgres",
+        "broker": dead_url.replace("http", "redis").removesuffix("/ask"),
+    }
+    project.configure({"url": dead_url}, numbered(1), top=top)
+    process = project.fork(*command)
+    assert (process.wait(30), "Check the password" in process.communicate()[1]) == (1, True)
+
+
 def test_a_user_without_rights(failure, create, address, empty_postgres):
     assert "must own the database" in failure(create(""), 1)
     theirs = empty_postgres.replace("auditor@", f"guarded:{ENCODED}@")

@@ -84,7 +84,12 @@ def test_a_database_from_a_newer_release_is_left_untouched(project, serve, engin
     execute(project.database, NEWER)
     look = project.database.read_bytes if engine == "sqlite" else lambda: contents(project.database)
     before = look()
-    for command in (["coverage"], ["status"], ["reset", "bot"]):
+    for command in (
+        ["coverage"],
+        ["status"],
+        ["reset", "bot"],
+        ["serve", "--listen", "127.0.0.1:0"],
+    ):
         result = project.run(*command)
         assert (result.exit_code, "newer auditor" in result.stderr) == (1, True)
     assert (look(), server.seen) == (before, [])
