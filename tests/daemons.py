@@ -10,8 +10,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support import wait_until
 
-SOON_STALLED = {"auditor.daemon.stalls.LEAST_PATIENCE_S": 2}
-SOON_REMOVED = {"auditor.daemon.reload.REMOVAL_WAIT_S": 1}
+BRISK = {"auditor.daemon.serve._REPEAT_EVERY_S": 0.1, "auditor.daemon.reload._SETTLE_S": 0.1}
+SOON_STALLED = BRISK | {"auditor.daemon.stalls.LEAST_PATIENCE_S": 2}
+SOON_REMOVED = BRISK | {"auditor.daemon.reload.REMOVAL_WAIT_S": 0.5}
 
 _numbers = count()
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

@@ -4,7 +4,7 @@ import json
 import socket
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 from auditor.daemon.snapshot import Snapshot
@@ -31,7 +31,19 @@ class AlarmSource:
     own_url: str
     snapshot: Snapshot
     had_to_wait: bool = False
-    """Its database was away at the start, so the daemon before it may have raised the alarm."""
+    inherited: set[str] = field(default_factory=set)
+    """The notifiers with which an earlier daemon may have left the incident open."""
+
+    def inherit(self, config: Config) -> None:
+        """Work out `inherited`. Call it once the history has been read, and before any run."""
+        late = [
+            n for n, pulse in self.stalls.pulses.items() if pulse.was_found_late or self.had_to_wait
+        ]
+        self.inherited = {
+            each.name
+            for each in config.settings.notify
+            if any(each.match.covers(IncidentKind.BLIND, name) for name in late)
+        }
 
 
 class Alarm:
@@ -43,8 +55,6 @@ class Alarm:
         self._latest: Notice | None = None
         self._told: set[str] = set()
         """The audits named in the incident that is open."""
-        self._may_be_open = False
-        """An earlier daemon may have opened it, and nobody else would close it."""
         self._written_at = self._sent_at = 0.0
 
     def due(self, config: Config, settings: NotifierSettings) -> tuple[Notice, bool] | None:
@@ -70,9 +80,7 @@ class Alarm:
         }
         stalled = [name for name, pulse in pulses.items() if pulse.is_stalled]
         in_doubt = any(pulse.is_in_doubt for pulse in pulses.values())
-        if not self._latest:
-            self._may_be_open |= any(pulse.was_found_late for pulse in pulses.values())
-            self._may_be_open |= bool(pulses) and self._source.had_to_wait
+        may_be_open = bool(pulses) and settings.name in self._source.inherited
         is_old = time.monotonic() - self._written_at > _TELL_AGAIN_AFTER_S
         # One audit that is stuck must not hide that the others have stopped too.
         if stalled and (not self._told or (is_old and not self._told.issuperset(stalled))):
@@ -80,7 +88,7 @@ class Alarm:
             if self._told and self._latest:  # To a receiver, it must stay the same incident.
                 notice = replace(self._latest, summary=notice.summary, reason=notice.reason)
             self._told, self._unsent = set(stalled), [notice]
-        elif (self._told or self._may_be_open) and not (stalled or in_doubt):
+        elif (self._told or may_be_open) and not (stalled or in_doubt):
             notice = replace(
                 self._latest or self._opening(config, settings, list(pulses), ()),
                 status="resolved",
@@ -91,7 +99,8 @@ class Alarm:
             self._told, self._unsent = set(), [*self._unsent, notice]
         else:
             return
-        self._latest, self._written_at, self._may_be_open = notice, time.monotonic(), False
+        self._latest, self._written_at = notice, time.monotonic()
+        self._source.inherited.discard(settings.name)
 
     def _opening(
         self,

@@ -75,6 +75,11 @@ class LiveConfig:
         self._missing: set[Hashable] = set()
         self._missing_until = 0.0
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a change that removes something is being held back."""
+        return bool(self._missing)
+
     async def start(self) -> None:
         stamps = _stamp([self.config.document.path])
         await self._take_up(self.config, *await self._prepare(self.config, stamps))

@@ -34,6 +34,8 @@ class Sweeper:
         # As the config is at this batch: a `retention` typed too short can be taken back.
         settings, began = self._live.config.settings, time.monotonic()
         keep_s = settings.retention_s(name) if name in settings.audits else None
+        if self._live.is_waiting:
+            return False
         if not keep_s or began - self._done_at.get(name, -math.inf) < min(keep_s, _SWEEP_EVERY_S):
             return False
         with self._faults.contained(f"dropping old trials of {name}"):

@@ -132,6 +132,8 @@ async def serve(
         repeat("watching for stalls", stalls.watch)
         repeat("following the config", follow_config)
         if await wait_for_database(open_and_read, stop, on_wait):
+            await stalls.watch()
+            alarms.inherit(live.config)
             backend.is_ready = True
             on_ready(bound)
             log("started", listening, pid=os.getpid())

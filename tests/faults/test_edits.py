@@ -7,12 +7,12 @@ from contextlib import closing
 import pytest
 from aiohttp import web
 
-from tests.daemons import SOON_REMOVED, Daemon
+from tests.daemons import BRISK, SOON_REMOVED, Daemon
 from tests.support import numbered, on_sqlite, wait_until, wrong_below
 
 pytestmark = [pytest.mark.waits, on_sqlite]
 
-NEVER_REMOVED = {"auditor.daemon.reload.REMOVAL_WAIT_S": 600}
+NEVER_REMOVED = BRISK | {"auditor.daemon.reload.REMOVAL_WAIT_S": 600}
 AUDIT = """\
     holdout: holdout.csv
     target: {{type: http, url: "{url}"}}
@@ -94,12 +94,12 @@ def test_an_older_replicas_incident_stays_open_while_it_runs_and_closes_once_it_
     whole = f"{notify(hook)}audits:\n  bot:\n{audit}"
     project.config.write_text(whole.partition("    contracts:")[0])
     (older_config := project.folder / "older.yaml").write_text(whole)
-    older = Daemon(project, "--config", str(older_config))
+    older = Daemon(project, "--config", str(older_config), constants=BRISK)
     wait_until(lambda: heard(hook))
-    newer = Daemon(project, constants={"auditor.daemon.reload.REMOVAL_WAIT_S": 3})
+    newer = Daemon(project, constants=BRISK | {"auditor.daemon.reload.REMOVAL_WAIT_S": 2})
     runs = "SELECT count(*) FROM runs"
     ((before,),) = execute(project, runs)
-    wait_until(lambda: execute(project, runs)[0][0] >= before + 5)
+    wait_until(lambda: execute(project, runs)[0][0] >= before + 4)
     assert heard(hook) == ["firing"]
     older.stop()
     wait_until(lambda: heard(hook) == ["firing", "resolved"])

@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from auditor.replay.operations import pause
 from auditor.store.database import open_database
 from tests.acceptance.monitoring import program
-from tests.daemons import Daemon
+from tests.daemons import SOON_REMOVED, Daemon
 from tests.scheduling import Bot, down
 from tests.support import Project, Server, numbered, on_sqlite, right, wait_until, wrong_below
 
@@ -121,7 +121,7 @@ def test_a_notices_link_leads_to_the_failing_answers_even_once_the_audit_is_gone
     top = {"notify": [{"type": "webhook", "url": receiver.url}]}
     contracts = {"falsification_rate": {"max": 0.05}}
     project.configure(target, numbered(40), top, contracts=contracts, runbook=receiver.url)
-    daemon = Daemon(project)
+    daemon = Daemon(project, constants=SOON_REMOVED)
     notice = wait_until(lambda: receiver.seen)[0].body
     assert "auditor explain bot" in notice["description"]
     page.goto(notice["link"])
