@@ -10,6 +10,10 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support import wait_until
 
+BRISK = {"auditor.daemon.serve._REPEAT_EVERY_S": 0.1, "auditor.daemon.reload._SETTLE_S": 0.1}
+SOON_STALLED = BRISK | {"auditor.daemon.stalls.LEAST_PATIENCE_S": 2}
+SOON_REMOVED = BRISK | {"auditor.daemon.reload.REMOVAL_WAIT_S": 0.5}
+
 _numbers = count()
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -27,11 +31,11 @@ def fetch(url):
 class _Process:
     """The project ends the process when the test does."""
 
-    def __init__(self, project, *command, forked=True, waits=True, wrapper=()):
+    def __init__(self, project, *command, forked=True, waits=True, wrapper=(), constants=()):
         self.log = project.folder / f"{command[0]}-{next(_numbers)}.log"
         command = [*command, "--log-format", "json"]
         if forked:
-            self.process = project.fork(*command, log=self.log)
+            self.process = project.fork(*command, log=self.log, constants=constants)
         else:
             with self.log.open("w") as log:
                 self.process = project.start(*command, stderr=log, wrapper=wrapper)
@@ -68,7 +72,7 @@ class Daemon(_Process):
 
     @cached_property
     def url(self):
-        return self.events("started")[0]["message"].split()[-1]
+        return (self.events("started") or self.events("not_ready"))[0]["message"].split()[-1]
 
     @property
     def address(self):
