@@ -20,6 +20,8 @@ class Notice:
     kind: str
     key: str
     audit: str
+    repeat: int = 0
+    """How many incidents on the same topic were open already: this one tells of worse."""
     rate: str | None = None
     slice: str | None = None
     by: str | None = None

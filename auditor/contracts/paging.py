@@ -259,7 +259,7 @@ class Step:
         contract = self.contract
         if (count := self.window(watch.cut)).n < contract.min_queries:
             return watch, None
-        bound = _worse_at(contract, count, watch.worse_at)
+        bound = _worse_at(contract, count, self.hidden(count.n + count.failed), watch.worse_at)
         second, tripped = self._feed(watch.second, self.seen, bound)
         watch = replace(watch, second=second, worse_at=bound)
         if not tripped:
@@ -268,7 +268,7 @@ class Step:
             return watch, None
         if not replace(contract, threshold=bound).is_breached(count):
             return replace(watch, second=()), None
-        worse = Transition(Move.WORSENS, "The rate is clearly worse than at the last page.", point)
+        worse = Transition(Move.WORSENS, "The rate has become clearly worse.", point)
         return replace(watch, cut=point), worse
 
     def _is_within(self, count: Count, watch: Watch, contract: Contract) -> bool:
@@ -292,10 +292,11 @@ def _excusing(count: Count, watch: Watch, contract: Contract) -> Count:
     return count if risen else contract.at_best(count)
 
 
-def _worse_at(contract: Contract, count: Count, before: float | None) -> float:
+def _worse_at(contract: Contract, count: Count, hidden: float, before: float | None) -> float:
     """Return a rate well past the window's. It follows any improvement, and no slow decline."""
     low, high = replace(contract, level=CLEAR).interval(count)
     is_max = contract.bound == "max"
     share = max(high, contract.threshold) if is_max else 1 - min(low, contract.threshold)
+    share = min(share + hidden, 1)
     share = min(share * _WORSE_ODDS / (1 - share + share * _WORSE_ODDS), CARRIED_WITHIN[1])
     return min(share, before or 1) if is_max else max(1 - share, before or 0)

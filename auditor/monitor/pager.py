@@ -50,6 +50,7 @@ class Pager:
             status="firing",
             key=key,
             audit=terms.audit,
+            repeat=sum(each.topic == topic for each in self._open),
             opened_at=timestamp(self._now),
             since=timestamp(since, "seconds") if since else None,
             link=page if terms.has_pages else status_link(self._base_url, terms.audit),

@@ -42,6 +42,7 @@ class Alertmanager(Notifier[AlertmanagerSettings]):
             "kind": notice.kind,
             "rate": notice.rate,
             "slice": notice.slice,
+            "repeat": notice.repeat and str(notice.repeat),
             # No audit's name tells one deployment's from another's.
             "daemon": notice.key if notice.audit == WHOLE_DAEMON else None,
         }

@@ -190,11 +190,6 @@ async def check_connections(config: Config, audits: Iterable[Audit]) -> list[str
     warnings = []
     for index, notifier in enumerate(config.settings.notify):
         make_notifier(config, notifier)
-        if notifier.name == f"{notifier.type}-2":
-            warnings.append(
-                f"{config.document.place(('notify', index))}: give each `{notifier.type}` a "
-                "`name`, or removing one will hand its notices to the next."
-            )
         for name in set(notifier.match.audit or ()) - set(config.settings.audits):
             place = config.document.place(("notify", index, "match", "audit"))
             warnings.append(f"{place}: there is no audit `{name}`, so it matches nothing.")

@@ -70,7 +70,7 @@ def retire(
 ) -> list[Notice]:
     """Unschedule an audit that has left the config, whose daemon then sends its last notices."""
     revoke_lease(transaction, audit_id)
-    update_audit(transaction, audit_id, config=config.owner, scheduled_since=None, blind_streak=0)
+    update_audit(transaction, audit_id, config=config.owner, scheduled_since=None, memory=None)
     reason = f"The audit was removed from the config. {_UNMEASURED}"
     return withdraw(transaction, audit_id, reason, now, keep=keep)
 

@@ -1,5 +1,6 @@
 """Renders the Prometheus metrics, all named here. An unknown value has no series, never a NaN."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -44,6 +45,7 @@ GAUGES = {
     "audit_state": "1 for the audit's state, and 0 for the others.",
     "audit_blind_paging": "1 while an incident is open because the audit is blind.",
     "audit_memorization_paging": "1 while an incident is open because the target has memorized.",
+    "paging_again": "1 for each open incident that tells of a worsening of another.",
     "audit_overdue": "1 if no scheduled run has ended for three periods.",
     "audit_paused": "1 while the audit is paused.",
     "audit_info": "Always 1. Carries the audit's runbook, and its labels as label_NAME.",
@@ -181,6 +183,10 @@ def _add_audit(families: _Families, reading: Reading, standing: Standing) -> Non
     for state in State:
         families.add("audit_state", standing.state is state, audit=audit, state=state)
     families.add("audit_blind_paging", standing.is_paging(BLINDNESS), audit=audit)
+    for topic, incidents in Counter(each.topic for each in standing.incidents).items():
+        about = {name: value for name, value in topic.fields().items() if value and name != "by"}
+        for repeat in range(1, incidents):
+            families.add("paging_again", 1, audit=audit, **about, repeat=str(repeat))
     families.add("audit_overdue", standing.overdue, audit=audit)
     families.add("audit_paused", standing.paused_until is not None, audit=audit)
     own = {f"label_{name}": value for name, value in settings.labels.items()}

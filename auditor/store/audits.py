@@ -21,7 +21,6 @@ class StoredAudit(NamedTuple):
     last_run_at: float | None = None
     paused_until: float | None = None
     reset_at: float | None = None
-    blind_streak: int = 0
     revision: int = 0
     memorization_slot: float | None = None
 

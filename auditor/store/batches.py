@@ -80,12 +80,7 @@ def read_batches(transaction: Transaction, run: Run, *, just_back: bool) -> list
     rows = transaction.execute(
         sa.select(batches, holder.label("held_by")).where(batches.c.run_id == run.id)
     )
-    return [
-        Batch(
-            r.start, r.stop, r.held_by, r.ended, stored_failure(r), None if r.cause else r.failure
-        )
-        for r in rows
-    ]
+    return [Batch(r.start, r.stop, r.held_by, r.ended, stored_failure(r), r.asker) for r in rows]
 
 
 def take_batch(
@@ -108,8 +103,7 @@ def take_batch(
         return None
     batch = Batch(row.start, row.stop, secrets.randbits(63))
     taken = batches.update().filter_by(run_id=run.id, start=batch.start)
-    # Until a batch has a `cause`, its `failure` names whoever would be to blame.
-    lease = {"holder": batch.holder, "lease_until": now + LEASE_S, "failure": storable(asker)}
+    lease = {"holder": batch.holder, "lease_until": now + LEASE_S, "asker": storable(asker)}
     transaction.execute(taken.values(lease))
     return batch
 
@@ -123,9 +117,7 @@ def renew_batch(transaction: Transaction, run: Run, batch: Batch) -> bool:
 def leave_batch(
     transaction: Transaction, run: Run, batch: Batch, *, ended: bool, halt: Failure | None
 ) -> None:
-    values = {"holder": None, "lease_until": 0, "ended": ended} | (
-        failure_columns(halt) if halt else {}
-    )
+    values = {"holder": None, "lease_until": 0, "ended": ended} | failure_columns(halt)
     transaction.execute(_held(run, batch).values(values))
 
 

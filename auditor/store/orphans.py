@@ -1,7 +1,4 @@
-"""Marks the open incidents that a daemon's config lacks, so that its replicas can object.
-
-The mark is `recovered = false` on an incident that is still open: that is how it is about to close.
-"""
+"""Marks the open incidents that a daemon's config lacks, so that its replicas can object."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -23,16 +20,14 @@ class OpenIncident(NamedTuple):
 
 def read_open_incidents(transaction: Transaction) -> list[OpenIncident]:
     about = incidents.c["kind", "rate", "slice", "by"]
-    found = sa.select(
-        incidents.c.key, audits.c.name, audits.c.config, incidents.c.recovered, *about
-    )
+    found = sa.select(incidents.c.key, audits.c.name, audits.c.config, incidents.c.orphaned, *about)
     found = found.join_from(incidents, audits).where(incidents.c.closed_at.is_(None))
     return [
-        OpenIncident(key, audit, owner, recovered is not None, Topic.of(*topic))
-        for key, audit, owner, recovered, *topic in transaction.execute(found)
+        OpenIncident(key, audit, owner, bool(orphaned), Topic.of(*topic))
+        for key, audit, owner, orphaned, *topic in transaction.execute(found)
     ]
 
 
 def mark(transaction: Transaction, keys: Collection[str], *, is_orphan: bool) -> None:
     chosen = incidents.update().where(incidents.c.key.in_(keys), incidents.c.closed_at.is_(None))
-    transaction.execute(chosen.values(recovered=False if is_orphan else None))
+    transaction.execute(chosen.values(orphaned=is_orphan))

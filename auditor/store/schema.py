@@ -33,7 +33,6 @@ audits = Table(
     Column("last_run_at", Double),
     Column("paused_until", Double),
     Column("reset_at", Double),
-    Column("blind_streak", Integer, nullable=False, server_default="0"),
     Column("revision", BigInteger, nullable=False, server_default="0"),  # Grows with any change.
     Column("memorization_slot", Double),  # The last that was taken.
     # The first trial that retention has not passed.
@@ -125,6 +124,7 @@ batches = Table(
     Column("failure", Text),  # Why nothing more may be asked.
     Column("cause", Text),
     Column("by_judge", Boolean),
+    Column("asker", Text),  # Who took it last.
 )
 
 # Each answer, reason and quote, once for each audit however many trials have it.
@@ -261,8 +261,8 @@ trend = Table(
     sqlite_with_rowid=False,
 )
 
-# The runs whose target's version, or whose setup, wasn't that of the run before. Once an audit
-# has scheduled runs, only those count.
+# The runs at which the target's mix of versions, or the setup, changed. Once an audit has
+# scheduled runs, only those count.
 changes = Table(
     "changes",
     metadata,
@@ -298,6 +298,7 @@ incidents = Table(
     Column("by", Text),
     Column("cause", Text),  # Why the audit was blind.
     Column("recovered", Boolean),  # Runs closed it, and not a reset or an edit of the config.
+    Column("orphaned", Boolean),  # A daemon's config lacks it, and no replica has objected yet.
     Index("incidents_by_close", "closed_at", "audit_id"),
     Index("incidents_by_audit", "audit_id", "opened_at"),
 )

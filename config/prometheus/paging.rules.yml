@@ -82,8 +82,19 @@ groups:
             {{- else -}}
               No trial was seen in the last 15 minutes.
             {{- end }}
-            The target fails or declines nearly everything, or the judge fails.
+            The target or the judge fails, the target declines nearly everything, or a cache answers for it.
             `auditor status` says which, and `auditor probe '{{ $labels.audit }}'` shows one reply.
+          runbook_url: *runbook
+
+      # The first alert goes on firing, so this one need not be held through a long outage.
+      - alert: AuditorWorse
+        expr: max by (audit, kind, rate, slice, repeat) (auditor_paging_again) == 1
+        keep_firing_for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.audit }}: the open incident on {{ or $labels.rate "blindness" }}{{ with $labels.slice }} ({{ . }}){{ end }} has become worse'
+          description: "`auditor status '{{ $labels.audit }}'` has the figures."
           runbook_url: *runbook
 
       - alert: AuditorMemorizing

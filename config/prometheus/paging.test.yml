@@ -78,7 +78,7 @@ tests:
               summary: "bot is blind: auditor can't tell whether its answers are right"
               description: |-
                 Verdicts in the last 15 minutes: 75% error, 25% correct.
-                The target fails or declines nearly everything, or the judge fails.
+                The target or the judge fails, the target declines nearly everything, or a cache answers for it.
                 `auditor status` says which, and `auditor probe 'bot'` shows one reply.
               runbook_url: ""
       - {eval_time: 15m, alertname: AuditorContractBreached}
@@ -196,3 +196,19 @@ tests:
       - {expr: count(ALERTS), eval_time: 1m, exp_samples: [{value: 2}]}
       - {expr: count by (kind) (ALERTS), eval_time: 2m, exp_samples: [{labels: '{kind="blind"}', value: 1}]}
       - {expr: 'sum(count_over_time(ALERTS{kind="blind"}[1h]))', eval_time: 5m, exp_samples: [{value: 4}]}
+
+  - name: an incident that becomes worse alerts once more, whatever the number of daemons
+    interval: 1m
+    input_series:
+      - {series: 'auditor_paging_again{instance="a",audit="bot",kind="breach",rate="error_rate",repeat="1"}', values: _ 1 1}
+      - {series: 'auditor_paging_again{instance="b",audit="bot",kind="breach",rate="error_rate",repeat="1"}', values: _ 1 1}
+    alert_rule_test:
+      - {eval_time: 0m, alertname: AuditorWorse}
+      - eval_time: 1m
+        alertname: AuditorWorse
+        exp_alerts:
+          - exp_labels: {severity: critical, kind: breach, audit: bot, rate: error_rate, repeat: "1"}
+            exp_annotations:
+              summary: "bot: the open incident on error_rate has become worse"
+              description: "`auditor status 'bot'` has the figures."
+              runbook_url: ""

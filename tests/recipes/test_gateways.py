@@ -137,12 +137,15 @@ def test_a_first_ask_misses_a_replay_hits_and_the_commented_line_bypasses(projec
     recipe(name, GATEWAYS[name](), JUDGED)
     assert counts(project.standing(), "cache_hit_rate") == (0, 2)
     replay = project.standing()
-    assert (counts(replay, "cache_hit_rate"), counts(replay)) == ((2, 2), (1, 2))
+    assert (counts(replay, "cache_hit_rate"), counts(replay)) == ((0, 0), (1, 2))
+    assert replay["rates"]["cache_hit_rate"]["latest"]["k"] == 2
+    assert "accept_cached" in project.run("check").stdout
 
     text, lines = re.subn(r"# (.*# To bypass)", r"\1", project.config.read_text())
     assert lines == 1
     project.config.write_text(text)
-    assert counts(project.standing(), "cache_hit_rate") == (0, 2)
+    assert [trial["cache_hit"] for trial in project.trials()] == [False, False]
+    assert "accept_cached" not in project.run("check").stdout
 
 
 @needs_model

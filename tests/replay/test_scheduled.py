@@ -90,8 +90,8 @@ def test_a_dead_target_under_three_contracts_is_one_blind_incident(bot):
     (opened,) = bot.run(6)
     assert (opened.kind, "HTTP 400" in opened.reason) == ("blind", True)
     assert "confidential" not in opened.to_json() + bot.standing().reason
-    assert bot.run(2, right) == []
-    (closed,) = bot.run()
+    assert bot.run(3, right) == []  # It has come back once before.
+    (closed,) = bot.run(3)
     assert (closed.status, closed.key) == ("resolved", opened.key)
 
 
@@ -134,7 +134,7 @@ def test_coverage_pages_nobody(bot):
     bot.project.run("coverage")
     assert bot.run(14, right) == []
     standing = bot.project.standing("status")
-    assert (standing["state"], standing["incidents"]) == ("breached", [])
+    assert (standing["state"], standing["incidents"]) == ("holding", [])
 
 
 def test_a_breach_outlives_a_new_setup_and_closes_with_its_contract(bot):

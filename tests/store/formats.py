@@ -168,7 +168,15 @@ def _0006(tables, audit, now):
     ]
 
 
-FORMATS = {f"{n:04}": add for n, add in enumerate([_0001, _0002, _0003, _0004, _0005, _0006], 1)}
+def _0007(tables, audit, now):
+    for row in tables["audits"]:
+        del row["blind_streak"]
+    _add(tables["audits"], memory=None)
+    _add(tables["batches"], asker=None)
+    _add(tables["incidents"], orphaned=None)
+
+
+FORMATS = {add.__name__[1:]: add for add in (_0001, _0002, _0003, _0004, _0005, _0006, _0007)}
 
 
 def rows_at(revision, audit, now):
@@ -186,4 +194,5 @@ def rows_after_upgrade(revision, audit, now):
     tables = rows_at(min(revision, "0004"), audit, now)
     tables.setdefault("batches", [])
     _0005(tables, audit, now)
+    _0007(tables, audit, now)
     return {name: rows for name, rows in tables.items() if rows}

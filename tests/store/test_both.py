@@ -80,14 +80,14 @@ def test_writers_that_read_first_lose_no_update(database):
         for _ in range(10):
             with database.writing(about) as transaction:
                 audit_id = audits.ensure_audit(transaction, "bot")
-                streak = audits.read_audit(transaction, "bot").blind_streak
+                at = audits.read_audit(transaction, "bot").reset_at or 0
                 time.sleep(0.001)
-                audits.update_audit(transaction, audit_id, blind_streak=streak + 1)
+                audits.update_audit(transaction, audit_id, reset_at=at + 1)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(count, ["bot", "bot", "bot", None]))
     with database.reading() as transaction:
-        assert audits.read_audit(transaction, "bot").blind_streak == 40
+        assert audits.read_audit(transaction, "bot").reset_at == 40
 
 
 def test_a_reader_sees_one_moment(database):

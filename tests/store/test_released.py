@@ -77,9 +77,10 @@ def assert_prints_as_the_release_did(project, engine):
     open_database(project.database).close()
     with mock.patch("time.time", return_value=status["at"]):
         printed = json.loads(project.run("status", "--json").stdout)
-    # The corrected rate and the agreement are estimated by another method now.
+    # These have another method now, count first asks, or tell of the last scheduled run.
+    anew = r"(corrected|agreement).interval|cache_hit_rate.(?!first_ask|latest)|3.last_run"
     changed = [path for path, _, _ in differences(status["printed"], printed)]
-    assert [path for path in changed if not re.search("(corrected|agreement).interval", path)] == []
+    assert [path for path in changed if not re.search(anew, path)] == []
     exported = "".join(project.run("export", name).stdout for name in AUDITS)
     expected = [*map(json.loads, (RELEASED / f"{engine}.export.jsonl").read_text().splitlines())]
     for trial in expected:
@@ -111,6 +112,10 @@ def test_the_upgrade_keeps_every_row_and_types_the_incidents(released):
     assert all(evidence) and sum(evidence) == len(before["evidence"])
     after = contents(released.database)
     reshaped = {"auditor_version", "history", "incidents", "runs", "trials"}
+    for row in before["audits"]:
+        del row["blind_streak"]
+    for row in (*before["latest"], *after["latest"]):
+        row["passes"] = max(row["passes"], 1)
     assert before["reviews"] and before["outbox"]
     assert not differences({name: before[name] for name in before.keys() - reshaped}, after)
     failures = {(r["failure"].split(":")[0], r["cause"]) for r in after["runs"] if r["by_judge"]}

@@ -87,11 +87,11 @@ def test_a_sweep_keeps_exactly_what_is_needed_and_nobody_sees_a_difference(bot):
     (notice,) = bot.run(3, lambda seen: wrong_below(20)(seen) | {"sure": seen.number / 40})
     now = time.time()
     before = as_seen(bot, notice.key, now), draw_sheet(bot.project, "before.csv")
-    (watch,) = watches(bot).values()
     needed = [
         *(marks(bot, name) for name in ("latest", "evidence", "reviews")),
         marks(bot, "latest", "first_"),
-        {watch.cut, *(each.restart for each in watch.detector)},
+        {watch.cut for watch in watches(bot).values()} - {None},
+        {each.restart for w in watches(bot).values() for each in (*w.detector, *w.second)},
     ]
     dropped = drop_old(bot, most=17)
     assert marks(bot) == set().union(*needed)
@@ -203,9 +203,9 @@ def test_a_batch_takes_no_more_steps_behind_a_long_history_that_is_kept(bot):
 @on_both_databases
 def test_two_daemons_take_up_a_retention_and_their_metrics_stay_the_same(bot):
     bot.configure(40, schedule="every 1000y")
+    bot.project.run("coverage")
+    bot.project.run("coverage")
     bot.run(1)
-    for _ in range(2):
-        bot.project.run("coverage")
     daemons = [Daemon(bot.project) for _ in range(2)]
 
     def figures(daemon):
