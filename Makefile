@@ -56,6 +56,7 @@ bench: $(VENV)/.installed-dev ## Measure speed, scale, faults, paging and judges
 	$(BIN)/python -m benchmarks.faults
 	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.paging
+	$(BIN)/python -m benchmarks.explain
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.judges
 	$(BIN)/python -m benchmarks.refusals

@@ -17,15 +17,18 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.paging import MAX_DOUBTS, Rule
+from auditor.contracts.paging import MAX_DOUBTS, Move, Rule
 from auditor.contracts.rates import FALSIFICATION_RATE
+from auditor.monitor.notices import figures
 from auditor.studies.plan.simulation import Trials
+from benchmarks.monitored import Monitored, Target
 from benchmarks.paging_rules import (
     POOL,
     RUNS_PER_DAY,
     RUNS_PER_MONTH,
     SAMPLE,
     TRIALS_PER_MONTH,
+    Failing,
     InformedCusum,
     Pager,
     Posterior,
@@ -41,7 +44,19 @@ OTHER_REGRESSIONS = {0.05: (0.06, 0.15, 0.5), 0.01: (0.02, 0.04), 0.25: (0.33, 0
 BUDGET = Rule(budget_trials=TRIALS_PER_MONTH)
 RULES = {"No budget": Rule(), "`false_page_every: 30d`": BUDGET}
 MAX_FALSE_PAGES = 1
-MAX_DELAY_RATIO = 1.4
+MAX_DELAY_RATIO = 1.3
+FAILING = (0.075, 0.1, 0.12, 0.2, 0.5)
+STEADY = {
+    "1% fail": Target(failing=0.01),
+    "4% fail": Target(failing=0.04),
+    "7% fail": Target(failing=0.07),
+    "20% fail": Target(failing=0.2),
+    "The same 12% fail": Target(failing=0.12, is_fixed=True),
+    "1% of runs are down": Target(down=0.01),
+    "20% of runs are down": Target(down=0.2),
+    "67% of runs are down": Target(down=0.67),
+    "20% wrong": Target(wrong=0.2),
+}
 
 P = TypeVar("P", bound=Pager)
 
@@ -185,8 +200,7 @@ def compare_with_limit(months: int, repeats: int, seed: int) -> float:
             pager = aged(Product(contract, BUDGET), healthy, RUNS_PER_DAY, seed)
             ours, held = [], []
             for trials, paged in changes(pager, healthy, rate, repeats, seed):
-                k, n, *_ = paged.window(paged.watch.cut)
-                low, high = contract.prior.after(k, n).interval(contract.level)
+                low, high = figures("", contract, paged.window(paged.watch.cut))["interval"]
                 ours.append(trials)
                 held.append(100 * (low <= rate <= high))
             cusum = informed(threshold, rate, 4 * months, seed)
@@ -198,6 +212,37 @@ def compare_with_limit(months: int, repeats: int, seed: int) -> float:
                 *(Mean.of(ours), Mean.of(limit), ratios[-1], f"{Mean.of(held)}%"),
             )
     return max(ratios).value
+
+
+def compare_failures(months: int, repeats: int, seed: int) -> float:
+    """Returns the largest ratio of delays."""
+    header(
+        "Trials to page on failures, with no contract on them (pool of 1,000)",
+        *("Failures", "auditor", "Informed CUSUM", "Ratio"),
+    )
+    ratios = []
+    for rate in FAILING:
+        ours = delays(aged(Failing(CONTRACT), 0.01, 30, seed), 0.01, rate, repeats, seed)
+        limit = delays(informed(0.05, rate, 4 * months, seed), 0.01, rate, repeats, seed)
+        ratios.append(ratio(ours, limit))
+        row(f"1% to {rate:.1%}", Mean.of(ours), Mean.of(limit), ratios[-1])
+    return max(ratios).value
+
+
+def steady_pages(target: Target, runs: int, *seed: int) -> int:
+    """Counts a new audit's pages, those that tell of a worsening among them."""
+    audit = Monitored(CONTRACT, Rule(), pool=1_000, seed=seed)
+    return sum(c.transition.move is not Move.CLOSES for _ in range(runs) for c in audit.run(target))
+
+
+def measure_steady(months: int, seed: int) -> float:
+    """Returns the most pages in a month of 1% failures."""
+    header("Pages in a new audit's first 30 days (pool of 1,000)", "Target", "Each month")
+    found = {}
+    for name, target in STEADY.items():
+        found[name] = [steady_pages(target, RUNS_PER_MONTH, seed, each) for each in range(months)]
+        row(name, ", ".join(map(str, found[name])))
+    return max(found["1% fail"])
 
 
 def measure_limits(months: int, repeats: int, seed: int) -> None:
@@ -226,10 +271,13 @@ def main() -> None:
         parser.error("a standard error takes at least 2 months and 8 repeats")
     false_pages = compare_rules(options.months, options.repeats, options.seed)
     worst_ratio = compare_with_limit(options.months, options.repeats, options.seed)
+    worst_ratio = max(worst_ratio, compare_failures(options.months, options.repeats, options.seed))
+    at_one_percent = measure_steady(max(options.months // 8, 2), options.seed)
     measure_limits(max(options.months // 4, 2), options.repeats // 4, options.seed)
     print(f"\nFalse pages per budget period: {false_pages} (bar: {MAX_FALSE_PAGES})")
     print(f"Largest ratio of delays: {worst_ratio:.2f} (bar: {MAX_DELAY_RATIO})")
-    if false_pages.value > MAX_FALSE_PAGES or worst_ratio > MAX_DELAY_RATIO:
+    print(f"Pages a month at 1% failures: {at_one_percent} (bar: {MAX_FALSE_PAGES})")
+    if max(false_pages.value, at_one_percent) > MAX_FALSE_PAGES or worst_ratio > MAX_DELAY_RATIO:
         raise SystemExit("A bar was missed.")
 
 

@@ -10,6 +10,7 @@ from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Rule
 from auditor.contracts.rates import Count
 from auditor.studies.plan.simulation import SimulatedAudit, SimulatedHoldout, Trials
+from benchmarks.monitored import Monitored
 
 SAMPLE = 100
 POOL = 5_000
@@ -29,6 +30,18 @@ class Product(SimulatedAudit):
 
     def __init__(self, contract: Contract, rule: Rule, pool: int = POOL) -> None:
         super().__init__(contract, rule, SimulatedHoldout(pool, SAMPLE, pool, RUNS_PER_MONTH))
+
+
+class Failing(Monitored):
+    """The whole monitor under default settings. A bad trial is one that fails."""
+
+    def __init__(self, contract: Contract) -> None:
+        super().__init__(contract, Rule(), pool=1_000, sample=SAMPLE)
+        self.is_open = False
+
+    def end_run(self, bad: Trials) -> None:
+        self.run_failing(bad.tolist())
+        self.is_open = bool(self.paging)
 
 
 class RawRate:

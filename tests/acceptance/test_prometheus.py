@@ -206,7 +206,8 @@ def test_promtool_finds_nothing_wrong_in_a_scrape(project, serve, receiver):
     project.run("review", "bot", "--read", str(sheet))
     wait_until(lambda: daemon.metric("window_queries", rate="falsification_rate") == 100)
     scrape = daemon.get("/metrics")[1]
-    assert set(re.findall(r"# TYPE (auditor_\w+)", scrape)) == METRICS - {"auditor_broker_up"}
+    absent = {"auditor_broker_up", "auditor_paging_again"}
+    assert set(re.findall(r"# TYPE (auditor_\w+)", scrape)) == METRICS - absent
     assert check("promtool", "check", "metrics", stdin=scrape) == ""
 
 

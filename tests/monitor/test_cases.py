@@ -5,6 +5,11 @@ import time
 
 import pytest
 
+from auditor.daemon.figures import read_figures
+from auditor.notifiers.alertmanager import Alertmanager
+from auditor.report.metrics import Health, render_metrics
+from auditor.settings.notifiers import AlertmanagerSettings
+from auditor.settings.secrets import Secrets
 from auditor.store.browse import read_incident
 from tests.scheduling import CONTRACT, down, ends
 from tests.support import counts, numbered, right, wrong_below
@@ -131,7 +136,15 @@ def test_a_breach_that_gets_clearly_worse_is_told_again_and_both_close_together(
     (first,) = bot.run(6, wrong_below(45))
     (again,) = bot.run(6, wrong_below(210))
     assert (again.status, again.key != first.key, again.value > 0.6) == ("firing", True, True)
-    assert "clearly worse" in again.reason
+    assert ("clearly worse" in again.reason, first.repeat, again.repeat) == (True, 0, 1)
+    figures = read_figures(bot.database, bot.audit).figures
+    scrape = render_metrics([figures], Health(True, True, None, 0, {}, {}), time.time()).decode()
+    assert 'again{audit="bot",kind="breach",rate="falsification_rate",repeat="1"} 1' in scrape
+    alertmanager = Alertmanager(
+        AlertmanagerSettings(type="alertmanager", url=bot.server.url), Secrets(bot.project.folder)
+    )
+    labels = [alertmanager.body(each)[0]["labels"] for each in (first, again)]
+    assert labels[1] == labels[0] | {"repeat": "1"} != labels[0]
     assert [each.key for each in bot.run(5, right)] == [first.key, again.key]
 
 
