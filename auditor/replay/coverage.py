@@ -18,6 +18,7 @@ from auditor.model import Outcome, Query, RunStatus, RunSummary, Scope
 from auditor.monitor.terms import Terms
 from auditor.replay.audit import Audit
 from auditor.replay.early_stop import EarlyStop
+from auditor.replay.firsts import first_asks_of
 from auditor.replay.pool import Pool
 from auditor.replay.recorder import Recorder
 from auditor.replay.repeats import Repeats
@@ -27,7 +28,7 @@ from auditor.replay.verdicts import Verdicts
 from auditor.store.audits import Setup
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
-from auditor.store.first_asks import First, read_firsts
+from auditor.store.first_asks import First
 from auditor.store.runs import Run, end_run, interrupt_dead_runs, start_run
 from auditor.store.trend import save_trend
 from auditor.store.writing import write
@@ -132,8 +133,8 @@ def _firsts(
     transaction: Transaction, audit: Audit, setup: Setup, verdicts: Verdicts
 ) -> Iterator[tuple[int, First | None]]:
     """Read the first asks with the verdicts that count. Another judge's can't be compared."""
-    firsts = [*read_firsts(transaction, setup)]
-    asked = ((first, audit.queries[key]) for key, first in firsts if first and key in audit.queries)
+    firsts = first_asks_of(transaction, setup, audit.queries).items()
+    asked = ((first, audit.queries[key]) for key, first in firsts if first)
     revised = verdicts.outcomes(
         [(first.place, query, first.outcome(query)) for first, query in asked]
     )

@@ -8,11 +8,12 @@ from auditor.model import Outcome, Place
 from auditor.monitor.memory import Memory
 from auditor.monitor.window import Entry, Window
 from auditor.replay.audit import Audit
+from auditor.replay.firsts import first_asks_of
 from auditor.replay.verdicts import Item, Verdicts
 from auditor.store.assessments import read_memory, read_watches
 from auditor.store.audits import Setup, find_setup, read_audit
 from auditor.store.database import Transaction
-from auditor.store.first_asks import First, read_firsts
+from auditor.store.first_asks import First
 from auditor.store.trials import read_latest
 
 
@@ -67,8 +68,8 @@ class HoldoutWindow(Window):
     @cached_property
     def firsts(self) -> dict[int, First]:
         """Each query's first ask, however old, by its key."""
-        stored = read_firsts(self._transaction, self.setup)
-        return {key: first for key, first in stored if first and key in self._queries}
+        stored = first_asks_of(self._transaction, self.setup, self._queries)
+        return {key: first for key, first in stored.items() if first}
 
     @cached_property
     def _revised_firsts(self) -> dict[int, Entry]:

@@ -137,7 +137,7 @@ def test_a_breach_that_gets_clearly_worse_is_told_again_and_both_close_together(
     (again,) = bot.run(6, wrong_below(210))
     assert (again.status, again.key != first.key, again.value > 0.6) == ("firing", True, True)
     assert ("clearly worse" in again.reason, first.repeat, again.repeat) == (True, 0, 1)
-    figures = read_figures(bot.database, bot.audit).figures
+    figures = read_figures(bot.database, bot.audit, time.time()).figures
     scrape = render_metrics([figures], Health(True, True, None, 0, {}, {}), time.time()).decode()
     assert 'again{audit="bot",kind="breach",rate="falsification_rate",repeat="1"} 1' in scrape
     alertmanager = Alertmanager(
@@ -206,6 +206,17 @@ def test_a_cache_can_be_audited_on_purpose_and_check_says_so_beforehand(bot):
     assert "accept_cached" not in bot.project.run("check").stdout
     bot.configure(None, FLAG | {"headers": {"Cache-Control": "no-cache"}})
     assert "accept_cached" not in bot.project.run("check").stdout
+
+
+def test_a_row_that_is_edited_brings_no_new_first_ask(bot):
+    contracts = {"cache_hit_rate": {"min": 0.5}}
+    bot.configure(100, FLAG, contracts=contracts)
+    assert ends(bot.run(1, cache([right]))) == [BREACH]
+    bot.configure(
+        [row | {"id": f"new {row['id']}"} for row in numbered(110)], FLAG, contracts=contracts
+    )
+    assert bot.run(3) == []
+    assert counts(bot.project.standing("status"), "cache_hit_rate") == (0, 10)
 
 
 def test_a_cache_whose_entries_expire_pages_once(bot):
