@@ -60,7 +60,7 @@ class Monitored:
             contracts={contract: rule},
             failures=limits_on_failures({contract: rule}, pool),
             warms_cache=True,
-            accepts_cached=False,
+            guards_cache=True,
             runs_per_pass=pool // sample,
             max_errors=0.2,
             blind_after=3,

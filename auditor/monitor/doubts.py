@@ -42,13 +42,12 @@ def failing(window: Window, run: RunSummary | None, contract: Contract | None) -
     """Say if failures are past their limit, on the whole audit or on the contract's slice."""
     if contract and contract.rate == ERROR_RATE:
         return None
+    parts = None, contract and contract.slice
     for limit in window.terms.failures:
-        if limit.scope in window.memory.failing and limit.slice in (
-            None,
-            contract and contract.slice,
-        ):
+        if limit.scope in window.memory.failing and limit.slice in parts:
             failures = window.count_for(limit, window.cut(limit.scope))
-            return why_failing(limit, failures, run.failure if run else None)
+            if failures.k > limit.threshold * failures.n:
+                return why_failing(limit, failures, run.failure if run else None)
     return None
 
 

@@ -25,7 +25,8 @@ class Terms:
     """The limits on failures: one on the whole audit, and one on each slice."""
     warms_cache: bool
     """Replies flag a cache's hits, and asking may fill that cache."""
-    accepts_cached: bool
+    guards_cache: bool
+    """Replays that the cache answered are no evidence for the model behind it."""
     runs_per_pass: int
     max_errors: float
     blind_after: int
@@ -33,11 +34,6 @@ class Terms:
     has_pages: bool
     runbook: str | None
     labels: dict[str, str]
-
-    @property
-    def guards_cache(self) -> bool:
-        """Whether replays that a cache answered are no evidence for the model behind it."""
-        return self.warms_cache and not self.accepts_cached
 
 
 def limits_on_failures(contracts: Mapping[Contract, Rule], queries: int) -> dict[Contract, Rule]:

@@ -34,9 +34,7 @@ class Alertmanager(Notifier[AlertmanagerSettings]):
 
     def body(self, notice: Notice) -> Any:
         # The labels are the alert's identity: the same at both ends, with no figure among them.
-        labels = {
-            "severity": "critical",
-            **notice.labels,
+        own = {
             "alertname": _NAMES[notice.kind],
             "audit": notice.audit,
             "kind": notice.kind,
@@ -44,8 +42,9 @@ class Alertmanager(Notifier[AlertmanagerSettings]):
             "slice": notice.slice,
             "repeat": notice.repeat and str(notice.repeat),
             # No audit's name tells one deployment's from another's.
-            "daemon": notice.key if notice.audit == WHOLE_DAEMON else None,
+            "daemon": notice.audit == WHOLE_DAEMON and notice.key,
         }
+        labels = {"severity": "critical", **notice.labels} | {k: v for k, v in own.items() if v}
         annotations = {
             "summary": notice.summary,
             "description": notice.description(),

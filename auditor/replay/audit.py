@@ -66,8 +66,8 @@ class Audit:
             rates=list(RATES),
             contracts=rules,
             failures=limits_on_failures(rules, len(self.holdout.queries)),
-            warms_cache=_warms_cache(settings),
-            accepts_cached=settings.accept_cached,
+            warms_cache=settings.warms_cache,
+            guards_cache=settings.guards_cache,
             runs_per_pass=-(-len(self.queries) // max(self.run_size, 1)),
             max_errors=settings.max_errors,
             blind_after=settings.blind_after,
@@ -166,7 +166,7 @@ def prepare(
     slices = sorted({part for query in queries for part in query.slices})
     values_of = Counter(part.column for part in slices)
     contracts = [
-        each.on(rate, part, values_of.get(each.by or "", 1), warms_cache=_warms_cache(settings))
+        each.on(rate, part, values_of.get(each.by or "", 1), warms_cache=settings.warms_cache)
         for rate, terms in settings.contracts.items()
         for each in terms
         for part in [None, *slices]
@@ -191,10 +191,6 @@ def paging_rule(audit: AuditSettings, run_size: int, contract: Contract) -> Rule
         # The same for a slice: it sees its share of the trials, so spends that share of the budget.
         budget = run_size * max(1, settings.false_page_every / audit.mean_period_s)
     return Rule(settings.confirm_runs, budget, settings.page_when)
-
-
-def _warms_cache(settings: AuditSettings) -> bool:
-    return isinstance(settings.target, LiveTarget) and settings.target.cache_hit is not None
 
 
 def _values(setup: Mapping[str, object], secrets: Secrets) -> list[str]:

@@ -13,6 +13,7 @@ from auditor.contracts.rates import FALSIFICATION_RATE, Count
 from auditor.contracts.standing import ReserveStanding, Standing, stand
 from auditor.model import RunSummary, Scope, Topic
 from auditor.monitor.doubts import allows_declining, doubts, failing, hidden
+from auditor.monitor.memory import Memory
 from auditor.monitor.window import Window
 from auditor.replay.audit import Audit
 from auditor.replay.window import read_window
@@ -127,6 +128,8 @@ def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> R
     if not (transaction and (window := read_window(transaction, audit, now))):
         return Reading(audit, overview, Window(audit.terms, []).counts())
     setup, counts = window.setup, window.counts()
+    if window.memory.setup != setup.id:  # It tells of the setup that the daemon runs.
+        window.memory = Memory()
     run = last_run(transaction, setup, since=window.reset_at)
     confidence = ConfidenceCode()
     if audit.settings.target.confidence:

@@ -41,6 +41,7 @@ from auditor.settings.section import (
     short_for,
     written_as,
 )
+from auditor.settings.target_base import LiveTarget
 from auditor.settings.targets import TargetSettings
 from auditor.settings.units import DAY_S
 from auditor.stats.intervals import Beta
@@ -209,6 +210,16 @@ class AuditSettings(Section):
     def _is_zone(cls, name: str | None) -> str | None:
         _zone(name)
         return name
+
+    @property
+    def warms_cache(self) -> bool:
+        """Whether replies flag a cache's hits, and asking may fill that cache."""
+        return isinstance(self.target, LiveTarget) and self.target.cache_hit is not None
+
+    @property
+    def guards_cache(self) -> bool:
+        """Whether replays that a cache answered are no evidence for the model behind it."""
+        return self.warms_cache and not self.accept_cached
 
     @cached_property
     def slots(self) -> Schedule:

@@ -287,6 +287,15 @@ def test_the_value_of_a_variable_is_part_of_the_setup_unless_it_is_a_secret(
     assert counts(bot.project.standing("status")) == (0, counted)
 
 
+def test_the_daemons_failures_dont_show_in_another_setup(bot):
+    bot.configure(100)
+    assert ends(bot.run(3, either(lambda number: number % 6 == 0, down))) == [PAGE]
+    bot.configure(None, {"headers": {"Stage": "test"}})
+    bot.server.reply = either(lambda number: number % 16 == 0, down)
+    bot.project.run("coverage")
+    assert state(bot) == "undecided"
+
+
 def test_the_standing_follows_the_newest_run_after_the_clock_has_been_ahead(bot, monkeypatch):
     bot.configure(100)
     bot.run()

@@ -169,6 +169,15 @@ def test_the_shorthand_passes_over_a_daemons_runs(bot):
     assert "`coverage` runs" in found["notes"][0]
 
 
+def test_answers_from_a_cache_are_no_way_to_pass(project, serve):
+    server = serve(right)
+    for hit in (False, True):
+        ask(project, server, lambda seen, hit=hit: right(seen) | {"hit": hit}, cache_hit="hit")
+    assert compare(project, "bot")["exit"] == 5
+    project.configure({"url": server.url, "cache_hit": "hit"}, accept_cached=True)
+    assert compare(project, "bot")["exit"] == 0
+
+
 def test_too_few_pairs_is_no_pass(project):
     a = record(project, {}, "said", numbered(80)[:40])
     b = record(project, {}, "said", numbered(80)[40:])

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, partial
 
-from auditor.contracts.blindness import BlindCause, Blindness, why_blind
+from auditor.contracts.blindness import BlindCause, Blindness, why_blind, why_cached
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES, Contract
 from auditor.contracts.rates import (
+    CACHE_HIT_RATE,
     FALSIFICATION_RATE,
     JUDGED_RATES,
     Unseen,
@@ -266,4 +267,8 @@ def _why_blind(side: Side, rate: str, *, is_candidate: bool) -> Blindness | None
         judge_down=bool(run and run.judge_down),
     )
     any_bound = Contract(rate, "max", 0.5)
-    return why_blind(summary, {}, any_bound, max_errors=side.max_errors)
+    # What a cache answered may well be A's own answers.
+    guarded = is_candidate and side.settings and side.settings.guards_cache
+    hits = count(CACHE_HIT_RATE, side.tally).k if guarded else 0
+    blind = why_blind(summary, {}, any_bound, max_errors=side.max_errors)
+    return blind or why_cached(any_bound, side.tally, hits)
