@@ -12,6 +12,7 @@ from auditor.settings.notifiers import AlertmanagerSettings
 from auditor.settings.secrets import Secrets
 from auditor.store.browse import read_incident
 from tests.scheduling import CONTRACT, down, ends
+from tests.store.databases import execute
 from tests.support import counts, numbered, right, wrong_below
 
 PAGE, ALL_CLEAR = ("blind", "firing"), ("blind", "resolved")
@@ -285,6 +286,26 @@ def test_the_value_of_a_variable_is_part_of_the_setup_unless_it_is_a_secret(
         bot.configure(100, {"body": {"question": "{{query}}", **body}})
         bot.run(value == "first value")
     assert counts(bot.project.standing("status")) == (0, counted)
+
+
+def test_a_released_setup_with_a_variable_keeps_its_window_whatever_runs_first(bot, monkeypatch):
+    monkeypatch.setenv("MODEL", "production")
+    target = {"body": {"question": "{{query}}", "model": "${MODEL}"}}
+    bot.configure(400, target | {"url": "http://127.0.0.1:1/"})
+    assert bot.audit.fingerprints[0] == "35f7f82261892fb4", "as format 0004's release named it"
+    bot.configure(400, target)
+    bot.run(2, right)
+    released = f"fingerprint = '{bot.audit.fingerprints[0]}', asking = NULL"
+    execute(bot.project.database, f"UPDATE setups SET {released}")
+    assert counts(bot.project.standing("status")) == (0, 200)
+    with monkeypatch.context() as staging:
+        staging.setenv("MODEL", "staging")
+        bot.server.reply = wrong_below(400)
+        assert counts(bot.project.standing()) == (400, 400)
+    assert bot.run(1, right) == []
+    assert counts(bot.project.standing("status")) == (0, 300)
+    monkeypatch.setenv("MODEL", "next")
+    assert counts(bot.project.standing("status")) == (0, 0)
 
 
 def test_the_daemons_failures_dont_show_in_another_setup(bot):
