@@ -50,7 +50,7 @@ def execute(project, statement):
 
 
 def is_marked(project):
-    return execute(project, "SELECT key FROM incidents WHERE closed_at IS NULL AND NOT recovered")
+    return execute(project, "SELECT key FROM incidents WHERE closed_at IS NULL AND orphaned")
 
 
 def write(daemon, path, text, event):

@@ -100,7 +100,8 @@ def test_an_upgrade_plots_the_old_history_as_if_it_had_been_kept_all_along(bot, 
     with closing(sqlite3.connect(old)) as connection, connection:
         connection.execute("ATTACH ? AS new", [str(bot.database.location)])
         for table in ("audits", "setups", "runs"):
-            names = ", ".join(c[1] for c in connection.execute(f"PRAGMA main.table_info({table})"))
+            columns = connection.execute(f"PRAGMA main.table_info({table})")
+            names = ", ".join("0" if c[1] == "blind_streak" else c[1] for c in columns)
             connection.execute(f"INSERT INTO {table} SELECT {names} FROM new.{table}")
         history = [(run, WRONG.rate, k, n) for run, (k, n, *_) in enumerate(counts, 1)]
         connection.executemany("INSERT INTO history VALUES (?, ?, '', ?, ?)", history)
