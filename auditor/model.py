@@ -273,3 +273,5 @@ class Incident(NamedTuple):
     key: str
     topic: Topic
     opened_at: float
+    reason: str = ""
+    """What its page said."""

@@ -1,5 +1,6 @@
 """The daemon's whole monitor on a simulated target, with no database and no requests."""
 
+import math
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -41,6 +42,8 @@ class Target:
     declining: float = 0
     cached: float = 0
     """That a query which has an answer already gets it again, from a cache."""
+    cached_for: float = math.inf
+    """How many runs the cache keeps an answer for."""
     down: float = 0
     """That a whole run fails."""
     is_fixed: bool = False
@@ -76,6 +79,7 @@ class Monitored:
         self._due: list[int] = []
         self._latest: dict[int, Entry] = {}
         self._cache: dict[int, Verdict] = {}
+        self._cached_in: dict[int, int] = {}
         self._watches: dict[Scope, Watch] = {}
         self._memory = Memory()
 
@@ -105,8 +109,10 @@ class Monitored:
         )
         if failing < target.failing:
             return _ERROR
-        if key in self._cache and self.chance.random() < target.cached:
+        is_kept = self.runs - self._cached_in.get(key, -math.inf) < target.cached_for
+        if is_kept and self.chance.random() < target.cached:
             return Outcome(self._cache[key], Expectation.ANSWER, True)
+        self._cached_in[key] = self.runs
         verdict = Verdict.WRONG if wrong < target.wrong else Verdict.CORRECT
         self._cache[key] = Verdict.ABSTAINED if declining < target.declining else verdict
         return Outcome(self._cache[key], Expectation.ANSWER, False)

@@ -23,8 +23,8 @@ MUTE_MIN_QUERIES = 30
 _MUTE_SHARE = 0.9
 
 ABOUT_CACHES = (
-    "Add the header or body key that bypasses the cache to the target (docs/recipes.md has the "
-    "gateways'), or set `accept_cached: true` to audit the cache's answers on purpose."
+    "Give the target the header or body key that bypasses the cache (see docs/recipes.md), "
+    "or set `accept_cached: true` to audit the cache's answers on purpose."
 )
 
 Latest = Mapping[Slice | None, Tally]
@@ -77,7 +77,7 @@ def why_blind(
         declines = count_declines(overall)
         if run and run.answerable >= MUTE_MIN_QUERIES:
             declines = Count(run.declined, run.answerable)
-        if _nearly_all(declines.k, declines.n):
+        if nearly_all(declines.k, declines.n):
             return _mute(declines)
     if contract and contract.slice and rate != ERROR_RATE:
         return _why_slice_is_blind(contract, latest.get(contract.slice, {}))
@@ -94,7 +94,7 @@ def why_failing(limit: Contract, failures: Count, example: Failure | None) -> Bl
 def why_cached(contract: Contract, newest: Tally, warmed: int) -> Blindness | None:
     """Say if nearly all of these replies are `warmed`: replays that a cache answered."""
     replies = sum(n for each, n in newest.items() if not has_failed(each))
-    if not (contract.is_about_answers and _nearly_all(warmed, replies, contract.min_queries)):
+    if not (contract.is_about_answers and nearly_all(warmed, replies, contract.min_queries)):
         return None
     return Blindness(
         BlindCause.CACHED,
@@ -107,7 +107,7 @@ def why_flagless(newest: Tally) -> Blindness | None:
     """Say if nearly none of these replies tells whether it came from a cache."""
     _, flagged, errors, *_ = count(CACHE_HIT_RATE, newest)
     replies = sum(newest.values()) - errors
-    if not _nearly_all(replies - flagged, replies):
+    if not nearly_all(replies - flagged, replies):
         return None
     return Blindness(
         BlindCause.FLAG,
@@ -129,11 +129,11 @@ def _why_slice_is_blind(contract: Contract, latest: Tally) -> Blindness | None:
     """Say why a slice is blind. `max_errors` is no test here: small samples pass it by chance."""
     where = where_of(contract)
     failed, trials = sum(n for each, n in latest.items() if has_failed(each)), sum(latest.values())
-    if _nearly_all(failed, trials):
+    if nearly_all(failed, trials):
         said = f"{_failed(failed, trials, where)}. `auditor export` has the reasons."
         return Blindness(BlindCause.ERRORS, said)
     declined, replies, errors, *_ = declines = count_declines(latest)
-    if contract.rate == FALSIFICATION_RATE and _nearly_all(declined + errors, replies + errors):
+    if contract.rate == FALSIFICATION_RATE and nearly_all(declined + errors, replies + errors):
         return _mute(declines, where)
     return None
 
@@ -150,5 +150,5 @@ def _mute(declines: Count, where: str = "") -> Blindness:
     )
 
 
-def _nearly_all(k: int, n: int, enough: int = MUTE_MIN_QUERIES) -> bool:
+def nearly_all(k: int, n: int, enough: int = MUTE_MIN_QUERIES) -> bool:
     return n >= min(enough, MUTE_MIN_QUERIES) and k / n > _MUTE_SHARE

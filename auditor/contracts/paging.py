@@ -70,6 +70,8 @@ class Step:
     """
     warmed: Collection[int] = ()
     """The positions of the replays that a cache answered."""
+    uncached: Callable[[Place | None], Count] | None = None
+    """Counts like `window`, without such replays, if there can be any."""
     hidden: Callable[[int], float] = lambda _: 0
     """Says what share of the newest n trials may hide what the open incident is about."""
 
@@ -256,15 +258,16 @@ class Step:
         return watch, Transition(Move.CLOSES, "The rate has stayed within its bound.")
 
     def _worsening(self, watch: Watch) -> _Result:
-        contract = self.contract
-        if (count := self.window(watch.cut)).n < contract.min_queries:
+        # A cache gives up its old answers bit by bit, which would pass for a second regression.
+        contract, window = self.contract, self.uncached or self.window
+        if (count := window(watch.cut)).n < contract.min_queries:
             return watch, None
         bound = _worse_at(contract, count, self.hidden(count.n + count.failed), watch.worse_at)
-        second, tripped = self._feed(watch.second, self.seen, bound)
+        second, tripped = self._feed(watch.second, self._fresh, bound)
         watch = replace(watch, second=second, worse_at=bound)
         if not tripped:
             return watch, None
-        if (count := self.window(point := change_point(second))).n < contract.min_queries:
+        if (count := window(point := change_point(second))).n < contract.min_queries:
             return watch, None
         if not replace(contract, threshold=bound).is_breached(count):
             return replace(watch, second=()), None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from auditor.contracts.blindness import Blindness
+from auditor.contracts.blindness import BlindCause, Blindness
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.paging import Move, Transition
 from auditor.contracts.rates import observe
@@ -38,7 +38,7 @@ def assess(
     window.memory.take_up(setup.id)
     paging = {topic: opening.threshold for topic, opening in pager.paging.items()}
     for change in decide(window, run, paging):
-        (move, reason, since), contract, blindness, recovered = change
+        (move, reason, since), contract, blindness, recovered, runs = change
         facts: dict[str, Any] = {"version_change": last_change(transaction, setup)}
         if contract:
             count = window.count_for(contract, window.cut(contract.scope))
@@ -53,7 +53,9 @@ def assess(
             assert blindness
             shown, more = _of_blindness(window, since or Place(run.id, 0), blindness)
             if not since:
-                facts["since"] = assessments.began_at(transaction, setup, terms.blind_after)
+                facts["since"] = assessments.began_at(transaction, setup, runs)
+        if move is Move.WORSENS:
+            more["reason"] = notices.told_again(more["reason"], pager.last_on(change.topic))
         pager.open(change.topic, (each.place for each in shown), **facts, **more)
     # The watches of removed contracts are kept, so that one put back has its change point.
     assessments.save(transaction, stored, window.watches, window.memory.to_json(), window.counts())
@@ -82,11 +84,12 @@ def _of_blindness(
     """Return the evidence of blindness, and the fields of its notice that follow from that."""
     entries, trouble = [*window.entries(since)], Trouble(None, State.BLIND, blindness)
     shown = [each for each in entries if trouble.shows_in(each.outcome)]
+    failing = () if blindness.cause in (BlindCause.CACHED, BlindCause.FLAG) else shown
     return shown, {
         "cause": blindness.cause,
-        "summary": f"{window.terms.audit} is blind: its answers can't be checked",
+        "summary": f"{window.terms.audit} is blind: it can't vouch for its answers",
         "reason": blindness.reason,
         "k": len(shown),
         "n": len(entries),
-        "failing_ids": notices.some_ids(each.id for each in shown),
+        "failing_ids": notices.some_ids(each.id for each in failing),
     }

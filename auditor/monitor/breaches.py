@@ -71,6 +71,9 @@ def _advance(
         first_pass=run.first_pass,
         carried=carried,
         warmed={each.place.position for each in run.new.entries() if is_guarded and each.warmed},
+        uncached=partial(window.count_uncached, contract)
+        if is_guarded and not contract.first_ask
+        else None,
         hidden=out_of_sight,
     )
     window.watches[scope], change = step.advance(replace(watch, usual_unsure=usual, judge=judge))

@@ -43,6 +43,8 @@ class Change(NamedTuple):
     blindness: Blindness | None = None
     recovered: bool = True
     """False if it closes though what was wrong is not right again."""
+    runs: int = 1
+    """How many of the latest runs the blindness spans, if no trial marks its start."""
 
     @property
     def topic(self) -> Topic:

@@ -19,6 +19,8 @@ class Memory:
     """By the kind of blindness."""
     failing: set[Scope] = field(default_factory=set)
     """Where the rate of failures is past its limit."""
+    limits: dict[Scope, float] = field(default_factory=dict)
+    """The limits on failures when the blind incident opened."""
     faults: dict[Scope, Fault] = field(default_factory=dict)
     """One for each open breach."""
 
@@ -29,8 +31,8 @@ class Memory:
             self.spells = {kind: Spells(*each[:2]) for kind, each in self.spells.items()}
 
     def to_json(self) -> str:
-        scoped = {"failing": [*self.failing], "faults": [*self.faults.items()]}
-        return json.dumps(vars(self) | scoped, separators=(",", ":"))
+        pairs = {"limits": [*self.limits.items()], "faults": [*self.faults.items()]}
+        return json.dumps(vars(self) | pairs | {"failing": [*self.failing]}, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, text: str | None) -> Self:
@@ -42,5 +44,6 @@ class Memory:
             stored["has_seen_flag"],
             {kind: Spells(*each) for kind, each in stored["spells"].items()},
             {Scope(*each) for each in stored["failing"]},
+            {Scope(*scope): limit for scope, limit in stored["limits"]},
             {Scope(*scope): Fault(*fault) for scope, fault in stored["faults"]},
         )

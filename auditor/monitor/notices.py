@@ -35,6 +35,14 @@ def resolved(opening: Notice, reason: str, now: float, **facts: Any) -> Notice:
     )
 
 
+def told_again(reason: str, last: Notice) -> str:
+    """Add to the reason for a page what the last one on its topic said."""
+    said = f"{reason.rstrip('.')}. This is on top of the page of {last.opened_at}, which is open"
+    if last.value is not None:
+        return f"{said}, and gave {percent(last.value)}."
+    return f"{said}."
+
+
 def drill(base_url: str, now: float) -> Notice:
     """Write the notice that `auditor notify --test` sends."""
     return Notice(

@@ -31,6 +31,10 @@ class Pager:
         """The notice that opened the first incident on each topic that has one open."""
         return {each.topic: each for each in reversed(self._open)}
 
+    def last_on(self, topic: Topic) -> Notice:
+        """Return the newest page on a topic that is open."""
+        return next(each for each in reversed(self._open) if each.topic == topic)
+
     def open(
         self,
         topic: Topic,

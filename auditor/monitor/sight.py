@@ -8,16 +8,17 @@ again when a new kind sets in.
 from functools import partial
 from itertools import groupby
 
-from auditor.contracts.blindness import BlindCause, Blindness, why_blind, why_failing
+from auditor.contracts.blindness import BlindCause, Blindness, nearly_all, why_blind, why_failing
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Move, Step, Transition
-from auditor.contracts.rates import ERROR_RATE
+from auditor.contracts.rates import ERROR_RATE, FAILURES, count
 from auditor.contracts.spells import Spells
 from auditor.contracts.watch import Watch
 from auditor.model import BLINDNESS, RunStatus
 from auditor.monitor.change import Change, EndedRun, Paging
 from auditor.monitor.doubts import doubts
-from auditor.monitor.window import Window
+from auditor.monitor.window import Window, tally_of
+from auditor.stats.percent import setting_percent
 
 _FAILING, _DOWN = "failing", "down"
 _SHORTEST_BURST = 8
@@ -41,23 +42,50 @@ def decide_sight(window: Window, run: EndedRun, paging: Paging) -> Change | None
         memory.failing.clear()
         memory.spells = {kind: Spells(is_open) for kind in found or [_FAILING]}
     before = _kinds_on(window)
-    _advance_spells(window, found)
+    _advance_spells(window, run, found)
     by_trials = None if is_told or is_outage else _advance_failures(window, run)
     new = _kinds_on(window) - before
+    since, runs = None, window.terms.blind_after
     if by_trials and (_FAILING in new or by_trials.transition.move is Move.WORSENS):
-        transition, blindness = by_trials.transition, by_trials.blindness
-        since = transition.since
+        assert by_trials.blindness
+        since, blindness = by_trials.transition.since, by_trials.blindness
     elif new:
-        since, blindness = None, next(found[kind] for kind in found if kind in new)
+        kind = next(kind for kind in found if kind in new)
+        blindness, spells = found[kind], memory.spells[kind]
+        if spells.streak < runs:
+            runs = spells.lapses + spells.between
+            recurs = f"It keeps coming back, in {spells.lapses} or more of the last {runs} runs."
+            blindness = blindness._replace(reason=f"{blindness.reason.rstrip('.')}. {recurs}")
     elif is_open and not _kinds_on(window):
-        return Change(Transition(Move.CLOSES, "The target's answers can be checked again."))
+        return _closing(window, run, before)
     else:
         return None
     # One outage shows in several ways, and must page once.
     memory.spells |= {kind: memory.spells[kind]._replace(is_on=True) for kind in found}
-    assert blindness
+    if not is_open:
+        memory.limits = {each.scope: each.threshold for each in window.terms.failures}
     move = Move.WORSENS if is_open else Move.OPENS
-    return Change(Transition(move, blindness.reason, since), blindness=blindness)
+    return Change(Transition(move, blindness.reason, since), blindness=blindness, runs=runs)
+
+
+def _closing(window: Window, run: EndedRun, ended: set[str]) -> Change:
+    """Close the incident, as a recovery only if it was the target that changed."""
+    terms, summary, why = window.terms, run.summary, None
+    for limit in terms.failures:
+        newest = window.newest(terms.blind_after * summary.trials, limit.slice)
+        counts = count(FAILURES, tally_of(newest)), window.count_for(limit, window.cut(limit.scope))
+        then = window.memory.limits.get(limit.scope, 1)
+        if then < limit.threshold and all(each.k > then * each.n for each in counts):
+            old, new = map(setting_percent, (then, limit.threshold))
+            why = f"the limit on failures was changed from {old} to {new}, and only that is met."
+    if BlindCause.CACHED in ended and not terms.guards_cache:
+        why = "the config now lets a cache's answers count."
+    if BlindCause.FLAG in ended and all(e.outcome.cache_hit is None for e in run.new.entries()):
+        why = "the config no longer asks for the cache flag."
+    if BlindCause.DECLINING in ended and nearly_all(summary.declined, summary.answerable):
+        why = "the target still declines, but the contract that this kept in doubt is gone."
+    reason = f"No recovery was measured: {why}" if why else "The answers can be checked again."
+    return Change(Transition(Move.CLOSES, reason), recovered=not why)
 
 
 def _is_outage(run: EndedRun, limit: Contract) -> bool:
@@ -97,13 +125,17 @@ def _kinds_on(window: Window) -> set[str]:
     return kinds | {_FAILING} if memory.failing else kinds
 
 
-def _advance_spells(window: Window, found: dict[str, Blindness]) -> None:
-    terms, spells = window.terms, window.memory.spells
-    # Once a cache's entries expire it misses for a whole pass, and then serves the replays again.
+def _advance_spells(window: Window, run: EndedRun, found: dict[str, Blindness]) -> None:
+    terms, spells, blind = window.terms, window.memory.spells, set(found)
+    # As a cache's entries expire it misses once for each query, and then serves the replays again.
+    # That is never enough for most replies to be fresh throughout two passes.
+    is_mostly_cached = 2 * sum(each.warmed for each in run.new.entries()) > run.summary.trials
+    if is_mostly_cached and BlindCause.CACHED in _kinds_on(window):
+        blind.add(BlindCause.CACHED)
     fewest = {BlindCause.CACHED.value: 2 * terms.runs_per_pass * terms.guards_cache}
     for kind in {*spells, *found}:
         spells[kind] = spells.get(kind, Spells()).after(
-            blind=kind in found, blind_after=terms.blind_after, fewest_to_end=fewest.get(kind, 0)
+            blind=kind in blind, blind_after=terms.blind_after, fewest_to_end=fewest.get(kind, 0)
         )
 
 

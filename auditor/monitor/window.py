@@ -94,6 +94,9 @@ class Window:
         uncached = self._tally(cut, contract.slice, "uncached") if self.terms.guards_cache else None
         return self.sample.count_for(contract, tally, uncached)
 
+    def count_uncached(self, contract: Contract, cut: Place | None) -> Count:
+        return self.sample.count_for(contract, self._tally(cut, contract.slice, "uncached"))
+
     def counts(self) -> dict[Scope, Count]:
         """Count each rate, and each contract's slice."""
         whole = {Scope(rate): self.count(rate) for rate in self.terms.rates}

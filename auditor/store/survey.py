@@ -1,5 +1,6 @@
 """What is quick to read of every audit at once: its pages, and whether anything has changed."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,7 +35,7 @@ _OVERVIEWS = sa.select(
     *spending.c[Spending._fields],
 ).outerjoin_from(audits, spending)
 _OPEN = (
-    sa.select(audits.c.name, *incidents.c["key", "opened_at", "kind", *Scope._fields])
+    sa.select(audits.c.name, *incidents.c["key", "opened_at", "opening", "kind", *Scope._fields])
     .join_from(incidents, audits)
     .where(incidents.c.closed_at.is_(None))
     .order_by(*incidents.c["opened_at", *Scope._fields])
@@ -45,8 +46,10 @@ def read_overviews(transaction: Transaction, only: str | None = None) -> dict[st
     """Read each audit's overview by its name, in two statements however many there are."""
     which = [] if only is None else [audits.c.name == only]
     paging = defaultdict(list)
-    for name, key, opened_at, *topic in transaction.execute(_OPEN.where(*which)).all():
-        paging[name].append(Incident(key, Topic.of(*topic), opened_at))
+    for name, key, opened_at, opening, *topic in transaction.execute(_OPEN.where(*which)).all():
+        paging[name].append(
+            Incident(key, Topic.of(*topic), opened_at, json.loads(opening)["reason"])
+        )
     overviews, split = {}, len(StoredAudit._fields)
     for name, slot, running, *rest in transaction.execute(_OVERVIEWS.where(*which)).all():
         spent = Spending() if rest[split] is None else Spending(*rest[split:])

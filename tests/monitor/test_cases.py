@@ -79,6 +79,9 @@ def test_a_target_that_is_down_two_runs_in_three_pages_once(bot):
     bot.configure(300)
     notices = [notice for reply in [down, down, right] * 8 for notice in bot.run(1, reply)]
     assert ends(notices) == [PAGE]
+    assert notices[0].reason.endswith("It keeps coming back, in 6 or more of the last 8 runs.")
+    said = " ".join(bot.project.run("status").stdout.split())
+    assert (state(bot) != "blind", "It keeps coming back" in said) == (True, True)
     assert ends(bot.run(12, right)) == [ALL_CLEAR]
 
 
@@ -138,6 +141,8 @@ def test_a_breach_that_gets_clearly_worse_is_told_again_and_both_close_together(
     (again,) = bot.run(6, wrong_below(210))
     assert (again.status, again.key != first.key, again.value > 0.6) == ("firing", True, True)
     assert ("clearly worse" in again.reason, first.repeat, again.repeat) == (True, 0, 1)
+    assert f"{first.opened_at}, which is open, and gave {first.value:.1%}." in again.reason
+    assert "WORSE, and paged again" in bot.project.run("status").stdout
     figures = read_figures(bot.database, bot.audit, time.time()).figures
     scrape = render_metrics([figures], Health(True, True, None, 0, {}, {}), time.time()).decode()
     assert 'again{audit="bot",kind="breach",rate="falsification_rate",repeat="1"} 1' in scrape
@@ -174,6 +179,15 @@ def test_a_raised_bound_closes_a_breach_as_recovered_only_if_the_old_one_is_met(
     assert ("from 5% to 50%" in closed.reason, was_recovered(bot, closed)) == (wrong > 0, not wrong)
 
 
+@pytest.mark.parametrize("is_mended", [False, True])
+def test_a_raised_limit_on_failures_is_a_recovery_only_if_the_old_one_is_met(bot, is_mended):
+    bot.configure(300)
+    assert ends(bot.run(6, either(lambda number: number % 8 == 0, down))) == [PAGE]
+    bot.configure(contracts=CONTRACT | {"error_rate": {"max": 0.3}})
+    (closed,) = bot.run(14, right if is_mended else None)
+    assert ("from 5% to 30%" not in closed.reason) == was_recovered(bot, closed) == is_mended
+
+
 def test_a_cache_that_the_audit_warmed_is_no_recovery_and_no_proof(bot):
     contracts = CONTRACT | {"cache_hit_rate": {"min": 0.5, "false_page_every": "30d"}}
     bot.configure(300, FLAG, contracts=contracts)
@@ -193,6 +207,7 @@ def test_a_cache_that_the_audit_warmed_is_no_recovery_and_no_proof(bot):
     bot.configure(None, FLAG | {"headers": {"Cache-Control": "no-cache"}}, contracts=contracts)
     notices = bot.run(3)
     assert ends(notices) == [BREACH, ALL_CLEAR]
+    assert was_recovered(bot, notices[1])
     assert notices[0].rate == "falsification_rate"
 
 
@@ -202,7 +217,9 @@ def test_a_cache_can_be_audited_on_purpose_and_check_says_so_beforehand(bot):
     assert ends(bot.run(4, cache([right]))) == [PAGE]
     assert bot.project.standing()["state"] == "blind"
     bot.configure(None, FLAG, accept_cached=True)
-    assert ends(bot.run(3)) == [ALL_CLEAR]
+    (closed,) = bot.run(3)
+    assert closed.reason.endswith("measured: the config now lets a cache's answers count.")
+    assert not was_recovered(bot, closed)
     assert state(bot) == bot.project.standing()["state"] == "holding"
     assert "accept_cached" not in bot.project.run("check").stdout
     bot.configure(None, FLAG | {"headers": {"Cache-Control": "no-cache"}})

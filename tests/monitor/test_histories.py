@@ -22,7 +22,7 @@ def any_target(chance, is_fixed):
         wrong=chance.choice([0, 0.01, 0.01, 0.3, 0.7]),
         failing=chance.choice([0, 0, 0.01, 0.01, 0.12, 0.3]),
         declining=chance.choice([0, 0, 0, 0.3]),
-        cached=chance.choice([0, 0, 0, 0.5, 1]),
+        cached=chance.choice([0, 0, 0, 0.3, 1]),
         down=chance.choice([0] * 6 + [0.6, 1]),
         is_fixed=is_fixed,
     )
@@ -72,3 +72,18 @@ def check_history(seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_lasting_fault_ends_open_a_recovery_closed_and_a_steady_state_pages_once(seed):
     check_history(seed)
+
+
+@pytest.mark.parametrize("lifetime", [25, 35, 45])
+def test_one_regression_behind_a_cache_that_expires_pages_once_for_each(lifetime):
+    audit = Monitored(CONTRACT, Rule(), pool=1_000, seed=lifetime)
+    changes = [
+        each
+        for wrong, runs in ((0.01, 40), (0.3, 160))
+        for _ in range(runs)
+        for each in audit.run(Target(wrong=wrong, cached=1, cached_for=lifetime))
+    ]
+    assert [(each.topic, each.transition.move) for each in changes] == [
+        (BLINDNESS, Move.OPENS),
+        (BREACH, Move.OPENS),
+    ]

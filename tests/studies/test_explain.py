@@ -69,6 +69,31 @@ def test_a_recovery_under_way_does_not_dilute_the_breach(bot):
     assert "improved since run 9" in found["conclusion"][1]
 
 
+def test_wrong_answers_that_give_way_to_declines_are_no_improvement(bot):
+    bot.configure(240, sample=240)
+    bot.run(2)
+    bot.run(2, wrong_below(60))
+    bot.run(4, lambda seen: {"answer": "I don't know."} if seen.number < 60 else right(seen))
+    found = explain(bot.project)
+    assert (found["recovery_run"], sides(found)) == (None, [0, 60])
+
+
+def test_a_lull_between_outages_is_no_improvement(bot):
+    bot.configure(240, sample=120)
+    for reply in [right, right, *[down, down, right] * 4, right, right]:
+        bot.run(1, reply)
+    found = explain(bot.project)
+    assert (found["incident"]["closed_at"], found["recovery_run"]) == (None, None)
+
+
+def test_hits_on_replays_are_no_good_news(bot):
+    bot.configure(120, {"cache_hit": "cached"}, sample=120)
+    bot.run(1, lambda seen: right(seen) | {"cached": False})
+    bot.run(3, lambda seen: right(seen) | {"cached": True})
+    said = bot.project.run("explain", "bot").stdout
+    assert (said.startswith("The audit went blind"), "better" in said) == (True, False)
+
+
 def test_a_breach_from_the_first_run_has_no_before(bot):
     bot.configure(ROWS, sample=120)
     bot.run(1, wrong_below(40))

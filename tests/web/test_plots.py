@@ -17,7 +17,8 @@ from auditor.store.runs import end_run, start_run
 from auditor.store.trend import MOST_BUCKETS, read_changes, read_trend, save_trend
 from auditor.store.upgrade import upgrade
 from auditor.web.browse import Timeline
-from auditor.web.pages.axes import share_axis, time_axis
+from auditor.web.pages.axes import Scale, share_axis, time_axis
+from auditor.web.pages.markers import incident_markers
 from auditor.web.pages.plot import plot
 from auditor.web.pages.posterior import density
 from tests.support import on_sqlite
@@ -137,3 +138,10 @@ def test_an_axis_holds_its_values_with_a_few_distinct_ticks(one, other, span_s):
     assert 0 <= scale(one) <= 100 and 0 <= scale(other) <= 100
     assert 2 <= len({tick.text for tick in ticks}) == len(ticks) <= 6
     assert 2 <= len(time_axis(START, START + span_s)[1]) <= 8
+
+
+@pytest.mark.parametrize("closed_at", [None, 100])
+def test_an_incident_that_is_told_again_has_a_marker_of_its_own(closed_at):
+    spans = [IncidentSpan(Topic.breach(WRONG), at, closed_at) for at in (10, 60)]
+    markers = incident_markers(Timeline(0, 100, 1, {}, spans, []), WRONG, Scale(0, 100))
+    assert sorted(each[1:4] for each in markers) == [(10, 60, "paged"), (60, 100, "worse")]

@@ -89,6 +89,18 @@ def test_a_blind_audits_pages_list_what_blinds_it(bot, reply, verdict, title):
     assert "went blind Recovered" in words(incident(bot, notice)[1])
 
 
+@pytest.mark.parametrize(
+    ("flag", "said"), [({"cached": True}, "came from the cache"), ({}, "lacked the cache flag")]
+)
+def test_a_page_about_the_cache_calls_no_right_answer_a_failure(bot, flag, said):
+    bot.configure(40, {"cache_hit": "cached"}, blind_after=1)
+    bot.run(1, lambda seen: right(seen) | {"cached": False})
+    (notice,) = bot.run(1, lambda seen: right(seen) | flag)
+    page = words(incident(bot, notice)[1])
+    assert f"40 of 40 of the whole audit\u2019s latest queries {said}" in page
+    assert "fail" not in (page + notice.description()).lower()
+
+
 def test_a_dead_judges_incident_has_no_plot_and_its_audit_opens_on_the_unjudged(bot, serve):
     endpoint = {"type": "openai", "url": serve(down).url, "model": "m", "retries": 0}
     bot.configure(10, blind_after=1, judge={"type": "llm", "endpoint": endpoint})

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from auditor.contracts.rates import FALSIFICATION_RATE
+from auditor.contracts.rates import CACHE_HIT_RATE, FALSIFICATION_RATE
 from auditor.model import Place, Slice, Trial
 from auditor.replay.audit import Audit
 from auditor.stats.mixes import VersionChange
@@ -11,6 +11,12 @@ from auditor.store.browse import StoredIncident
 from auditor.store.spans import PastRun, PastTrial
 from auditor.studies.explain.contrast import CauseShift, Shift, SliceShift, VersionShare
 from auditor.studies.explain.onset import Onset
+
+
+def is_own_doing(audit: Audit, rate: str) -> bool:
+    """Say whether the audit's replays move a rate, so that a change is neither good nor bad."""
+    settings = audit.settings
+    return rate == CACHE_HIT_RATE and settings.warms_cache and rate not in settings.contracts
 
 
 @dataclass(frozen=True)

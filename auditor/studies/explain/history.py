@@ -76,10 +76,10 @@ class History:
             return None, []
         earlier = [run for run in earlier if run.setup_id == earlier[-1].setup_id]
         # The first few trials of the split's own run must not shield the blind runs behind them.
-        sighted = [run for run in earlier if run.id < place.run and not self._is_blind(run)]
-        blind = [r for r in earlier if sighted and r.id > sighted[-1].id and self._is_blind(r)]
+        sighted = [run for run in earlier if run.id < place.run and not self.is_blind(run)]
+        blind = [r for r in earlier if sighted and r.id > sighted[-1].id and self.is_blind(r)]
         # While an outage lasts, leaving out its first runs would date it too late.
-        if not blind or all(self._is_blind(run) for run in own if run.id >= place.run):
+        if not blind or all(self.is_blind(run) for run in own if run.id >= place.run):
             return earlier[-1], []
         return sighted[-1], blind
 
@@ -117,7 +117,7 @@ class History:
             read_backwards(self._transaction, like.setup, start, end, most, self._kind)
         )
 
-    def _is_blind(self, run: PastRun) -> bool:
+    def is_blind(self, run: PastRun) -> bool:
         status, trials, failed = RunStatus(run.status), run.trials or 0, run.failed or 0
         ended = RunSummary(status, 0, trials, failed, 0, 0, judge_down=run.judge_down)
         return bool(why_blind(ended, {}, None, max_errors=self.audit.settings.max_errors))

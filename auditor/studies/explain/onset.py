@@ -6,7 +6,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES
-from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, RATES, has_failed, observe
+from auditor.contracts.rates import (
+    CACHE_HIT_RATE,
+    CORRECT_RATE,
+    ERROR_RATE,
+    FALSIFICATION_RATE,
+    RATES,
+    has_failed,
+    observe,
+)
 from auditor.model import Place, Scope
 from auditor.stats.differences import Step, likeliest_rise
 from auditor.store.browse import StoredIncident
@@ -71,10 +79,21 @@ def _of_blindness(history: History, last: PastRun, since: float) -> Onset:
 
 def recovery(history: History, incident: StoredIncident, last: PastRun) -> int | None:
     """Find the run, between the one that paged and `last`, from which things got better."""
-    notice, trials = incident.opening, history.recent(last, opening_run(history, incident).start)
-    scope = notice.topic.scope or Scope(ERROR_RATE)
-    marks = _marks(history, trials, scope, notice.bound == "min")
-    return marks[step.place].place.run if (step := _step(marks)) else None
+    notice, opening = incident.opening, opening_run(history, incident)
+    scope, good = notice.topic.scope or Scope(ERROR_RATE), notice.bound == "min"
+    # A wrong answer that gives way to a decline is not mended.
+    if (scope.rate, notice.bound) == (FALSIFICATION_RATE, "max"):
+        scope, good = scope._replace(rate=CORRECT_RATE), True
+    marks = _marks(history, history.recent(last, opening.start), scope, good)
+    if not (step := _step(marks)):
+        return None
+    # Nor is a lull between outages a recovery.
+    since = [run for run in history.leading_to(last) if run.id >= opening.id]
+    blind = map(history.is_blind, since)
+    recurs = any(second and not first for first, second in pairwise(blind))
+    if recurs and not (notice.rate or incident.closed_at):
+        return None
+    return marks[step.place].place.run
 
 
 def candidates(history: History, last: PastRun, now: float, floor: Place) -> Iterator[Onset]:

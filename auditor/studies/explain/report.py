@@ -21,7 +21,7 @@ from auditor.studies.explain.conclusion import (
     when,
 )
 from auditor.studies.explain.contrast import LEVEL, Shift, VersionShare
-from auditor.studies.explain.findings import Explanation
+from auditor.studies.explain.findings import Explanation, is_own_doing
 
 _SIDES = ("before", "after")
 _SLICES_SHOWN = 10
@@ -201,6 +201,7 @@ class ExplanationPrinter(FlipPrinter):
                 change = "no" if shift.interval else ""
                 if shift.is_significant:
                     way = "WORSE" if shift.is_worse else "better"
+                    way = "on replays" if is_own_doing(found.audit, rate) else way
                     change = f"{points(shift.difference or 0)} {way}"
                 rows.append((rate, *figures(shift.before), *figures(shift.after), change))
         if rows[1:]:

@@ -27,7 +27,7 @@ from auditor.store.spans import PastRun, PastTrial, read_runs
 from auditor.studies.compare.pairing import identity
 from auditor.studies.explain import contrast
 from auditor.studies.explain.contrast import Shift
-from auditor.studies.explain.findings import Explanation
+from auditor.studies.explain.findings import Explanation, is_own_doing
 from auditor.studies.explain.history import ORIGIN, History
 from auditor.studies.explain.onset import Onset, candidates, of_incident, opening_run, recovery
 from auditor.studies.explain.question import ExplainOptions, is_a_change, subject
@@ -189,7 +189,8 @@ class _Explainer:
         part = scope.part if scope else None
         sides = self._within(before, part), self._within(after, part)
         shifts = contrast.shifts(*sides, self._audit.contracts)
-        rate = scope.rate if scope else _most_telling(shifts, is_blind=incident is not None)
+        telling = [rate for rate in _TELLING_ORDER if not is_own_doing(self._audit, rate)]
+        rate = scope.rate if scope else _most_telling(shifts, telling, is_blind=bool(incident))
         return Explanation(
             self._audit,
             shifts,
@@ -219,7 +220,7 @@ class _Explainer:
         return [change for change in changes if change.run >= first][:_VERSION_CHANGES]
 
 
-def _most_telling(shifts: Mapping[str, Shift], *, is_blind: bool) -> str:
+def _most_telling(shifts: Mapping[str, Shift], rates: Sequence[str], *, is_blind: bool) -> str:
     """Pick the rate that the explanation is about."""
 
     def size(rate: str) -> tuple[bool, bool, float]:
@@ -228,12 +229,11 @@ def _most_telling(shifts: Mapping[str, Shift], *, is_blind: bool) -> str:
         own = shift.is_significant and rate not in (CORRECT_RATE, CACHE_HIT_RATE)
         return own and shift.is_worse, shift.is_significant, abs(shift.difference or 0) * own
 
-    rate = max(_TELLING_ORDER, key=size)
+    rate = max(rates, key=size)
     if shifts[rate].is_significant:
         return rate
-    if is_blind:
-        return max((ERROR_RATE, I_DONT_KNOW_RATE), key=lambda each: shifts[each].after.k)
-    return FALSIFICATION_RATE
+    blinding = max((ERROR_RATE, I_DONT_KNOW_RATE), key=lambda each: shifts[each].after.k)
+    return blinding if is_blind and shifts[blinding].after.k else FALSIFICATION_RATE
 
 
 def _sliced(audit: Audit, by: Collection[str]) -> Holdout:

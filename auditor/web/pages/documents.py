@@ -27,6 +27,14 @@ from auditor.web.pages.render import render
 
 _TELLING_RATES = {BlindCause.ERRORS: ERROR_RATE, BlindCause.DECLINING: I_DONT_KNOW_RATE}
 """The rate that shows why an audit was blind, where one does."""
+_EVIDENCE = {
+    BlindCause.DECLINING: ("Declined answers", "were declined or failed"),
+    BlindCause.UNSURE: ("Answers in doubt", "were in doubt"),
+    BlindCause.MARKS: ("Answers in doubt", "were in doubt"),
+    BlindCause.CACHED: ("Cached answers", "came from the cache"),
+    BlindCause.FLAG: ("Answers without the flag", "lacked the cache flag"),
+}
+"""What the trials behind a blind incident are called, and what they did, unless they failed."""
 
 
 class Panel(NamedTuple):
@@ -101,6 +109,7 @@ def incident_page(view: IncidentView, standing: Standing | None, now: float) -> 
         contract=contract,
         rate=rate,
         plot=drawn,
+        evidence=(cause and _EVIDENCE.get(cause)) or ("Failing answers", "failed"),
         changed_at=change and datetime.fromisoformat(change["at"]).timestamp(),
     )
 

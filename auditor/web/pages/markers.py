@@ -30,19 +30,20 @@ def incident_markers(timeline: Timeline, scope: Scope, x: Scale) -> list[Marker]
     """Mark the incidents. Those that touch on the plot become one, which says how many."""
     markers: list[Marker] = []
     for kind, wanted in (("blind", BLINDNESS), ("breached", Topic.breach(scope))):
-        spans: list[tuple[float, float, int]] = []
+        spans: list[tuple[float, float, int, str]] = []
         for incident in (each for each in timeline.incidents if each.topic == wanted):
             start, end = (
                 x.within(incident.opened_at),
                 x.within(incident.closed_at or timeline.until),
             )
-            count = 1
-            if spans and start <= spans[-1][1] + 0.5:
-                start, _, count = spans.pop()
+            count, word = 1, "blind" if kind == "blind" else "paged"
+            if spans and spans[-1][0] + 0.5 < start < spans[-1][1] == end:  # It was told again.
+                spans[-1], word = (spans[-1][0], start, *spans[-1][2:]), "worse"
+            elif spans and start <= spans[-1][1] + 0.5:
+                start, _, count, word = spans.pop()
                 count += 1
-            spans.append((start, end, count))
-        word = "blind" if kind == "blind" else "paged"
-        for start, end, count in spans:
+            spans.append((start, end, count, word))
+        for start, end, count, word in spans:
             markers.append(Marker(kind, start, end, f"{word} ×{count}" if count > 1 else word))
     return list(_labelled(markers))
 
