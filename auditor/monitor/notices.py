@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import datetime
 from itertools import islice
 from typing import Any
 from urllib.parse import quote
@@ -37,10 +38,10 @@ def resolved(opening: Notice, reason: str, now: float, **facts: Any) -> Notice:
 
 def told_again(reason: str, last: Notice) -> str:
     """Add to the reason for a page what the last one on its topic said."""
-    said = f"{reason.rstrip('.')}. This is on top of the page of {last.opened_at}, which is open"
-    if last.value is not None:
-        return f"{said}, and gave {percent(last.value)}."
-    return f"{said}."
+    when = timestamp(datetime.fromisoformat(last.opened_at).timestamp(), "seconds")
+    if last.value is None:
+        return f"{reason.rstrip('.')}. That is worse than when it last paged, at {when}."
+    return f"{reason} When it last paged, at {when}, it was {percent(last.value)}."
 
 
 def drill(base_url: str, now: float) -> Notice:

@@ -141,7 +141,7 @@ def test_a_breach_that_gets_clearly_worse_is_told_again_and_both_close_together(
     (again,) = bot.run(6, wrong_below(210))
     assert (again.status, again.key != first.key, again.value > 0.6) == ("firing", True, True)
     assert ("clearly worse" in again.reason, first.repeat, again.repeat) == (True, 0, 1)
-    assert f"{first.opened_at}, which is open, and gave {first.value:.1%}." in again.reason
+    assert again.reason.endswith(f"at {first.opened_at[:19]}Z, it was {first.value:.1%}.")
     assert "WORSE, and paged again" in bot.project.run("status").stdout
     figures = read_figures(bot.database, bot.audit, time.time()).figures
     scrape = render_metrics([figures], Health(True, True, None, 0, {}, {}), time.time()).decode()
