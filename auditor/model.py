@@ -273,5 +273,5 @@ class Incident(NamedTuple):
     key: str
     topic: Topic
     opened_at: float
-    reason: str = ""
-    """What its page said."""
+    why_blind: str | None = None
+    """The reason that its page gave, if it is about blindness."""

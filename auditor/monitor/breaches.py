@@ -109,5 +109,4 @@ def _closing(
         why = "the target declines where it used to answer, within its contract on that."
     else:
         return Change(transition, contract)
-    reason = f"No recovery was measured: {why}"
-    return Change(transition._replace(reason=reason), contract, recovered=False)
+    return Change(transition, contract).without_recovery(why)

@@ -49,3 +49,8 @@ class Change(NamedTuple):
     @property
     def topic(self) -> Topic:
         return Topic.breach(self.contract.scope) if self.contract else BLINDNESS
+
+    def without_recovery(self, why: str) -> "Change":
+        """Return this close, saying why it is no recovery."""
+        transition = self.transition._replace(reason=f"No recovery was measured: {why}")
+        return self._replace(transition=transition, recovered=False)

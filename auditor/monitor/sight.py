@@ -72,10 +72,11 @@ def _closing(window: Window, run: EndedRun, ended: set[str]) -> Change:
     """Close the incident, as a recovery only if it was the target that changed."""
     terms, summary, why = window.terms, run.summary, None
     for limit in terms.failures:
+        if (then := window.memory.limits.get(limit.scope, 1)) >= limit.threshold:
+            continue
         newest = window.newest(terms.blind_after * summary.trials, limit.slice)
         counts = count(FAILURES, tally_of(newest)), window.count_for(limit, window.cut(limit.scope))
-        then = window.memory.limits.get(limit.scope, 1)
-        if then < limit.threshold and all(each.k > then * each.n for each in counts):
+        if all(each.k > then * each.n for each in counts):
             old, new = map(setting_percent, (then, limit.threshold))
             why = f"the limit on failures was changed from {old} to {new}, and only that is met."
     if BlindCause.CACHED in ended and not terms.guards_cache:
@@ -84,8 +85,8 @@ def _closing(window: Window, run: EndedRun, ended: set[str]) -> Change:
         why = "the config no longer asks for the cache flag."
     if BlindCause.DECLINING in ended and nearly_all(summary.declined, summary.answerable):
         why = "the target still declines, but the contract that this kept in doubt is gone."
-    reason = f"No recovery was measured: {why}" if why else "The answers can be checked again."
-    return Change(Transition(Move.CLOSES, reason), recovered=not why)
+    close = Change(Transition(Move.CLOSES, "The answers can be checked again."))
+    return close.without_recovery(why) if why else close
 
 
 def _is_outage(run: EndedRun, limit: Contract) -> bool:

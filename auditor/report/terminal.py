@@ -12,7 +12,7 @@ from auditor.contracts.contract import DEFAULT_LEVEL, State
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.rates import RATES
 from auditor.contracts.standing import ContractStanding, Standing
-from auditor.model import BLINDNESS, Trial, Verdict
+from auditor.model import Trial, Verdict
 from auditor.printable import one_line, printable, timestamp
 from auditor.replay.check import Outlook
 from auditor.replay.coverage import Coverage
@@ -131,12 +131,12 @@ class Terminal(Printer):
             )
         )
         told = set()
-        for _, topic, opened_at, reason in standing.incidents:
+        for _, topic, opened_at, why in standing.incidents:
             paging = "WORSE, and paged again at" if topic in told else "PAGING since"
             since = timestamp(opened_at, "seconds")
             self.line(f"  {paging} {since}: {printable(str(topic))}", "bold red")
-            if topic == BLINDNESS and standing.state is not State.BLIND:
-                self.wrapped(f"It stays open until the trouble has stayed away. {reason}", "    ")
+            if why and standing.state is not State.BLIND:
+                self.wrapped(f"It stays open until the trouble has stayed away. {why}", "    ")
             told.add(topic)
         if standing.paused_until:
             self.line(f"  Paused until {timestamp(standing.paused_until, 'seconds')}")

@@ -1,13 +1,13 @@
 """What is quick to read of every audit at once: its pages, and whether anything has changed."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import Incident, RunStatus, Scope, Topic
+from auditor.model import Incident, IncidentKind, RunStatus, Scope, Topic
+from auditor.notice import Notice
 from auditor.store.audits import Setup, StoredAudit
 from auditor.store.database import Transaction
 from auditor.store.runs import SCHEDULED
@@ -34,8 +34,11 @@ _OVERVIEWS = sa.select(
     *audits.c[StoredAudit._fields],
     *spending.c[Spending._fields],
 ).outerjoin_from(audits, spending)
+_BLIND_OPENING = sa.case((incidents.c.kind == IncidentKind.BLIND, incidents.c.opening))
 _OPEN = (
-    sa.select(audits.c.name, *incidents.c["key", "opened_at", "opening", "kind", *Scope._fields])
+    sa.select(
+        audits.c.name, _BLIND_OPENING, *incidents.c["key", "opened_at", "kind", *Scope._fields]
+    )
     .join_from(incidents, audits)
     .where(incidents.c.closed_at.is_(None))
     .order_by(*incidents.c["opened_at", *Scope._fields])
@@ -46,10 +49,9 @@ def read_overviews(transaction: Transaction, only: str | None = None) -> dict[st
     """Read each audit's overview by its name, in two statements however many there are."""
     which = [] if only is None else [audits.c.name == only]
     paging = defaultdict(list)
-    for name, key, opened_at, opening, *topic in transaction.execute(_OPEN.where(*which)).all():
-        paging[name].append(
-            Incident(key, Topic.of(*topic), opened_at, json.loads(opening)["reason"])
-        )
+    for name, opening, key, opened_at, *topic in transaction.execute(_OPEN.where(*which)).all():
+        why_blind = Notice.from_json(opening).reason if opening else None
+        paging[name].append(Incident(key, Topic.of(*topic), opened_at, why_blind))
     overviews, split = {}, len(StoredAudit._fields)
     for name, slot, running, *rest in transaction.execute(_OVERVIEWS.where(*which)).all():
         spent = Spending() if rest[split] is None else Spending(*rest[split:])

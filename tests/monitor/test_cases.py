@@ -188,6 +188,20 @@ def test_a_raised_limit_on_failures_is_a_recovery_only_if_the_old_one_is_met(bot
     assert ("from 5% to 30%" not in closed.reason) == was_recovered(bot, closed) == is_mended
 
 
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [(right, "no longer asks for the cache flag"), (declined, "the target still declines")],
+)
+def test_blindness_that_an_edit_of_the_config_ends_is_no_recovery(bot, reply, said):
+    bot.configure(100, FLAG if reply is right else ())
+    bot.run(1, lambda seen: right(seen) | {"cached": False})
+    assert ends(bot.run(3, reply)) == [PAGE]
+    bot.configure(contracts={"error_rate": {"max": 0.05}})
+    (closed,) = bot.run(3)
+    assert (ends([closed]), said in closed.reason) == ([ALL_CLEAR], True)
+    assert not was_recovered(bot, closed)
+
+
 def test_a_cache_that_the_audit_warmed_is_no_recovery_and_no_proof(bot):
     contracts = CONTRACT | {"cache_hit_rate": {"min": 0.5, "false_page_every": "30d"}}
     bot.configure(300, FLAG, contracts=contracts)
@@ -218,6 +232,7 @@ def test_a_cache_can_be_audited_on_purpose_and_check_says_so_beforehand(bot):
     assert bot.project.standing()["state"] == "blind"
     bot.configure(None, FLAG, accept_cached=True)
     (closed,) = bot.run(3)
+    assert ends([closed]) == [ALL_CLEAR]
     assert closed.reason.endswith("measured: the config now lets a cache's answers count.")
     assert not was_recovered(bot, closed)
     assert state(bot) == bot.project.standing()["state"] == "holding"

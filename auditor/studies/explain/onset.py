@@ -80,20 +80,17 @@ def _of_blindness(history: History, last: PastRun, since: float) -> Onset:
 def recovery(history: History, incident: StoredIncident, last: PastRun) -> int | None:
     """Find the run, between the one that paged and `last`, from which things got better."""
     notice, opening = incident.opening, opening_run(history, incident)
+    # A lull between outages is no recovery.
+    if not (notice.rate or incident.closed_at):
+        blind = (history.is_blind(run) for run in history.leading_to(last) if run.id >= opening.id)
+        if any(second and not first for first, second in pairwise(blind)):
+            return None
     scope, good = notice.topic.scope or Scope(ERROR_RATE), notice.bound == "min"
     # A wrong answer that gives way to a decline is not mended.
     if (scope.rate, notice.bound) == (FALSIFICATION_RATE, "max"):
         scope, good = scope._replace(rate=CORRECT_RATE), True
     marks = _marks(history, history.recent(last, opening.start), scope, good)
-    if not (step := _step(marks)):
-        return None
-    # Nor is a lull between outages a recovery.
-    since = [run for run in history.leading_to(last) if run.id >= opening.id]
-    blind = map(history.is_blind, since)
-    recurs = any(second and not first for first, second in pairwise(blind))
-    if recurs and not (notice.rate or incident.closed_at):
-        return None
-    return marks[step.place].place.run
+    return marks[step.place].place.run if (step := _step(marks)) else None
 
 
 def candidates(history: History, last: PastRun, now: float, floor: Place) -> Iterator[Onset]:
