@@ -9,6 +9,12 @@ from auditor.errors import AskError, CapError, Cause, with_quote
 
 MAX_NESTING = 64
 """How deep a config or a hold-out's row may nest."""
+MAX_TURNS = 50
+MAX_TOOL_CALLS = 64
+"""In one turn."""
+MAX_PASSAGES = 100
+MAX_PASSAGE_CHARS = 500_000
+"""Of all the passages in one reply."""
 
 
 class Verdict(StrEnum):
@@ -41,8 +47,20 @@ class Slice(NamedTuple):
     value: str
 
 
+class ToolCall(NamedTuple):
+    """A call that a target made, or one that a row expects."""
+
+    name: str
+    arguments: Any
+    """A JSON object. If a target sent something else, this is that as text."""
+    result: str | None = None
+    """What the row scripts the tool to return. On a target's call: what it was sent back."""
+    id: str = ""
+    """The provider's name for the call. It is not stored."""
+
+
 class Query(NamedTuple):
-    """One row of a hold-out."""
+    """One row of a hold-out, or one turn of a conversation."""
 
     key: int
     """A signed 64-bit hash of the id, the references and the values sent."""
@@ -56,7 +74,19 @@ class Query(NamedTuple):
     slices: tuple[Slice, ...] = ()
     """One for each column that a contract is `by`. They are no part of the key."""
     for_judge: Mapping[str, Any] = MappingProxyType({})
-    """The other columns that the judge reads, such as the choices on offer."""
+    """The other columns that the judge or a check reads, such as the choices on offer."""
+    expected_tools: tuple[ToolCall, ...] | None = None
+    """Empty if no tool may be called, and None if the row doesn't say."""
+    checks: Mapping[str, Any] = MappingProxyType({})
+    """By name, the settings that the row gives a check, or None if it turns that one off."""
+    turns: tuple["Query", ...] = ()
+    """If it is a conversation. Its own text and references then only describe these."""
+    must_pass: bool = False
+
+    @property
+    def parts(self) -> tuple["Query", ...]:
+        """What is sent, in order: its turns, or itself."""
+        return self.turns or (self,)
 
     @property
     def expects(self) -> Expectation:
@@ -78,6 +108,11 @@ class Reply(NamedTuple):
     cut_short: bool = False
     """A model reached its token limit, so saying nothing was not its choice."""
     absent_flags: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
+    """The passages that it retrieved."""
+    tool_calls: tuple[ToolCall, ...] = ()
+    kept: Mapping[str, Any] = MappingProxyType({})
+    """The fields that the target's `keep` names."""
 
 
 class Failure(NamedTuple):
@@ -114,6 +149,12 @@ class Observation(NamedTuple):
     asked_at: float
     latency_s: float
     failure: Failure | None = None
+    turns: tuple["Observation", ...] = ()
+    """Those of a conversation, up to any that failed. Its own answer is then their transcript."""
+
+    @property
+    def parts(self) -> tuple["Observation", ...]:
+        return self.turns or (self,)
 
 
 class Result(NamedTuple):
@@ -131,6 +172,8 @@ class Result(NamedTuple):
     """A model or a user's function has just given it, so it is worth keeping."""
     judged: Verdict | None = None
     """The judge's own verdict, if `verdict` is a person's mark."""
+    turn: int | None = None
+    """In a conversation that was not right, the turn that decided it, from 1."""
 
     @classmethod
     def of_failure(cls, failure: Failure) -> "Result":
@@ -142,6 +185,27 @@ class Result(NamedTuple):
         """Why it is an error or unjudged, as JSON says it."""
         unsure = self.verdict is Verdict.UNSURE
         return str(self.failure.cause) if self.failure else str(self.verdict) if unsure else None
+
+
+class Grade(StrEnum):
+    """What a check says of an answer."""
+
+    FAIL = "fail"
+    UNSURE = "unsure"
+    """It can't tell, or it broke."""
+    PASS = "pass"
+    SKIPPED = "skipped"
+    """There was nothing to check."""
+
+
+class Finding(NamedTuple):
+    """A check's grade, and why. A check gives the first three fields, and its runner the rest."""
+
+    grade: Grade
+    reason: str = ""
+    paid_tokens: int | None = None
+    """What asking an endpoint cost: 0 if it didn't say, and None if none was asked."""
+    turn: int | None = None
 
 
 class Outcome(NamedTuple):

@@ -21,7 +21,7 @@ async def judge_observation(
     judge: Judge, observation: Observation, recall: Recall | None = None
 ) -> Result:
     """Judge an observation. If the judge fails, that is the result: this raises nothing."""
-    query, reply, _, _, failure = observation
+    query, reply, _, _, failure, _ = observation
     if failure:
         return Result.of_failure(failure)
     if reply.abstained:

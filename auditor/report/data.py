@@ -63,7 +63,7 @@ def probe_data(probe: Probe) -> Json:
 
 def trial_record(trial: Trial) -> Json:
     """Return a trial's own fields, as `export` and the Python API give them."""
-    position, (query, reply, asked_at, latency_s, _), result, withheld = trial
+    position, (query, reply, asked_at, latency_s, *_), result, withheld = trial
     return {
         "position": position,
         "asked_at": timestamp(asked_at),
@@ -166,6 +166,7 @@ def _trial(trial: Trial) -> Json:
         "expected": query.references,
         "answerable": query.answerable,
         **trial.reply._asdict(),
+        "kept": dict(trial.reply.kept),
         "verdict": trial.result.verdict.exported,
         "cause": trial.result.cause,
         "reason": trial.result.reason,

@@ -103,7 +103,7 @@ class Terminal(Printer):
             for name, value in trial.reply._asdict().items():
                 if name == "cut_short" and not value:
                     continue
-                if name == "answer" or (name != "attempts" and value not in (None, ())):
+                if name == "answer" or (name != "attempts" and value not in (None, (), {})):
                     self.field(name, "(none)" if value is None else as_text(value))
         self.line(f"\nVerdict: {trial.result.verdict}", "bold")
         self.wrapped(

@@ -107,7 +107,7 @@ def _insert_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -
         return key
 
     def row(trial: Trial) -> _Row:
-        position, (query, reply, asked_at, latency_s, _), result, withheld = trial
+        position, (query, reply, asked_at, latency_s, *_), result, withheld = trial
         verdict, reason, failure, screened = result[:4]
         return (
             run.id,

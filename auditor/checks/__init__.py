@@ -1,0 +1,1 @@
+"""Checks say whether an answer has some property, and need no reference. One file per kind."""
