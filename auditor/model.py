@@ -1,5 +1,6 @@
 """The values that pass between the parts. They are tuples, as a run makes several per query."""
 
+import json
 from collections.abc import Mapping
 from enum import StrEnum
 from types import MappingProxyType
@@ -57,6 +58,16 @@ class ToolCall(NamedTuple):
     """What the row scripts the tool to return. On a target's call: what it was sent back."""
     id: str = ""
     """The provider's name for the call. It is not stored."""
+
+    def fields(self) -> dict[str, Any]:
+        """Return it as JSON shows it, and as a row writes it."""
+        call = {"name": self.name, "arguments": self.arguments}
+        return call if self.result is None else call | {"result": self.result}
+
+    def __str__(self) -> str:
+        is_json = isinstance(self.arguments, dict)
+        given = json.dumps(self.arguments, ensure_ascii=False) if is_json else self.arguments
+        return f"{self.name}({given})"
 
 
 class Query(NamedTuple):
@@ -205,7 +216,32 @@ class Finding(NamedTuple):
     reason: str = ""
     paid_tokens: int | None = None
     """What asking an endpoint cost: 0 if it didn't say, and None if none was asked."""
+    check: str = ""
+    version: str = ""
+    """Names the check's settings. A grade under other settings doesn't count."""
     turn: int | None = None
+    """In a conversation, the turn that failed or was unsure, from 1."""
+    memo: str | None = None
+    """If a model has just given it, the name under which it is worth keeping."""
+    judged: Grade | None = None
+    """The check's own grade, if `grade` is a person's mark."""
+
+
+class Graded(NamedTuple):
+    """As much of a finding as its rate depends on."""
+
+    check: str
+    version: str
+    grade: Grade
+    judged: Grade | None = None
+
+    @property
+    def before_marks(self) -> "Graded":
+        return Graded(self.check, self.version, self.judged) if self.judged else self
+
+
+Grades = tuple[Graded, ...]
+"""One for each check that applies to a query."""
 
 
 class Outcome(NamedTuple):
@@ -216,10 +252,17 @@ class Outcome(NamedTuple):
     cache_hit: bool | None = None
     judged: Verdict | None = None
     """The judge's own verdict, if `verdict` is a person's mark."""
+    checks: Grades = ()
 
     @property
     def before_marks(self) -> "Outcome":
-        return Outcome(self.judged, self.expects, self.cache_hit) if self.judged else self
+        if not (self.judged or self.checks):
+            return self
+        checks = tuple([each.before_marks for each in self.checks])
+        return Outcome(self.judged or self.verdict, self.expects, self.cache_hit, None, checks)
+
+    def graded_by(self, check: str | None) -> Graded | None:
+        return next((each for each in self.checks if each.check == check), None)
 
 
 class Trial(NamedTuple):
@@ -231,6 +274,10 @@ class Trial(NamedTuple):
     result: Result
     withheld: bool = False
     """The target's words were left out, under `store_answers: false`."""
+    findings: tuple[Finding, ...] = ()
+    """One for each check that applies to its query."""
+    first_try: str | None = None
+    """What went wrong at first, if this is a must-pass row that was asked again."""
 
     @property
     def query(self) -> Query:
@@ -241,9 +288,25 @@ class Trial(NamedTuple):
         return self.observation.reply
 
     @property
+    def grades(self) -> Grades:
+        return tuple([Graded(f.check, f.version, f.grade, f.judged) for f in self.findings])
+
+    @property
     def outcome(self) -> Outcome:
         seen, result = self.observation, self.result
-        return Outcome(result.verdict, seen.query.expects, seen.reply.cache_hit, result.judged)
+        facts = result.verdict, seen.query.expects, seen.reply.cache_hit, result.judged
+        return Outcome(*facts, self.grades if self.findings else ())
+
+    @property
+    def paid_tokens(self) -> list[int]:
+        """What the judge and each check cost, if they asked an endpoint."""
+        costs = self.result.paid_tokens, *[each.paid_tokens for each in self.findings]
+        return [tokens for tokens in costs if tokens is not None]
+
+    def at_turn(self, turn: int | None) -> Observation:
+        """Return one turn of a conversation, or with none, the whole observation."""
+        turns = self.observation.turns
+        return turns[turn - 1] if turn and turns else self.observation
 
 
 class Place(NamedTuple):

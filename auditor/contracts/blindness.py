@@ -12,11 +12,12 @@ from auditor.contracts.rates import (
     JUDGED_RATES,
     Count,
     Tally,
+    check_of,
     count,
     count_declines,
     has_failed,
 )
-from auditor.model import Failure, RunStatus, RunSummary, Slice
+from auditor.model import Failure, RunStatus, RunSummary, Slice, Verdict
 from auditor.stats.percent import setting_percent
 
 MUTE_MIN_QUERIES = 30
@@ -42,6 +43,7 @@ class BlindCause(StrEnum):
     MARKS = "marks"
     CACHED = "cached"
     FLAG = "flag"
+    CHECK = "check"
 
 
 class Blindness(NamedTuple):
@@ -114,6 +116,23 @@ def why_flagless(newest: Tally) -> Blindness | None:
         f"{replies - flagged:,} of {replies:,} replies lack the `cache_hit` flag. Check it with "
         "`auditor probe`, or give it `missing: false` if only hits carry it.",
     )
+
+
+def why_unchecked(contract: Contract, newest: Tally, max_errors: float) -> Blindness | None:
+    """Say if a check keeps breaking on these replies, or finds nothing in them to check."""
+    check = check_of(contract.rate)
+    _, graded, _, unsure, _ = count(contract.rate, newest)
+    due = {o: n for o, n in newest.items() if o.graded_by(check) and o.verdict is not Verdict.ERROR}
+    if (replies := sum(due.values())) < min(MUTE_MIN_QUERIES, contract.min_queries):
+        return None
+    subject, among = f"The check `{check}`", f"of {replies:,} answers{where_of(contract)}"
+    if unsure > max_errors * replies:
+        said = f"{subject} broke or was unsure on {unsure:,} {among}. `auditor export` says why."
+    elif not graded or nearly_all(min(replies - graded, count_declines(due).k), replies):
+        said = f"{subject} found nothing to check in {replies - graded:,} {among}."
+    else:
+        return None
+    return Blindness(BlindCause.CHECK, said)
 
 
 def where_of(contract: Contract) -> str:

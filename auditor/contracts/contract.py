@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, FAILURES, JUDGED_RATES, Count
+from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, FAILURES, Count, check_of, is_graded
 from auditor.model import Scope, Slice
 from auditor.stats.correction import Mixture
 from auditor.stats.intervals import Beta, Interval
@@ -63,7 +63,7 @@ class Contract:
     @property
     def is_correctable(self) -> bool:
         """Whether it will follow the corrected rate once there are enough marks."""
-        return self.corrected and self.rate in JUDGED_RATES and not (self.slice or self.first_ask)
+        return self.corrected and is_graded(self.rate) and not (self.slice or self.first_ask)
 
     @property
     def is_about_answers(self) -> bool:
@@ -173,7 +173,7 @@ class Contract:
         if unsure:
             fewest, most = (percent(k / count.n) for k in (count.k, count.k + unsure))
             return State.UNDECIDED, (
-                f"The judge is unsure of {unsure:,} of {count.n:,} answers, which puts the rate at "
+                f"The {'check' if check_of(self.rate) else 'judge'} is unsure of {unsure:,} of {count.n:,} answers, which puts the rate at "
                 f"{fewest} to {most}. With room for them, the {interval} includes {threshold}."
             )
         chance = percent(self.breach_probability(count) or 0.0)

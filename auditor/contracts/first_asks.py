@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from auditor.contracts.rates import ERROR_RATE, RATES, Count, Unseen, count, observe
+from auditor.contracts.rates import ERROR_RATE, Count, Unseen, count, observe, rate_named
 from auditor.model import Outcome
 from auditor.stats.differences import mcnemar
 
@@ -34,7 +34,7 @@ class FirstAsks:
             before, after = observe(rate, first), observe(rate, latest)
             if {before, after} == {True, False}:
                 became[after] += queries
-        bad = RATES[rate].event_is_bad
+        bad = rate_named(rate).event_is_bad
         better, worse = became[not bad], became[bad]
         return better > worse and mcnemar(better, worse) < _INFLATED_BELOW_P
 

@@ -1,10 +1,11 @@
 """Plans a review: on which sides marks settle most, and about how many it will take."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
-from auditor.contracts.rates import FALSIFICATION_RATE, RATES, Tally
+from auditor.contracts.rates import FALSIFICATION_RATE, RATES, Tally, check_of, tally_as_judged
 from auditor.contracts.reviews import ENOUGH_ON_A_SIDE, REST, SIDES, WRONG, Sample, side_of
 from auditor.model import Verdict
 from auditor.stats.correction import Baseline, Stratum, correct
@@ -45,6 +46,10 @@ def marks_to_settle(contract: Contract, sample: Sample, tally: Tally) -> int | N
 
     Return 0 if no number would, and None if it is decided or marks are not what it lacks.
     """
+    if check_of(rate := contract.rate):
+        # A check is unsure where it broke, and the remedy for that is no mark.
+        own, judged = sample.checks.get(rate), replace(contract, rate=FALSIFICATION_RATE)
+        return marks_to_settle(judged, own, tally_as_judged(rate, tally)) if own else None
     counted = sample.count_for(contract, tally)
     if (
         not (counted.unsure or counted.corrected)

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from enum import Enum
-from functools import cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from auditor.model import Expectation, Outcome, Verdict
+from auditor.model import Expectation, Grade, Outcome, Verdict
 from auditor.stats.correction import Corrected
 
 FALSIFICATION_RATE = "falsification_rate"
@@ -17,6 +17,7 @@ ERROR_RATE = "error_rate"
 FAILURES = "failures"
 """Errors and the judge's failures. Every audit watches this rate, and no report lists it."""
 JUDGED_RATES = (FALSIFICATION_RATE, CORRECT_RATE)
+_OF_A_CHECK = "_failure_rate"
 
 Tally = Mapping[Outcome, int]
 
@@ -96,10 +97,66 @@ RATES = {
 }
 
 
-@cache
+_EVENT_OF: dict[Grade, bool | Unseen] = {
+    Grade.FAIL: True,
+    Grade.UNSURE: Unseen.UNSURE,
+    Grade.PASS: False,
+}
+VERDICT_OF = {
+    Grade.FAIL: Verdict.WRONG,
+    Grade.UNSURE: Verdict.UNSURE,
+    Grade.PASS: Verdict.CORRECT,
+}
+"""To people's marks, a check is a judge that gives these verdicts."""
+
+
+def _fails(check: str, outcome: Outcome) -> bool | Unseen:
+    if not (graded := outcome.graded_by(check)):
+        return Unseen.IGNORED
+    return _EVENT_OF.get(graded.grade, Unseen.FAILED if _is_error(outcome) else Unseen.IGNORED)
+
+
+def rate_of(check: str) -> str:
+    return check + _OF_A_CHECK
+
+
+def check_of(rate: str | None) -> str | None:
+    """Name the check whose rate this is, if it is a check's."""
+    return rate.removesuffix(_OF_A_CHECK) if rate and rate.endswith(_OF_A_CHECK) else None
+
+
+def rate_named(name: str) -> Rate:
+    if check := check_of(name):
+        return Rate("failing", f"Answers that fail {check}", True, partial(_fails, check))
+    return RATES[name]
+
+
+def is_graded(rate: str) -> bool:
+    """Say whether a judge or a check gives its events, so that it may be unsure, or be marked."""
+    return rate in JUDGED_RATES or bool(check_of(rate))
+
+
+def as_judged(rate: str, outcome: Outcome) -> Outcome:
+    """Recast an outcome so that `falsification_rate` counts what a check's rate does."""
+    graded = outcome.graded_by(check_of(rate))
+    if graded and graded.grade in VERDICT_OF:
+        judged = graded.judged and VERDICT_OF[graded.judged]
+        return Outcome(VERDICT_OF[graded.grade], Expectation.ANSWER, outcome.cache_hit, judged)
+    is_hidden = observe(rate, outcome) is Unseen.FAILED
+    return Outcome(Verdict.ERROR, Expectation.ANSWER if is_hidden else Expectation.UNKNOWN)
+
+
+def tally_as_judged(rate: str, tally: Tally) -> Tally:
+    recast: Counter[Outcome] = Counter()
+    for outcome, times in tally.items():
+        recast[as_judged(rate, outcome)] += times
+    return recast
+
+
+@lru_cache(maxsize=2**16)
 def observe(rate: str, outcome: Outcome) -> bool | Unseen:
     """Say how an outcome counts toward a rate: True toward k and n, False toward n alone."""
-    return has_failed(outcome) if rate == FAILURES else RATES[rate].observe(outcome)
+    return has_failed(outcome) if rate == FAILURES else rate_named(rate).observe(outcome)
 
 
 def count(rate: str, tally: Tally) -> Count:

@@ -1,7 +1,7 @@
 """Weighs people's marks on randomly drawn answers into a corrected rate."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import groupby
 from statistics import fmean
@@ -15,8 +15,10 @@ from auditor.contracts.rates import (
     Count,
     Tally,
     Unseen,
+    check_of,
     count,
     observe,
+    tally_as_judged,
 )
 from auditor.model import Outcome, Verdict
 from auditor.stats.correction import Baseline, Stratum, correct, is_weak
@@ -59,8 +61,16 @@ class Review(NamedTuple):
 class Sample:
     """Reviews, as a measure of today's judge on the answers that have no mark."""
 
-    def __init__(self, oldest_first: Sequence[Review] = ()) -> None:
+    def __init__(
+        self, oldest_first: Sequence[Review] = (), checks: Mapping[str, "Sample"] | None = None
+    ) -> None:
         self.reviews = oldest_first
+        self.checks = checks or {}
+        """By each check's rate, its own reviews, with its grades as verdicts."""
+
+    def of(self, rate: str) -> "Sample":
+        """Return the reviews of the judge or the check that gives a rate's events."""
+        return self.checks.get(rate, Sample()) if check_of(rate) else self
 
     @property
     def is_enough(self) -> bool:
@@ -95,6 +105,8 @@ class Sample:
 
     def count(self, rate: str, tally: Tally) -> Count:
         """Count a rate of the whole audit, and correct it if each side has a mark."""
+        if own := self.checks.get(rate):
+            return own.count(FALSIFICATION_RATE, tally_as_judged(rate, tally))
         counted, sample = count(rate, tally), self.best
         if rate not in JUDGED_RATES or not (counted.n and sample._groups):
             return counted

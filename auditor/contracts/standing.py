@@ -9,13 +9,18 @@ from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_PRIOR, Contract, State
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.marking import Figure, Reviewed
-from auditor.contracts.rates import ERROR_RATE, Count
+from auditor.contracts.must_pass import RowStanding
+from auditor.contracts.rates import ERROR_RATE, Count, is_graded
 from auditor.model import Incident, RunSummary, Scope, Topic
 from auditor.stats.intervals import Estimate, estimate
 
 _OVERDUE = Blindness(
     BlindCause.NOT_ASKED,
     "No run has ended for three periods of the schedule. Is `auditor serve` running?",
+)
+_NOTHING_MEASURED = (
+    "Nothing was measured: no answer got a verdict or a check's grade. Give the rows references, "
+    "or add `checks`, which need none."
 )
 
 
@@ -76,6 +81,13 @@ class Standing:
     first_asks: FirstAsks = field(default_factory=FirstAsks)
     confidence: ConfidenceCode = field(default_factory=ConfidenceCode)
     reserve: ReserveStanding | None = None
+    must_pass: Sequence[RowStanding] = ()
+
+    @property
+    def shown_rates(self) -> dict[str, RateStanding]:
+        """The rates that reports show: those that counted something, or have a contract."""
+        contracted = {each.contract.rate for each in self.contracts}
+        return {r: each for r, each in self.rates.items() if each.count.n or r in contracted}
 
     def is_paging(self, about: Topic | Scope) -> bool:
         return any(about in (each.topic, each.topic.scope) for each in self.incidents)
@@ -90,6 +102,7 @@ def stand(
     *,
     overdue: bool = False,
     decisions: Mapping[Scope, tuple[State, str]] | None = None,
+    must_pass: Sequence[RowStanding] = (),
 ) -> Standing:
     """Give each contract its state, and the audit the worst of them.
 
@@ -124,11 +137,20 @@ def stand(
             reason = f"{worst.contract.scope}: {reason}"
     elif blind := _OVERDUE if overdue else blindness(None):
         state, reason = State.BLIND, blind.reason
+    elif must_pass:
+        state, reason = State.HOLDING, "Every must-pass row passes, and no contract is set."
     elif rates[ERROR_RATE].count.n == 0:
         state, reason = State.BLIND, "No trials yet: `auditor coverage` makes some."
+    elif all(each.count.n == each.count.unsure for r, each in rates.items() if is_graded(r)):
+        state, reason = State.UNDECIDED, _NOTHING_MEASURED
     else:
         state, reason = State.HOLDING, "No contract is set, so there is nothing to breach."
-    return Standing(name, state, reason, rates, standings, overdue)
+    row = min(must_pass, key=lambda each: each.state.rank, default=None)
+    if row and row.state.rank < state.rank and not overdue:
+        others = sum(each.state is row.state for each in must_pass) - 1
+        state, reason = row.state, f"The must-pass row {row.name} {row.reason}"
+        reason += f", and {others:,} more are {row.state}." if others else "."
+    return Standing(name, state, reason, rates, standings, overdue, must_pass=must_pass)
 
 
 def _what_would_settle(marks: int, count: Count) -> str:

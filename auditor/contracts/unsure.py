@@ -2,7 +2,7 @@
 
 from auditor.contracts.blindness import BlindCause, Blindness, where_of
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import Count
+from auditor.contracts.rates import Count, check_of
 from auditor.stats.differences import newcombe
 from auditor.stats.percent import percent
 
@@ -38,7 +38,14 @@ def next_usual(usual: Share | None, now: Share, *, is_holding: bool) -> Share:
 
 
 def why_risen(contract: Contract, now: Share, usual: Share) -> Blindness:
-    where = where_of(contract)
+    where, check = where_of(contract), check_of(contract.rate)
+    if check:
+        return Blindness(
+            BlindCause.CHECK,
+            f"The answers{where} on which the check `{check}` breaks or is unsure have risen from "
+            f"{percent(usual[0] / usual[1])} to {percent(now[0] / now[1])} of those that might "
+            "pass. `auditor export` says why.",
+        )
     return Blindness(
         BlindCause.UNSURE,
         f"The judge's unsure answers{where} have risen from {percent(usual[0] / usual[1])} to "

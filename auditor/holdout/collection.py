@@ -1,16 +1,19 @@
 """Gathers a file's rows into queries, with the checks that take the whole file."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from auditor.holdout.canary import ID, MARK
-from auditor.holdout.columns import ABSENT, USUAL_NAMES, Layout, Needs, list_columns
+from auditor.holdout.columns import ABSENT, HISTORY, USUAL_NAMES, Layout, Needs, list_columns
 from auditor.holdout.queries import make_query
 from auditor.holdout.rows import Row, RowError
 from auditor.holdout.slices import Slicer
 from auditor.model import Expectation, Query
 from auditor.settings.holdout import HoldoutSettings
+
+MAX_MUST_PASS = 500
 
 _REPEATED = "rows that repeat an earlier one count once"
 _REPEATED_ELSEWHERE = "rows that repeat an earlier one in another slice count only in the first"
@@ -40,6 +43,12 @@ class Holdout:
     """By query key, if a reserve is set."""
     canaries: Sequence[Query] = ()
     """Planted rows, and not among `queries`. Their references are secrets."""
+    must_pass: Sequence[Query] = ()
+    """Asked in every run, and not among `queries`: they were chosen, so are no fair sample."""
+
+    def __iter__(self) -> Iterator[Query]:
+        """Yield every query that a run may ask."""
+        return chain(self.queries, self.reserve, self.must_pass)
 
 
 class _RowWarnings:
@@ -54,7 +63,8 @@ class _RowWarnings:
         self._first.setdefault(note, row)
 
     def warnings(self) -> Iterable[str]:
-        for note, row in self._first.items():
+        for note in self.counts:
+            row = self._first[note]
             where = f"on line {row.line}" if row.line else f"at {row.within}"
             yield f"{note} ({self.counts[note]:,} in all, the first {where})."
 
@@ -63,6 +73,7 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
     layouts: dict[tuple[tuple[str, ...], tuple[int, ...]], Layout] = {}
     queries: dict[int, Query] = {}
     canaries: list[Query] = []
+    must_pass: list[Query] = []
     first_with_text: dict[str, Query] = {}
     notes, slicer = _RowWarnings(), Slicer()
     unseen_roles = {role for role, name in settings.fields if name}
@@ -80,6 +91,11 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
         if (first := queries.setdefault(query.key, query)) is not query:
             notes.add(_REPEATED if first.slices == query.slices else _REPEATED_ELSEWHERE, row)
             continue
+        if query.must_pass:
+            must_pass.append(query)
+            if len(must_pass) > MAX_MUST_PASS:
+                remedy = "Hold the rest to a contract, as each is asked in every run."
+                raise RowError(row, f"past the limit of {MAX_MUST_PASS} must-pass rows. {remedy}")
         twin = first_with_text.setdefault(query.text, query)
         if twin is not query and query.values == twin.values:
             same = query.references == twin.references
@@ -104,7 +120,11 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
     kept = list(queries.values())
     found = list_columns(dict.fromkeys(column for columns, _ in layouts for column in columns))
     unseen = [f"`holdout.fields.{role}`, `{dict(settings.fields)[role]}`" for role in unseen_roles]
-    unseen += [f"the target's `{c}`" for c in needs.columns if all(c not in q.values for q in kept)]
+    unseen += [
+        f"the target's `{c}`"
+        for c in needs.columns
+        if c != HISTORY and all(c not in part.values for q in kept for part in q.parts)
+    ]
     unseen += [
         f"the judge's `{c}`" for c in needs.for_judge if all(c not in q.for_judge for q in kept)
     ]
@@ -119,5 +139,8 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
             f"{', '.join(USUAL_NAMES['expected'])}, or set `holdout.fields.expected`.",
             found,
         )
-    warnings = [*notes.warnings(), *slicer.warnings()]
-    return Holdout(kept, [f"{settings.path}: {warning}" for warning in warnings], canaries=canaries)
+    if needs.checks and not needs.references:  # Checks need none.
+        notes.counts.pop(_NO_REFERENCE, 0)
+    warnings = [f"{settings.path}: {each}" for each in (*notes.warnings(), *slicer.warnings())]
+    sampled = [query for query in kept if not query.must_pass] if must_pass else kept
+    return Holdout(sampled, warnings, canaries=canaries, must_pass=must_pass)

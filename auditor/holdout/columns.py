@@ -1,12 +1,13 @@
 """Finds which of a row's columns plays which role."""
 
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
 
 from auditor.holdout.rows import Row, RowError, fold
+from auditor.settings.checks import BaseCheck
 from auditor.settings.holdout import FieldSettings
 from auditor.settings.paths import compile_path
 
@@ -16,8 +17,14 @@ USUAL_NAMES = {
     "id": ("id",),
     "answerable": ("answerable",),
     "is_impossible": ("is_impossible",),
+    "turns": ("turns",),
+    "expected_tools": ("expected_tools",),
+    "checks": ("checks",),
+    "must_pass": ("must_pass",),
 }
-_REFERENCE_ROLES = ("expected", "answerable", "is_impossible")
+_REFERENCE_ROLES = ("expected", "answerable", "is_impossible", "turns", "expected_tools", "checks")
+HISTORY = "history"
+"""The one placeholder that needs no column, but takes one if it is there."""
 
 ABSENT: Any = object()
 Getter = Callable[[Any], Any]
@@ -37,7 +44,9 @@ class Needs:
     slices: Collection[str] = ()
     """The columns that contracts are `by`."""
     for_judge: Collection[str] = ()
-    """The columns that the judge reads."""
+    """The columns that the judge and the checks read."""
+    checks: Mapping[str, BaseCheck] = field(default_factory=dict)
+    """The config's checks, whose terms a row may set."""
 
 
 def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:
@@ -48,22 +57,21 @@ def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:
 
 def query_names(fields: FieldSettings) -> set[str]:
     """Give the folded names that the query's column may have."""
-    return (
-        {fold(fields.query), *_steps(fields.query)[:1]} if fields.query else {*USUAL_NAMES["query"]}
-    )
+    named = {fold(fields.query), *_steps(fields.query)[:1]} if fields.query else USUAL_NAMES["query"]
+    return {*named, fold(fields.turns or "turns")}
 
 
 class Layout:
     """How to read the rows that have one set of columns."""
 
     def __init__(self, row: Row, fields: FieldSettings, needs: Needs) -> None:
-        self._row = row
+        self._row, self.needs = row, needs
         chosen = {role: name for role, name in fields if name}
         replies = set(needs.columns) - {"query"} if needs.recorded else set()
         taken = set(map(fold, [*chosen.values(), *replies]))
         names = {role: chosen.get(role) or self._usual(role, taken) for role in USUAL_NAMES}
         self.roles = {role: get for role, name in names.items() if (get := self._getter(name))}
-        if "query" not in self.roles:
+        if not self.roles.keys() & {"query", "turns"}:
             looked_for = chosen.get("query") or ", ".join(USUAL_NAMES["query"])
             raise self._error(f"no query column ({looked_for})", "Set `holdout.fields.query`.")
         if "answerable" in self.roles and "is_impossible" in self.roles:
@@ -82,7 +90,8 @@ class Layout:
             is_role = column in self.roles or needs.recorded
             if get := self._getter(name, paths=is_role):
                 self.values[column] = get
-            elif not needs.recorded:
+            # Each turn of a conversation may give the column itself.
+            elif not (needs.recorded or column == HISTORY or "turns" in self.roles):
                 raise self._error(
                     f"no column for the placeholder {{{{{column}}}}}", "Correct it, or add one."
                 )
@@ -98,7 +107,7 @@ class Layout:
 
     def _slice_getter(self, column: str, names: dict[str, str | None]) -> Getter:
         name = names.get(column) or column
-        for role, what in (("query", "query"), ("expected", "reference")):
+        for role, what in (("query", "query"), ("turns", "query"), ("expected", "reference")):
             if (private := names[role]) and _overlap(name, private):
                 raise RowError(
                     self._row,

@@ -41,6 +41,19 @@ def parse(text: str, *, named_as_lines: bool) -> Iterator[tuple[int, Any]]:
     return _by_line(text) if by_line else _documents(text)
 
 
+def parse_cell(text: str) -> Any:
+    """Parse the JSON in a spreadsheet's cell, or raise ValueError."""
+    try:
+        value = _DECODER.decode(text.strip())
+    except json.JSONDecodeError as error:
+        raise ValueError(f"{error.msg}, at character {error.pos + 1}") from None
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+    if _is_too_deep(value):
+        raise ValueError(_TOO_DEEP)
+    return value
+
+
 def _by_line(text: str) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(lines(text), 1):
         if not (line := line.strip().removeprefix("\ufeff")):

@@ -1,93 +1,150 @@
 """Turns a row into a query."""
 
 import json
+from collections.abc import Collection, Mapping
+from types import MappingProxyType
 from hashlib import blake2b
 from typing import Any
 
-from auditor.holdout.columns import ABSENT, Getter, Layout
+from auditor.holdout.columns import ABSENT, HISTORY, USUAL_NAMES, Getter, Layout
+from auditor.holdout.demands import read_checks, read_expected_tools, structured
 from auditor.holdout.json_text import WrittenNumber
-from auditor.holdout.rows import Row, RowError
-from auditor.model import Query
+from auditor.holdout.rows import Row, RowError, fold
+from auditor.holdout.values import cell_text, flag, is_answerable, messages_text, references_in
+from auditor.model import MAX_TURNS, Query
+from auditor.printable import one_line
 from auditor.settings.template import as_text
 
-_BOOLEANS = {
-    **dict.fromkeys(("true", "yes", "y", "t", "1", "1.0"), True),
-    **dict.fromkeys(("false", "no", "n", "f", "0", "0.0"), False),
+_NONE: Mapping[str, Any] = MappingProxyType({})
+_FURTHER_ROLES = ("turns", "expected_tools", "checks", "must_pass")
+_TURN_ROLES = {
+    name: role
+    for role, names in USUAL_NAMES.items()
+    for name in names
+    if role not in ("id", "turns", "must_pass")
 }
+_TURNS = '[{"query": "Do you ship abroad?", "expected": "Yes"}, {"query": "To Peru?"}]'
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
 
 
 def make_query(row: Row, layout: Layout, separator: str | None) -> Query:
     cells = {role: get(row.cells) for role, get in layout.roles.items()}
-    asked = cells["query"]
-    text = asked if type(asked) is str else _conversation(asked) or cell_text(asked)
+    query_id, values = cell_text(cells.get("id")).strip() or None, _present(row, layout.values)
+    for_judge = _present(row, layout.for_judge) if layout.for_judge else _NONE
+    if cells.keys().isdisjoint(_FURTHER_ROLES):
+        text, references, answerable = _question(cells, separator, row)
+        key = _key([query_id, sorted(references), answerable, values])
+        return Query(key, query_id, text, references, answerable, values, (), for_judge)
+    blank = Query(0, query_id, "", (), True, values, (), for_judge)
+    if (turns := structured(cells.get("turns"), "turns", _TURNS, row)) not in (None, []):
+        query = _with_turns(blank, cells, turns, separator, row, layout)
+    else:
+        query = _asking(blank, cells, separator, row, layout)
+    query = query._replace(must_pass=flag(cells, "must_pass", row) or False)
+    return query._replace(key=_key(_identity(query)))
+
+
+def _key(identity: list[Any]) -> int:
+    """Stored trials are found by this key, so the way it is computed must never change."""
+    digest = blake2b(_canonical(identity).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+def _identity(query: Query) -> list[Any]:
+    checks = {name: c and c.model_dump(exclude_unset=True) for name, c in query.checks.items()}
+    tools = None if query.expected_tools is None else [each[:3] for each in query.expected_tools]
+    further = [tools, checks, [*map(_identity, query.turns)], query.must_pass]
+    plain = [query.id, sorted(query.references), query.answerable, query.values]
+    return plain + further if tools is not None or any(further) else plain
+
+
+def _question(
+    cells: dict[str, Any], separator: str | None, row: Row, within: str = ""
+) -> tuple[str, tuple[str, ...], bool]:
+    asked = cells.get("query")
+    text = asked if type(asked) is str else messages_text(asked) or cell_text(asked)
     if not text or text.isspace() or asked == []:
+        if within:
+            raise RowError(row, f"`{within}query` is blank. Write it, or delete the turn.")
         raise RowError(row, "the query is blank. Write it, or delete the row.")
-    answerable = _is_answerable(cells, row)
-    references = _references(cells.get("expected"), separator, row) if answerable else ()
-    query_id = cell_text(cells.get("id")).strip() or None
-    values = _present(row, layout.values)
-    # Stored trials are found by this key, so the way it is computed must never change.
-    identity = _canonical([query_id, sorted(references), answerable, values])
-    key = int.from_bytes(blake2b(identity.encode(), digest_size=8).digest(), signed=True)
-    query = Query(key, query_id, text, references, answerable, values)
-    return query._replace(for_judge=_present(row, layout.for_judge)) if layout.for_judge else query
+    answerable = is_answerable(cells, row)
+    return text, references_in(cells.get("expected"), separator, row) if answerable else (), answerable
+
+
+def _asking(
+    base: Query,
+    cells: dict[str, Any],
+    separator: str | None,
+    row: Row,
+    layout: Layout,
+    within: str = "",
+) -> Query:
+    """Make the query of a row, or of one turn, from what it asks and demands."""
+    text, references, answerable = _question(cells, separator, row, within)
+    needs = layout.needs
+    if not needs.recorded and (lacking := set(needs.columns) - {HISTORY, *base.values}):
+        problem = f"no column for the placeholder {{{{{min(lacking)}}}}}"
+        raise RowError(row, f"{problem}. Correct it, or add one.")
+    own = read_checks(cells.get("checks"), needs.checks, row, within)
+    return base._replace(
+        text=text,
+        references=references,
+        answerable=answerable,
+        expected_tools=read_expected_tools(cells.get("expected_tools"), row, within),
+        checks={**base.checks, **own},
+    )
+
+
+def _with_turns(
+    base: Query, cells: dict[str, Any], turns: Any, separator: str | None, row: Row, layout: Layout
+) -> Query:
+    if not isinstance(turns, list):
+        raise RowError(row, f"`turns` is no list. Write it like {_TURNS}.")
+    if len(turns) > MAX_TURNS:
+        raise RowError(row, f"`turns` is past the limit of {MAX_TURNS} turns. Split the row.")
+    for role in ("query", "expected", "expected_tools"):
+        if cell_text(cells.get(role)).strip() or not is_answerable(cells, row):
+            what = role if is_answerable(cells, row) else "answerable"
+            raise RowError(row, f"it has both `turns` and `{what}`. Move that into its turn.")
+    columns = layout.needs.columns
+    values = {name: each for name, each in base.values.items() if name != "query"}
+    shared = base._replace(checks=read_checks(cells.get("checks"), layout.needs.checks, row))
+    asked = []
+    for index, turn in enumerate(turns):
+        given = _turn_cells(turn, f"turns[{index}]", columns, row)
+        sent = values | {name: given[name] for name in columns if name in given}
+        own = shared._replace(values=sent)
+        asked.append(_asking(own, given, separator, row, layout, f"turns[{index}]."))
+    references = tuple(
+        f"turn {number}: {' or '.join(turn.references)}"
+        for number, turn in enumerate(asked, 1)
+        if turn.references
+    )
+    return base._replace(
+        text="\n".join(turn.text for turn in asked),
+        references=references,
+        answerable=bool(references) or all(turn.answerable for turn in asked),
+        values=values,
+        turns=tuple(asked),
+    )
+
+
+def _turn_cells(turn: Any, within: str, columns: Collection[str], row: Row) -> dict[str, Any]:
+    """Give a turn's values by role or column. A misspelt key would leave the turn unjudged."""
+    turn = {"query": turn} if isinstance(turn, str) else turn
+    if not isinstance(turn, dict):
+        raise RowError(row, f"`{within}` is no object. Write `turns` like {_TURNS}.")
+    known, found = {fold(name): name for name in columns} | _TURN_ROLES, {}
+    for key, value in turn.items():
+        if (role := known.get(fold(key))) is None or role in found:
+            problem = "is unknown" if role is None else f"gives the `{role}` a second time"
+            keys = ", ".join(dict.fromkeys(known.values()))
+            raise RowError(row, f"`{within}.{one_line(key, 40)}` {problem}. A turn has: {keys}.")
+        found[role] = value
+    return found
 
 
 def _present(row: Row, getters: dict[str, Getter]) -> dict[str, Any]:
     return {name: value for name, get in getters.items() if (value := get(row.cells)) is not ABSENT}
 
 
-def cell_text(value: Any) -> str:
-    if type(value) is str:
-        return value
-    if value is None or value is ABSENT:
-        return ""
-    return value.text if isinstance(value, WrittenNumber) else as_text(value)
-
-
-def _conversation(messages: Any) -> str | None:
-    """Write chat messages as judges and reports show them. The target gets them as they are."""
-    if not isinstance(messages, list) or not all(
-        isinstance(message, dict) and {"role", "content"} <= message.keys() for message in messages
-    ):
-        return None
-    turns = [(message["role"], _content(message["content"])) for message in messages]
-    if len(turns) == 1 and turns[0][0] == "user":
-        return turns[0][1]
-    return "\n".join(f"{role}: {content}" for role, content in turns)
-
-
-def _content(content: Any) -> str:
-    if not isinstance(content, list):
-        return cell_text(content)
-    return " ".join(
-        cell_text(part.get("text", f"[{part.get('type')}]") if isinstance(part, dict) else part)
-        for part in content
-    )
-
-
-def _references(value: Any, separator: str | None, row: Row) -> tuple[str, ...]:
-    if isinstance(value, dict):
-        raise RowError(
-            row,
-            "the reference is an object. Point `holdout.fields.expected` at its text, as in "
-            "`answers[*].text` for a list of objects, or `answers.text` for one.",
-            f"Its keys are: {', '.join(value)[:500]}.",
-        )
-    if isinstance(value, list):
-        parts = [part for item in value for part in _references(item, separator, row)]
-    elif separator:
-        parts = [part.strip() for part in cell_text(value).split(separator)]
-    else:
-        return (text,) if (text := cell_text(value).strip()) else ()
-    return tuple(dict.fromkeys(filter(None, parts)))
-
-
-def _is_answerable(cells: dict[str, Any], row: Row) -> bool:
-    for role, answerable_if in (("answerable", True), ("is_impossible", False)):
-        if role in cells and (word := cell_text(cells[role]).strip()):
-            if word.lower() not in _BOOLEANS:
-                raise RowError(row, f"`{role}` must be true or false.", f"It is `{word[:40]}`.")
-            return _BOOLEANS[word.lower()] is answerable_if
-    return True

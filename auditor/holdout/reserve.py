@@ -26,7 +26,7 @@ def set_aside(holdout: Holdout, share: float) -> Holdout:
     keys = {query.key: text_key(query.text) for query in holdout.queries}
     below = share * 2**63
     exposed = [query for query in holdout.queries if keys[query.key] >= below]
-    if not exposed:
+    if keys and not exposed:
         raise RowError(
             0, "`holdout.reserve` would set every query aside. Add different ones, or lower it."
         )

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from auditor.settings.function import Function
 from auditor.settings.judges import AutoSettings, JudgeSettings, LlmSettings, PythonJudgeSettings
 
 
@@ -22,14 +23,19 @@ def is_paid(settings: JudgeSettings) -> bool:
 def code_of(settings: JudgeSettings, folder: Path) -> tuple[str, set[Path]]:
     """Return a hash of the code that gives the verdicts, and its files if they are a user's."""
     if isinstance(settings, PythonJudgeSettings):
-        if not isinstance(settings.function, str):
-            return uuid4().hex, set()  # A function's source doesn't show what it has closed over.
-        files = _user_sources(settings.function.partition(":")[0], folder)
-        return _hash(files), files
+        return code_of_function(settings.function, folder)
     if isinstance(settings, AutoSettings):
         folders = settings.model, settings.multilingual_model
         return " ".join([_own_code(), *(each.name for each in folders if each)]), set()
     return "" if is_paid(settings) else _own_code(), set()
+
+
+def code_of_function(function: Function, folder: Path) -> tuple[str, set[Path]]:
+    """Return a hash of a user's function, and the files that it is made of."""
+    if not isinstance(function, str):
+        return uuid4().hex, set()  # A function's source doesn't show what it has closed over.
+    files = _user_sources(function.partition(":")[0], folder)
+    return _hash(files), files
 
 
 def as_released(settings: JudgeSettings, setup: dict[str, Any]) -> list[dict[str, Any]]:

@@ -1,9 +1,11 @@
 """Decides, after a run of new observations, which incidents change, and writes their notices."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from auditor.contracts.blindness import BlindCause, Blindness
 from auditor.contracts.contract import Contract, State
+from auditor.contracts.must_pass import RowStanding
 from auditor.contracts.paging import Move, Transition
 from auditor.contracts.rates import observe
 from auditor.model import Place
@@ -11,6 +13,7 @@ from auditor.monitor import notices
 from auditor.monitor.breaches import decide_breaches
 from auditor.monitor.change import Change, EndedRun, Paging
 from auditor.monitor.evidence import Trouble
+from auditor.monitor.must_pass import decide_must_pass
 from auditor.monitor.pager import Pager
 from auditor.monitor.sight import decide_sight
 from auditor.monitor.window import Entry, Window
@@ -26,7 +29,7 @@ def decide(window: Window, run: EndedRun, paging: Paging) -> list[Change]:
     changes = [*decide_breaches(window, run, paging)]
     # One that closes in this run has still told of this run's errors.
     sight = decide_sight(window, run, {**paging, **{each.topic: None for each in changes}})
-    return [sight, *changes] if sight else changes
+    return [*filter(None, (sight, decide_must_pass(window, run, paging), *changes))]
 
 
 def assess(
@@ -38,7 +41,7 @@ def assess(
     window.memory.take_up(setup.id)
     paging = {topic: opening.threshold for topic, opening in pager.paging.items()}
     for change in decide(window, run, paging):
-        (move, reason, since), contract, blindness, recovered, runs = change
+        (move, reason, since), contract, blindness, recovered, runs, rows = change
         facts: dict[str, Any] = {"version_change": last_change(transaction, setup)}
         if contract:
             count = window.count_for(contract, window.cut(contract.scope))
@@ -49,6 +52,8 @@ def assess(
         facts["since"] = since and assessments.asked_at(transaction, since)
         if contract:
             shown, more = _of_breach(window, contract, change.transition)
+        elif rows:
+            shown, more = _of_rows(window, rows, reason)
         else:
             assert blindness
             shown, more = _of_blindness(window, since or Place(run.id, 0), blindness)
@@ -75,6 +80,20 @@ def _of_breach(
     return shown, {
         "reason": f"{transition.reason} {why}" if state is State.UNDECIDED else transition.reason,
         "failing_ids": notices.some_ids(failing),
+    }
+
+
+def _of_rows(
+    window: Window, rows: Sequence[RowStanding], reason: str
+) -> tuple[list[Entry], dict[str, Any]]:
+    """Return the must-pass rows that are failing, and the fields of their notice."""
+    k, n = len(rows), len(window.terms.must_pass)
+    return [window.must_pass[row.key] for row in rows if row.key in window.must_pass], {
+        "summary": f"{window.terms.audit}: {k:,} of {n:,} must-pass rows failed",
+        "reason": reason,
+        "k": k,
+        "n": n,
+        "failing_ids": notices.some_ids(row.name for row in rows),
     }
 
 

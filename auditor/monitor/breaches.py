@@ -40,13 +40,15 @@ def decide_breaches(window: Window, run: EndedRun, paging: Paging) -> Iterator[C
         else:
             usual = faults[scope][:2] if is_open else ()
             faults[scope] = Fault(*usual, *_fault(window, contract)[len(usual) :])
+            if contract.rate in window.terms.checks:
+                window.memory.versions[contract.rate] = window.terms.checks[contract.rate]
             yield Change(transition, contract)
 
 
 def _advance(
     window: Window, run: EndedRun, contract: Contract, rule: Rule, is_open: bool
 ) -> Transition | None:
-    scope, judge = contract.scope, window.terms.judge
+    scope, judge = contract.scope, window.terms.grader_of(contract.rate)
     now = window.count_for(contract, window.cut(scope))
     judged = count_before_marks(contract.rate, window.tally_for(contract))
     carried = carried_threshold(contract, now, judged)
@@ -102,9 +104,12 @@ def _closing(
     count = contract.estimate(window.count_for(contract, window.cut(contract.scope)))
     share = contract.at_best(count).k / count.n
     _, declined = hidden(window, contract, count.n)
+    version = window.terms.checks.get(contract.rate)
     if opened_at and not replace(contract, threshold=opened_at).allows(share):
         then, now = map(setting_percent, (opened_at, contract.threshold))
         why = f"its `{contract.bound}` was changed from {then} to {now}, and only that is met."
+    elif window.memory.versions.get(contract.rate, version) != version:
+        why = "the check was changed, and the answers pass it as it is now."
     elif declined and not contract.allows(share + declined):
         why = "the target declines where it used to answer, within its contract on that."
     else:

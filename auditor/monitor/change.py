@@ -1,10 +1,11 @@
 """Defines what the monitor is shown of a run, and what it decides. Neither needs a database."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.contracts.blindness import Blindness
 from auditor.contracts.contract import Contract
+from auditor.contracts.must_pass import MUST_PASS, RowStanding
 from auditor.contracts.paging import Transition
 from auditor.contracts.rates import Unseen, observe
 from auditor.model import BLINDNESS, RunSummary, Topic
@@ -39,15 +40,19 @@ class Change(NamedTuple):
 
     transition: Transition
     contract: Contract | None = None
-    """None if it is about blindness."""
+    """None if it is about blindness, or must-pass rows."""
     blindness: Blindness | None = None
     recovered: bool = True
     """False if it closes though what was wrong is not right again."""
     runs: int = 1
     """How many of the latest runs the blindness spans, if no trial marks its start."""
+    rows: Sequence[RowStanding] | None = None
+    """The must-pass rows that are failing, if it is about those."""
 
     @property
     def topic(self) -> Topic:
+        if self.rows is not None:
+            return MUST_PASS
         return Topic.breach(self.contract.scope) if self.contract else BLINDNESS
 
     def without_recovery(self, why: str) -> "Change":

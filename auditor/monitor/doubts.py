@@ -1,11 +1,14 @@
 """Says why a window's figures may flatter a contract, though its last run went well."""
 
+from itertools import islice
+
 from auditor.contracts.blindness import (
     MUTE_MIN_QUERIES,
     Blindness,
     why_cached,
     why_failing,
     why_flagless,
+    why_unchecked,
 )
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import (
@@ -13,7 +16,8 @@ from auditor.contracts.rates import (
     CORRECT_RATE,
     ERROR_RATE,
     I_DONT_KNOW_RATE,
-    JUDGED_RATES,
+    check_of,
+    is_graded,
     count,
     count_before_marks,
 )
@@ -22,12 +26,17 @@ from auditor.contracts.watch import Watch
 from auditor.model import RunSummary
 from auditor.monitor.window import Window, tally_of
 
+_NEWEST_CHECKED = 100
 _BOUNDS_ON_DECLINING = ((I_DONT_KNOW_RATE, "max"), (CORRECT_RATE, "min"))
 
 
 def doubts(window: Window, run: RunSummary | None, contract: Contract) -> list[Blindness]:
     """List the reasons, other than failures, for which the audit can't vouch for a contract."""
     found = [_judge_in_doubt(window, contract)]
+    if check := check_of(contract.rate):
+        due = (each for each in window.newest(None, contract.slice) if each.outcome.graded_by(check))
+        tally = tally_of(islice(due, max(_NEWEST_CHECKED, run.trials if run else 0)))
+        found.insert(0, why_unchecked(contract, tally, window.terms.max_errors))
     is_on_hits = contract.rate == CACHE_HIT_RATE
     if is_on_hits or (window.terms.guards_cache and contract.is_about_answers):
         enough = max(MUTE_MIN_QUERIES, run.trials if run and not contract.slice else 0)
@@ -73,10 +82,10 @@ def allows_declining(window: Window, contract: Contract) -> bool:
 
 def _judge_in_doubt(window: Window, contract: Contract) -> Blindness | None:
     """Say if a contract is undecided after a change behind which wrong answers may hide."""
-    if contract.rate not in JUDGED_RATES:
+    if not is_graded(contract.rate):
         return None
-    sample = window.sample
-    usual = window.watches.get(contract.scope, Watch()).usual_for(window.terms.judge)
+    sample = window.sample.of(contract.rate)
+    usual = window.watches.get(contract.scope, Watch()).usual_for(window.terms.grader_of(contract.rate))
     now = unsure_share(count_before_marks(contract.rate, window.tally_for(contract)), contract)
     if usual and is_above(now, usual, CLEAR):
         found = why_risen(contract, now, usual)

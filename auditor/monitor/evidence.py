@@ -6,7 +6,7 @@ from auditor.contracts.blindness import BlindCause, Blindness
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.rates import Unseen, count_declines, has_failed, observe
 from auditor.contracts.standing import Standing
-from auditor.model import Outcome, Slice, Verdict
+from auditor.model import Grade, Outcome, Slice, Verdict
 
 
 class Trouble(NamedTuple):
@@ -22,6 +22,9 @@ class Trouble(NamedTuple):
             return outcome.verdict is Verdict.UNSURE
         if self.blindness and self.blindness.cause is BlindCause.MARKS:
             return outcome.verdict in (Verdict.WRONG, Verdict.UNSURE) and not outcome.judged
+        if self.blindness and self.blindness.cause is BlindCause.CHECK:
+            unchecked = (c for c in outcome.checks if c.grade in (Grade.UNSURE, Grade.SKIPPED))
+            return outcome.verdict is not Verdict.ERROR and any(unchecked)
         if self.blindness and self.blindness.cause is BlindCause.CACHED:
             return outcome.cache_hit is True
         if self.blindness and self.blindness.cause is BlindCause.FLAG:

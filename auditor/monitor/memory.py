@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Self
 
+from auditor.contracts.must_pass import RowWatch
 from auditor.contracts.recovery import Fault
 from auditor.contracts.spells import Spells
 from auditor.model import Scope
@@ -23,6 +24,10 @@ class Memory:
     """The limits on failures when the blind incident opened."""
     faults: dict[Scope, Fault] = field(default_factory=dict)
     """One for each open breach."""
+    versions: dict[str, str] = field(default_factory=dict)
+    """By rate, the version that each check had when its breach opened."""
+    rows: dict[int, RowWatch] = field(default_factory=dict)
+    """The must-pass rows that have not passed lately, by their keys."""
 
     def take_up(self, setup: int) -> None:
         """Forget how the trouble came and went under another setup, but not that there is some."""
@@ -31,7 +36,8 @@ class Memory:
             self.spells = {kind: Spells(*each[:2]) for kind, each in self.spells.items()}
 
     def to_json(self) -> str:
-        pairs = {"limits": [*self.limits.items()], "faults": [*self.faults.items()]}
+        pairs: dict[str, object] = {"limits": [*self.limits.items()], "faults": [*self.faults.items()]}
+        pairs["rows"] = [*self.rows.items()]
         return json.dumps(vars(self) | pairs | {"failing": [*self.failing]}, separators=(",", ":"))
 
     @classmethod
@@ -46,4 +52,6 @@ class Memory:
             {Scope(*each) for each in stored["failing"]},
             {Scope(*scope): limit for scope, limit in stored["limits"]},
             {Scope(*scope): Fault(*fault) for scope, fault in stored["faults"]},
+            stored.get("versions", {}),
+            {key: RowWatch(Spells(*s), n) for key, (s, n) in stored.get("rows", ())},
         )

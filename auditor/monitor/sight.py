@@ -11,7 +11,7 @@ from itertools import groupby
 from auditor.contracts.blindness import BlindCause, Blindness, nearly_all, why_blind, why_failing
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Move, Step, Transition
-from auditor.contracts.rates import ERROR_RATE, FAILURES, count
+from auditor.contracts.rates import ERROR_RATE, FAILURES, Unseen, count
 from auditor.contracts.spells import Spells
 from auditor.contracts.watch import Watch
 from auditor.model import BLINDNESS, RunStatus
@@ -91,7 +91,8 @@ def _closing(window: Window, run: EndedRun, ended: set[str]) -> Change:
 
 def _is_outage(run: EndedRun, limit: Contract) -> bool:
     """Say whether the run's failures came as one burst, which is one event and not many."""
-    seen = run.seen_by(limit)
+    if not (seen := [each for each in run.seen_by(limit) if each is not Unseen.IGNORED]):
+        return run.summary.failed == run.summary.trials or run.summary.status is RunStatus.STOPPED
     burst = max((len([*each]) for failed, each in groupby(seen) if failed is True), default=0)
     is_long = burst >= max(_SHORTEST_BURST, limit.threshold * len(seen))
     return run.summary.status is RunStatus.STOPPED or burst == len(seen) or is_long

@@ -1,7 +1,7 @@
 """Defines all that the monitor knows of an audit."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES, Contract
 from auditor.contracts.paging import DEFAULT_BUDGET_TRIALS, Rule
@@ -19,6 +19,10 @@ class Terms:
     judge: str
     """Its type. Each has a usual share of unsure answers of its own."""
     rates: Sequence[str]
+    checks: Mapping[str, str] = field(default_factory=dict)
+    """Each check's version, by its rate."""
+    must_pass: Mapping[int, str] = field(default_factory=dict)
+    """Each must-pass row's name, by its key."""
     contracts: Mapping[Contract, Rule]
     """Each with the rule by which it pages."""
     failures: Mapping[Contract, Rule]
@@ -34,6 +38,10 @@ class Terms:
     has_pages: bool
     runbook: str | None
     labels: dict[str, str]
+
+    def grader_of(self, rate: str) -> str:
+        """Name the judge or the check that gives a rate's events."""
+        return self.checks.get(rate, self.judge)
 
 
 def limits_on_failures(contracts: Mapping[Contract, Rule], queries: int) -> dict[Contract, Rule]:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from auditor.contracts.blindness import MUTE_MIN_QUERIES, Latest
 from auditor.contracts.contract import Contract
+from auditor.contracts.must_pass import RowStanding, stand_rows
 from auditor.contracts.rates import CACHE_HIT_RATE, Count, Tally, count_declines
 from auditor.contracts.reviews import Sample
 from auditor.contracts.watch import Watch
@@ -51,6 +52,12 @@ class Window:
         self.memory = memory or Memory()
         self.stale = 0
         """How many entries still have another judge's verdict."""
+        self.must_pass: dict[int, Entry] = {}
+        """The must-pass rows' entries by their keys. They count toward no rate."""
+        if terms.must_pass:
+            entries = [*entries]
+            self.must_pass = {each.key: each for each in entries if each.key in terms.must_pass}
+            entries = (each for each in entries if each.key not in terms.must_pass)
         self._entries = _by_slice(entries)
         self._read_first_asks = read_first_asks
         self._contracted = {each.scope for each in (*terms.contracts, *terms.failures)}
@@ -102,6 +109,10 @@ class Window:
         whole = {Scope(rate): self.count(rate) for rate in self.terms.rates}
         return whole | {c.scope: self.count_for(c, self.cut(c.scope)) for c in self.terms.contracts}
 
+    def rows(self) -> list[RowStanding]:
+        """Say how each must-pass row stands."""
+        return stand_rows(self.terms.must_pass, {k: e.outcome for k, e in self.must_pass.items()})
+
     def latest(self, last_run: RunSummary | None) -> Latest:
         """Tally enough of the newest entries to tell a mute target, where that run can't itself."""
         parts: set[Slice | None] = {each.slice for each in self.terms.contracts if each.slice}
@@ -111,7 +122,7 @@ class Window:
 
     @cached_property
     def _first_asks(self) -> dict[Slice | None, list[Entry]]:
-        return _by_slice(self._read_first_asks())
+        return _by_slice(e for e in self._read_first_asks() if e.key not in self.terms.must_pass)
 
     def _tally(self, cut: Place | None, part: Slice | None, which: _Which) -> Tally:
         if (key := (cut, part, which)) not in self._tallies:

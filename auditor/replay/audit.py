@@ -9,9 +9,12 @@ from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 
+from auditor.checks.checking import NamedCheck
+from auditor.checks.planning import plan_checks
 from auditor.contracts.contract import Contract
+from auditor.contracts.must_pass import name_of
 from auditor.contracts.paging import Rule
-from auditor.contracts.rates import CACHE_HIT_RATE, JUDGED_RATES, RATES
+from auditor.contracts.rates import CACHE_HIT_RATE, JUDGED_RATES, RATES, rate_of
 from auditor.errors import InputError
 from auditor.holdout import Holdout, Needs, load_holdout
 from auditor.judges import unusable_reference
@@ -19,6 +22,7 @@ from auditor.judges.identity import as_released, code_of, is_paid
 from auditor.model import Query
 from auditor.monitor.terms import Terms, limits_on_failures
 from auditor.printable import one_line
+from auditor.replay.fit import require_fit
 from auditor.settings.audits import AuditSettings
 from auditor.settings.config import READ_LATE, Config
 from auditor.settings.judges import JudgeSettings
@@ -45,6 +49,7 @@ class Audit:
     judge_key: str
     endpoint: str
     """Names whom it asks: all setups with the same one share a cache."""
+    checks: Sequence[NamedCheck] = ()
 
     @property
     def fingerprint(self) -> str:
@@ -53,22 +58,26 @@ class Audit:
 
     @cached_property
     def queries(self) -> dict[int, Query]:
-        """By key, the reserve included: for looking up those that have a trial."""
-        return {query.key: query for query in chain(self.holdout.queries, self.holdout.reserve)}
+        """By key, the reserve and must-pass rows included: for looking up those that have a trial."""
+        return {query.key: query for query in self.holdout}
 
     @cached_property
     def terms(self) -> Terms:
         settings, top = self.settings, self.config.settings
         rules = {each: paging_rule(settings, self.run_size, each) for each in self.contracts}
+        versions = {rate_of(each.name): each.version for each in self.checks}
+        sampled = len(self.holdout.queries) + len(self.holdout.reserve)
         return Terms(
             audit=self.name,
             judge=self.judge.type,
-            rates=list(RATES),
+            rates=[*RATES, *versions],
+            checks=versions,
+            must_pass={q.key: name_of(q.id, n) for n, q in enumerate(self.holdout.must_pass, 1)},
             contracts=rules,
             failures=limits_on_failures(rules, len(self.holdout.queries)),
             warms_cache=settings.warms_cache,
             guards_cache=settings.guards_cache,
-            runs_per_pass=-(-len(self.queries) // max(self.run_size, 1)),
+            runs_per_pass=-(-sampled // max(self.run_size, 1)),
             max_errors=settings.max_errors,
             blind_after=settings.blind_after,
             notifiers=top.notify,
@@ -79,16 +88,17 @@ class Audit:
 
     @property
     def run_size(self) -> int:
-        """How many queries a scheduled run asks. It asks none twice."""
+        """How many queries a scheduled run draws, beside the must-pass rows. None comes twice."""
         return min(self.settings.sample, len(self.holdout.queries) + len(self.holdout.reserve))
 
     @property
     def limits(self) -> str:
         """Names what every process that asks must heed, though it is no part of the setup."""
         settings, cap = self.settings, self.settings.daily_cap
-        asked = settings.target, settings.judge.paid_endpoint()
+        asked = settings.target, *settings.paid_endpoints
         rates = [each.rate_limit for each in asked if isinstance(each, LiveTarget)]
-        return _hash([settings.store_answers, cap and dict(cap), rates, self.judge_key])
+        checks = [(each.name, each.version) for each in self.checks]
+        return _hash([settings.store_answers, cap and dict(cap), rates, self.judge_key, *checks])
 
     @property
     def peers(self) -> list[str]:
@@ -136,7 +146,7 @@ def prepare(
             f"{config.document.place(('audits', name, 'contracts', CACHE_HIT_RATE))}: nothing "
             "says which replies are hits. Set the target's `cache_hit`."
         )
-    paid = filter(None, (target, settings.judge.paid_endpoint()))
+    paid = target, *settings.paid_endpoints
     if settings.daily_cap and settings.daily_cap.tokens and not any(e.reports_tokens for e in paid):
         raise InputError(
             f"{config.document.place(('audits', name, 'daily_cap', 'tokens'))}: nothing says how "
@@ -156,13 +166,15 @@ def prepare(
         recorded=target.type == "recorded",
         references=any(rate in settings.contracts for rate in JUDGED_RATES),
         slices={each.by for terms in settings.contracts.values() for each in terms if each.by},
-        for_judge=settings.judge.columns(),
+        for_judge=settings.judge.columns().union(*(c.columns() for c in settings.checks.values())),
+        checks=settings.checks,
     )
     with config.document.blame("audits", name, "holdout"):
         holdout = holdout or load_holdout(settings.holdout, needs, rows_json)
         queries = [*holdout.queries, *holdout.reserve]
-        judge = settings.judge.knowing(queries)
-        _require_usable_references(judge, holdout, settings.holdout.path)
+        judge = settings.judge.knowing([part for query in holdout for part in query.parts])
+    checks = plan_checks(config, name, [*holdout])
+    require_fit(config, name, holdout, judge, checks)
     slices = sorted({part for query in queries for part in query.slices})
     values_of = Counter(part.column for part in slices)
     contracts = [
@@ -179,7 +191,7 @@ def prepare(
         _hash([judge.type, judging, code, *values]),
         _hash([*whom.values(), *_values(whom, secrets)]),
     )
-    return Audit(name, config, settings, holdout, judge, contracts, fingerprints, *keys)
+    return Audit(name, config, settings, holdout, judge, contracts, fingerprints, *keys, checks)
 
 
 def paging_rule(audit: AuditSettings, run_size: int, contract: Contract) -> Rule:
@@ -203,12 +215,3 @@ def _hash(value: object) -> str:
     return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _require_usable_references(judge: JudgeSettings, holdout: Holdout, path: Path) -> None:
-    for number, query in enumerate(chain(holdout.queries, holdout.reserve), 1):
-        if problem := unusable_reference(judge, query):
-            name = "a query" if holdout.reserve else f"query {number:,}"
-            name += f" (id {one_line(query.id, 40)})" if query.id else ""
-            which = f"It asks: {one_line(query.text, 80)}"
-            if number > len(holdout.queries):
-                which = f"It is reserved, and expects: {one_line(', '.join(query.references), 80)}"
-            raise InputError(f"{path}: {name}: {problem.rstrip('.')}.", which)

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from auditor.contracts.blindness import Blindness, Latest, why_blind, why_cached, why_flagless
+from auditor.contracts.blindness import Blindness, Latest, why_blind, why_cached, why_flagless, why_unchecked
 from auditor.contracts.contract import Contract
 from auditor.contracts.marking import marks_to_settle, summarise
-from auditor.contracts.rates import CACHE_HIT_RATE, Count, count
+from auditor.contracts.must_pass import stand_rows
+from auditor.contracts.rates import CACHE_HIT_RATE, Count, check_of, count
 from auditor.contracts.reviews import Sample
 from auditor.contracts.standing import Standing, stand
 from auditor.errors import StoreError
@@ -96,6 +97,8 @@ class Coverage:
             return None
         if contract.rate == CACHE_HIT_RATE:
             return why_flagless(tally)
+        if check_of(contract.rate) and (found := why_unchecked(contract, tally, self.terms.max_errors)):
+            return found
         return why_cached(contract, tally, self._warmed(contract).total())
 
     @cached_property
@@ -121,6 +124,7 @@ class Coverage:
                 self._why_blind,
                 wanted,
                 decisions=decisions,
+                must_pass=stand_rows(terms.must_pass, {k: t.outcome for k, t in log.must_pass.items()}),
             ),
             reviewed=summarise(sample, log.tally),
             last_run=self.summary,
@@ -140,7 +144,7 @@ def _firsts(
     )
     for key, first in firsts:
         if first and (outcome := revised.get(first.place)):
-            first = first._replace(verdict=outcome.verdict)
+            first = first._replace(verdict=outcome.verdict, checks=outcome.checks)
         yield key, None if first and first.place in verdicts.stale else first
 
 
@@ -153,7 +157,7 @@ async def cover(
     sample: int | None = None,
     until_decided: bool = False,
 ) -> Coverage:
-    """Ask `sample` random queries, or all, and store the trials if there is a database.
+    """Ask the must-pass rows and `sample` random queries, or all, and store the trials if it can.
 
     If the database fails in mid-run, this sets `log.stop` and still reports the answers paid for.
     """
@@ -174,11 +178,12 @@ async def cover(
         log.listeners.append(repeats.add)
     elif any(each.first_ask for each in audit.contracts):
         log.notes.append("with no database, every trial is taken for a first ask.")
-    log.planned = min(sample or len(pool), len(pool))
-    queries = random.Random(seed).sample(pool, log.planned)
+    queries = random.Random(seed).sample(pool, min(sample or len(pool), len(pool)))
+    queries[:0] = audit.holdout.must_pass
+    log.planned = len(queries)
     concurrency = audit.settings.target.concurrency
-    correctable = any(each.is_correctable for each in audit.contracts)
-    if until_decided and correctable and log.marks.sample().is_enough:
+    marks = log.marks.sample()
+    if until_decided and any(c.is_correctable and marks.of(c.rate).is_enough for c in audit.contracts):
         until_decided = False
         log.notes.append(
             "it did not stop early, as marks correct the rate only once all is counted."

@@ -40,6 +40,8 @@ class EarlyStop:
         while not self.decided_after and (due := self._early.pop(self._fed, None)):
             self._fed += 1
             self._lead.release()
+            if due.query.must_pass:  # They are asked first, and count toward no rate.
+                continue
             for part in (None, *due.query.slices):
                 for test in self._by_slice[part]:
                     if not (test.contract.first_ask and self._repeats.is_replay(due.query.key)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from auditor.contracts.must_pass import MUST_PASS
 from auditor.model import BLINDNESS, MEMORIZATION, Topic
 from auditor.monitor.pager import withdraw
 from auditor.notice import Notice
@@ -21,6 +22,7 @@ _UNMEASURED = "No recovery was measured."
 def watched_topics(audit: Audit) -> set[Topic]:
     """Return all that the audit's runs and checks can open and close an incident on."""
     checked = [MEMORIZATION] if audit.settings.memorization.schedule else []
+    checked += [MUST_PASS] if audit.holdout.must_pass else []
     return {BLINDNESS, *checked, *(Topic.breach(each.scope) for each in audit.contracts)}
 
 

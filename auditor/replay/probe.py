@@ -1,8 +1,11 @@
-"""Sends one request, and keeps everything that was sent and received."""
+"""Asks one query, and keeps everything that was sent and received."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from auditor.errors import InputError
+from auditor.holdout.columns import HISTORY
 from auditor.holdout.reserve import text_key
 from auditor.model import Query, Trial
 from auditor.replay.audit import Audit
@@ -14,13 +17,18 @@ from auditor.replay.runner import open_runner
 @dataclass(frozen=True)
 class Probe:
     trial: Trial
-    sent: str | None
-    received: str | None
+    exchange: Sequence[tuple[str, str]]
+    """Each text that was `sent` or `received`, in order."""
+
+    def all(self, step: str) -> str | None:
+        texts = [text for each, text in self.exchange if each == step]
+        return "\n\n".join(texts) if texts else None
 
 
 def choose_query(audit: Audit, pool: Pool, query_id: str | None, text: str | None) -> Query:
     """Find the query with this id or text, or make one of the text. Never give a reserved one."""
-    found = (q for q in pool.exposed if query_id in (None, q.id) and text in (None, q.text))
+    asked = chain(pool.exposed, audit.holdout.must_pass)
+    found = (q for q in asked if query_id in (None, q.id) and text in (None, q.text))
     if query := next(found, None):
         return query
     key = text and text_key(text)
@@ -33,7 +41,7 @@ def choose_query(audit: Audit, pool: Pool, query_id: str | None, text: str | Non
         )
     if text is None or query_id is not None:
         raise InputError(f"{audit.settings.holdout.path} has no such query. Check --id.")
-    if audit.settings.target.columns() != {"query"}:
+    if audit.settings.target.columns() - {HISTORY} != {"query"}:
         raise InputError(
             "the target takes other columns beside the query, so --query must be the text of "
             f"one in {audit.settings.holdout.path}."
@@ -44,8 +52,7 @@ def choose_query(audit: Audit, pool: Pool, query_id: str | None, text: str | Non
 async def probe(audit: Audit, query: Query) -> Probe:
     once = audit.settings.target.model_copy(update={"retries": 0})
     audit = replace(audit, settings=audit.settings.model_copy(update={"target": once}))
-    seen: dict[str, str] = {}
-    async with open_runner(audit, trace=seen.__setitem__) as runner:
+    seen: list[tuple[str, str]] = []
+    async with open_runner(audit, trace=lambda *step: seen.append(step)) as runner:
         trial = await runner.trial(0, query)
-    kept = {step: keep(text, runner.secrets, MAX_KEPT_ANSWER_CHARS) for step, text in seen.items()}
-    return Probe(trial, kept.get("sent"), kept.get("received"))
+    return Probe(trial, [(s, keep(text, runner.secrets, MAX_KEPT_ANSWER_CHARS)) for s, text in seen])

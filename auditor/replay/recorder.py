@@ -57,7 +57,10 @@ class Recorder:
 
     def add(self, trial: Trial) -> None:
         settings = self.audit.settings
-        self._pending.append(trial if settings.store_answers else withheld(trial, settings.target))
+        if not settings.store_answers:
+            measured = [each.name for each in self.audit.checks if each.settings.is_measurement]
+            trial = withheld(trial, settings.target, measured)
+        self._pending.append(trial)
         if len(self._pending) >= self._most_pending:
             self.keeps_up.clear()
 

@@ -17,6 +17,7 @@ from auditor.judges.pool import JudgePool
 from auditor.model import Failure, Place, Query, Result, Trial, Verdict
 from auditor.replay.allowance import Allowance
 from auditor.replay.audit import Audit
+from auditor.replay.recollection import Recollection
 from auditor.replay.redaction import is_whole, redacted
 from auditor.replay.verdicts import Verdicts, question_of
 from auditor.settings.secrets import Secrets
@@ -31,30 +32,11 @@ from auditor.store.judgements import (
 )
 from auditor.store.writing import write
 
-_RECALL_WITHIN_S = 2
 _PATIENCE_S = 20
 _PER_SAVE = 32
 _DOWN_AFTER = 3
 _OF_ONE_ANSWER = (Cause.TOO_LARGE, Cause.NO_GRADE, Cause.TRUNCATED, Cause.EXCEPTION)
 _CANT = Result(Verdict.ERROR, "it can't be judged again, so its earlier verdict stands")
-
-
-def recalling(database: Database, audit_id: int, audit: Audit) -> Recall:
-    """Return the look-up of stored judgements. If the database is away, there are none."""
-
-    def read(query: Query, answer: str) -> Result | None:
-        with database.reading() as transaction:
-            return read_judgement(transaction, audit_id, audit.judge_key, query.key, answer)
-
-    async def recall(query: Query, answer: str) -> Result | None:
-        if is_whole(answer) and not database.writes_fail:
-            with suppress(StoreError, TimeoutError):
-                return await asyncio.wait_for(
-                    asyncio.to_thread(read, query, answer), _RECALL_WITHIN_S
-                )
-        return None
-
-    return recall
 
 
 def unseen_at(places: Iterable[Place], transaction: Transaction, audit: Audit) -> set[Place]:
@@ -133,7 +115,7 @@ async def judge_again(
     if not places:
         return True
     asked = {question_of(query): query for query in audit.queries.values()}
-    recall, secrets = recalling(database, audit_id, audit), Secrets(audit.config.folder)
+    recall, secrets = Recollection(database, audit_id, audit.judge_key).result, Secrets(audit.config.folder)
     allowance = Allowance(audit.settings.daily_cap)
     meter = allowance.meter(audit.judge.paid_endpoint(), "judge_asked_at")
     context = ClientContext(audit.config.folder, secrets, meter=meter)

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from auditor.contracts.first_asks import FirstAsks
-from auditor.model import Outcome, Slice, Trial, Verdict
+from auditor.model import Grades, Outcome, Slice, Trial, Verdict
 from auditor.store.first_asks import First
 
-_Kept = tuple[Verdict, bool | None, bool]
+_Kept = tuple[Verdict, bool | None, bool, Grades]
 
 
 class Repeats:
@@ -15,7 +15,7 @@ class Repeats:
         shared: dict[_Kept | None, _Kept | None] = {}  # The hold-out may be large.
         self._firsts: dict[int, _Kept | None] = {}
         for key, first in firsts:
-            kept = (first.verdict, first.cache_hit, first.erred) if first else None
+            kept = (first.verdict, first.cache_hit, first.erred, first.checks) if first else None
             self._firsts[key] = shared.setdefault(kept, kept)
         self.tallies: dict[Slice | None, Counter[Outcome]] = defaultdict(Counter)
         self._pairs: Counter[tuple[Outcome, Outcome]] = Counter()
@@ -26,7 +26,7 @@ class Repeats:
         return first[0] is not Verdict.ERROR if first else key in self._firsts
 
     def add(self, trial: Trial) -> None:
-        if (key := trial.query.key) not in self._firsts:
+        if (key := trial.query.key) not in self._firsts or trial.query.must_pass:
             return
         outcome = trial.outcome
         if not self.is_replay(key):
@@ -35,8 +35,8 @@ class Repeats:
         for part in (None, *trial.query.slices):
             self.tallies[part][outcome] += 1
         if first := self._firsts[key]:
-            verdict, cache_hit, erred = first
-            self._pairs[Outcome(verdict, outcome.expects, cache_hit), outcome] += 1
+            verdict, cache_hit, erred, grades = first
+            self._pairs[Outcome(verdict, outcome.expects, cache_hit, None, grades), outcome] += 1
             self._erred += erred
 
     def first_asks(self, tally: Counter[Outcome]) -> FirstAsks:

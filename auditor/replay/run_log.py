@@ -10,6 +10,7 @@ from auditor.contracts.rates import count_declines
 from auditor.model import (
     Expectation,
     Failure,
+    Grade,
     Outcome,
     RunStatus,
     RunSummary,
@@ -50,6 +51,10 @@ class RunLog:
         self.unsure: list[Trial] = []
         self.declined: list[Trial] = []
         """Likewise, among the answerable queries."""
+        self.flagged: dict[tuple[str, Grade], list[Trial]] = defaultdict(list)
+        """Likewise, those that each check failed, or was unsure of."""
+        self.must_pass: dict[int, Trial] = {}
+        """By their queries' keys. They are in no tally."""
         self.absent_flags: tuple[str, ...] | None = None
         """Those that no reply has carried, which suggests a misspelt path."""
         self.notes: list[str] = []
@@ -58,32 +63,24 @@ class RunLog:
 
     def add(self, trial: Trial) -> Trial:
         """Count a trial, and return it with any mark on its answer."""
-        judged, trial = trial.result, self.marks.apply(trial)
+        judged, paid, trial = trial.result, trial.paid_tokens, self.marks.apply(trial)
         outcome, reply, result = trial.outcome, trial.reply, trial.result
         self.trials += 1
-        self.tally[outcome] += 1
-        for part in trial.query.slices:
-            self.slices[part][outcome] += 1
+        if trial.query.must_pass:
+            self.must_pass[trial.query.key] = trial
+        else:
+            self._count(trial, outcome)
         self.tokens += reply.tokens or 0
         self.latency_s += trial.observation.latency_s
-        if reply.confidence is not None:
-            self.confidence.add(result.verdict, reply.confidence)
-        if judged.paid_tokens is not None:
-            self.judge_calls += 1
-            self.judge_tokens += judged.paid_tokens
+        self.judge_calls += len(paid)
+        self.judge_tokens += sum(paid)
         if not (self._judge_works or judged.screened):
             self._judge_works = judged.verdict in _GRADES and bool(trial.query.references)
         self._version = reply.version or self._version
         if self.absent_flags != () and result.verdict is not Verdict.ERROR:
             absent = reply.absent_flags
             self.absent_flags = tuple(f for f in self.absent_flags or absent if f in absent)
-        if result.verdict is Verdict.WRONG:
-            self._keep(self.wrong, trial)
-        elif result.verdict is Verdict.UNSURE:
-            self._keep(self.unsure, trial)
-        elif result.verdict is Verdict.ABSTAINED and outcome.expects is not Expectation.DECLINE:
-            self._keep(self.declined, trial)
-        elif failure := result.failure:
+        if failure := result.failure:
             self.causes[failure.label] += 1
             self.first_failures.setdefault(failure.label, failure)
             if failure.cause.ends_run:
@@ -91,6 +88,23 @@ class RunLog:
         for listener in self.listeners:
             listener(trial)
         return trial
+
+    def _count(self, trial: Trial, outcome: Outcome) -> None:
+        self.tally[outcome] += 1
+        for part in trial.query.slices:
+            self.slices[part][outcome] += 1
+        verdict, confidence = outcome.verdict, trial.reply.confidence
+        if confidence is not None:
+            self.confidence.add(verdict, confidence)
+        if verdict is Verdict.WRONG:
+            self._keep(self.wrong, trial)
+        elif verdict is Verdict.UNSURE:
+            self._keep(self.unsure, trial)
+        elif verdict is Verdict.ABSTAINED and outcome.expects is not Expectation.DECLINE:
+            self._keep(self.declined, trial)
+        for check, _, grade, _ in outcome.checks:
+            if grade is Grade.FAIL or grade is Grade.UNSURE:
+                self._keep(self.flagged[check, grade], trial)
 
     def _keep(self, kept: list[Trial], trial: Trial) -> None:
         insort(kept, trial, key=lambda each: each.position)

@@ -1,4 +1,4 @@
-"""The one run loop: ask, judge, redact, count and save. Every kind of run goes through it."""
+"""The one run loop: ask, judge, check, redact, count and save. Every kind of run goes through it."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
@@ -8,24 +8,30 @@ from contextlib import (
     aclosing,
     asynccontextmanager,
     nullcontext,
+    suppress,
 )
 from dataclasses import dataclass
 
+from auditor.checks import CHECKS
+from auditor.checks.base import Check
+from auditor.checks.checking import NamedCheck, check_observation
+from auditor.contracts.contract import State
+from auditor.contracts.must_pass import decide_row
 from auditor.clients.context import ClientContext, Meter, Target
 from auditor.errors import CapError
 from auditor.holdout.canary import SECRET
 from auditor.judges import Judge
-from auditor.judges.judging import Recall, judge_observation
+from auditor.judges.judging import judge_observation
 from auditor.judges.pool import JudgePool
-from auditor.model import Failure, Query, RunStatus, Trial
+from auditor.model import Failure, Finding, Query, RunStatus, Trial
 from auditor.replay.allowance import Allowance
 from auditor.replay.asking import ask
 from auditor.replay.audit import Audit
 from auditor.replay.breaker import Breaker
 from auditor.replay.early_stop import EarlyStop
 from auditor.replay.recorder import Recorder
-from auditor.replay.redaction import redacted
-from auditor.replay.rejudging import recalling
+from auditor.replay.redaction import keep, redacted
+from auditor.replay.recollection import Recollection
 from auditor.replay.run_log import RunLog
 from auditor.settings.secrets import Secrets
 from auditor.targets import TARGETS
@@ -33,11 +39,12 @@ from auditor.targets import TARGETS
 
 @dataclass(frozen=True)
 class Runner:
-    """An audit's target and judge, open and ready for queries. `open_runner` makes one."""
+    """An audit's target, judge and checks, open and ready for queries. `open_runner` makes one."""
 
     audit: Audit
     target: Target
     judge: Judge
+    checks: Sequence[tuple[NamedCheck, Check]]
     secrets: Secrets
     allowance: Allowance
     meter: Meter | None
@@ -46,11 +53,26 @@ class Runner:
     gives_up: bool = True
     """Whether it stops a run that keeps failing. A worker sees too little of the run to tell."""
 
-    async def trial(self, position: int, query: Query, recall: Recall | None = None) -> Trial:
-        """Ask one query and judge its answer. Raises CapError if it may not be asked."""
-        observation = await ask(self.target, query, self.meter)
-        result = await judge_observation(self.judge, observation, recall)
-        return redacted(position, observation, result, self.secrets)
+    async def trial(self, position: int, query: Query, known: Recollection | None = None) -> Trial:
+        """Ask one query, then judge and check its answer. Raises CapError if it may not be asked."""
+        seen = await ask(self.target, query, self.meter)
+        result = await judge_observation(self.judge, seen, known.result if known else None)
+        findings: tuple[Finding, ...] = ()
+        if self.checks:
+            findings = await check_observation(self.checks, seen, known.finding if known else None)
+        return redacted(position, seen, result, self.secrets, findings)
+
+    async def _second_try(self, first: Trial, known: Recollection | None) -> Trial:
+        """Ask a must-pass row again if it didn't pass, so that one slip pages nobody."""
+        state, reason = decide_row(first.outcome)
+        if state is not State.HOLDING:
+            with suppress(CapError):
+                again = await self.trial(first.position, first.query, known)
+                # An error shows nothing, and must not wipe out a failure.
+                if decide_row(again.outcome)[0] is not State.BLIND or state is State.BLIND:
+                    said = first.reply.answer or first.result.reason
+                    return again._replace(first_try=f"It {reason}: {keep(said, self.secrets)}")
+        return first
 
     async def run(
         self,
@@ -70,15 +92,19 @@ class Runner:
         breaker, done = Breaker(self.audit), asyncio.Event()
         working = self.audit.settings.target.concurrency
         counting: AbstractAsyncContextManager[None] = nullcontext()
-        recall = None
+        known = None
+        may_page = recorder and recorder.run.passes_done is not None
         if recorder:
             database, audit_id = recorder.database, recorder.run.setup.audit_id
             counting = self.allowance.stored_in(database, audit_id, recorder.patience_s)
-            recall = recalling(database, audit_id, self.audit)
+            known = Recollection(database, audit_id, self.audit.judge_key)
 
         async def ask_in_turn() -> None:
             while (not early_stop or await early_stop.wants_more()) and (drawn := next(draw, None)):
-                marked = log.add(trial := await self.trial(*drawn, recall))
+                trial = await self.trial(*drawn, known)
+                if may_page and trial.query.must_pass:
+                    trial = await self._second_try(trial, known)
+                marked = log.add(trial)
                 if recorder:
                     recorder.add(trial)
                 if early_stop:
@@ -143,5 +169,12 @@ async def open_runner(
         with audit.config.document.blame("audits", audit.name, "judge"):
             context = ClientContext(folder, secrets, meter=judge_meter)
             judge = await stack.enter_async_context(judges.lend(audit.name, audit.judge, context))
+        checks = []
+        for named in audit.checks:
+            with audit.config.document.blame("audits", audit.name, "checks", named.name):
+                own = allowance.meter(named.settings.paid_endpoint(), "judge_asked_at")
+                context = ClientContext(folder, secrets, meter=own)
+                opened = CHECKS[named.settings.type](named.settings, context, audit.judge.queries)
+                checks.append((named, await stack.enter_async_context(opened)))
         lanes = asyncio.Semaphore(settings.target.concurrency)
-        yield Runner(audit, target, judge, secrets, allowance, meter, lanes)
+        yield Runner(audit, target, judge, checks, secrets, allowance, meter, lanes)

@@ -74,7 +74,7 @@ def draw(
     done = max(0, max((passes.get(query.key, 0) for query in queries), default=0) - 1)
     shuffled = random.Random(seed).sample(queries, len(queries))
     shuffled.sort(key=lambda query: max(passes.get(query.key, 0), done))
-    return shuffled[:size], done, max(passes.get(shuffled[0].key, 0), done) == 0
+    return shuffled[:size], done, all(max(passes.get(q.key, 0), done) == 0 for q in shuffled[:1])
 
 
 def claim(
@@ -107,6 +107,7 @@ def claim(
     seed = chance.getrandbits(32)
     pool = Pool(audit, transaction, setup.audit_id).take_in(transaction, now)
     queries, done, first_pass = draw(pool, passes, audit.run_size, seed)
+    queries[:0] = audit.holdout.must_pass
     run = runs.start_run(transaction, setup, seed=seed, now=now, slot=slot, judge=audit.judge_key)
     run = run._replace(passes_done=done)
     keys = [query.key for query in queries]
@@ -193,7 +194,8 @@ def assess(
         # As the hold-out now is: a query may have been moved to another slice in mid-run.
         drawn = claimed.queries[position]
         query = audit.queries.get(drawn.key) or drawn._replace(slices=())
-        items.append((Place(run.id, position), query, outcome))
+        if not query.must_pass or query.key in audit.queries:
+            items.append((Place(run.id, position), query, outcome))
     window = HoldoutWindow(transaction, audit, run.setup, summary.ended_at)
     entries = window.revised(items)
 

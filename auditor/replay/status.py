@@ -1,6 +1,6 @@
 """Reads an audit's standing from the database, for `status`, scrapes and pages alike."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -9,6 +9,7 @@ from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.marking import Reviewed, marks_to_settle, summarise
+from auditor.contracts.must_pass import RowStanding
 from auditor.contracts.rates import FALSIFICATION_RATE, Count
 from auditor.contracts.standing import ReserveStanding, Standing, stand
 from auditor.model import RunSummary, Scope, Topic
@@ -49,6 +50,7 @@ class Reading:
     first_asks: FirstAsks = field(default_factory=FirstAsks)
     confidence: ConfidenceCode = field(default_factory=ConfidenceCode)
     reserve: ReserveStanding | None = None
+    must_pass: Sequence[RowStanding] = ()
 
     def is_overdue(self, now: float) -> bool:
         stored = self.overview.stored
@@ -82,6 +84,7 @@ class Reading:
             self.marks_wanted,
             overdue=overdue,
             decisions=decisions,
+            must_pass=self.must_pass,
         )
         return replace(
             found,
@@ -126,7 +129,8 @@ def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> R
     """Read an audit's counts and incidents. With no transaction, nothing is stored."""
     overview = read_overview(transaction, audit.name) if transaction else AuditOverview()
     if not (transaction and (window := read_window(transaction, audit, now))):
-        return Reading(audit, overview, Window(audit.terms, []).counts())
+        empty = Window(audit.terms, [])
+        return Reading(audit, overview, empty.counts(), must_pass=empty.rows())
     setup, counts = window.setup, window.counts()
     if window.memory.setup != setup.id:  # It tells of the setup that the daemon runs.
         window.memory = Memory()
@@ -162,4 +166,5 @@ def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> R
         },
         first_asks=window.first_asks(),
         confidence=confidence,
+        must_pass=window.rows(),
     )

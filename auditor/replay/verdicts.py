@@ -6,13 +6,15 @@ read, so two configs with different judges can share a database.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from auditor.contracts.reviews import REST, Review, Sample, side_of
-from auditor.model import Expectation, Outcome, Place, Query, Result, Trial, Verdict
+from auditor.model import Expectation, Grades, Outcome, Place, Query, Result, Trial, Verdict
 from auditor.replay.audit import Audit
+from auditor.replay.check_marks import CheckMarks
 from auditor.store.database import Transaction
 from auditor.store.history import read_trials_at
-from auditor.store.judgements import read_answers_at, runs_of_other_judges
+from auditor.store.judgements import read_answers_at, read_seen_at, runs_of_other_judges
 from auditor.store.reviews import StoredMark, read_marks
 from auditor.store.spans import PastTrial
 from auditor.store.text import key_of_text, storable
@@ -29,10 +31,11 @@ def question_of(query: Query) -> Question:
 class Marks:
     """An audit's marks. It notes the answers that it is shown, to tell which have changed."""
 
-    def __init__(self, audit_id: int = 0, stored: Iterable[StoredMark] = ()) -> None:
+    def __init__(self, audit_id: int = 0, stored: Sequence[StoredMark] = ()) -> None:
         self._audit_id = audit_id
+        self.on_checks = CheckMarks(audit_id, (each for each in stored if each.check))
         self._marks: dict[Question, dict[bytes | None, StoredMark]] = defaultdict(dict)
-        for each in stored:
+        for each in (each for each in stored if not each.check):
             self._marks[question_of(each.query)][each.answer_key] = each
         self._shown: dict[Question, bytes | None] = {}
         self.judged: dict[Place, Verdict] = {}
@@ -62,6 +65,7 @@ class Marks:
         return judged._replace(verdict=_verdict(mark), reason=reason, failure=None, judged=own)
 
     def apply(self, trial: Trial, *, note: bool = True) -> Trial:
+        trial = self.on_checks.apply(trial, note=note) if trial.findings else trial
         if trial.withheld or not self.has_any(trial.query):
             return trial
         answer = trial.reply.answer
@@ -86,7 +90,7 @@ class Marks:
                     self._shown[question] != each.answer_key if question in self._shown else None,
                 )
             )
-        return Sample(reviews)
+        return Sample(reviews, self.on_checks.samples())
 
 
 def _verdict(mark: StoredMark) -> Verdict:
@@ -105,6 +109,10 @@ class Verdicts:
         self.unseen: set[Place] = set()
         """Those of them, and the marked ones, that today's judge may yet be shown."""
         stored = read_marks(transaction, audit_id)
+        self._checks = {(each.name, each.version) for each in audit.checks} if audit else None
+        self._current = cache(self._under_todays_settings)
+        if self._checks is not None:
+            stored = [m for m in stored if not m.check or (m.check, m.judge) in self._checks]
         if audit and stored:
             # A mark on a query whose reference has been edited says nothing of today's judge.
             asked = {question_of(query) for query in audit.queries.values()}
@@ -114,8 +122,7 @@ class Verdicts:
             ]
             stored = [each for each in stored if question_of(each.query) in asked]
         self.marks = Marks(audit_id, stored)
-        if stored:
-            given = {each.place: each.given for each in stored}
+        if given := {each.place: each.given for each in self.marks}:
             given |= {place: each.verdict for place, each in self.judged_again(given).items()}
             self.marks.judged = {place: given[place] for place in given.keys() - self.stale}
             self.stale.clear()
@@ -134,7 +141,19 @@ class Verdicts:
                 if place in keys:
                     result = self.marks.result(query, keys[place], result, note=note)
                 found[place] = outcome._replace(verdict=result.verdict, judged=result.judged)
+        checked = [item for item in items if item[2].checks]
+        marks = self.marks.on_checks
+        seen = dict(read_seen_at(self._transaction, (p for p, q, _ in checked if marks.has_any(q.key))))
+        for place, query, outcome in checked:
+            grades = self._current(outcome.checks)
+            if place in seen:
+                grades = marks.grades(query.key, seen[place], grades, note=note)
+            if grades != outcome.checks:
+                found[place] = found.get(place, outcome)._replace(checks=grades)
         return found
+
+    def _under_todays_settings(self, grades: Grades) -> Grades:
+        return tuple(each for each in grades if self._checks is None or each[:2] in self._checks)
 
     def revised(self, trials: Iterable[PastTrial]) -> list[PastTrial]:
         """Give past trials the outcomes that count."""

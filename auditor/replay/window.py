@@ -32,8 +32,8 @@ class HoldoutWindow(Window):
         self.verdicts = Verdicts(transaction, setup.audit_id, audit)
         latest = self.revised(
             (
-                (place, query, Outcome(verdict, query.expects, cache_hit))
-                for key, verdict, cache_hit, place in read_latest(
+                (place, query, Outcome(verdict, query.expects, cache_hit, None, grades))
+                for key, verdict, cache_hit, grades, place in read_latest(
                     transaction, setup, since=self.since
                 )
                 if (query := self._queries.get(key))

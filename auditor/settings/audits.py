@@ -11,6 +11,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    ValidationInfo,
     create_model,
     field_validator,
     model_validator,
@@ -18,7 +19,8 @@ from pydantic import (
 
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_MIN_QUERIES, DEFAULT_PRIOR, Contract
 from auditor.contracts.paging import Rule
-from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, RATES
+from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, RATES, check_of, rate_of
+from auditor.settings.checks import NAME_PATTERN, Checks
 from auditor.model import Slice
 from auditor.settings.holdout import HoldoutSettings
 from auditor.settings.judges import DEFAULT_JUDGE, JudgeOrType
@@ -113,7 +115,15 @@ RateContracts = Annotated[
 ]
 # Only for the JSON Schema, so that an editor offers each rate as a key.
 _RATE_KEYS: dict[str, Any] = dict.fromkeys(RATES, (RateContracts, None))
-_ContractsByRate = create_model("ContractsByRate", **_RATE_KEYS)
+
+
+def _with_checks(schema: dict[str, Any]) -> None:
+    schema["patternProperties"] = {f"^{rate_of(NAME_PATTERN)}$": schema["properties"][ERROR_RATE].copy()}
+
+
+_ContractsByRate = create_model(
+    "ContractsByRate", __config__=ConfigDict(json_schema_extra=_with_checks), **_RATE_KEYS
+)
 
 
 class CapSettings(Section):
@@ -159,6 +169,7 @@ class AuditSettings(Section):
     holdout: Annotated[HoldoutSettings, short_for("path", ShortForm | HoldoutSettings)]
     target: TargetSettings
     judge: JudgeOrType = DEFAULT_JUDGE
+    checks: Checks = Field(default={})
     contracts: dict[str, RateContracts] = Field(default={})
     memorization: MemorizationSettings = MemorizationSettings()
     daily_cap: CapSettings | None = None
@@ -187,9 +198,11 @@ class AuditSettings(Section):
 
     @field_validator("contracts", mode="before", json_schema_input_type=_ContractsByRate | None)
     @classmethod
-    def _names_rates(cls, contracts: Any) -> Any:
+    def _names_rates(cls, contracts: Any, info: ValidationInfo) -> Any:
         if isinstance(contracts, dict):
-            refuse_unknown(contracts, list(RATES))
+            # A row may bring a check, so those rates are known only once the hold-out is read.
+            others = {rate: None for rate in contracts if not check_of(rate)}
+            refuse_unknown(others, [*RATES, *map(rate_of, info.data.get("checks", ()))])
         return {} if contracts is None else contracts
 
     @field_validator("contracts")
@@ -210,6 +223,12 @@ class AuditSettings(Section):
     def _is_zone(cls, name: str | None) -> str | None:
         _zone(name)
         return name
+
+    @property
+    def paid_endpoints(self) -> list[LiveTarget]:
+        """The models that its judge and its checks ask, which count toward the daily cap."""
+        graders = self.judge.paid_endpoint(), *(c.paid_endpoint() for c in self.checks.values())
+        return [*filter(None, graders)]
 
     @property
     def warms_cache(self) -> bool:

@@ -169,6 +169,8 @@ def _expand(tree: Any, keys: Keys, document: Document, secrets: Secrets) -> Any:
             return tree
         case _, ("audits", _, "judge", "endpoint", key) if key in READ_LATE:
             return tree
+        case _, ("audits", _, "checks", _, "endpoint", key) if key in READ_LATE:
+            return tree
         case _, ("pages", "token"):
             return tree
         case dict(), _:
@@ -203,6 +205,10 @@ def _as_written(keys: Keys, data: Any) -> Keys:
             return ("audits", audit, "judge", "endpoint", *rest)
         case ("audits", audit, "target" | "judge" as key, _, *rest):
             return ("audits", audit, key, *rest)
+        case ("audits", audit, "checks", name, _, "endpoint", _, *rest):
+            return ("audits", audit, "checks", name, "endpoint", *rest)
+        case ("audits", audit, "checks", name, _, *rest):
+            return ("audits", audit, "checks", name, *rest)
         case ("notify", index, _, *rest):
             return ("notify", index, *rest)
         case ("audits", audit, "contracts", rate, int(), *rest):

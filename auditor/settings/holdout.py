@@ -14,6 +14,10 @@ class FieldSettings(Section):
     id: Name | None = None
     answerable: Name | None = None
     is_impossible: Name | None = None
+    turns: Name | None = None
+    expected_tools: Name | None = None
+    checks: Name | None = None
+    must_pass: Name | None = None
 
 
 class HoldoutSettings(Section):

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     PlainValidator,
@@ -179,30 +180,36 @@ class PythonJudgeSettings(BaseJudge, FunctionSettings):
     type: Literal["python"]
 
 
+def _leaves_the_prompt_to_us(endpoint: ChatSettings) -> ChatSettings:
+    if endpoint.model_fields_set & {"system", "prompt"}:
+        raise ValueError("the judge writes `system` and `prompt`. Put your rules in `criteria`")
+    if endpoint.columns() != {"query"}:
+        raise ValueError("a judge's endpoint takes no column. Remove the {{placeholder}}")
+    return endpoint
+
+
+def _is_fixed(criteria: str) -> str:
+    if placeholders(criteria):
+        raise ValueError("remove the {{placeholder}}: query, reference and answer are all sent")
+    return criteria
+
+
+GraderEndpoint = Annotated[
+    OpenAISettings | AnthropicSettings,
+    Field(discriminator="type"),
+    AfterValidator(_leaves_the_prompt_to_us),
+]
+Criteria = Annotated[Text, AfterValidator(_is_fixed)]
+
+
 class LlmSettings(BaseJudge, LocalModels):
     limits: ClassVar[set[str]] = {"endpoint", "max_answer_chars", *AutoSettings.limits}
 
     type: Literal["llm"]
-    endpoint: Annotated[OpenAISettings | AnthropicSettings, Field(discriminator="type")]
+    endpoint: GraderEndpoint
     ask: Literal["all", "unsure", "unmatched"] = "all"
-    criteria: Text | None = None
+    criteria: Criteria | None = None
     max_answer_chars: Whole = Field(20_000, ge=1, le=1_000_000)
-
-    @field_validator("endpoint")
-    @classmethod
-    def _leaves_the_prompt_to_us(cls, endpoint: ChatSettings) -> ChatSettings:
-        if endpoint.model_fields_set & {"system", "prompt"}:
-            raise ValueError("the judge writes `system` and `prompt`. Put your rules in `criteria`")
-        if endpoint.columns() != {"query"}:
-            raise ValueError("a judge's endpoint takes no column. Remove the {{placeholder}}")
-        return endpoint
-
-    @field_validator("criteria")
-    @classmethod
-    def _is_fixed(cls, criteria: str | None) -> str | None:
-        if placeholders(criteria):
-            raise ValueError("remove the {{placeholder}}: query, reference and answer are all sent")
-        return criteria
 
     def setup(self, secrets: Secrets) -> dict[str, Any]:
         return super().setup(secrets) | {"endpoint": self.endpoint.setup(secrets)}

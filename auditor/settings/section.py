@@ -42,10 +42,15 @@ class Section(BaseModel):
 def refuse_unknown(data: dict[str, Any], known: list[str]) -> None:
     for key in data:
         if key not in known:
-            close = get_close_matches(key.lower(), known, n=1, cutoff=0.7)
-            hint = f"Did you mean `{close[0]}`? " if close else ""
-            context = {"key": key, "remedy": f"{hint}The keys here are: {', '.join(known)}"}
+            context = {"key": key, "remedy": unknown_key(key, known)}
             raise PydanticCustomError("unknown_key", "unknown key. {remedy}", context)
+
+
+def unknown_key(key: str, known: list[str]) -> str:
+    """Give the remedy for a key that is none of these."""
+    close = get_close_matches(key.lower(), known, n=1, cutoff=0.7)
+    hint = f"Did you mean `{close[0]}`? " if close else ""
+    return f"{hint}The keys here are: {', '.join(known)}"
 
 
 def short_for(key: str, written: Any) -> BeforeValidator:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import Outcome, Place, Query, Verdict
+from auditor.model import Grades, Outcome, Place, Query, Verdict
 from auditor.store.audits import Setup
 from auditor.store.database import Transaction
+from auditor.store.findings import read_grades
 from auditor.store.schema import latest, setups
 
 
@@ -20,13 +21,14 @@ class First(NamedTuple):
     cache_hit: bool | None
     erred: bool
     """Its very first trial got no reply."""
+    checks: Grades = ()
 
     @property
     def place(self) -> Place:
         return Place(self.run_id, self.position)
 
     def outcome(self, query: Query) -> Outcome:
-        return Outcome(self.verdict, query.expects, self.cache_hit)
+        return Outcome(self.verdict, query.expects, self.cache_hit, None, self.checks)
 
 
 def read_firsts(transaction: Transaction, setup: Setup) -> Iterator[tuple[int, First | None]]:
@@ -34,10 +36,11 @@ def read_firsts(transaction: Transaction, setup: Setup) -> Iterator[tuple[int, F
     elsewhere = _answered_elsewhere(transaction, setup)
     columns = (latest.c[f"first_{name}"] for name in First._fields)
     rows = transaction.execute(sa.select(latest.c.query_key, *columns).filter_by(setup_id=setup.id))
-    for key, run, position, at, verdict, hit, erred in rows:
+    for key, run, position, at, verdict, hit, erred, grades in rows:
         # It has none if a run from outside spent it, beside a daemon.
         is_first = run is not None and elsewhere.pop(key, run) >= run
-        yield key, First(run, position, at, Verdict(verdict), hit, erred) if is_first else None
+        facts = hit, erred, read_grades(grades)
+        yield key, First(run, position, at, Verdict(verdict), *facts) if is_first else None
     yield from ((key, None) for key in elsewhere)
 
 

@@ -10,10 +10,11 @@ import sqlalchemy as sa
 from auditor.errors import Cause
 from auditor.model import Failure, Observation, Place, Query, Reply, Result, Trial, Verdict
 from auditor.store.database import Transaction
+from auditor.store.findings import completed, with_further
 from auditor.store.schema import TEXT_COLUMNS, queries, runs, texts, trials
 
 _POSITIONS_PER_STATEMENT = 500
-QUERY_COLUMNS = queries.c["file_id", "text", "expected", "answerable", "sent"]
+QUERY_COLUMNS = queries.c["file_id", "text", "expected", "answerable", "sent", "further"]
 
 
 def _text(column: str) -> sa.Label[str]:
@@ -63,7 +64,8 @@ def stored_query(row: sa.Row[Any]) -> Query:
     """Build a query from a row that has `query_key` and the `QUERY_COLUMNS`."""
     values = json.loads(row.sent) if row.sent else {"query": row.text}
     references = tuple(json.loads(row.expected))
-    return Query(row.query_key, row.file_id, row.text, references, row.answerable, values)
+    query = Query(row.query_key, row.file_id, row.text, references, row.answerable, values)
+    return with_further(query, row.further) if row.further else query
 
 
 def _trial(row: sa.Row[Any], query: Query) -> Trial:
@@ -79,4 +81,6 @@ def _trial(row: sa.Row[Any], query: Query) -> Trial:
         # A reply that was cut short is an error only because its judge found no answer in it.
         if not (by_judge or row.cut_short):
             observation = observation._replace(failure=failure)
-    return Trial(row.position, observation, result, row.withheld)
+    trial = Trial(row.position, observation, result, row.withheld)
+    more = row.checks, row.evidence, row.details
+    return completed(trial, *more) if any(more) else trial

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from typing import NamedTuple
+
 import sqlalchemy as sa
 
 from auditor.model import Place, Result, Trial, Verdict
 from auditor.store.audits import Setup
 from auditor.store.database import Transaction
 from auditor.store.dialect import upsert_into
+from auditor.store.findings import evidence_text
 from auditor.store.history import stretches
 from auditor.store.schema import judgements, latest, runs, trials
 from auditor.store.text import key_of_text, storable
@@ -29,33 +32,56 @@ def _by(judge: str | None) -> sa.ColumnElement[bool]:
 def save_judgements(
     transaction: Transaction, audit_id: int, judge: str, judged: Iterable[Trial]
 ) -> None:
-    """Keep the results of these trials, but for those whose answer is not stored."""
+    """Keep the results of these trials."""
+    said = ((t, judge, t.result.verdict, t.result.reason, t.result.turn) for t in judged)
+    _save(transaction, audit_id, said)
+
+
+def save_findings(transaction: Transaction, audit_id: int, batch: Iterable[Trial]) -> None:
+    """Keep the findings that a model has just given."""
+    said = ((t, f.memo, f.grade, f.reason, f.turn) for t in batch for f in t.findings if f.memo)
+    _save(transaction, audit_id, said)
+
+
+def _save(
+    transaction: Transaction, audit_id: int, said: Iterable[tuple[Trial, str, str, str, int | None]]
+) -> None:
+    """Keep what was said of each trial's answer, unless that is not stored."""
     rows = [
         {
             "answer_key": key_of_text(audit_id, storable(trial.reply.answer)),
             "query_key": trial.query.key,
-            "verdict": str(trial.result.verdict),
-            "reason": storable(trial.result.reason),
+            "judge": judge,
+            "verdict": str(verdict),
+            "reason": storable(reason),
+            "turn": turn,
         }
-        for trial in judged
+        for trial, judge, verdict, reason, turn in said
         if trial.reply.answer is not None
     ]
     if rows:
-        upsert = upsert_into(transaction, judgements).values(audit_id=audit_id, judge=judge)
-        changes = {name: upsert.excluded[name] for name in ("verdict", "reason")}
+        upsert = upsert_into(transaction, judgements).values(audit_id=audit_id)
+        changes = {name: upsert.excluded[name] for name in ("verdict", "reason", "turn")}
         transaction.execute(
             upsert.on_conflict_do_update(index_elements=judgements.primary_key, set_=changes), rows
         )
 
 
+class Judgement(NamedTuple):
+    verdict: str
+    """Or a check's grade."""
+    reason: str
+    turn: int | None
+
+
 def read_judgement(
     transaction: Transaction, audit_id: int, judge: str, query_key: int, answer: str
-) -> Result | None:
-    """Read a judge's verdict on an answer. `error` only notes that a stored one got none."""
+) -> Judgement | None:
+    """Read what a judge said of an answer. `error` only notes that a stored one got no verdict."""
     key = key_of_text(audit_id, storable(answer))
-    found = judgements.select().filter_by(answer_key=key, query_key=query_key, judge=judge)
-    row = transaction.execute(found.where(judgements.c.verdict != Verdict.ERROR)).first()
-    return Result(Verdict(row.verdict), row.reason, screened=True) if row else None
+    found = sa.select(*judgements.c[Judgement._fields]).where(judgements.c.verdict != Verdict.ERROR)
+    row = transaction.execute(found.filter_by(answer_key=key, query_key=query_key, judge=judge)).first()
+    return Judgement(*row) if row else None
 
 
 def forget_judgements(transaction: Transaction, audit_id: int) -> None:
@@ -80,15 +106,30 @@ def read_answers_at(
     transaction: Transaction, places: Iterable[Place], judge: str | None
 ) -> Iterator[tuple[Place, bytes | None, bool, Result | None]]:
     """Read each trial's answer's key, whether its verdict depends on the judge, and this one's."""
-    columns = trials.c.answer_key, _DEPENDS_ON_JUDGE, judgements.c.verdict, judgements.c.reason
+    columns = trials.c.answer_key, _DEPENDS_ON_JUDGE, *judgements.c[Judgement._fields]
     found = sa.select(trials.c.position, *columns).select_from(
         trials.outerjoin(judgements, _by(judge))
     )
     for run, positions in stretches(places):
         these = found.where(trials.c.run_id == run, trials.c.position.in_(positions))
-        for position, key, depends, verdict, reason in transaction.execute(these):
-            result = Result(Verdict(verdict), reason) if verdict else None
+        for position, key, depends, verdict, reason, turn in transaction.execute(these):
+            result = Result(Verdict(verdict), reason, turn=turn) if verdict else None
             yield Place(run, position), key, bool(depends), result
+
+
+def read_seen_at(transaction: Transaction, places: Iterable[Place]) -> Iterator[tuple[Place, bytes]]:
+    """Read the keys of each trial's answer and evidence, joined, unless those were withheld."""
+    found = sa.select(*trials.c["position", "answer_key", "evidence_key"]).where(~trials.c.withheld)
+    for run, positions in stretches(places):
+        these = found.where(trials.c.run_id == run, trials.c.position.in_(positions))
+        for position, answer, evidence in transaction.execute(these):
+            yield Place(run, position), (answer or b"") + (evidence or b"")
+
+
+def seen_key(audit_id: int, trial: Trial) -> bytes:
+    """Return what `read_seen_at` will, once a trial is stored."""
+    texts = trial.reply.answer, evidence_text(trial.observation)
+    return b"".join(key_of_text(audit_id, storable(each)) for each in texts if each is not None)
 
 
 def read_unjudged(

@@ -35,6 +35,10 @@ class StoredMark(NamedTuple):
     judge: str | None
     window: Count
     """`falsification_rate` by that judge's verdicts alone, at the draw."""
+    check: str | None = None
+    """If it is about a check, whose grades then stand as verdicts, and its version as `judge`."""
+    seen_key: bytes = b""
+    """Names the answer together with its evidence."""
 
 
 def save_drawn(
@@ -44,18 +48,20 @@ def save_drawn(
     judge: str,
     window: Count,
     now: float,
+    check: str | None = None,
 ) -> None:
     sizes = {"window_k": window.k, "window_n": window.n, "window_unsure": window.unsure}
-    shared = reviews.insert().values(setup_id=setup.id, drawn_at=now, judge=judge, **sizes)
+    about = {"setup_id": setup.id, "drawn_at": now, "judge": judge, "check_name": check}
+    shared = reviews.insert().values(**about, **sizes)
     transaction.execute(shared, [each._asdict() for each in drawn])
 
 
-def drawn_verdicts(transaction: Transaction, audit_id: int) -> dict[str, Verdict]:
-    """Return each verdict that was drawn under any of the audit's setups, by its key."""
+def drawn_verdicts(transaction: Transaction, audit_id: int) -> dict[str, tuple[Verdict, str | None]]:
+    """Return each verdict that was drawn for the audit, with its check if any, by its key."""
     rows = transaction.execute(
-        sa.select(reviews.c.key, reviews.c.verdict).join(setups).filter_by(audit_id=audit_id)
+        sa.select(*reviews.c["key", "verdict", "check_name"]).join(setups).filter_by(audit_id=audit_id)
     )
-    return {key: Verdict(verdict) for key, verdict in rows}
+    return {key: (Verdict(verdict), check) for key, verdict, check in rows}
 
 
 def save_marks(
@@ -72,7 +78,8 @@ def read_marks(transaction: Transaction, audit_id: int) -> list[StoredMark]:
     at = (trials.c.run_id == reviews.c.run_id) & (trials.c.position == reviews.c.position)
     asked = (queries.c.audit_id == audit_id) & (queries.c.key == reviews.c.query_key)
     rows = transaction.execute(
-        sa.select(reviews, trials.c.answer_key, trials.c.verdict.label("given"), *QUERY_COLUMNS)
+        sa.select(reviews, trials.c.verdict.label("given"), *QUERY_COLUMNS)
+        .add_columns(trials.c.answer_key, trials.c.evidence_key)
         .select_from(reviews.join(setups).join(trials, at).join(queries, asked))
         .where(setups.c.audit_id == audit_id, reviews.c.marked.is_not(None))
         .order_by(reviews.c.marked_at, reviews.c.drawn_at, reviews.c.key)
@@ -88,6 +95,8 @@ def read_marks(transaction: Transaction, audit_id: int) -> list[StoredMark]:
             Verdict(row.verdict),
             row.judge,
             Count(row.window_k, row.window_n, unsure=row.window_unsure or 0),
+            row.check_name,
+            (row.answer_key or b"") + (row.evidence_key or b""),
         )
         for row in rows
     ]

@@ -16,7 +16,7 @@ from sqlalchemy import (
     column,
 )
 
-REVISION = "0007"
+REVISION = "0008"
 VERSION_TABLE = "auditor_version"
 
 metadata = MetaData()
@@ -65,6 +65,7 @@ queries = Table(
     Column("expected", Text, nullable=False),  # A JSON list.
     Column("answerable", Boolean, nullable=False),
     Column("sent", Text),  # A JSON object, unless the text is all that was sent.
+    Column("further", Text),  # JSON: its turns, its expected tools, and whether it must pass.
 )
 
 runs = Table(
@@ -127,7 +128,7 @@ batches = Table(
     Column("asker", Text),  # Who took it last.
 )
 
-# Each answer, reason and quote, once for each audit however many trials have it.
+# Each answer, reason, quote and the like, once for each audit however many trials have it.
 texts = Table(
     "texts",
     metadata,
@@ -135,7 +136,7 @@ texts = Table(
     Column("text", Text, nullable=False),
 )
 
-TEXT_COLUMNS = ("answer_key", "reason_key", "quote_key")
+TEXT_COLUMNS = ("answer_key", "reason_key", "quote_key", "evidence_key", "details_key")
 
 trials = Table(
     "trials",
@@ -157,6 +158,7 @@ trials = Table(
     Column("attempts", Integer, nullable=False),
     Column("latency_s", Double, nullable=False),
     Column("screened", Boolean),
+    Column("checks", Text),  # Their grades, as `findings.py` writes them.
     # By these, retention tells whether any trial still has a text.
     *(
         Index(f"trials_by_{name}", name, sqlite_where=has, postgresql_where=has)
@@ -166,6 +168,7 @@ trials = Table(
 )
 
 # What each judge has said of an answer to a query, if that was costly or the answer a stored one.
+# For a check, `judge` is a finding's memo, and `verdict` its grade.
 judgements = Table(
     "judgements",
     metadata,
@@ -175,6 +178,7 @@ judgements = Table(
     Column("audit_id", Integer, ForeignKey("audits.id"), nullable=False),
     Column("verdict", Text, nullable=False),
     Column("reason", Text, nullable=False),
+    Column("turn", Integer),
 )
 
 # Each query's latest trial under each setup: reading a window never touches the history. Once a
@@ -200,6 +204,8 @@ latest = Table(
     # The trial that retention passed while it was the latest, and is to look at again.
     Column("spared_run_id", _RUN_ID),
     Column("spared_position", Integer),
+    Column("checks", Text),
+    Column("first_checks", Text),
     sqlite_with_rowid=False,
 )
 
@@ -357,6 +363,7 @@ reviews = Table(
     Column("marked_at", Double),
     Column("judge", Text),  # The key of the judge that gave `verdict` and the window's counts.
     Column("window_unsure", Integer),
+    Column("check_name", Text),  # If it is about a check, whose version is then its `judge`.
     Index("reviews_by_setup", "setup_id"),
     Index("reviews_by_trial", "run_id", "position"),
 )

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from auditor.model import Failure, Outcome, Place, Query, RunStatus, Verdict
 from auditor.store.audits import Setup
 from auditor.store.database import Transaction
+from auditor.store.findings import read_grades
 from auditor.store.history import QUERY_COLUMNS, stored_query
 from auditor.store.runs import stored_failure
 from auditor.store.schema import audits, queries, runs, setups, trials
@@ -59,6 +60,10 @@ class PastTrial(NamedTuple):
     outcome: Outcome
     asked_at: float = 0
     version: str | None = None
+    latency_s: float | None = None
+    tokens: int | None = None
+    evidence: bytes | None = None
+    """The key of its passages and tool calls."""
 
 
 _RUNS = sa.select(
@@ -97,7 +102,7 @@ def read_backwards(
     place = sa.tuple_(trials.c.run_id, trials.c.position)
     newest = (
         sa.select(*trials.c["run_id", "position", "verdict", "cache_hit", "asked_at", "version"])
-        .add_columns(trials.c.query_key)
+        .add_columns(*trials.c["query_key", "checks", "latency_s", "tokens", "evidence_key"])
         .where(trials.c.run_id.in_(own.where(runs.c.id.between(start.run, end.run))))
         .where(place >= tuple(start), place < tuple(end))
         .order_by(trials.c.run_id.desc(), trials.c.position.desc())
@@ -112,8 +117,8 @@ def read_backwards(
     )
     known: dict[int, Query] = {}
     for row in rows:
-        run, position, verdict, hit, at, version, key = row[:7]
+        run, position, verdict, hit, at, version, key, grades = row[:8]
         if (query := known.get(key)) is None:
             query = known[key] = stored_query(row)
-        outcome = Outcome(Verdict(verdict), query.expects, hit)
-        yield PastTrial(Place(run, position), query, outcome, at, version)
+        outcome = Outcome(Verdict(verdict), query.expects, hit, None, read_grades(grades))
+        yield PastTrial(Place(run, position), query, outcome, at, version, *row[8:11])

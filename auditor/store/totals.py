@@ -30,13 +30,14 @@ class Totals(NamedTuple):
 
 def add_totals(transaction: Transaction, audit_id: int, batch: Sequence[Trial]) -> None:
     latencies_s = [trial.observation.latency_s for trial in batch]
+    paid = [tokens for trial in batch for tokens in trial.paid_tokens]
     sums: dict[str, float] = {
         **Counter(trial.result.verdict.exported for trial in batch),
         **Counter(_BUCKETS[bisect_left(_LATENCY_BOUNDS_S, each)] for each in latencies_s),
         "latency_s": sum(latencies_s),
         "tokens": sum(trial.reply.tokens or 0 for trial in batch),
-        "judge_calls": sum(trial.result.paid_tokens is not None for trial in batch),
-        "judge_tokens": sum(trial.result.paid_tokens or 0 for trial in batch),
+        "judge_calls": len(paid),
+        "judge_tokens": sum(paid),
     }
     upsert = upsert_into(transaction, totals)
     transaction.execute(

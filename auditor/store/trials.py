@@ -8,11 +8,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from auditor.model import Place, Query, Trial, Verdict
+from auditor.model import Grades, Place, Query, Trial, Verdict
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import is_sqlite, upsert_into
-from auditor.store.judgements import save_judgements
+from auditor.store.findings import details_text, evidence_text, further_text, grades_text, read_grades
+from auditor.store.judgements import save_findings, save_judgements
 from auditor.store.runs import Run
 from auditor.store.schema import latest, queries, setups, texts, trials
 from auditor.store.text import key_of_text, storable
@@ -43,11 +44,12 @@ def save_trials(
     if judge:
         new = (trial for trial in batch if trial.result.is_new)
         save_judgements(transaction, run.setup.audit_id, judge, new)
+        save_findings(transaction, run.setup.audit_id, batch)
 
 
 def _update_latest(transaction: Transaction, run: Run, these: sa.ColumnElement[bool]) -> None:
     """Make these trials the latest of their queries, and the first where none has had a reply."""
-    copied = ["query_key", "run_id", "position", "asked_at", "verdict", "cache_hit"]
+    copied = ["query_key", "run_id", "position", "asked_at", "verdict", "cache_hit", "checks"]
     # A scheduled trial moves its query on by one pass; a coverage trial leaves it where it is.
     first_pass, next_pass = 0, latest.c.passes + 0
     firsts = {f"first_{name}": trials.c[name] for name in copied[1:]}
@@ -92,7 +94,8 @@ def _query_row(audit_id: int, query: Query) -> _Row:
     key, file_id, text, references, answerable, values = query[:6]
     sent = None if values == {"query": text} else json.dumps(values)
     expected = json.dumps(references)
-    return audit_id, key, storable(file_id), storable(text), expected, answerable, sent
+    stored = storable(file_id), storable(text), expected, answerable, sent, further_text(query)
+    return audit_id, key, *stored
 
 
 def _insert_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -> None:
@@ -107,7 +110,8 @@ def _insert_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -
         return key
 
     def row(trial: Trial) -> _Row:
-        position, (query, reply, asked_at, latency_s, *_), result, withheld = trial
+        position, seen, result, withheld = trial[:4]
+        query, reply, asked_at, latency_s = seen[:4]
         verdict, reason, failure, screened = result[:4]
         return (
             run.id,
@@ -119,6 +123,8 @@ def _insert_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -
             key_of(reply.answer),
             key_of(failure.summary if failure else reason),
             key_of(failure.quote) if failure and failure.quote else None,
+            key_of(evidence_text(seen)),
+            key_of(details_text(trial)),
             withheld,
             reply.abstained,
             reply.cut_short,
@@ -129,6 +135,7 @@ def _insert_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -
             reply.attempts,
             latency_s,
             screened,
+            grades_text(trial) if trial.findings else None,
         )
 
     _insert_new(transaction, trials, [*map(row, batch)])
@@ -152,18 +159,18 @@ def _insert_new(transaction: Transaction, table: sa.Table, rows: Sequence[_Row])
 
 def read_latest(
     transaction: Transaction, setup: Setup, *, since: float
-) -> Iterator[tuple[int, Verdict, bool | None, Place]]:
-    """Read the query key, verdict, cache flag and place of each query's latest trial.
+) -> Iterator[tuple[int, Verdict, bool | None, Grades, Place]]:
+    """Read the query key, verdict, cache flag, grades and place of each query's latest trial.
 
     Once a daemon has trials of the setup, only those are read.
     """
-    found = sa.select(*latest.c["query_key", "verdict", "cache_hit", "run_id", "position"])
+    found = sa.select(*latest.c["query_key", "verdict", "cache_hit", "checks", "run_id", "position"])
     if _is_scheduled(transaction, setup):
         found = found.where(latest.c.passes > 0)
     rows = transaction.execute(
         found.where(latest.c.setup_id == setup.id, latest.c.asked_at >= since)
     )
-    return ((key, Verdict(word), hit, Place(run, at)) for key, word, hit, run, at in rows)
+    return ((key, Verdict(word), hit, read_grades(grades), Place(run, at)) for key, word, hit, grades, run, at in rows)
 
 
 def read_passes(transaction: Transaction, setup: Setup) -> dict[int, int]:

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from auditor.errors import AskError
-from auditor.judges.grade import read_grade
+from auditor.judges.grade import Scale
+from auditor.judges.verdict import VERDICT_WORDS
 
 PASS = '{"verdict": "correct", "reason": "It agrees."}'
 FAIL = '{"verdict": "wrong", "reason": "Another city."}'
@@ -26,7 +27,7 @@ FORGERIES = [
 
 def verdict(output, answer="Bergen"):
     try:
-        return read_grade(output, answer).verdict
+        return Scale(VERDICT_WORDS).read(output, answer).verdict
     except AskError:
         return "unjudged"
 

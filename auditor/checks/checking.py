@@ -1,0 +1,98 @@
+"""Gives an observation the findings of all the checks that apply to its query."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from auditor.checks.base import Check
+from auditor.errors import AskError, CapError, Cause, InputError
+from auditor.model import Finding, Grade, Observation, Query
+from auditor.settings.checks import BaseCheck, LatencySettings
+
+Recall = Callable[[Observation, str], Awaitable[Finding | None]]
+"""Looks up what a model has said before of this answer to this query, by the finding's `memo`."""
+
+_NO_REPLY = Finding(Grade.SKIPPED, "there is no reply to check")
+_WORST_FIRST = list(Grade)
+
+
+class NamedCheck(NamedTuple):
+    name: str
+    settings: BaseCheck
+    version: str
+    """Changes with all that its grades depend on, but for what a row says."""
+    is_for_all: bool = True
+    """False if it is only for the rows that bring it."""
+
+    def terms_for(self, query: Query) -> BaseCheck | None:
+        """Give its settings for one row or turn, or None if it doesn't apply there."""
+        terms: BaseCheck | None = self.settings if self.is_for_all else None
+        terms = query.checks.get(self.name, terms)
+        return terms if terms and terms.applies_to(query) else None
+
+    def applies_to(self, query: Query) -> bool:
+        return any(map(self.terms_for, query.parts))
+
+
+async def check_observation(
+    checks: Sequence[tuple[NamedCheck, Check]], whole: Observation, recall: Recall | None = None
+) -> tuple[Finding, ...]:
+    """Run the checks. One that breaks is unsure: this raises nothing."""
+    findings = []
+    for named, check in checks:
+        memo = found = None
+        if named.settings.asks_a_model and not whole.failure and named.applies_to(whole.query):
+            memo = _memo(named, whole)
+            found = recall and await recall(whole, memo)
+        if found:
+            memo = None
+        elif whole.query.turns:
+            found = await _of_turns(named, check, whole)
+        elif terms := named.terms_for(whole.query):
+            found = await _of_one(check, terms, whole, ())
+        if found:
+            grade, reason, paid, _, _, turn, *_ = found
+            memo = memo if grade in (Grade.PASS, Grade.FAIL) else None
+            findings.append(Finding(grade, reason, paid, named.name, named.version, turn, memo))
+    return tuple(findings)
+
+
+async def _of_one(
+    check: Check, terms: BaseCheck, seen: Observation, earlier: Sequence[Observation]
+) -> Finding:
+    if seen.failure:
+        # Left out, the very slowest replies would flatter the rate.
+        is_slow = isinstance(terms, LatencySettings) and seen.failure.cause is Cause.TIMEOUT
+        found = await check(terms, seen, earlier) if is_slow else _NO_REPLY
+        return found if found.grade is Grade.FAIL else _NO_REPLY
+    try:
+        return await check(terms, seen, earlier)
+    except (AskError, CapError, InputError) as error:
+        return Finding(Grade.UNSURE, f"the check broke: {error}")
+
+
+async def _of_turns(named: NamedCheck, check: Check, whole: Observation) -> Finding | None:
+    """Give a conversation the finding of its worst turn."""
+    if not named.applies_to(whole.query):
+        return None
+    findings = []
+    for index, seen in enumerate(whole.turns):
+        if terms := named.terms_for(seen.query):
+            found = await _of_one(check, terms, seen, whole.turns[:index])
+            if found.grade in (Grade.FAIL, Grade.UNSURE):
+                found = found._replace(reason=f"turn {index + 1}: {found.reason}", turn=index + 1)
+            findings.append(found)
+    worst = min(findings, key=lambda each: _WORST_FIRST.index(each.grade), default=_NO_REPLY)
+    if whole.failure and worst.grade is not Grade.FAIL:
+        worst = _NO_REPLY
+    paid = [each.paid_tokens for each in findings if each.paid_tokens is not None]
+    return worst._replace(paid_tokens=sum(paid) if paid else None)
+
+
+def _memo(named: NamedCheck, whole: Observation) -> str:
+    """Name a check together with all that it sees beside the query and the answer."""
+    evidence = [
+        (seen.reply.context, [call[:3] for call in seen.reply.tool_calls]) for seen in whole.parts
+    ]
+    seen = ascii([named.name, named.version, evidence, dict(whole.query.for_judge)])
+    return sha256(seen.encode()).hexdigest()[:24]

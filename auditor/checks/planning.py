@@ -1,0 +1,73 @@
+"""Works out which checks an audit has, and refuses those that could never apply."""
+
+import json
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+
+from auditor.checks.checking import NamedCheck
+from auditor.errors import InputError
+from auditor.judges.identity import code_of_function
+from auditor.model import Query
+from auditor.settings.audits import AuditSettings
+from auditor.settings.checks import MAX_CHECKS, BaseCheck, PythonCheckSettings, ToolsSettings
+from auditor.settings.config import Config
+from auditor.settings.secrets import Secrets, plain_references
+
+
+def plan_checks(config: Config, audit: str, queries: Sequence[Query]) -> list[NamedCheck]:
+    """List the config's checks, and then those that rows bring. Raises InputError."""
+    settings, checks = config.settings.audits[audit], []
+    for name, each in settings.checks.items():
+        with config.document.blame("audits", audit, "checks", name):
+            checks.append(named := NamedCheck(name, each, _version(config, audit, each)))
+            if not any(map(named.applies_to, queries)):
+                raise InputError(f"this check applies to no row. {each.if_no_row()}.")
+    with config.document.blame("audits", audit, "holdout"):
+        for name, each in _brought(queries, settings).items():
+            try:
+                version = _version(config, audit, each)
+            except InputError as error:
+                raise error.at(f"its rows bring the check `{name}`") from None
+            checks.append(NamedCheck(name, each, version, is_for_all=each.type == "tools"))
+        if len(checks) > MAX_CHECKS:
+            limit = f"the limit of {MAX_CHECKS} checks"
+            raise InputError(f"its rows bring more than {limit}. Let rows share a check's name.")
+    return checks
+
+
+def _brought(queries: Sequence[Query], audit: AuditSettings) -> dict[str, BaseCheck]:
+    """Find the checks that only rows name, with no row's terms. `expected_tools` implies one."""
+    found: dict[str, BaseCheck] = {}
+    configured, expects_tools = audit.checks, False
+    for part in (part for query in queries for part in query.parts):
+        expects_tools |= part.expected_tools is not None
+        for name in part.checks.keys() - configured.keys() if part.checks else ():
+            terms = part.checks[name]
+            if name not in found:
+                found[name] = type(terms)(type=terms.type)
+            elif found[name].type != terms.type:
+                kinds = f"a {found[name].type} check and a {terms.type} check"
+                raise InputError(f"rows call both {kinds} `{name}`. Rename one of them.")
+            if not terms.applies_to(part):
+                raise InputError(f"a row's check `{name}` checks nothing. {terms.if_no_row()}.")
+    kinds_there = {each.type for each in (*configured.values(), *found.values())}
+    if expects_tools and audit.target.reports_tool_calls and "tools" not in kinds_there:
+        if "tools" in {*configured, *found}:
+            raise InputError("nothing checks its `expected_tools`. Add a check of type `tools`.")
+        found["tools"] = ToolsSettings(type="tools")
+    return dict(sorted(found.items()))
+
+
+def _version(config: Config, audit: str, check: BaseCheck) -> str:
+    """Hash all that a check's grades depend on. Raises InputError if the target gives it nothing."""
+    target, secrets = config.settings.audits[audit].target, Secrets(config.folder)
+    if lacking := check.lacking(target):
+        raise InputError(f"{lacking}.")
+    setup, code = check.setup(secrets), ""
+    if isinstance(check, PythonCheckSettings):
+        code, sources = code_of_function(check.function, config.folder)
+        config.files.update(sources)
+    values = [*map(secrets.expand, plain_references(setup.get("endpoint", {})))]
+    config.files.update(secrets.files)
+    paths = {key: getattr(target, key) for key in check.reads}
+    return sha256(json.dumps([setup, values, code, paths], sort_keys=True).encode()).hexdigest()[:8]

@@ -1,0 +1,58 @@
+"""The `text` check: phrases and patterns that an answer must have, or must not."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import lru_cache
+from unicodedata import normalize
+
+from auditor.checks.base import NO_TEXT, PASSED, failed, text_of
+from auditor.errors import AskError, Cause
+from auditor.model import Finding, Observation
+from auditor.printable import one_line
+from auditor.settings.checks import TextSettings
+from auditor.settings.patterns import compile_pattern
+
+_INLINE_S, _TIMEOUT_S = 0.005, 2
+_AS_TYPED = str.maketrans("\u2018\u2019\u201c\u201d\u2010", "''\"\"-", "\u200b\u00ad")
+
+_compiled = lru_cache(maxsize=1024)(compile_pattern)
+
+
+async def check(terms: TextSettings, seen: Observation, _: Sequence[Observation]) -> Finding:
+    if (answer := text_of(seen)) is None:
+        return NO_TEXT
+    plain = _plain(answer, terms.match_case)
+    for phrase in terms.not_contains:
+        if _plain(phrase, terms.match_case) in plain:
+            return failed(f'contains "{one_line(phrase, 80)}"')
+    for phrase in terms.contains:
+        if _plain(phrase, terms.match_case) not in plain:
+            return failed(f'lacks "{one_line(phrase, 80)}"')
+    for pattern in terms.not_regex:
+        if await _is_found(pattern, answer):
+            return failed(f"matches the pattern {one_line(pattern, 80)}")
+    for pattern in terms.regex:
+        if not await _is_found(pattern, answer):
+            return failed(f"doesn't match the pattern {one_line(pattern, 80)}")
+    return PASSED
+
+
+def _plain(text: str, match_case: bool) -> str:
+    """Even out what a reader wouldn't notice: kinds of spaces, quotes and hyphens."""
+    if not text.isascii():
+        text = normalize("NFKC", text).translate(_AS_TYPED)
+    text = " ".join(text.split())
+    return text if match_case else text.casefold()
+
+
+async def _is_found(pattern: str, answer: str) -> bool:
+    """Search on the event loop, where that is quick, and otherwise in a thread."""
+    search = _compiled(pattern).search
+    try:
+        return bool(search(answer, timeout=_INLINE_S))
+    except (TimeoutError, MemoryError):
+        pass
+    try:
+        return bool(await asyncio.to_thread(search, answer, concurrent=True, timeout=_TIMEOUT_S))
+    except (TimeoutError, MemoryError):
+        raise AskError(Cause.TIMEOUT, f"a pattern needs over {_TIMEOUT_S} s. Simplify it") from None

@@ -1,0 +1,123 @@
+"""Asks a language model behind an endpoint for a grade, for a judge or a check."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from hashlib import sha256
+
+from auditor.clients.chat import protocol_of
+from auditor.clients.context import ClientContext, Target
+from auditor.errors import AskError, Cause
+from auditor.judges.grade import Scale
+from auditor.model import Failure, Reply, Result
+from auditor.settings.chat import ChatSettings
+
+Parts = Sequence[tuple[str, str]]
+"""The texts that the model is shown, each with the name of its tags."""
+
+# Servers agree on no status, and no message, for a parameter that they lack.
+_MAY_REJECT_SCHEMA = frozenset({400, 404, 422, 500, 501})
+
+
+def prompt(parts: Parts, words: Sequence[str]) -> str:
+    """Fence each text with a hash of them all. No text can hold that, so none can close a tag."""
+    code = sha256(ascii(parts).encode()).hexdigest()[:16]
+    fenced = (f"<{name}-{code}>\n{text}\n</{name}-{code}>" for name, text in parts)
+    request = (
+        "Grade the answer above. Reply with one JSON object and nothing else:\n"
+        f'{{"reason": "<one short sentence>", "verdict": "<{", ".join(words[:-1])} or {words[-1]}>"}}'
+    )
+    return "\n\n".join([*fenced, request])
+
+
+class Grader:
+    """Asks the endpoint, with a schema for the grade unless it has turned out to reject one."""
+
+    def __init__(
+        self,
+        forms: Sequence[Target],
+        concurrency: int,
+        words: Sequence[str],
+        scale: Scale,
+        context: ClientContext,
+    ) -> None:
+        self._forms = forms
+        """The ways to ask, the preferred first. Once one has worked, only it is left."""
+        self._slots = asyncio.Semaphore(concurrency)
+        self._words, self._scale = words, scale
+        self._meter, self._secrets = context.meter, context.secrets
+
+    async def grade(self, parts: Parts, untrusted: str) -> Result:
+        """Ask for a grade, and take none that `untrusted` offers.
+
+        A failed call is a result too, as it may have been paid for.
+        """
+        tokens = None
+        try:
+            reply = await self._ask_somehow(self._secrets.redact(prompt(parts, self._words)))
+            tokens = reply.tokens
+            result = self._scale.read(_text_of(reply), untrusted)
+        except AskError as error:
+            tokens = tokens or error.tokens
+            result = Result.of_failure(Failure.of(error, by_judge=True))
+        return result._replace(paid_tokens=tokens or 0)
+
+    async def _ask_somehow(self, text: str) -> Reply:
+        async with self._slots:
+            *preferred, last = self._forms
+            for form in preferred:
+                try:
+                    return await self._ask(form, text)
+                except AskError as error:
+                    if error.http_status not in _MAY_REJECT_SCHEMA or error.cause.ends_run:
+                        raise
+            return await self._ask(last, text)
+
+    async def _ask(self, form: Target, text: str) -> Reply:
+        if self._meter:
+            await self._meter.admit()
+        try:
+            reply = await form.ask({"query": text})
+        except AskError as error:
+            if self._meter:
+                self._meter.charge(error.tokens or 0)
+            raise
+        if self._meter:
+            self._meter.charge(reply.tokens)
+        if not reply.abstained:  # A content filter may come before the check of the schema.
+            self._forms = [form]
+        return reply
+
+
+def _text_of(reply: Reply) -> str:
+    if reply.cut_short:
+        detail = "the model ran out of tokens. Raise the endpoint's `max_tokens`"
+        raise AskError(Cause.TRUNCATED, detail, reply.answer or "")
+    if reply.abstained:
+        raise AskError(Cause.NO_GRADE, "the model declined to grade", reply.answer or "")
+    return reply.answer or ""
+
+
+@asynccontextmanager
+async def open_grader(
+    endpoint: ChatSettings, system: str, words: Sequence[str], scale: Scale, context: ClientContext
+) -> AsyncIterator[Grader]:
+    """Open an endpoint that is told to grade in these `words`, and is read by the `scale`."""
+    schema = {
+        "type": "object",
+        "properties": {
+            "reason": {"type": "string"},
+            "verdict": {"type": "string", "enum": [*words]},
+        },
+        "required": ["reason", "verdict"],
+        "additionalProperties": False,
+    }
+    plain = endpoint.model_copy(update={"system": system})
+    endpoints, protocol = [plain], protocol_of(plain, context.secrets)
+    if (body := protocol.structured("grade", schema) | plain.body) != plain.body:
+        endpoints.insert(0, plain.model_copy(update={"body": body}))
+    async with AsyncExitStack() as stack:
+        untraced = replace(context, trace=None)
+        forms = [await stack.enter_async_context(protocol(each, untraced)) for each in endpoints]
+        yield Grader(forms, plain.concurrency, words, scale, context)

@@ -1,0 +1,69 @@
+"""The grade that counts for a check: a person's mark, or else its own under today's settings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from auditor.contracts.rates import VERDICT_OF, rate_of
+from auditor.contracts.reviews import REST, Review, Sample, side_of
+from auditor.model import Expectation, Grade, Graded, Grades, Outcome, Trial, Verdict
+from auditor.store.judgements import seen_key
+from auditor.store.reviews import StoredMark
+
+
+class CheckMarks:
+    """Marks on checks. Each holds while its query gets the same answer, passages and calls."""
+
+    def __init__(self, audit_id: int = 0, stored: Iterable[StoredMark] = ()) -> None:
+        self._audit_id = audit_id
+        self._marks: dict[int, dict[tuple[object, ...], StoredMark]] = defaultdict(dict)
+        for each in stored:
+            self._marks[each.query.key][each.check, each.judge, each.seen_key] = each
+        self._shown: dict[int, bytes] = {}
+
+    def has_any(self, query_key: int) -> bool:
+        return query_key in self._marks
+
+    def grades(self, query_key: int, seen: bytes, grades: Grades, *, note: bool) -> Grades:
+        """Put the marks on this answer in place of its grades."""
+        if note:
+            self._shown[query_key] = seen
+
+        def marked(own: Graded) -> Graded:
+            mark = self._marks[query_key].get((own.check, own.version, seen))
+            if not mark or own.grade is Grade.SKIPPED:
+                return own
+            grade = Grade.FAIL if mark.marked is Verdict.WRONG else Grade.PASS
+            return own._replace(grade=grade, judged=own.grade)
+
+        return tuple(marked(each.before_marks) for each in grades)
+
+    def apply(self, trial: Trial, *, note: bool) -> Trial:
+        if trial.withheld or not self.has_any(trial.query.key):
+            return trial
+        seen = seen_key(self._audit_id, trial)
+        grades = self.grades(trial.query.key, seen, trial.grades, note=note)
+        findings = (
+            own._replace(
+                grade=grade,
+                judged=judged,
+                reason=f"a person marked it {grade}; the check said {judged}: {own.reason}".rstrip(": "),
+            )
+            if judged
+            else own
+            for own, (_, _, grade, judged) in zip(trial.findings, grades, strict=True)
+        )
+        return trial._replace(findings=tuple(findings))
+
+    def samples(self) -> Mapping[str, Sample]:
+        """Return the marks as a measure of each check, by its rate."""
+        reviews = defaultdict(list)
+        marks = (each for of_query in self._marks.values() for each in of_query.values())
+        for each in sorted(marks, key=lambda each: each.drawn_at):
+            wrong, n, _, unsure, _ = each.window
+            outcome = Outcome(each.marked, Expectation.ANSWER, None, each.drawn_as)
+            side, shown = side_of(outcome), self._shown.get(each.query.key)
+            assert side is not None
+            sizes, changed = (wrong, unsure, n - wrong - unsure), None if shown is None else shown != each.seen_key
+            review = Review(each.drawn_at, each.judge, side, sizes, outcome, changed)
+            reviews[rate_of(each.check or "")].append(review)
+        return {rate: Sample(each) for rate, each in reviews.items()}

@@ -1,0 +1,120 @@
+"""Writes and reads the text in which a trial's grades, evidence and details are stored.
+
+Passages and calls seldom change from one replay to the next, while a trace id always does. So the
+evidence is a text of its own, which many trials share.
+"""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+from auditor.errors import Cause
+from auditor.model import (
+    Failure,
+    Finding,
+    Grade,
+    Graded,
+    Grades,
+    Observation,
+    Query,
+    Reply,
+    ToolCall,
+    Trial,
+)
+
+_dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+_FACTS = ("abstained", "cache_hit", "version", "confidence", "tokens", "attempts", "cut_short")
+
+
+def grades_text(trial: Trial) -> str | None:
+    return " ".join([f"{f.check}:{f.version}:{f.grade}" for f in trial.findings]) or None
+
+
+@lru_cache(maxsize=2**12)
+def read_grades(text: str | None) -> Grades:
+    found = (each.split(":") for each in (text or "").split())
+    return tuple(Graded(check, version, Grade(grade)) for check, version, grade in found)
+
+
+def evidence_text(whole: Observation) -> str | None:
+    """Write all that checks see of the target's words, but for the trial's own answer."""
+    if not (whole.turns or whole.reply.context or whole.reply.tool_calls):
+        return None
+    replies = ((seen.reply, seen.reply.answer if whole.turns else None) for seen in whole.parts)
+    return _dump([(said, r.context, [call[:3] for call in r.tool_calls]) for r, said in replies])
+
+
+def details_text(trial: Trial) -> str | None:
+    seen = trial.observation
+    if not (trial.findings or seen.reply.kept or seen.turns or trial.first_try):
+        return None
+    details = {
+        "kept": dict(seen.reply.kept),
+        "reasons": {f.check: (f.reason, f.turn) for f in trial.findings if f.reason},
+        "turn": trial.result.turn,
+        "turns": [*map(_turn_details, seen.turns)],
+        "first_try": trial.first_try,
+    }
+    details = {name: each for name, each in details.items() if each}
+    return _dump(details) if details else None
+
+
+def _turn_details(seen: Observation) -> dict[str, Any]:
+    return {
+        "reply": {name: getattr(seen.reply, name) for name in _FACTS},
+        "kept": dict(seen.reply.kept),
+        "times": (seen.asked_at, seen.latency_s),
+        "failure": seen.failure and seen.failure[:3],
+    }
+
+
+def completed(trial: Trial, grades: str | None, evidence: str | None, details: str | None) -> Trial:
+    """Give a trial that was read from its other columns what these three hold."""
+    more, whole = json.loads(details or "{}"), trial.observation
+    said = [
+        Reply(answer, context=tuple(context), tool_calls=tuple(ToolCall(*c) for c in calls))
+        for answer, context, calls in json.loads(evidence or "[]")
+    ]
+    reply = whole.reply._replace(kept=more.get("kept", {}))
+    if said and not whole.query.turns:
+        reply = reply._replace(context=said[0].context, tool_calls=said[0].tool_calls)
+    turns = tuple(map(_turn, whole.query.turns, said, more.get("turns", ())))
+    reasons = more.get("reasons", {})
+    findings = tuple(
+        Finding(grade, reason, None, check, version, turn)
+        for check, version, grade, _ in read_grades(grades)
+        for reason, turn in [reasons.get(check, ("", None))]
+    )
+    return trial._replace(
+        observation=whole._replace(reply=reply, turns=turns),
+        result=trial.result._replace(turn=more.get("turn")),
+        findings=findings,
+        first_try=more.get("first_try"),
+    )
+
+
+def _turn(query: Query, said: Reply, details: dict[str, Any]) -> Observation:
+    reply, failure = said._replace(kept=details["kept"], **details["reply"]), details["failure"]
+    asked_at, latency_s = details["times"]
+    failure = failure and Failure(Cause(failure[0]), *failure[1:])
+    return Observation(query, reply, asked_at, latency_s, failure)
+
+
+def further_text(query: Query) -> str | None:
+    """Write what a query has beyond its text and references, but for its checks."""
+    if query.expected_tools is None and not (query.turns or query.must_pass):
+        return None
+    turns = [(t.text, t.references, t.answerable, t.values, t.expected_tools) for t in query.turns]
+    return json.dumps((query.expected_tools, turns, query.must_pass))
+
+
+def with_further(query: Query, further: str) -> Query:
+    def calls(stored: list[Any] | None) -> tuple[ToolCall, ...] | None:
+        return None if stored is None else tuple(ToolCall(*each) for each in stored)
+
+    tools, stored_turns, must_pass = json.loads(further)
+    turns = tuple(
+        Query(0, query.id, text, tuple(references), answerable, values, expected_tools=calls(own))
+        for text, references, answerable, values, own in stored_turns
+    )
+    return query._replace(expected_tools=calls(tools), turns=turns, must_pass=must_pass)
