@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 from urllib.parse import urlencode
 
 from aiohttp import FormData, Payload
@@ -24,7 +24,7 @@ from auditor.settings.template import (
     compile_headers,
     fixed_url,
     placeholders,
-    with_uuid,
+    with_session,
 )
 
 _MULTIPART = "multipart/form-data"
@@ -42,6 +42,14 @@ class Template(NamedTuple):
         return self.url(values), self.headers(values), self.body and self.body(values)
 
 
+class Reading(Protocol):
+    """Reads the replies to a request."""
+
+    new_stream: Callable[[], Stream] | None
+
+    def read(self, response: Response) -> Reply: ...
+
+
 class Endpoint(AbstractAsyncContextManager["Endpoint"]):
     """The base of HTTP targets. A subclass gives `template` and `read`, and maybe `new_stream`."""
 
@@ -50,7 +58,7 @@ class Endpoint(AbstractAsyncContextManager["Endpoint"]):
     def __init__(self, settings: WebTarget, context: ClientContext) -> None:
         self._settings = settings
         self._secrets, self._trace, self._meter = context.secrets, context.trace, context.meter
-        self._uses_uuid = settings.uses_uuid()
+        self._uses_session = settings.uses_session()
         kinds = (v for k, v in settings.headers.items() if k.lower() == "content-type")
         self._body_type = self._secrets.expand(next(kinds, "")).partition(";")[0].strip().lower()
         self._template = self.template()
@@ -88,11 +96,12 @@ class Endpoint(AbstractAsyncContextManager["Endpoint"]):
         if self._tokens:
             await self._tokens.close()
 
-    async def ask(self, values: Values) -> Reply:
+    async def ask(self, values: Values, reading: Reading | None = None) -> Reply:
         """Ask one query. After a 401, ask once more if there is a newer credential to be had."""
+        reading = reading or self
         template, token = self._template, await self._tokens.get() if self._tokens else None
         try:
-            return await self._ask(values, token)
+            return await self._ask(values, token, reading)
         except AskError as error:
             if error.http_status != 401:
                 raise
@@ -103,15 +112,15 @@ class Endpoint(AbstractAsyncContextManager["Endpoint"]):
         if self._meter:
             await self._meter.admit()
         try:
-            reply = await self._ask(values, newer)
+            reply = await self._ask(values, newer, reading)
         except AskError as error:
             error.attempts += refused
             raise
         return reply._replace(attempts=reply.attempts + refused)
 
     def request(self, values: Values, token: str | None = None) -> Request:
-        if self._uses_uuid:
-            values = with_uuid(values)
+        if self._uses_session:
+            values = with_session(values)
         method, has_body = self._template.method, self._template.body is not None
         url, headers, tree = self._template.filled(values)
         body = _encoded(tree, self._body_type) if has_body else None
@@ -125,13 +134,13 @@ class Endpoint(AbstractAsyncContextManager["Endpoint"]):
             self._trace("sent", _show(f"{method} {url.with_user(None)}", headers, shown))
         return Request(method, url, headers, body)
 
-    def _reply(self, response: Response, stream: Stream | None) -> Reply:
+    def _reply(self, response: Response, stream: Stream | None, reading: Reading) -> Reply:
         if self._trace:
             shown = _show(f"HTTP {response.status}", response.headers, response.text)
             self._trace("received", shown)
         try:
             check_status(response)
-            return stream.reply(response) if stream else self.read(response)
+            return stream.reply(response) if stream else reading.read(response)
         except FilteredError as error:
             return Reply(None, abstained=True, tokens=error.tokens, attempts=response.attempts)
 
@@ -141,11 +150,11 @@ class Endpoint(AbstractAsyncContextManager["Endpoint"]):
             self._template = self.template()
         except InputError:  # The file is being replaced. The next 401 will read it again.
             return False
-        values = with_uuid(values)
+        values = with_session(values)
         return self._template.filled(values) != refused.filled(values)
 
-    async def _ask(self, values: Values, token: str | None) -> Reply:
-        new_stream, streams = self.new_stream, list[Stream]()
+    async def _ask(self, values: Values, token: str | None, reading: Reading) -> Reply:
+        new_stream, streams = reading.new_stream, list[Stream]()
 
         def listen() -> Listener:
             assert new_stream
@@ -155,7 +164,7 @@ class Endpoint(AbstractAsyncContextManager["Endpoint"]):
         try:
             reply = await self.transport.fetch(
                 lambda: self.request(values, token),
-                lambda response: self._reply(response, streams[-1] if streams else None),
+                lambda response: self._reply(response, streams[-1] if streams else None, reading),
                 listen if new_stream else None,
                 self._meter.admit if self._meter else None,
             )

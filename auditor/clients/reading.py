@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from auditor.clients.evidence import Evidence
 from auditor.clients.failures import holds_error, reported
 from auditor.clients.stopping import Stop, stop_in
 from auditor.clients.transport import Response
@@ -17,7 +18,7 @@ from auditor.settings.template import as_text
 
 ReplyHeaders = Mapping[str, str]
 
-CALLED_TOOL = "the model called a tool, and auditor runs none"
+CALLS_CUT_OFF = "the model ran out of tokens while it called a tool. Raise its token limit"
 
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "1", "hit"), True),
@@ -32,6 +33,7 @@ class Said(NamedTuple):
 
     answer: str | None
     stop: Stop | None
+    evidence: Evidence | None = None
 
 
 def parse_json(text: str, what: str, remedy: str = "") -> Any:
@@ -124,6 +126,9 @@ class ReplyReader:
         self, settings: BaseTarget, finder: Callable[[str], Finder] = compile_path
     ) -> None:
         self._answer_path = settings.answer
+        self._new_evidence = (
+            (lambda: Evidence(settings, finder)) if settings.reads_evidence else None
+        )
         self._answer = finder(settings.answer)
         self._version, self._confidence, self._tokens = (
             finder(path) if path else None
@@ -151,10 +156,15 @@ class ReplyReader:
         abstained = bool(flags.get("abstained")) or stop is Stop.DECLINED
         matches = [said.answer] if said else self._answer(document)
         answer = self.join(matches)
+        evidence = said.evidence if said else None
+        if self._new_evidence and not said:
+            (evidence := self._new_evidence()).add(document)
         if not abstained and (stop is Stop.FAILED or not answer or answer.isspace()):
-            self._require_choice(document, stop, has_match=bool(matches))
+            has_calls = bool(evidence and evidence.has_calls)
+            self._require_choice(document, stop, has_match=bool(matches), has_calls=has_calls)
+            answer = None if has_calls else answer
         versions = self._version(document) if self._version else None
-        return Reply(
+        reply = Reply(
             answer,
             abstained,
             flags.get("cache_hit"),
@@ -165,14 +175,20 @@ class ReplyReader:
             stop is Stop.CUT_OFF,
             absent,
         )
+        return evidence.added_to(reply, headers) if evidence else reply
 
-    def _require_choice(self, document: Any, stop: Stop | None, *, has_match: bool) -> None:
+    def _require_choice(
+        self, document: Any, stop: Stop | None, *, has_match: bool, has_calls: bool
+    ) -> None:
         """Raise AskError if the answer is missing because something failed, and not by choice."""
         if stop is Stop.FAILED or ("error" not in self._flags and holds_error(document)):
             failure = AskError(Cause.FLAGGED, "the reply reports a failure", as_text(document))
-        elif stop is Stop.WANTS_TOOL:
-            failure = AskError(Cause.NO_ANSWER, CALLED_TOOL)
-        elif has_match or stop is Stop.CUT_OFF:
+        elif has_calls and stop is Stop.CUT_OFF:
+            failure = AskError(Cause.TRUNCATED, CALLS_CUT_OFF)
+        elif stop is Stop.WANTS_TOOL and not has_calls:
+            detail = "the model called a tool. To read its calls, set the target's `tool_calls`"
+            failure = AskError(Cause.NO_ANSWER, detail)
+        elif has_match or has_calls or stop is Stop.CUT_OFF:
             return
         else:
             failure = AskError(

@@ -4,6 +4,7 @@ import re
 from typing import Any, Protocol
 
 from auditor.clients.events import Event, JsonLines, ServerSentEvents
+from auditor.clients.evidence import Evidence
 from auditor.clients.reading import (
     FlagReader,
     ReplyReader,
@@ -13,6 +14,7 @@ from auditor.clients.reading import (
     parse_json,
     token_count,
 )
+from auditor.clients.stopping import Stop
 from auditor.clients.transport import Response
 from auditor.errors import AskError, Cause
 from auditor.model import Reply
@@ -104,11 +106,6 @@ class Stream:
             raise AskError(Cause.TRUNCATED, "the stream ended inside an event", data) from None
 
 
-def joined(pieces: list[str]) -> str:
-    """Join pieces of text, mending any surrogate pair that a server split between two."""
-    return "".join(pieces).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
-
-
 def event_finder(path: str) -> Finder:
     """Compile a path. A leading filter that picks no member is tried on the event itself."""
     find = compile_path(path)
@@ -120,17 +117,22 @@ def event_finder(path: str) -> Finder:
 class Facts:
     """Gathers the flags, the version and the like from a stream's events. The latest wins."""
 
-    def __init__(self, settings: BaseTarget) -> None:
+    def __init__(self, settings: BaseTarget, *, streamed: bool = True) -> None:
         self._finders = {path: event_finder(path) for path in settings.fact_paths()}
         self._found: dict[str, list[Any]] = {path: [] for path in self._finders}
         self._tokens = settings.tokens
         self._error = settings.error and FlagReader("error", settings.error, event_finder)
+        self._evidence = (
+            Evidence(settings, event_finder, streamed=streamed) if settings.reads_evidence else None
+        )
         self.reader = ReplyReader(settings, lambda path: lambda _: self.latest_first(path))
 
     def add(self, document: Any) -> None:
         values = self._error.values(document, {}) if self._error else []
         if self._error and values and self._error.meaning(values):
             raise flagged(values, document)
+        if self._evidence:
+            self._evidence.add(document)
         for path, find in self._finders.items():
             found = find(document)
             if path != self._tokens:
@@ -142,5 +144,8 @@ class Facts:
         found = self._found.get(path or "", [])
         return [value for value in reversed(found) if value not in (None, "")] or found[:1]
 
-    def reply(self, said: Said, response: Response, quote: str = "") -> Reply:
+    def reply(
+        self, answer: str | None, stop: Stop | None, response: Response, quote: str = ""
+    ) -> Reply:
+        said = Said(answer, stop, self._evidence)
         return self.reader.read(quote or "the reply", response.headers, response.attempts, said)

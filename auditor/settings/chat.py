@@ -46,6 +46,14 @@ class ChatSettings(WebTarget):
         return True
 
     @property
+    def reports_tool_calls(self) -> bool:
+        return True
+
+    @property
+    def can_converse(self) -> bool:
+        return True
+
+    @property
     def sent_body(self) -> Any:
         return self.body
 

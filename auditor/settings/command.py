@@ -60,7 +60,7 @@ class CommandSettings(LiveTarget):
 
     @model_validator(mode="after")
     def _reads_paths_in_json(self) -> Self:
-        if self.fact_paths() and not self.prints_json:
+        if (self.fact_paths() or self.reads_evidence) and not self.prints_json:
             raise ValueError("paths are read only from JSON output. Set `answer` too")
         return self
 

@@ -1,12 +1,13 @@
 """The settings that several kinds of target share."""
 
+import re
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from auditor.files import MIB
 from auditor.settings.paths import compile_path
-from auditor.settings.secrets import Secrets
+from auditor.settings.secrets import Secrets, is_surely_secret
 from auditor.settings.section import (
     Bytes,
     FilePath,
@@ -15,11 +16,20 @@ from auditor.settings.section import (
     Seconds,
     Section,
     ShortForm,
+    Storable,
     Whole,
     keys_given,
     short_for,
 )
-from auditor.settings.template import UUID, placeholders, url_without_secrets, without_secrets
+from auditor.settings.template import (
+    HISTORY,
+    UUID,
+    placeholders,
+    url_without_secrets,
+    without_secrets,
+)
+
+MAX_KEPT_FIELDS = 20
 
 Scalar = bool | int | float | str | None
 _HeaderName = Annotated[str, Field(pattern=r"^[-A-Za-z0-9!#$%&'*+.^_`|~]+$")]
@@ -50,6 +60,28 @@ class FlagSettings(Section):
 
 
 Flag = Annotated[FlagSettings, short_for("path", ShortForm | FlagSettings)]
+
+
+class KeptSettings(Section):
+    """Where a reply has a field that is stored beside its answer."""
+
+    model_config = ConfigDict(json_schema_extra={"oneOf": keys_given("header", "path")})
+
+    header: Name | None = None
+    path: Name | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.header is None) == (self.path is None):
+            raise ValueError("give a kept field either `header` or `path`")
+        return self
+
+    def names(self) -> list[str]:
+        """List the header, or the keys on the path. Those in a filter aren't kept."""
+        return re.findall(r"[\w-]+", self.header or re.sub(r"\[\?.*?\]", "", self.path or ""))
+
+
+Kept = Annotated[KeptSettings, short_for("path", ShortForm | KeptSettings)]
 
 
 class TlsSettings(Section):
@@ -99,6 +131,9 @@ class BaseTarget(Section):
     version: Name | None = None
     confidence: Name | None = None
     tokens: Name | None = None
+    context: Name | None = None
+    tool_calls: Name | None = None
+    keep: dict[Annotated[Name, Storable], Kept] = Field(default={})
     concurrency: Whole = Field(8, ge=1, le=1000)
 
     @field_validator("abstained", "cache_hit", "error")
@@ -108,12 +143,44 @@ class BaseTarget(Section):
             raise ValueError("this kind of target has no headers. Use `path`")
         return flag
 
+    @field_validator("keep")
+    @classmethod
+    def _may_be_kept(cls, keep: dict[str, KeptSettings]) -> dict[str, KeptSettings]:
+        if len(keep) > MAX_KEPT_FIELDS:
+            raise ValueError(f"{len(keep)} fields pass the limit of {MAX_KEPT_FIELDS}. Keep fewer")
+        for name, place in keep.items():
+            if place.header and not cls.has_headers:
+                raise ValueError(f"this kind of target has no headers. Give `{name}` a `path`")
+            for word in (name, *place.names()):
+                if is_surely_secret(word, ""):
+                    raise ValueError(
+                        f"`{word}` names a secret, and kept fields are stored and shown. Remove it"
+                    )
+        return keep
+
     @property
     def reports_tokens(self) -> bool:
         return bool(self.tokens)
 
+    @property
+    def reports_tool_calls(self) -> bool:
+        return bool(self.tool_calls)
+
+    @property
+    def reads_evidence(self) -> bool:
+        return bool(self.context or self.tool_calls or self.keep)
+
+    @property
+    def can_converse(self) -> bool:
+        """Whether the target can tell that a query follows earlier ones."""
+        return False
+
     def paths(self) -> set[str]:
-        return {self.answer, *self.fact_paths()}
+        return {self.answer, *self.fact_paths(), *self.evidence_paths()}
+
+    def evidence_paths(self) -> set[str]:
+        kept = (place.path for place in self.keep.values())
+        return {path for path in (self.context, self.tool_calls, *kept) if path}
 
     def fact_paths(self) -> set[str]:
         flags = (flag.path for flag in (self.abstained, self.cache_hit, self.error) if flag)
@@ -144,8 +211,12 @@ class LiveTarget(BaseTarget):
     def columns(self) -> set[str]:
         return placeholders(self.templates()) - {UUID}
 
-    def uses_uuid(self) -> bool:
-        return UUID in placeholders(self.templates())
+    def uses_session(self) -> bool:
+        return not placeholders(self.templates()).isdisjoint((UUID, HISTORY))
+
+    @property
+    def can_converse(self) -> bool:
+        return self.uses_session()
 
     @model_validator(mode="after")
     def _can_ask_and_read(self) -> Self:

@@ -15,6 +15,7 @@ from auditor.settings.secrets import Secrets, is_secret, is_surely_secret, witho
 Values = Mapping[str, Any]
 
 UUID = "uuid"
+HISTORY = "history"
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([^{}]*?)\s*\}\}")
 _URL_PARTS = re.compile(r"(?:([^/?]*//)([^/?]*@))?([^?]*)(.*)", re.DOTALL)
@@ -28,8 +29,9 @@ def placeholders(tree: Any) -> set[str]:
     return set()
 
 
-def with_uuid(values: Values) -> Values:
-    return {**values, UUID: str(uuid4())}
+def with_session(values: Values) -> Values:
+    """Add a new `uuid` and an empty `history`, unless a conversation or the row gives them."""
+    return {UUID: str(uuid4()), HISTORY: [], **values}
 
 
 def as_text(value: Any) -> str:

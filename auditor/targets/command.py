@@ -15,7 +15,14 @@ from auditor.files import beside
 from auditor.model import Reply
 from auditor.settings.command import CommandSettings
 from auditor.settings.secrets import is_secret
-from auditor.settings.template import UUID, Values, as_text, compile_tree, placeholders, with_uuid
+from auditor.settings.template import (
+    UUID,
+    Values,
+    as_text,
+    compile_tree,
+    placeholders,
+    with_session,
+)
 
 _QUOTED_STDERR_CHARS = 300
 _SHELLS = ("sh", "ash", "bash", "dash", "ksh", "zsh")
@@ -27,7 +34,7 @@ class CommandTarget:
         self._settings = settings
         self._folder = context.folder.absolute()
         self._trace = context.trace
-        self._uses_uuid = settings.uses_uuid()
+        self._uses_session = settings.uses_session()
         _refuse_queries_as_code(settings.command)
         for name, value in settings.options():
             if is_secret(name, value):
@@ -45,8 +52,8 @@ class CommandTarget:
             )
 
     async def ask(self, values: Values) -> Reply:
-        if self._uses_uuid:
-            values = with_uuid(values)
+        if self._uses_session:
+            values = with_session(values)
         words = [self._program, *map(as_text, self._arguments(values))]
         variables = {
             _word(name): _word(as_text(value)) for name, value in self._variables(values).items()

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from auditor.clients.calls import joined
 from auditor.clients.events import Event
 from auditor.clients.failures import holds_error, reported
-from auditor.clients.reading import FlagReader, Said, token_count
+from auditor.clients.reading import FlagReader, token_count
 from auditor.clients.stopping import Stop, stop_in
-from auditor.clients.stream import Facts, Stream, event_finder, joined
+from auditor.clients.stream import Facts, Stream, event_finder
 from auditor.clients.transport import Response
 from auditor.errors import AskError, Cause
 from auditor.model import Reply
@@ -120,8 +121,8 @@ class Pieces:
             raise AskError(Cause.TRUNCATED, "the stream ended before `done`", self._last)
         # The events had a place for the model's reason for stopping, and none filled it.
         stop = Stop.CUT_OFF if self._stop is Stop.UNFINISHED and not self._done else self._stop
-        reply = self._facts.reply(Said(joined(self._pieces) or None, stop), response, self._last)
-        if not (self._matched or reply.abstained or self._stop is Stop.CUT_OFF):
+        reply = self._facts.reply(joined(self._pieces) or None, stop, response, self._last)
+        if not (self._matched or reply.abstained or reply.tool_calls or self._stop is Stop.CUT_OFF):
             detail = (
                 f"the path `{self._rules.settings.answer}` matches nothing in the stream's events. "
                 "Set the target's `answer`, and check `stream.only`"

@@ -9,7 +9,7 @@ from auditor.clients.reading import ReplyReader
 from auditor.model import Reply
 from auditor.settings.function import function_name
 from auditor.settings.targets import PythonSettings
-from auditor.settings.template import Values, as_text, compile_tree, with_uuid
+from auditor.settings.template import Values, as_text, compile_tree, with_session
 
 
 class PythonTarget:
@@ -19,12 +19,12 @@ class PythonTarget:
         self._function = function
         self._name = function_name(settings.function)
         self._trace = context.trace
-        self._uses_uuid = settings.uses_uuid()
+        self._uses_session = settings.uses_session()
         self._arguments = compile_tree(settings.templates(), context.secrets)
         self._reader = ReplyReader(settings)
 
     async def ask(self, values: Values) -> Reply:
-        args, kwargs = self._arguments(with_uuid(values) if self._uses_uuid else values)
+        args, kwargs = self._arguments(with_session(values) if self._uses_session else values)
         if self._trace:
             self._trace("sent", f"{self._name} with {as_text(args[0] if args else kwargs)}")
         result = await self._function.call(args, kwargs)

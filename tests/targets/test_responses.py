@@ -29,7 +29,7 @@ CUT = {"status": "incomplete", "why": "max_output_tokens"}
         (responses(said("It is"), **CUT), "error", "truncated"),
         (responses(**CUT), "error", "truncated"),
         (responses(said("It is"), status="incomplete", why="newly_added"), "error", "truncated"),
-        (responses(said("Let me see."), {"type": "function_call"}), "error", "called a tool"),
+        (responses(said("Let me see."), {"type": "computer_call"}), "error", "called a tool"),
         (responses(said("fact 0"), status="failed", error={"code": "x"}), "error", "flagged"),
         (responses(status="failed", error={"code": "insufficient_quota"}), "error", "quota"),
         (responses(status="failed", error={"code": "content_filter"}), "abstained", ""),

@@ -8,12 +8,14 @@ from auditor.clients.chat.completion import Completion
 from auditor.clients.chat.messages import Message, Prompter
 from auditor.clients.context import ClientContext
 from auditor.clients.endpoint import Endpoint, Template
-from auditor.clients.reading import document_of
 from auditor.clients.stream import Stream
 from auditor.clients.transport import Response
 from auditor.model import Reply
 from auditor.settings.chat import ChatSettings
 from auditor.settings.template import Values, compile_tree, compile_url
+
+MESSAGES = "{messages}"
+"""Among a request's values, a dialogue's messages so far. No placeholder can have this name."""
 
 
 class ChatTarget(Endpoint):
@@ -21,7 +23,7 @@ class ChatTarget(Endpoint):
 
     def __init__(self, settings: ChatSettings, context: ClientContext) -> None:
         self.settings = settings
-        self._prompter = Prompter(settings)
+        self.prompter = Prompter(settings)
         if settings.stream:
             self.new_stream = lambda: Stream("sse", self.completion(settings))
         super().__init__(settings, context)
@@ -43,7 +45,7 @@ class ChatTarget(Endpoint):
         raise NotImplementedError
 
     def read(self, response: Response) -> Reply:
-        return self.completion(self.settings).reply_without_events(document_of(response), response)
+        return self.completion(self.settings).read(response)
 
     def template(self) -> Template:
         settings, secrets = self.settings, self._secrets
@@ -60,9 +62,10 @@ class ChatTarget(Endpoint):
             return base.with_path(path, encoded=True, keep_query=True)
 
         def body(values: Values) -> dict[str, Any]:
+            messages = values.get(MESSAGES) or self.prompter.asking(values)
             whole = {
                 "model": settings.model,
-                **self.own_body(self._prompter.messages(values)),
+                **self.own_body(self.prompter.with_system(messages, values)),
                 "stream": settings.stream or None,
                 **extra_body(values),
             }

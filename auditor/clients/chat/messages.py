@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from auditor.settings.chat import ChatSettings
-from auditor.settings.template import Values, compile_text, placeholders
+from auditor.settings.template import HISTORY, Values, compile_text, placeholders
 
 Message = dict[str, Any]
 
@@ -24,7 +24,11 @@ def text_of(content: Any) -> str:
     return "" if content is None else str(content)
 
 
-def _conversation(query: Any) -> list[Message] | None:
+def objects_in(value: Any) -> list[dict[str, Any]]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def messages_in(query: Any) -> list[Message] | None:
     """Return a query's messages, if it has any. A spreadsheet's cell holds them as JSON text."""
     if isinstance(query, str) and _LIST_OF_OBJECTS.match(query):
         try:
@@ -49,19 +53,26 @@ class Prompter:
         self._system = compile_text(settings.system or "")
         self._prompt = compile_text(settings.prompt)
         self._sends_query = "query" in placeholders(settings.prompt)
+        self.places_history = HISTORY in placeholders([settings.system, settings.prompt])
+        """The prompts hold the earlier turns, so these aren't sent as messages too."""
 
-    def messages(self, values: Values) -> list[Message]:
-        messages = _conversation(values["query"]) if self._sends_query else None
+    def asking(self, values: Values) -> list[Message]:
+        """Return the messages that ask one query."""
+        messages = messages_in(values["query"]) if self._sends_query else None
         if messages:
             last = next((m for m in reversed(messages) if m["role"] == "user"), messages[-1])
             last["content"] = self._around(last.get("content"), values)
         else:
             messages = [{"role": "user", "content": self._prompt(values)}]
+        return messages
+
+    def with_system(self, messages: list[Message], values: Values) -> list[Message]:
         if not (system := self._system(values)):
             return messages
         # Many models' chat templates refuse a second system message.
         if messages[0]["role"] == "system" and len(messages) > 1:
-            system += "\n\n" + text_of(messages.pop(0).get("content"))
+            system += "\n\n" + text_of(messages[0].get("content"))
+            messages = messages[1:]
         return [{"role": "system", "content": system}, *messages]
 
     def _around(self, content: Any, values: Values) -> Any:
