@@ -53,6 +53,28 @@ def outcome(server, query="q", **target):
     return asyncio.run(once())
 
 
+def settings_of(**target):
+    return _SETTINGS.validate_python(target)
+
+
+def observed(server, query=None, meter=None, trace=None, **target):
+    """What is observed of one row, which nothing judges. A local target needs no server."""
+    web = {"type": "http", "url": server.url, "retries": 0} if server else {}
+    settings = settings_of(**web | target)
+    context = ClientContext(Path(), Secrets(Path()), trace, meter)
+
+    async def once():
+        async with TARGETS[settings.type](settings, context) as opened:
+            return await ask(opened, query or row("q"), meter)
+
+    return asyncio.run(once())
+
+
+def row(text, expected_tools=None, **values):
+    values = {"query": text, **values}
+    return query_for("fact 0", text=text)._replace(values=values, expected_tools=expected_tools)
+
+
 def everything_written(project):
     commands = ["coverage", "coverage --json", "status", "export bot", "probe bot", "check"]
     written = "".join(project.run(*command.split()).output for command in commands)
