@@ -1,0 +1,1 @@
+"""Checks that the passages which a bot retrieved support its answer."""

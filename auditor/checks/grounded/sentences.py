@@ -1,0 +1,90 @@
+"""Cuts Markdown or plain text into sentences that can be read alone."""
+
+import re
+from collections.abc import Iterator
+
+from auditor.judges.normalise import without_markup
+
+_FENCE = re.compile(r"(```.*?(?:```|\Z))", re.S)
+_ABBREVIATIONS = "Mr Mrs Ms Dr Prof St Jr Sr Mt Inc Ltd Co Corp vs approx incl ca bzw Nr Sra Fig"
+_END = re.compile(
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[ei]\.[ge]\.)"
+    + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split())
+    + r" (?![a-z])(?!(?<=\b[A-Z][a-z]\. )\d|(?<=\b[A-Z][a-z]{2}\. )\d\d?\b(?!\.))"
+    r"(?!(?<=\d\. )(?:Januar|Februar|März|Mai|Ju[nl]i|Oktober|Dezember)\b)"
+    r"|(?<=[.!?][\"”)]) (?=[A-Z])|(?:(?<=[a-z]{4}[.!?])|(?<= [.!?]))(?<!prox\.)(?<!incl\.) "
+    r"|(?<=[。！？।؟])(?![」』”）])"
+)
+_BULLET = re.compile(r"(?:[-*+•] |・|\d{1,3}(?:[.)] |、))")
+_INLINE_NUMBER = re.compile(r"(?<=[.:!]) \d{1,2}[.)] (?=[A-Z])")
+_DECORATION = re.compile(
+    r"\*\*|__|`|^(?:> ?)+|(?<!\S)\*(?=\w)|(?<=\w)\*(?!\w)|\[(?=[^\[\]]{4})|\] "
+)
+_RULE = re.compile(r"[|:\- ]+")
+_SOURCES = re.compile(r"[#* ]*(?:sources?|references?|citations?)[*: ]*", re.I)
+_SOURCE = re.compile(
+    r"\[\^?\d{1,3}\]:? (?:https?://|[^.]*$)|sources?: [^ ]+(?: [^ .]+){0,5}$", re.I
+)
+_LONGEST_FRAGMENT_WORDS = 6
+_LONGEST_LABEL = 200
+
+
+def sentences_in(text: str) -> Iterator[str]:
+    """Give a text's sentences. A block of code is one, and so is a table's row."""
+    for at, part in enumerate(_FENCE.split(text)):
+        if at % 2:
+            code = re.sub(r"\A```(?:[\w+-]*\n)?", "", part).removesuffix("```")
+            found = [" ".join(code.split())]
+        else:
+            found = [each for line in _in_context(_lines(part)) for each in _END.split(line)]
+        yield from (each.strip() for each in found if any(map(str.isalnum, each)))
+
+
+def _lines(text: str) -> Iterator[tuple[str, bool]]:
+    """Give each line without its markup, and whether it is a list's item."""
+    lines = [" ".join(line.split()) for line in _INLINE_NUMBER.sub("\n- ", text).splitlines()]
+    header: list[str] = []
+    in_sources = False
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        bullet = _BULLET.match(line)
+        listed = bool(bullet) or line.startswith(("[", "http")) or not line
+        in_sources = bool(_SOURCES.fullmatch(line)) or (in_sources and listed)
+        if in_sources or _SOURCE.match(line) or _RULE.fullmatch(line):
+            continue
+        line = _plain(line[bullet.end() if bullet else 0 :])
+        cells = [cell.strip() for cell in line.strip("|").split("|")]
+        if len(cells) > 1 and "|" in following and _RULE.fullmatch(following):
+            header = [cell[:_LONGEST_LABEL] for cell in cells]
+        elif len(cells) == len(header):
+            pairs = zip(header, cells, strict=True)
+            yield ", ".join(f"{name}: {cell}".lstrip(": ") for name, cell in pairs), False
+        elif line:
+            header = []
+            yield line, bool(bullet)
+
+
+def _plain(line: str) -> str:
+    is_heading = re.fullmatch(r"#+ .*|\*\*[^*]*\*\*", line)
+    line = _DECORATION.sub(lambda mark: " " * (mark[0] == "] "), without_markup(line))
+    line = re.sub(r" (?=[.,;:!?](?: |$))", "", " ".join(line.lstrip("#").split()))
+    return line + ":" * bool(is_heading and line[-1:].isalnum())
+
+
+def _in_context(lines: Iterator[tuple[str, bool]]) -> Iterator[str]:
+    """Put a list's opening before each short item, which alone would assert nothing."""
+    opening, waiting = "", ""
+    for line, is_item in lines:
+        opens = line.endswith((":", "："))
+        if opening and is_item and not opens and line.count(" ") < _LONGEST_FRAGMENT_WORDS:
+            waiting = ""
+            yield f"{opening} {line}"
+            continue
+        yield waiting
+        waiting = ""
+        if opens and len((found := _END.split(line))[-1]) <= _LONGEST_LABEL:
+            yield from found[:-1]
+            opening = waiting = found[-1]
+        else:
+            opening = opening if is_item else ""
+            yield line
+    yield waiting
