@@ -236,6 +236,11 @@ class Graded(NamedTuple):
     judged: Grade | None = None
 
     @property
+    def standard(self) -> str:
+        """Names what passes, wherever the target keeps its evidence."""
+        return self.version.partition(".")[0]
+
+    @property
     def before_marks(self) -> "Graded":
         return Graded(self.check, self.version, self.judged) if self.judged else self
 
@@ -302,6 +307,15 @@ class Trial(NamedTuple):
         """What the judge and each check cost, if they asked an endpoint."""
         costs = self.result.paid_tokens, *[each.paid_tokens for each in self.findings]
         return [tokens for tokens in costs if tokens is not None]
+
+    @property
+    def failed_turn(self) -> int | None:
+        """The turn of a conversation that was not right, or else the first that failed a check."""
+        result = self.result
+        if result.turn and result.verdict not in (Verdict.CORRECT, Verdict.UNJUDGED):
+            return result.turn
+        failing = (each.turn for each in self.findings if each.grade is Grade.FAIL)
+        return min(filter(None, failing), default=result.failure and result.turn)
 
     def at_turn(self, turn: int | None) -> Observation:
         """Return one turn of a conversation, or with none, the whole observation."""

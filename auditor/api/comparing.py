@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from auditor.contracts.rates import FALSIFICATION_RATE
+from auditor.contracts.rates import FALSIFICATION_RATE, rates_in
 from auditor.errors import InputError
 from auditor.model import Place, Trial
 from auditor.replay.audit import prepare
@@ -46,6 +46,9 @@ def weigh(
     sides: Sequence[Side], rate: str | None, level: float, margin: float | None
 ) -> Comparison | Choice:
     a, *others = sides
+    known = rates_in(outcome for side in sides for outcome in side.tally)
+    if rate and rate not in known and any(side.trials for side in sides):
+        raise InputError(f"no side has the rate `{rate}`. They have: {', '.join(known)}.")
     if len(others) == 1:
         return Comparison(a, others[0], rate, level, margin)
     return Choice(a, others, rate, level)
@@ -100,5 +103,6 @@ def compare_stored(
 
 def _shown(found: Comparison | Choice) -> list[Place]:
     if isinstance(found, Comparison):
-        return flipped_places(found.rates[found.decision[1]])
+        rows = (seen.place for seen in found.broken_rows)
+        return [*flipped_places(found.rates[found.decision[1]]), *rows]
     return flipped_places(found.pick.difference) if found.pick else []

@@ -36,7 +36,7 @@ async def cover_audits(
         runners = [await stack.enter_async_context(open_runner(audit)) for audit in audits]
         database = stack.enter_context(closing(open_database(location))) if location else None
         for runner in runners:
-            for warning in runner.audit.holdout.warnings:
+            for warning in runner.audit.warnings:
                 _logger.warning("%s", warning)
             with logged(runner.audit) as log:
                 if database:  # Marks measure this judge only once it has seen their answers.

@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine, Iterable, Mapping
 from contextlib import nullcontext
 from typing import Annotated, Any, Literal, Never
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from auditor.api.blocking import run_blocking, run_shielded
 from auditor.api.comparing import Compared, compare_stored, weigh
@@ -16,7 +16,7 @@ from auditor.api.databases import database_location, existing_database
 from auditor.api.keywords import NO_FILE, PathLike, checked, read_audit, read_config
 from auditor.api.results import CompareReport, Report
 from auditor.api.status import catch_up, read_standing
-from auditor.contracts.rates import RATES
+from auditor.contracts.rates import rate_name
 from auditor.errors import InputError, StoreError
 from auditor.model import Place, Trial
 from auditor.replay.audit import Audit
@@ -61,8 +61,8 @@ def coverage(
 
     `holdout`, `target`, `judge`, `contracts` and `settings` take what those keys of an audit take
     in a config, and replace them if `config` names one. `holdout` may also be a list of dicts, and
-    `target` or `judge` a plain or async function. Nothing is stored unless `database` is given,
-    here or in the config. `sample` asks that many random queries, in place of all.
+    `target`, `judge` or one of `checks` a plain or async function. Nothing is stored unless
+    `database` is given, here or in the config. `sample` asks that many random queries, not all.
 
     Raises InputError, which names the keyword, before any query is asked.
     """
@@ -147,7 +147,8 @@ def status(
         with reading_if_any(store) as transaction:
             standing = read_standing(transaction, found, now).standing(now)
             if transaction and (window := read_window(transaction, found, now)):
-                trials = dict(window.verdicts.trials_at(each.place for each in window.entries()))
+                entries = *window.entries(), *window.must_pass.values()
+                trials = dict(window.verdicts.trials_at(each.place for each in entries))
     return Report(standing, trials, _side(found), location)
 
 
@@ -169,7 +170,7 @@ def compare(
         raise InputError(
             f"{keyword}: unknown keyword. Use config, database, rate, level or margin."
         )
-    rate = checked("rate", rate, Literal[*RATES] | None)
+    rate = checked("rate", rate, Annotated[str, AfterValidator(rate_name)] | None)
     sure = float(checked("level", level, Annotated[Share, Field(ge=0.5, le=0.999999)]))
     within = None if margin is None else float(checked("margin", margin, OpenShare))
     if within and len(sides) > 2:

@@ -25,7 +25,11 @@ T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 
 _DEFAULT_AUDIT = "audit"
-_ARGUMENTS = {"target": ["query"], "judge": ["query", "answer", "references"]}
+_ARGUMENTS = {
+    "target": ["query"],
+    "judge": ["query", "answer", "references"],
+    "checks": ["observation"],
+}
 NO_FILE = Path("<keywords>")
 
 
@@ -72,7 +76,11 @@ def read_audit(path: PathLike | None, name: str | None, keywords: Mapping[str, A
         if (name := name or next(iter(config.settings.audits))) not in config.settings.audits:
             raise InputError(f"audit: {config.lacks(name)}")
     given = {key: value for key, value in keywords.items() if value is not None}
-    for key in _ARGUMENTS:
+    if isinstance(checks := given.get("checks"), Mapping):
+        given["checks"] = {
+            n: _as_python("checks", c) if callable(c) else c for n, c in checks.items()
+        }
+    for key in ("target", "judge"):
         if callable(given.get(key)):
             given[key] = _as_python(key, given[key])
     given["holdout"], rows_json = _split_holdout(given.get("holdout"))
@@ -142,9 +150,7 @@ def _plain(value: Any, keys: Keys) -> Any:
         return [_plain(each, (*keys, index)) for index, each in enumerate(value)]
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    if isinstance(value, str | int | float | None) or (
-        keys[1:] == ("function",) and callable(value)
-    ):
+    if isinstance(value, str | int | float | None) or (keys[-1] == "function" and callable(value)):
         return value
     raise InputError(
         f"{dotted(keys)}: a value of type {type(value).__name__} can't be used. Give what a "

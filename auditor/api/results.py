@@ -148,12 +148,7 @@ class Report(_Shown):
         trials = self._trials
         if run:
             trials = {Place(run, n): trials[place] for n, place in enumerate(sorted(trials))}
-        past = [
-            PastTrial(
-                place, each.query, each.outcome, each.observation.asked_at, each.reply.version
-            )
-            for place, each in trials.items()
-        ]
+        past = [PastTrial.of(place, each) for place, each in trials.items()]
         return replace(self._side, trials=past), trials
 
 

@@ -1,7 +1,7 @@
 """Works out which checks an audit has, and refuses those that could never apply."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 
 from auditor.checks.checking import NamedCheck
@@ -19,13 +19,13 @@ def plan_checks(config: Config, audit: str, queries: Sequence[Query]) -> list[Na
     settings, checks = config.settings.audits[audit], []
     for name, each in settings.checks.items():
         with config.document.blame("audits", audit, "checks", name):
-            checks.append(named := NamedCheck(name, each, _version(config, audit, each)))
+            checks.append(named := NamedCheck(name, each, _version(config, audit, each, queries)))
             if not any(map(named.applies_to, queries)):
                 raise InputError(f"this check applies to no row. {each.if_no_row()}.")
     with config.document.blame("audits", audit, "holdout"):
         for name, each in _brought(queries, settings).items():
             try:
-                version = _version(config, audit, each)
+                version = _version(config, audit, each, queries)
             except InputError as error:
                 raise error.at(f"its rows bring the check `{name}`") from None
             checks.append(NamedCheck(name, each, version, is_for_all=each.type == "tools"))
@@ -58,10 +58,13 @@ def _brought(queries: Sequence[Query], audit: AuditSettings) -> dict[str, BaseCh
     return dict(sorted(found.items()))
 
 
-def _version(config: Config, audit: str, check: BaseCheck) -> str:
-    """Hash all that a check's grades depend on. Raises InputError if the target gives it nothing."""
+def _version(config: Config, audit: str, check: BaseCheck, queries: Sequence[Query]) -> str:
+    """Hash a check's standard, and after a dot, all else that its grades depend on.
+
+    Raises InputError if the target gives it nothing to check.
+    """
     target, secrets = config.settings.audits[audit].target, Secrets(config.folder)
-    if lacking := check.lacking(target):
+    if lacking := check.lacking(target, queries):
         raise InputError(f"{lacking}.")
     setup, code = check.setup(secrets), ""
     if isinstance(check, PythonCheckSettings):
@@ -70,4 +73,8 @@ def _version(config: Config, audit: str, check: BaseCheck) -> str:
     values = [*map(secrets.expand, plain_references(setup.get("endpoint", {})))]
     config.files.update(secrets.files)
     paths = {key: getattr(target, key) for key in check.reads}
-    return sha256(json.dumps([setup, values, code, paths], sort_keys=True).encode()).hexdigest()[:8]
+    return f"{_hash([setup, values])}.{_hash([code, paths])}"
+
+
+def _hash(value: object) -> str:
+    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:5]

@@ -28,7 +28,10 @@ async def open_check(
             return NO_TEXT
         parts = [("criteria", terms.criteria or "")]
         for turn in earlier:
-            parts += [("earlier-question", turn.query.text), ("earlier-answer", text_of(turn) or "")]
+            parts += [
+                ("earlier-question", turn.query.text),
+                ("earlier-answer", text_of(turn) or ""),
+            ]
         parts.append(("question", seen.query.text))
         parts += [("passage", passage) for passage in seen.reply.context]
         for call in seen.reply.tool_calls:

@@ -33,4 +33,6 @@ async def check(terms: JsonSettings, seen: Observation, _: Sequence[Observation]
     except ValueError as error:  # It nests too deeply for the library, or holds half a character.
         raise AskError(Cause.UNREADABLE, "the JSON can't be validated", str(error)) from None
     path = "".join(f"[{n}]" if isinstance(n, int) else f".{n}" for n in fault.instance_path)
-    return failed(f"doesn't fit the schema at ${one_line(path, 80)}: {one_line(fault.message, 200)}")
+    return failed(
+        f"doesn't fit the schema at ${one_line(path, 80)}: {one_line(fault.message, 200)}"
+    )

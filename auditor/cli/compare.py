@@ -4,7 +4,6 @@ from pathlib import Path
 import click
 
 from auditor.cli import options
-from auditor.contracts.rates import RATES
 
 _EXIT_CODES = {"better": 0, "not_worse": 0, "worse": 3, "undecided": 4, "blind": 5}
 
@@ -23,9 +22,10 @@ def _level(text: str) -> float:
 @options.config_option
 @click.option(
     "--rate",
-    type=click.Choice(list(RATES)),
+    callback=options.parsed_by(options.parse_rate),
     metavar="RATE",
-    help="The one rate that decides. Default: falsification_rate, and correct_rate must not fall.",
+    help="The one rate that decides. Default: falsification_rate, correct_rate and each "
+    "contracted check.",
 )
 @click.option(
     "--level",

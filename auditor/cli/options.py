@@ -179,6 +179,12 @@ def parsed_by(parse: Callable[[str], T]) -> Callable[[click.Context, Any, str | 
     return callback
 
 
+def parse_rate(text: str) -> str:
+    from auditor.contracts.rates import rate_name
+
+    return rate_name(text)
+
+
 def parse_share(text: str, *, ends: bool = False) -> float:
     """As a config's shares are read. `ends` allows 0 and 1."""
     from pydantic import TypeAdapter, ValidationError

@@ -10,7 +10,6 @@ import click
 
 from auditor.cli import options
 from auditor.cli.typed_numbers import share_option
-from auditor.contracts.rates import RATES
 from auditor.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,7 +24,10 @@ _rate_option = partial(share_option, parse=partial(options.parse_share, ends=Tru
 @options.json_option
 @options.database_option
 @click.option(
-    "--rate", type=click.Choice(list(RATES)), metavar="NAME", help="Only this rate's contracts."
+    "--rate",
+    callback=options.parsed_by(options.parse_rate),
+    metavar="NAME",
+    help="Only this rate's contracts.",
 )
 @_rate_option("--expect", help="The true rate. Default: the measured one, if any.")
 @share_option("--power", default="80%", help="The chance of a proof. Default: 80%.")

@@ -25,6 +25,7 @@ _ENOUGH = "There are enough marks: more are unlikely to change any contract's st
     metavar="N",
     help="Its number of rows. Default: 100, or none once there are enough marks.",
 )
+@click.option("--check", metavar="NAME", help="Mark what this check says, in place of the judge.")
 @options.seed_option
 @click.option(
     "--read",
@@ -41,6 +42,7 @@ def review(
     name: str,
     out: Path | None,
     sample: int | None,
+    check: str | None,
     seed: int | None,
     marked: Path | None,
     encoding: str,
@@ -50,12 +52,13 @@ def review(
 ) -> None:
     """Mark a sample of answers by hand, to correct the judge's rate."""
     from auditor.api.status import read_standing
+    from auditor.contracts.rates import rate_of
     from auditor.model import Verdict
     from auditor.replay.window import read_window
     from auditor.report.data import standing_data
     from auditor.report.terminal import Terminal
     from auditor.review.marks import draw_review, has_enough, take_marks
-    from auditor.review.sheet import HOW_TO_MARK
+    from auditor.review.sheet import how_to_mark
 
     if marked and (out or sample or seed is not None):
         raise click.UsageError("--read draws nothing. Leave out --out, --sample and --seed.")
@@ -69,7 +72,9 @@ def review(
     (audit,) = options.prepare_audits(config, [name])
     if marked:
         with options.changing(config, database) as transaction:
-            marks, blank = take_marks(transaction, name, marked, encoding=encoding, now=time.time())
+            marks, blank, check = take_marks(
+                transaction, name, marked, encoding=encoding, now=time.time()
+            )
     with options.existing_database(config, database) as store:
         options.catch_up(audit, store)
     now = time.time()
@@ -78,8 +83,12 @@ def review(
         with options.changing(config, database) as transaction:
             standing = read_standing(transaction, audit, now).standing(now)
             window = read_window(transaction, audit, now)
-            enough = bool(window and has_enough(window))
-        if standing.reviewed is None:
+            enough = bool(
+                window and has_enough(window.of_check(rate_of(check)) if check else window)
+            )
+        if not (
+            window and window.sample.of(rate_of(check)).reviews if check else standing.reviewed
+        ):
             click.echo(
                 "warning: no mark counts. Since the sample was drawn, its queries have changed, "
                 "or the window has started afresh. Run `auditor coverage`.",
@@ -96,7 +105,7 @@ def review(
 
     path, seed = out or Path(f"{name}-review.csv"), random.getrandbits(32) if seed is None else seed
     with options.changing(config, database) as transaction:
-        drawn = draw_review(transaction, audit, path, size=sample, seed=seed, now=now)
+        drawn = draw_review(transaction, audit, path, size=sample, seed=seed, now=now, check=check)
     wrong, unsure = drawn.count(Verdict.WRONG), drawn.count(Verdict.UNSURE)
     if as_json:
         sides = {"judged_wrong": wrong, "judged_unsure": unsure, "enough": not drawn}
@@ -105,11 +114,12 @@ def review(
         click.echo(f"{_ENOUGH} To mark more all the same, give --sample N.")
     else:
         read = shlex.join(["auditor", "review", name, "--read", str(path)])
+        bad = "that fail" if check else "judged wrong"
         doubted = f" {unsure:,} unsure," if unsure else ""
         click.echo(
             printable(
-                f"Wrote {len(drawn):,} answers to {path}: {wrong:,} judged wrong,{doubted} and "
-                f"{len(drawn) - wrong - unsure:,} others.\n{HOW_TO_MARK}\n"
+                f"Wrote {len(drawn):,} answers to {path}: {wrong:,} {bad},{doubted} and "
+                f"{len(drawn) - wrong - unsure:,} others.\n{how_to_mark(check)}\n"
                 f"Work from the top; you may stop at any row. Then run:\n\n    {read}"
             )
         )

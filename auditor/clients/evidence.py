@@ -48,6 +48,11 @@ def _passage(value: Any) -> str:
     return next((each for each in fields if isinstance(each, str) and each.strip()), as_text(value))
 
 
+def passages_in(found: Any) -> list[str]:
+    """Read a passage, or lists of them."""
+    return [text for text in map(_passage, _flat([found])) if text.strip()]
+
+
 def _call(value: Any) -> dict[str, Any]:
     if isinstance(value, str) and _TOOL_NAME.fullmatch(value):
         return {"name": value}
@@ -84,8 +89,8 @@ class Evidence:
     def _add(self, document: Any) -> None:
         settings, finder = self._settings, self._finder
         if settings.context:
-            for text in map(_passage, _flat(finder(settings.context)(document))):
-                if text.strip() and not (self._streamed and text in self._passages):
+            for text in passages_in(finder(settings.context)(document)):
+                if not (self._streamed and text in self._passages):
                     self._passages.append(text)
                     limit_passages(self._passages)
         if settings.tool_calls and (found := finder(settings.tool_calls)(document)):

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from auditor.contracts.contract import State
-from auditor.contracts.rates import CORRECT_RATE, Unseen, has_failed, observe
+from auditor.contracts.rates import CORRECT_RATE, MUST_PASS_RATE, Unseen, has_failed, observe
 from auditor.contracts.spells import Spells
 from auditor.model import Expectation, Grade, Outcome, Scope, Topic, Verdict
 from auditor.printable import one_line
 
-MUST_PASS = Topic.breach(Scope("must_pass"))
+MUST_PASS = Topic.breach(Scope(MUST_PASS_RATE))
 CLEAN_RUNS_TO_CLOSE = 3
 
 
@@ -32,16 +32,23 @@ def decide_row(outcome: Outcome | None) -> tuple[State, str]:
     if outcome is None:
         return State.UNDECIDED, "has not been asked"
     right = observe(CORRECT_RATE, outcome)
-    failing, unsure = ([c.check for c in outcome.checks if c.grade is g] for g in (Grade.FAIL, Grade.UNSURE))
+    failing, unsure = (
+        [c.check for c in outcome.checks if c.grade is g] for g in (Grade.FAIL, Grade.UNSURE)
+    )
     if right is False:
         return State.BREACHED, "is wrong" if outcome.verdict is Verdict.WRONG else "was declined"
     if failing:
         return State.BREACHED, f"fails {', '.join(failing)}"
     if has_failed(outcome):
-        return State.BLIND, "got no usable reply" if outcome.verdict is Verdict.ERROR else "got no verdict"
+        return (
+            State.BLIND,
+            "got no usable reply" if outcome.verdict is Verdict.ERROR else "got no verdict",
+        )
     if right is Unseen.UNSURE or unsure:
         return State.UNDECIDED, f"leaves {', '.join(unsure) or 'the judge'} unsure"
-    if outcome.expects is Expectation.UNKNOWN and all(c.grade is Grade.SKIPPED for c in outcome.checks):
+    if outcome.expects is Expectation.UNKNOWN and all(
+        c.grade is Grade.SKIPPED for c in outcome.checks
+    ):
         if outcome.verdict is Verdict.ABSTAINED:
             return State.BREACHED, "was declined"
         return State.UNDECIDED, "gave its checks nothing to check"

@@ -1,7 +1,7 @@
 """Defines the rates, by name. This is the one place that says what counts toward each."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -16,6 +16,8 @@ CACHE_HIT_RATE = "cache_hit_rate"
 ERROR_RATE = "error_rate"
 FAILURES = "failures"
 """Errors and the judge's failures. Every audit watches this rate, and no report lists it."""
+MUST_PASS_RATE = "must_pass"
+"""Names the incident on must-pass rows. It takes no contract, and no report lists it."""
 JUDGED_RATES = (FALSIFICATION_RATE, CORRECT_RATE)
 _OF_A_CHECK = "_failure_rate"
 
@@ -125,7 +127,27 @@ def check_of(rate: str | None) -> str | None:
     return rate.removesuffix(_OF_A_CHECK) if rate and rate.endswith(_OF_A_CHECK) else None
 
 
+def _fails_anything(outcome: Outcome) -> bool | Unseen:
+    if _is_right(outcome) is False or any(each.grade is Grade.FAIL for each in outcome.checks):
+        return True
+    return Unseen.FAILED if has_failed(outcome) else False
+
+
+def rates_in(outcomes: Iterable[Outcome]) -> list[str]:
+    """Name the five rates, and those of the checks that graded any of these outcomes."""
+    return [*RATES, *sorted({rate_of(each.check) for seen in {*outcomes} for each in seen.checks})]
+
+
+def rate_name(text: str) -> str:
+    """Return the text if a rate may have that name, or raise ValueError."""
+    if text in RATES or check_of(text):
+        return text
+    raise ValueError(f"`{text}` is not one of {', '.join(RATES)} or a check's {rate_of('NAME')}")
+
+
 def rate_named(name: str) -> Rate:
+    if name == MUST_PASS_RATE:
+        return Rate("failing", "Must-pass rows", True, _fails_anything)
     if check := check_of(name):
         return Rate("failing", f"Answers that fail {check}", True, partial(_fails, check))
     return RATES[name]

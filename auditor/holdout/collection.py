@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from auditor.holdout.canary import ID, MARK
-from auditor.holdout.columns import ABSENT, HISTORY, USUAL_NAMES, Layout, Needs, list_columns
+from auditor.holdout.columns import ABSENT, USUAL_NAMES, Layout, Needs, list_columns
 from auditor.holdout.queries import make_query
 from auditor.holdout.rows import Row, RowError
 from auditor.holdout.slices import Slicer
 from auditor.model import Expectation, Query
 from auditor.settings.holdout import HoldoutSettings
+from auditor.settings.template import HISTORY
 
 MAX_MUST_PASS = 500
 

@@ -10,6 +10,7 @@ from auditor.holdout.rows import Row, RowError, fold
 from auditor.settings.checks import BaseCheck
 from auditor.settings.holdout import FieldSettings
 from auditor.settings.paths import compile_path
+from auditor.settings.template import HISTORY
 
 USUAL_NAMES = {
     "query": ("query", "question", "input", "prompt"),
@@ -23,8 +24,6 @@ USUAL_NAMES = {
     "must_pass": ("must_pass",),
 }
 _REFERENCE_ROLES = ("expected", "answerable", "is_impossible", "turns", "expected_tools", "checks")
-HISTORY = "history"
-"""The one placeholder that needs no column, but takes one if it is there."""
 
 ABSENT: Any = object()
 Getter = Callable[[Any], Any]
@@ -57,7 +56,9 @@ def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:
 
 def query_names(fields: FieldSettings) -> set[str]:
     """Give the folded names that the query's column may have."""
-    named = {fold(fields.query), *_steps(fields.query)[:1]} if fields.query else USUAL_NAMES["query"]
+    named = (
+        {fold(fields.query), *_steps(fields.query)[:1]} if fields.query else USUAL_NAMES["query"]
+    )
     return {*named, fold(fields.turns or "turns")}
 
 

@@ -2,18 +2,17 @@
 
 import json
 from collections.abc import Collection, Mapping
-from types import MappingProxyType
 from hashlib import blake2b
+from types import MappingProxyType
 from typing import Any
 
-from auditor.holdout.columns import ABSENT, HISTORY, USUAL_NAMES, Getter, Layout
+from auditor.holdout.columns import ABSENT, USUAL_NAMES, Getter, Layout
 from auditor.holdout.demands import read_checks, read_expected_tools, structured
-from auditor.holdout.json_text import WrittenNumber
 from auditor.holdout.rows import Row, RowError, fold
 from auditor.holdout.values import cell_text, flag, is_answerable, messages_text, references_in
 from auditor.model import MAX_TURNS, Query
 from auditor.printable import one_line
-from auditor.settings.template import as_text
+from auditor.settings.template import HISTORY
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
 _FURTHER_ROLES = ("turns", "expected_tools", "checks", "must_pass")
@@ -68,7 +67,11 @@ def _question(
             raise RowError(row, f"`{within}query` is blank. Write it, or delete the turn.")
         raise RowError(row, "the query is blank. Write it, or delete the row.")
     answerable = is_answerable(cells, row)
-    return text, references_in(cells.get("expected"), separator, row) if answerable else (), answerable
+    return (
+        text,
+        references_in(cells.get("expected"), separator, row) if answerable else (),
+        answerable,
+    )
 
 
 def _asking(
@@ -146,5 +149,3 @@ def _turn_cells(turn: Any, within: str, columns: Collection[str], row: Row) -> d
 
 def _present(row: Row, getters: dict[str, Getter]) -> dict[str, Any]:
     return {name: value for name, get in getters.items() if (value := get(row.cells)) is not ABSENT}
-
-

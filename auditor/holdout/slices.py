@@ -5,8 +5,8 @@ from unicodedata import normalize
 
 from auditor.errors import with_quote
 from auditor.holdout.columns import ABSENT, Getter
-from auditor.holdout.values import cell_text
 from auditor.holdout.rows import Row, RowError
+from auditor.holdout.values import cell_text
 from auditor.model import Slice
 from auditor.printable import printable
 

@@ -85,7 +85,10 @@ class Scale:
             position = end
         prose = "\n".join([*outside, text[position:]]).replace("\r", "").strip()
         grades += [_Grade(self._verdict(found), prose) for found in self._in_words.finditer(prose)]
-        grades += [_Grade(self._verdict(found), "", False) for found in self._in_broken_json.finditer(prose)]
+        grades += [
+            _Grade(self._verdict(found), "", False)
+            for found in self._in_broken_json.finditer(prose)
+        ]
         return grades, prose
 
     def _mended(self, prose: str) -> _Grade | None:
@@ -98,7 +101,11 @@ class Scale:
             found = json_repair.loads(broken)
         except (ValueError, RecursionError):
             return None
-        return next(iter(self._in_object(tuple(found.items()))), None) if isinstance(found, dict) else None
+        return (
+            next(iter(self._in_object(tuple(found.items()))), None)
+            if isinstance(found, dict)
+            else None
+        )
 
     def _in_object(self, pairs: tuple[tuple[str, Any], ...]) -> list[_Grade]:
         reason = next((str(value or "") for key, value in pairs if key.lower() == "reason"), "")
@@ -113,7 +120,6 @@ class Scale:
 
     def _verdict(self, found: re.Match[str]) -> Verdict | None:
         return self._words.get(found[found.lastindex or 0].lower())
-
 
 
 def _gist(text: str) -> str:

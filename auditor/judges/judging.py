@@ -78,7 +78,11 @@ def _only_calls(query: Query) -> Result:
 
 async def _judge_turns(judge: Judge, whole: Observation, recall: Recall | None) -> Result:
     """Judge a conversation by its worst turn."""
-    if recall and not whole.failure and (known := await recall(whole.query, whole.reply.answer or "")):
+    if (
+        recall
+        and not whole.failure
+        and (known := await recall(whole.query, whole.reply.answer or ""))
+    ):
         return known
     results, counted, screened = [], [], True
     # A stored conversation's own queries lack the columns that the judge reads.
@@ -112,4 +116,8 @@ def _at_turn(number: int, result: Result) -> Result:
 
 def _rank(result: Result) -> tuple[bool, bool, int]:
     """Order results from the worst. A wrong turn stands, whatever became of the others."""
-    return result.verdict is not Verdict.WRONG, not result.failure, _WORST_FIRST.index(result.verdict)
+    return (
+        result.verdict is not Verdict.WRONG,
+        not result.failure,
+        _WORST_FIRST.index(result.verdict),
+    )

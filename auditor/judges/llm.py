@@ -1,22 +1,17 @@
 """A language model, behind a paid endpoint, compares the answer with the reference."""
 
-import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import replace
-from hashlib import sha256
 
-from auditor.clients.chat import protocol_of
-from auditor.clients.context import ClientContext, Meter, Target
+from auditor.clients.context import ClientContext
 from auditor.errors import AskError, Cause
 from auditor.judges import JUDGES, Judge, match
 from auditor.judges.declining import Refusals
 from auditor.judges.grade import Scale
 from auditor.judges.grader import Grader, open_grader, prompt
 from auditor.judges.verdict import VERDICT_WORDS, TextJudge, consult
-from auditor.model import Failure, Query, Reply, Result, Verdict
+from auditor.model import Query, Result, Verdict
 from auditor.settings.judges import LlmSettings
-from auditor.settings.secrets import Secrets
 
 _SYSTEM = """\
 You grade one answer to a question against reference answers that are known to be true. \
@@ -69,7 +64,9 @@ class LlmJudge:
             raise AskError(Cause.TOO_LARGE, f"the answer passes `max_answer_chars`, {limit:,}")
         answer = answer.strip()
         result = await self._grader.grade(_parts(query, answer), answer)
-        return result if result.failure else result._replace(reason=f"the model says: {result.reason}")
+        return (
+            result if result.failure else result._replace(reason=f"the model says: {result.reason}")
+        )
 
 
 def usual_tokens(settings: LlmSettings, query: Query) -> int:
@@ -89,7 +86,9 @@ async def open_llm(settings: LlmSettings, context: ClientContext) -> AsyncIterat
         free: Judge = TextJudge(match.matching, Refusals(settings.decline_phrases))
         if settings.ask == "unsure":
             free = await stack.enter_async_context(JUDGES["auto"](settings, context))
-        opening = open_grader(settings.endpoint, _system(settings.criteria), _WORDS, _SCALE, context)
+        opening = open_grader(
+            settings.endpoint, _system(settings.criteria), _WORDS, _SCALE, context
+        )
         yield LlmJudge(settings, free, await stack.enter_async_context(opening))
 
 

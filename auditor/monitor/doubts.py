@@ -17,9 +17,9 @@ from auditor.contracts.rates import (
     ERROR_RATE,
     I_DONT_KNOW_RATE,
     check_of,
-    is_graded,
     count,
     count_before_marks,
+    is_graded,
 )
 from auditor.contracts.unsure import CLEAR, MARKS_LAPSED, is_above, unsure_share, why_risen
 from auditor.contracts.watch import Watch
@@ -34,7 +34,9 @@ def doubts(window: Window, run: RunSummary | None, contract: Contract) -> list[B
     """List the reasons, other than failures, for which the audit can't vouch for a contract."""
     found = [_judge_in_doubt(window, contract)]
     if check := check_of(contract.rate):
-        due = (each for each in window.newest(None, contract.slice) if each.outcome.graded_by(check))
+        due = (
+            each for each in window.newest(None, contract.slice) if each.outcome.graded_by(check)
+        )
         tally = tally_of(islice(due, max(_NEWEST_CHECKED, run.trials if run else 0)))
         found.insert(0, why_unchecked(contract, tally, window.terms.max_errors))
     is_on_hits = contract.rate == CACHE_HIT_RATE
@@ -85,7 +87,9 @@ def _judge_in_doubt(window: Window, contract: Contract) -> Blindness | None:
     if not is_graded(contract.rate):
         return None
     sample = window.sample.of(contract.rate)
-    usual = window.watches.get(contract.scope, Watch()).usual_for(window.terms.grader_of(contract.rate))
+    usual = window.watches.get(contract.scope, Watch()).usual_for(
+        window.terms.grader_of(contract.rate)
+    )
     now = unsure_share(count_before_marks(contract.rate, window.tally_for(contract)), contract)
     if usual and is_above(now, usual, CLEAR):
         found = why_risen(contract, now, usual)

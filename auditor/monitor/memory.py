@@ -36,7 +36,10 @@ class Memory:
             self.spells = {kind: Spells(*each[:2]) for kind, each in self.spells.items()}
 
     def to_json(self) -> str:
-        pairs: dict[str, object] = {"limits": [*self.limits.items()], "faults": [*self.faults.items()]}
+        pairs: dict[str, object] = {
+            "limits": [*self.limits.items()],
+            "faults": [*self.faults.items()],
+        }
         pairs["rows"] = [*self.rows.items()]
         return json.dumps(vars(self) | pairs | {"failing": [*self.failing]}, separators=(",", ":"))
 

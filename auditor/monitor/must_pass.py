@@ -16,7 +16,9 @@ def decide_must_pass(window: Window, run: EndedRun, paging: Paging) -> Change | 
     is_open = MUST_PASS in paging
     before = {key for key, each in memory.rows.items() if each.spells.is_on and is_open}
     # An outage has its own page.
-    is_down = summary.status is RunStatus.STOPPED or summary.failed > terms.max_errors * summary.trials
+    is_down = (
+        summary.status is RunStatus.STOPPED or summary.failed > terms.max_errors * summary.trials
+    )
     rows, watches = run.new.rows(), {}
     for row in rows:
         watch = memory.rows.get(row.key, RowWatch())

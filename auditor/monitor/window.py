@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -9,7 +10,14 @@ from typing import Literal, NamedTuple
 from auditor.contracts.blindness import MUTE_MIN_QUERIES, Latest
 from auditor.contracts.contract import Contract
 from auditor.contracts.must_pass import RowStanding, stand_rows
-from auditor.contracts.rates import CACHE_HIT_RATE, Count, Tally, count_declines
+from auditor.contracts.rates import (
+    CACHE_HIT_RATE,
+    FALSIFICATION_RATE,
+    Count,
+    Tally,
+    as_judged,
+    count_declines,
+)
 from auditor.contracts.reviews import Sample
 from auditor.contracts.watch import Watch
 from auditor.model import Outcome, Place, RunSummary, Scope, Slice
@@ -108,6 +116,27 @@ class Window:
         """Count each rate, and each contract's slice."""
         whole = {Scope(rate): self.count(rate) for rate in self.terms.rates}
         return whole | {c.scope: self.count_for(c, self.cut(c.scope)) for c in self.terms.contracts}
+
+    def of_check(self, rate: str) -> "Window":
+        """Recast it so that one check stands as its judge, and that check's rate as wrong answers."""
+
+        def recast(entries: Iterable[Entry]) -> Iterator[Entry]:
+            return (each._replace(outcome=as_judged(rate, each.outcome)) for each in entries)
+
+        own = {c: rule for c, rule in self.terms.contracts.items() if c.rate == rate}
+        contracts = {replace(each, rate=FALSIFICATION_RATE): rule for each, rule in own.items()}
+        watches = {
+            s._replace(rate=FALSIFICATION_RATE): w
+            for s, w in self.watches.items()
+            if s.rate == rate
+        }
+        return Window(
+            replace(self.terms, contracts=contracts),
+            recast(self.entries()),
+            lambda: recast(self.entries(first_ask=True)),
+            watches,
+            self.sample.of(rate),
+        )
 
     def rows(self) -> list[RowStanding]:
         """Say how each must-pass row stands."""

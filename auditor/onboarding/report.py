@@ -5,8 +5,8 @@ from typing import Any
 from auditor.model import Verdict
 from auditor.onboarding.interview import FirstConfig
 from auditor.printable import one_line, printable
+from auditor.report.examples import EXAMPLE_CHARS
 from auditor.report.printer import Printer
-from auditor.report.words import EXAMPLE_CHARS
 from auditor.stats.percent import setting_percent
 
 _FACTS = ("abstained", "cache_hit", "error", "version", "confidence", "tokens")

@@ -2,12 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from itertools import chain
-from pathlib import Path
 
 from auditor.checks.checking import NamedCheck
 from auditor.checks.planning import plan_checks
@@ -17,11 +15,9 @@ from auditor.contracts.paging import Rule
 from auditor.contracts.rates import CACHE_HIT_RATE, JUDGED_RATES, RATES, rate_of
 from auditor.errors import InputError
 from auditor.holdout import Holdout, Needs, load_holdout
-from auditor.judges import unusable_reference
 from auditor.judges.identity import as_released, code_of, is_paid
-from auditor.model import Query
+from auditor.model import Expectation, Query, Slice
 from auditor.monitor.terms import Terms, limits_on_failures
-from auditor.printable import one_line
 from auditor.replay.fit import require_fit
 from auditor.settings.audits import AuditSettings
 from auditor.settings.config import READ_LATE, Config
@@ -85,6 +81,27 @@ class Audit:
             runbook=settings.runbook,
             labels=settings.labels,
         )
+
+    def counted(self, rate: str) -> Counter[Slice | None]:
+        """Count the queries that can count toward a rate, in all and in each slice."""
+        queries: Iterable[Query] = self.holdout.queries
+        if rate in JUDGED_RATES:
+            queries = (query for query in queries if query.expects is not Expectation.UNKNOWN)
+        for check in (each for each in self.checks if rate_of(each.name) == rate):
+            queries = filter(check.applies_to, queries)
+        return Counter(part for query in queries for part in (None, *query.slices))
+
+    @property
+    def warnings(self) -> list[str]:
+        """What is odd about its hold-out, though it can be run."""
+        found = [*self.holdout.warnings]
+        expects_tools = (part.expected_tools for query in self.holdout for part in query.parts)
+        if not self.settings.target.reports_tool_calls and any(expects_tools):
+            found.append(
+                f"{self.settings.holdout.path}: nothing checks its `expected_tools`. Set the "
+                "target's `tool_calls`."
+            )
+        return found
 
     @property
     def run_size(self) -> int:
@@ -161,16 +178,8 @@ def prepare(
         values = _values(judging.get("endpoint", {}), secrets)
     code, sources = code_of(settings.judge, config.folder)
     config.files.update(secrets.files, sources)
-    needs = Needs(
-        columns=target.columns(),
-        recorded=target.type == "recorded",
-        references=any(rate in settings.contracts for rate in JUDGED_RATES),
-        slices={each.by for terms in settings.contracts.values() for each in terms if each.by},
-        for_judge=settings.judge.columns().union(*(c.columns() for c in settings.checks.values())),
-        checks=settings.checks,
-    )
     with config.document.blame("audits", name, "holdout"):
-        holdout = holdout or load_holdout(settings.holdout, needs, rows_json)
+        holdout = holdout or load_holdout(settings.holdout, needs_of(settings), rows_json)
         queries = [*holdout.queries, *holdout.reserve]
         judge = settings.judge.knowing([part for query in holdout for part in query.parts])
     checks = plan_checks(config, name, [*holdout])
@@ -194,6 +203,17 @@ def prepare(
     return Audit(name, config, settings, holdout, judge, contracts, fingerprints, *keys, checks)
 
 
+def needs_of(audit: AuditSettings) -> Needs:
+    return Needs(
+        columns=audit.target.columns(),
+        recorded=audit.target.type == "recorded",
+        references=any(rate in audit.contracts for rate in JUDGED_RATES),
+        slices={each.by for terms in audit.contracts.values() for each in terms if each.by},
+        for_judge=audit.judge.columns().union(*(each.columns() for each in audit.checks.values())),
+        checks=audit.checks,
+    )
+
+
 def paging_rule(audit: AuditSettings, run_size: int, contract: Contract) -> Rule:
     """Turn a contract's settings into its rule, with `false_page_every` counted in trials."""
     terms = audit.contracts[contract.rate]
@@ -213,5 +233,3 @@ def _values(setup: Mapping[str, object], secrets: Secrets) -> list[str]:
 
 def _hash(value: object) -> str:
     return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
-
-

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from math import ceil
 
 from auditor.contracts.blindness import ABOUT_CACHES
-from auditor.contracts.rates import JUDGED_RATES
-from auditor.model import Expectation, Scope
+from auditor.model import Expectation, Query, Scope
 from auditor.notifiers import make_notifier
 from auditor.replay.audit import Audit
 from auditor.replay.runner import open_runner
@@ -18,12 +18,14 @@ from auditor.settings.target_base import LiveTarget
 from auditor.settings.units import DAY_S
 
 _QUERIES_MEASURED = 1000
+_USUAL_CHECK_TOKENS = 1000
+"""A guess: it depends on the passages, which only the target knows."""
 _BYPASS = re.compile(r"no.?(cache|store)|(skip|bypass).?cache|cache.?(skip|bypass|force)", re.I)
 
 
 @dataclass(frozen=True)
 class JudgeCost:
-    """The most calls that an `llm` judge makes, retries aside, and roughly their tokens."""
+    """The most calls that an `llm` judge and checks make, retries aside, and roughly their tokens."""
 
     calls_per_run: int
     calls_per_day: float
@@ -47,14 +49,20 @@ class Outlook:
     """Set aside, beside `queries`. `status` says how many of them are unspent."""
     canaries: int
     judge: JudgeCost | None
-    """None for a judge that calls no endpoint."""
+    """None if neither the judge nor a check calls an endpoint."""
+    must_pass: int
+    """Asked in every run, beside `queries`."""
+    conversations: int
+    checks: dict[str, int]
+    """How many rows each check applies to."""
 
 
 def look_ahead(audit: Audit) -> Outlook:
     settings, size = audit.settings, len(audit.holdout.queries)
     expects = Counter(query.expects for query in audit.holdout.queries)
-    per_day = audit.run_size * DAY_S / settings.mean_period_s
-    warnings = [*audit.holdout.warnings, *_too_small(audit, per_day * settings.window / DAY_S)]
+    drawn = audit.run_size * DAY_S / settings.mean_period_s
+    per_day = _per_run(audit, lambda query: len(query.parts)) * DAY_S / settings.mean_period_s
+    warnings = [*audit.warnings, *_too_small(audit, drawn * settings.window / DAY_S)]
     judge = _judge_cost(audit)
     warnings += _too_tight(audit, per_day)
     warnings += _judge_passes_cap(audit, per_day, judge)
@@ -72,18 +80,35 @@ def look_ahead(audit: Audit) -> Outlook:
         len(audit.holdout.reserve),
         len(audit.holdout.canaries),
         judge,
+        len(audit.holdout.must_pass),
+        sum(bool(query.turns) for query in audit.holdout),
+        {each.name: sum(map(each.applies_to, audit.holdout)) for each in audit.checks},
     )
 
 
+def _per_run(audit: Audit, cost: Callable[[Query], float]) -> float:
+    """Add up a cost over a scheduled run of usual queries, and its must-pass rows."""
+    pool = [*audit.holdout.queries, *audit.holdout.reserve]
+    drawn = audit.run_size * sum(map(cost, pool)) / len(pool) if pool else 0
+    return drawn + sum(map(cost, audit.holdout.must_pass))
+
+
 def _judge_cost(audit: Audit) -> JudgeCost | None:
-    if not isinstance(judge := audit.settings.judge, LlmSettings):
+    if not audit.settings.paid_endpoints:
         return None
     from auditor.judges.llm import usual_tokens
 
-    graded = [each for each in (*audit.holdout.queries, *audit.holdout.reserve) if each.references]
-    calls = min(audit.run_size, len(graded))
-    some = graded[:: len(graded) // _QUERIES_MEASURED + 1]
-    tokens = calls * sum(usual_tokens(judge, query) for query in some) // max(len(some), 1)
+    paid = [each for each in audit.checks if each.settings.paid_endpoint()]
+    calls = ceil(
+        _per_run(audit, lambda q: sum(bool(c.terms_for(p)) for c in paid for p in q.parts))
+    )
+    tokens = calls * _USUAL_CHECK_TOKENS
+    if isinstance(judge := audit.settings.judge, LlmSettings):
+        graded = [part for query in audit.holdout for part in query.parts if part.references]
+        most = min(ceil(_per_run(audit, lambda query: len(query.parts))), len(graded))
+        some = graded[:: len(graded) // _QUERIES_MEASURED + 1]
+        tokens += most * sum(usual_tokens(judge, query) for query in some) // max(len(some), 1)
+        calls += most
     runs = DAY_S / audit.settings.mean_period_s
     # The estimate is good to two figures at best.
     per_run, per_day = (int(float(f"{count:.2g}")) for count in (tokens, tokens * runs))
@@ -109,14 +134,11 @@ def _judge_passes_cap(audit: Audit, per_day: float, judge: JudgeCost | None) -> 
 
 def _too_small(audit: Audit, per_window: float) -> Iterator[str]:
     queries = audit.holdout.queries
-    sizes = Counter((part, query.expects) for query in queries for part in (None, *query.slices))
     for name, group in groupby(audit.contracts, str):
         contracts = list(group)
         first = contracts[0]
-        counted = set(Expectation) - {Expectation.UNKNOWN if first.rate in JUDGED_RATES else None}
-        usable = {
-            each.slice: sum(sizes[each.slice, kind] for kind in counted) for each in contracts
-        }
+        sizes = audit.counted(first.rate)
+        usable = {each.slice: sizes[each.slice] for each in contracts}
         smallest = min(usable, key=usable.__getitem__)
         needed, least = first.queries_needed(), usable[smallest]
         needs = f"`{name}` needs {needed:,} queries to hold, even if none goes badly"

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from auditor.contracts.rates import VERDICT_OF, rate_of
-from auditor.contracts.reviews import REST, Review, Sample, side_of
+from auditor.contracts.rates import rate_of
+from auditor.contracts.reviews import Review, Sample, side_of
 from auditor.model import Expectation, Grade, Graded, Grades, Outcome, Trial, Verdict
 from auditor.store.judgements import seen_key
 from auditor.store.reviews import StoredMark
@@ -46,7 +46,9 @@ class CheckMarks:
             own._replace(
                 grade=grade,
                 judged=judged,
-                reason=f"a person marked it {grade}; the check said {judged}: {own.reason}".rstrip(": "),
+                reason=f"a person marked it {grade}; the check said {judged}: {own.reason}".rstrip(
+                    ": "
+                ),
             )
             if judged
             else own
@@ -63,7 +65,10 @@ class CheckMarks:
             outcome = Outcome(each.marked, Expectation.ANSWER, None, each.drawn_as)
             side, shown = side_of(outcome), self._shown.get(each.query.key)
             assert side is not None
-            sizes, changed = (wrong, unsure, n - wrong - unsure), None if shown is None else shown != each.seen_key
+            sizes, changed = (
+                (wrong, unsure, n - wrong - unsure),
+                None if shown is None else shown != each.seen_key,
+            )
             review = Review(each.drawn_at, each.judge, side, sizes, outcome, changed)
             reviews[rate_of(each.check or "")].append(review)
         return {rate: Sample(each) for rate, each in reviews.items()}

@@ -7,7 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from auditor.contracts.blindness import Blindness, Latest, why_blind, why_cached, why_flagless, why_unchecked
+from auditor.contracts.blindness import (
+    Blindness,
+    Latest,
+    why_blind,
+    why_cached,
+    why_flagless,
+    why_unchecked,
+)
 from auditor.contracts.contract import Contract
 from auditor.contracts.marking import marks_to_settle, summarise
 from auditor.contracts.must_pass import stand_rows
@@ -97,7 +104,9 @@ class Coverage:
             return None
         if contract.rate == CACHE_HIT_RATE:
             return why_flagless(tally)
-        if check_of(contract.rate) and (found := why_unchecked(contract, tally, self.terms.max_errors)):
+        if check_of(contract.rate) and (
+            found := why_unchecked(contract, tally, self.terms.max_errors)
+        ):
             return found
         return why_cached(contract, tally, self._warmed(contract).total())
 
@@ -124,7 +133,9 @@ class Coverage:
                 self._why_blind,
                 wanted,
                 decisions=decisions,
-                must_pass=stand_rows(terms.must_pass, {k: t.outcome for k, t in log.must_pass.items()}),
+                must_pass=stand_rows(
+                    terms.must_pass, {k: t.outcome for k, t in log.must_pass.items()}
+                ),
             ),
             reviewed=summarise(sample, log.tally),
             last_run=self.summary,
@@ -183,7 +194,9 @@ async def cover(
     log.planned = len(queries)
     concurrency = audit.settings.target.concurrency
     marks = log.marks.sample()
-    if until_decided and any(c.is_correctable and marks.of(c.rate).is_enough for c in audit.contracts):
+    if until_decided and any(
+        c.is_correctable and marks.of(c.rate).is_enough for c in audit.contracts
+    ):
         until_decided = False
         log.notes.append(
             "it did not stop early, as marks correct the rate only once all is counted."

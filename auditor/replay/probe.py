@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from auditor.errors import InputError
-from auditor.holdout.columns import HISTORY
 from auditor.holdout.reserve import text_key
 from auditor.model import Query, Trial
 from auditor.replay.audit import Audit
 from auditor.replay.pool import Pool
 from auditor.replay.redaction import MAX_KEPT_ANSWER_CHARS, keep
 from auditor.replay.runner import open_runner
+from auditor.settings.template import HISTORY
 
 
 @dataclass(frozen=True)
@@ -55,4 +55,6 @@ async def probe(audit: Audit, query: Query) -> Probe:
     seen: list[tuple[str, str]] = []
     async with open_runner(audit, trace=lambda *step: seen.append(step)) as runner:
         trial = await runner.trial(0, query)
-    return Probe(trial, [(s, keep(text, runner.secrets, MAX_KEPT_ANSWER_CHARS)) for s, text in seen])
+    return Probe(
+        trial, [(s, keep(text, runner.secrets, MAX_KEPT_ANSWER_CHARS)) for s, text in seen]
+    )

@@ -94,7 +94,9 @@ def _redacted_value(value: Any, secrets: Secrets, depth: int) -> Any:
     if isinstance(value, list):
         return [_redacted_value(each, secrets, depth - 1) for each in value]
     return {
-        secrets.redact(key): HIDDEN if is_surely_secret(key, each) else _redacted_value(each, secrets, depth - 1)
+        secrets.redact(key): HIDDEN
+        if is_surely_secret(key, each)
+        else _redacted_value(each, secrets, depth - 1)
         for key, each in value.items()
     }
 

@@ -5,16 +5,15 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 
 from auditor.clients.context import ClientContext
 from auditor.contracts.rates import CACHE_HIT_RATE
-from auditor.errors import AuditorError, Cause, StoreError
+from auditor.errors import AuditorError, Cause
 from auditor.judges.identity import is_paid
-from auditor.judges.judging import Recall, judge_observation
+from auditor.judges.judging import judge_observation
 from auditor.judges.pool import JudgePool
-from auditor.model import Failure, Place, Query, Result, Trial, Verdict
+from auditor.model import Failure, Place, Result, Trial, Verdict
 from auditor.replay.allowance import Allowance
 from auditor.replay.audit import Audit
 from auditor.replay.recollection import Recollection
@@ -25,7 +24,6 @@ from auditor.store.audits import find_setup, read_audit, update_audit
 from auditor.store.database import Database, Transaction
 from auditor.store.history import read_trials_at
 from auditor.store.judgements import (
-    read_judgement,
     read_unjudged,
     runs_of_unknown_judges,
     save_judgements,
@@ -115,7 +113,10 @@ async def judge_again(
     if not places:
         return True
     asked = {question_of(query): query for query in audit.queries.values()}
-    recall, secrets = Recollection(database, audit_id, audit.judge_key).result, Secrets(audit.config.folder)
+    recall, secrets = (
+        Recollection(database, audit_id, audit.judge_key).result,
+        Secrets(audit.config.folder),
+    )
     allowance = Allowance(audit.settings.daily_cap)
     meter = allowance.meter(audit.judge.paid_endpoint(), "judge_asked_at")
     context = ClientContext(audit.config.folder, secrets, meter=meter)

@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from auditor.checks import CHECKS
 from auditor.checks.base import Check
 from auditor.checks.checking import NamedCheck, check_observation
+from auditor.clients.context import ClientContext, Meter, Target
 from auditor.contracts.contract import State
 from auditor.contracts.must_pass import decide_row
-from auditor.clients.context import ClientContext, Meter, Target
 from auditor.errors import CapError
 from auditor.holdout.canary import SECRET
 from auditor.judges import Judge
@@ -29,9 +29,9 @@ from auditor.replay.asking import ask
 from auditor.replay.audit import Audit
 from auditor.replay.breaker import Breaker
 from auditor.replay.early_stop import EarlyStop
+from auditor.replay.recollection import Recollection
 from auditor.replay.recorder import Recorder
 from auditor.replay.redaction import keep, redacted
-from auditor.replay.recollection import Recollection
 from auditor.replay.run_log import RunLog
 from auditor.settings.secrets import Secrets
 from auditor.targets import TARGETS

@@ -143,7 +143,9 @@ class Verdicts:
                 found[place] = outcome._replace(verdict=result.verdict, judged=result.judged)
         checked = [item for item in items if item[2].checks]
         marks = self.marks.on_checks
-        seen = dict(read_seen_at(self._transaction, (p for p, q, _ in checked if marks.has_any(q.key))))
+        seen = dict(
+            read_seen_at(self._transaction, (p for p, q, _ in checked if marks.has_any(q.key)))
+        )
         for place, query, outcome in checked:
             grades = self._current(outcome.checks)
             if place in seen:

@@ -4,12 +4,13 @@ from typing import Any
 
 from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.marking import Reviewed
-from auditor.contracts.rates import JUDGED_RATES
+from auditor.contracts.rates import is_graded
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing, measure
-from auditor.model import RunSummary, Trial
+from auditor.model import Grade, Observation, RunSummary, Trial
 from auditor.printable import timestamp
 from auditor.replay.coverage import Coverage
 from auditor.replay.probe import Probe
+from auditor.replay.run_log import WRONG_ANSWERS_SHOWN
 
 Json = dict[str, Any]
 
@@ -19,7 +20,7 @@ def standing_data(standing: Standing) -> Json:
         rate: rate_data(each) | _first_asks(standing, rate) for rate, each in standing.rates.items()
     }
     reserve = standing.reserve
-    for rate in JUDGED_RATES:
+    for rate in filter(is_graded, rates):
         corrected = standing.rates[rate].corrected
         rates[rate]["corrected"] = corrected and corrected._asdict()
     return {
@@ -28,6 +29,9 @@ def standing_data(standing: Standing) -> Json:
         "reason": standing.reason,
         "rates": rates,
         "contracts": [_contract(each, standing) for each in standing.contracts],
+        "must_pass": [
+            {"id": row.name, "state": row.state, "reason": row.reason} for row in standing.must_pass
+        ],
         "last_run": _run(standing.last_run) if standing.last_run else None,
         "incidents": [
             {
@@ -54,16 +58,21 @@ def coverage_data(coverage: Coverage) -> Json:
         "judge": {"calls": coverage.log.judge_calls, "tokens": coverage.log.judge_tokens},
         "errors": dict(coverage.log.causes.most_common()),
         "wrong_answers": [_trial(trial) for trial in coverage.log.examples],
+        "failed_checks": {
+            check: [_trial(trial) for trial in trials[:WRONG_ANSWERS_SHOWN]]
+            for (check, grade), trials in coverage.log.flagged.items()
+            if grade is Grade.FAIL
+        },
     }
 
 
 def probe_data(probe: Probe) -> Json:
-    return {"sent": probe.sent, "received": probe.received} | _trial(probe.trial)
+    return {step: probe.all(step) for step in ("sent", "received")} | _trial(probe.trial)
 
 
 def trial_record(trial: Trial) -> Json:
     """Return a trial's own fields, as `export` and the Python API give them."""
-    position, (query, reply, asked_at, latency_s, *_), result, withheld = trial
+    position, (query, reply, asked_at, latency_s, *_), result, withheld, *_ = trial
     return {
         "position": position,
         "asked_at": timestamp(asked_at),
@@ -83,6 +92,39 @@ def trial_record(trial: Trial) -> Json:
         "attempts": reply.attempts,
         "latency_s": latency_s,
         "answer_stored": not withheld,
+        **evidence_data(trial),
+    }
+
+
+def evidence_data(trial: Trial) -> Json:
+    """Return what a trial has beside its answer: passages, calls, checks and turns."""
+    findings = {
+        each.check: {"outcome": str(each.grade), "reason": each.reason}
+        | ({"turn": each.turn} if each.turn else {})
+        for each in trial.findings
+    }
+    turns = [
+        {"query": seen.query.text, "expected": list(seen.query.references)}
+        | {"answer": seen.reply.answer, "latency_s": seen.latency_s, "tokens": seen.reply.tokens}
+        | _evidence(seen)
+        for seen in trial.observation.turns
+    ]
+    return _evidence(trial.observation) | {
+        "checks": findings,
+        "turns": turns,
+        "failed_turn": trial.failed_turn,
+        "must_pass": trial.query.must_pass,
+        "first_try": trial.first_try,
+    }
+
+
+def _evidence(seen: Observation) -> Json:
+    replies, expected = [each.reply for each in seen.parts], seen.query.expected_tools
+    return {
+        "context": [*dict.fromkeys(passage for each in replies for passage in each.context)],
+        "tool_calls": [call.fields() for each in replies for call in each.tool_calls],
+        "expected_tools": None if expected is None else [call.fields() for call in expected],
+        "kept": dict(seen.reply.kept),
     }
 
 
@@ -166,9 +208,9 @@ def _trial(trial: Trial) -> Json:
         "expected": query.references,
         "answerable": query.answerable,
         **trial.reply._asdict(),
-        "kept": dict(trial.reply.kept),
         "verdict": trial.result.verdict.exported,
         "cause": trial.result.cause,
         "reason": trial.result.reason,
         "latency_s": trial.observation.latency_s,
+        **evidence_data(trial),
     }

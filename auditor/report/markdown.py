@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.printable import printable
 from auditor.replay.coverage import Coverage
+from auditor.replay.run_log import WRONG_ANSWERS_SHOWN
+from auditor.report.examples import answer_fields, examples_of
 from auditor.report.words import (
     contract_figures,
     contract_name,
     describe_reviews,
+    describe_rows,
     describe_run,
     notes,
     rate_rows,
     worst_first,
-    wrong_answer_fields,
 )
 
 # An underscore inside a word is no emphasis, and a colon or a point starts nothing before a space.
@@ -43,6 +45,8 @@ def _blocks(coverage: Coverage) -> Iterator[str]:
                 for c in sorted(standing.contracts, key=worst_first)
             ),
         )
+    if standing.must_pass:
+        yield f"{describe_rows(standing)}."
     yield _table(("Answers", "Measure", "k of n", "Rate", "Interval"), rate_rows(standing))
     if standing.reviewed:
         yield _text(describe_reviews(standing))
@@ -50,9 +54,12 @@ def _blocks(coverage: Coverage) -> Iterator[str]:
     if causes := coverage.log.causes.most_common():
         reasons = coverage.log.first_failures
         yield _table(("Failures", "The first"), ((f"{n:,}", str(reasons[c])) for c, n in causes))
-    if wrong := wrong_answer_fields(coverage):
-        yield "### Some wrong answers"
-        yield _table([name.title() for name in wrong[0]], (row.values() for row in wrong))
+    for title, _, trials, check in examples_of(coverage):
+        rows = [answer_fields(trial, check) for trial in trials[:WRONG_ANSWERS_SHOWN]]
+        names = [*dict.fromkeys(name for row in rows for name, _ in row)]
+        yield f"### Some {_text(title[0].lower() + title[1:])}"
+        cells = ([" / ".join(v for n, v in row if n == name) for name in names] for row in rows)
+        yield _table([name.title() for name in names], cells)
 
 
 def _table(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:

@@ -11,7 +11,8 @@ from prometheus_client.utils import floatToGoString
 
 from auditor import __version__
 from auditor.contracts.contract import State
-from auditor.contracts.rates import JUDGED_RATES, RATES
+from auditor.contracts.must_pass import MUST_PASS
+from auditor.contracts.rates import MUST_PASS_RATE, is_graded
 from auditor.contracts.standing import RateStanding, Standing
 from auditor.model import BLINDNESS, MEMORIZATION
 from auditor.replay.status import Reading
@@ -37,11 +38,12 @@ GAUGES = {
     "daily_cap_used": "The requests or tokens that it has used today, its judge's included.",
     "window_events": "k: the queries in the window on which the event happened.",
     "window_queries": "n: the queries in the window that count toward the rate.",
-    "window_unsure": "The queries among those n whose answer the judge is unsure of.",
+    "window_unsure": "The queries among those n whose answer the judge or check is unsure of.",
     "contract_threshold_ratio": "The contract's max or min.",
     "contract_breach_probability": "The posterior probability that the rate is past the threshold.",
     "contract_state": "1 for the contract's state, and 0 for the others.",
     "contract_paging": "1 while an incident is open for a breach of the contract.",
+    "must_pass_rows": "The must-pass rows in each state.",
     "audit_state": "1 for the audit's state, and 0 for the others.",
     "audit_blind_paging": "1 while an incident is open because the audit is blind.",
     "audit_memorization_paging": "1 while an incident is open because the target has memorized.",
@@ -60,7 +62,7 @@ GAUGES = {
 COUNTERS = {
     "trials": "Stored trials, by verdict.",
     "tokens": "Tokens that the target reported for the stored trials.",
-    "judge_calls": "Calls that an llm judge made for the stored trials.",
+    "judge_calls": "Calls that an llm judge and checks made for the stored trials.",
     "judge_tokens": "Tokens that its endpoint reported for those calls.",
     "notice_failures": "Attempts by this process to deliver a notice that failed.",
     "internal_errors": "Faults in auditor itself that this process has logged.",
@@ -144,6 +146,12 @@ def _add_rates(families: _Families, standing: Standing) -> None:
         families.add("contract_paging", standing.is_paging(contract.scope), **labels)
         for state in State:
             families.add("contract_state", held.state is state, **labels, state=state)
+    if standing.must_pass:
+        paging = standing.is_paging(MUST_PASS)
+        families.add("contract_paging", paging, audit=standing.name, rate=MUST_PASS_RATE)
+        for state in State:
+            rows = sum(row.state is state for row in standing.must_pass)
+            families.add("must_pass_rows", rows, audit=standing.name, state=state)
     if agreement := standing.reviewed and standing.reviewed.agreement:
         families.add("judge_agreement_ratio", agreement.rate, audit=standing.name)
 
@@ -151,7 +159,7 @@ def _add_rates(families: _Families, standing: Standing) -> None:
 def _add_rate(families: _Families, measured: RateStanding, **labels: str) -> None:
     families.add("window_events", measured.count.k, **labels)
     families.add("window_queries", measured.count.n, **labels)
-    if labels["rate"] in JUDGED_RATES:
+    if is_graded(labels["rate"]):
         families.add("window_unsure", measured.count.unsure, **labels)
     if corrected := measured.corrected:
         families.add("corrected_ratio", corrected.rate, **labels)
@@ -164,7 +172,7 @@ def _add_rate(families: _Families, measured: RateStanding, **labels: str) -> Non
 
 def _add_learning(families: _Families, standing: Standing) -> None:
     audit, asks = standing.name, standing.first_asks
-    for rate in RATES:
+    for rate in standing.rates:
         k, n, *_ = asks.first(rate)
         if n:
             families.add("first_ask_ratio", k / n, audit=audit, rate=rate)

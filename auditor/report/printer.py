@@ -8,7 +8,7 @@ from rich.text import Text
 
 from auditor.model import Query
 from auditor.printable import printable
-from auditor.report.words import query_fields
+from auditor.report.examples import Fields, query_fields
 
 _WIDEST = 100
 _console = partial(
@@ -28,8 +28,11 @@ class Printer:
         self._console, self._width = _console(file=StringIO(), record=True), 80
         return self._console
 
-    def query(self, query: Query) -> None:
-        for name, value in query_fields(query).items():
+    def query(self, query: Query, turn: int | None = None) -> None:
+        self.fields(query_fields(query, turn))
+
+    def fields(self, fields: Fields) -> None:
+        for name, value in fields:
             self.field(name, value)
 
     def field(self, name: str, value: str, style: str = "") -> None:

@@ -9,21 +9,21 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from auditor.contracts.contract import DEFAULT_LEVEL, State
-from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.rates import RATES
+from auditor.contracts.rates import rate_named
 from auditor.contracts.standing import ContractStanding, Standing
-from auditor.model import Trial, Verdict
+from auditor.model import MAX_PASSAGES, Observation
 from auditor.printable import one_line, printable, timestamp
 from auditor.replay.check import Outlook
 from auditor.replay.coverage import Coverage
 from auditor.replay.probe import Probe
 from auditor.replay.run_log import WRONG_ANSWERS_SHOWN
+from auditor.report.examples import Examples, answer_fields, evidence_fields, examples_of
 from auditor.report.gauge import gauge
 from auditor.report.printer import Printer
 from auditor.report.words import (
-    answer_fields,
     contract_figures,
     describe_reviews,
+    describe_rows,
     describe_run,
     first_and_latest,
     notes,
@@ -40,6 +40,8 @@ _COLOURS = {
     State.BREACHED: "red",
 }
 _SLICE_CHARS = 26
+_PROBED_CHARS = 600
+_NOT_AS_THEY_ARE = ("attempts", "context", "tool_calls", "kept")
 
 
 class Terminal(Printer):
@@ -53,9 +55,8 @@ class Terminal(Printer):
             self.line("\n  Errors", "bold")
             for cause, trials in log.causes.most_common():
                 self.wrapped(str(log.first_failures[cause]), f"  {trials:>7,}  ")
-        self._examples("Wrong answers", Verdict.WRONG, log.wrong, coverage)
-        if coverage.standing.state is State.UNDECIDED:
-            self._examples("Unsure answers", Verdict.UNSURE, log.unsure, coverage)
+        for examples in examples_of(coverage):
+            self._examples(examples, are_stored=bool(coverage.run_id))
         self.line("")
 
     def status(self, standing: Standing) -> None:
@@ -73,6 +74,14 @@ class Terminal(Printer):
             f"{outlook.queries:,} queries: {outlook.with_reference:,} with a reference, "
             f"{outlook.unanswerable:,} unanswerable",
         )
+        if outlook.must_pass:
+            self.field("must pass", f"{outlook.must_pass:,} more rows, asked in every run")
+        if outlook.conversations:
+            self.field("turns", f"{outlook.conversations:,} of the rows are conversations")
+        if outlook.checks:
+            self.field(
+                "checks", ", ".join(f"{name} on {n:,} rows" for name, n in outlook.checks.items())
+            )
         if outlook.reserved:
             self.field("reserve", f"{outlook.reserved:,} more are set aside, unless already sent")
         if outlook.canaries:
@@ -94,33 +103,38 @@ class Terminal(Printer):
         trial = probe.trial
         self.line("Query", "bold")
         self.query(trial.query)
-        for title, text in (("Sent", probe.sent), ("Received", probe.received)):
-            if text is not None:
-                self.line(f"\n{title}", "bold")
-                self.line(textwrap.indent(printable(text), "    "))
-        if trial.result.verdict is not Verdict.ERROR:
-            self.line("\nRead", "bold")
-            for name, value in trial.reply._asdict().items():
-                if name == "cut_short" and not value:
-                    continue
-                if name == "answer" or (name != "attempts" and value not in (None, (), {})):
-                    self.field(name, "(none)" if value is None else as_text(value))
+        for step, text in probe.exchange:
+            self.line(f"\n{step.capitalize()}", "bold")
+            self.line(textwrap.indent(printable(text), "    "))
+        for number, seen in enumerate(trial.observation.parts, 1):
+            if not seen.failure:
+                self.line(f"\nRead, turn {number}" if trial.query.turns else "\nRead", "bold")
+                self._reply(seen)
         self.line(f"\nVerdict: {trial.result.verdict}", "bold")
         self.wrapped(
             f"{trial.result.reason} ({trial.observation.latency_s * 1000:,.0f} ms)", "    "
         )
+        if trial.findings:
+            self.line("\nChecks", "bold")
+        for each in trial.findings:
+            self.field(each.check, f"{each.grade}: {each.reason}" if each.reason else each.grade)
 
-    def _examples(self, title: str, verdict: Verdict, kept: Sequence[Trial], run: Coverage) -> None:
-        if not (shown := kept[:WRONG_ANSWERS_SHOWN]):
-            return
-        total = sum(n for outcome, n in run.log.tally.items() if outcome.verdict is verdict)
-        stored = "; `auditor export` has them all" if run.run_id else ""
+    def _reply(self, seen: Observation) -> None:
+        for name, value in seen.reply._asdict().items():
+            is_told = value not in (None, ()) and (value or name != "cut_short")
+            if name == "answer" or (is_told and name not in _NOT_AS_THEY_ARE):
+                self.field(name, "(none)" if value is None else as_text(value))
+        self.fields(evidence_fields(seen, MAX_PASSAGES, _PROBED_CHARS))
+
+    def _examples(self, examples: Examples, *, are_stored: bool) -> None:
+        title, total, trials, check = examples
+        shown = trials[:WRONG_ANSWERS_SHOWN]
+        stored = "; `auditor export` has them all" if are_stored else ""
         more = f" ({len(shown)} of {total:,}{stored})" if total > len(shown) else ""
         self.line(Text.assemble((f"\n  {title}", "bold"), more))
-        for fields in answer_fields(shown):
+        for trial in shown:
             self.line("")
-            for name, value in fields.items():
-                self.field(name, value)
+            self.fields(answer_fields(trial, check))
 
     def _standing(self, standing: Standing, note: str) -> None:
         run = standing.last_run
@@ -151,7 +165,7 @@ class Terminal(Printer):
             self.line("")
             self.wrapped(describe_reviews(standing), "  ")
         if standing.first_asks.replayed:
-            self._first_asks(standing.first_asks)
+            self._first_asks(standing)
         for note in notes(standing):
             self.line("")
             self.wrapped(note, "  ")
@@ -167,21 +181,30 @@ class Terminal(Printer):
                 self.line("    " + bar, _COLOURS[worst.state])
             if reason not in said:
                 self.wrapped(reason, "    ")
+        if rows := sorted(standing.must_pass, key=lambda row: row.state.rank):
+            self.line(Text.assemble("\n  ", _state(rows[0].state), f"  {describe_rows(standing)}"))
+            for row in (row for row in rows if row.state is not State.HOLDING):
+                self.wrapped(f"{row.name} {row.reason}.", "    ")
 
     def _rates(self, standing: Standing) -> None:
         heads = "", "", "k of n", "rate", f"{setting_percent(DEFAULT_LEVEL)} interval"
         rows = [heads, *rate_rows(standing)]
+        width = _name_width(standing)
         for row, numbers in zip(rows, _aligned([row[2:] for row in rows]), strict=True):
-            self.line(f"  {row[0]:9}{row[1]:19} {numbers}", "dim" if row is rows[0] else "")
+            if rows[1:]:
+                self.line(
+                    f"  {row[0]:9}{row[1]:{width}} {numbers}", "dim" if row is rows[0] else ""
+                )
 
-    def _first_asks(self, asks: FirstAsks) -> None:
+    def _first_asks(self, standing: Standing) -> None:
+        asks, width = standing.first_asks, _name_width(standing)
         title = f"{asks.pairs.total():,} queries"
-        self.line(f"\n  {title:28} {'first ask':>9}  {'latest':>7}", "dim")
-        for rate in RATES:
+        self.line(f"\n  {title:{9 + width}} {'first ask':>9}  {'latest':>7}", "dim")
+        for rate in standing.rates:
             if asks.first(rate).n:
                 first, latest = first_and_latest(asks, rate)
                 flag = ("  inflated" if asks.is_inflated(rate) else "", "yellow")
-                row = f"  {RATES[rate].word:9}{rate:19} {first:>9}  {latest:>7}"
+                row = f"  {rate_named(rate).word:9}{rate:{width}} {first:>9}  {latest:>7}"
                 self.line(Text.assemble(row, flag))
 
     def _slices(self, standings: Sequence[ContractStanding]) -> None:
@@ -191,6 +214,10 @@ class Terminal(Printer):
         for each, name, numbers in zip(standings, names, rows, strict=True):
             state = (f"{each.state:10}", _COLOURS[each.state])
             self.line(Text.assemble("    ", state, f"{set_cell_size(name, width)}  {numbers}"))
+
+
+def _name_width(standing: Standing) -> int:
+    return max(map(len, standing.rates)) + 1
 
 
 def _state(state: State) -> tuple[str, str]:

@@ -1,20 +1,16 @@
 """Figures and sentences that read the same in every report."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from auditor.contracts.contract import DEFAULT_LEVEL, Contract
+from auditor.contracts.contract import DEFAULT_LEVEL, Contract, State
 from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.rates import CACHE_HIT_RATE, FALSIFICATION_RATE, RATES
+from auditor.contracts.rates import CACHE_HIT_RATE, FALSIFICATION_RATE, check_of, rate_named
 from auditor.contracts.reviews import ENOUGH_ON_A_SIDE
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
-from auditor.judges.verdict import without_reasoning
-from auditor.model import Query, RunStatus, Trial
-from auditor.printable import one_line
+from auditor.model import RunStatus
 from auditor.replay.coverage import Coverage
 from auditor.stats.intervals import Interval
 from auditor.stats.percent import percent, setting_percent
-
-EXAMPLE_CHARS = 200
 
 
 def worst_first(standing: ContractStanding) -> tuple[int, float]:
@@ -39,13 +35,15 @@ def figures(measured: RateStanding, threshold: float | None) -> tuple[str, str, 
 def rate_rows(standing: Standing) -> Iterator[tuple[str, str, str, str, str]]:
     """Yield a table's rows: each rate, its unsure answers and what marks make of it."""
     thresholds = {each.contract.rate: each.contract.threshold for each in standing.contracts}
-    for rate, each in standing.rates.items():
-        yield RATES[rate].word, rate, *figures(each, thresholds.get(rate))
+    for rate, each in standing.shown_rates.items():
+        yield rate_named(rate).word, rate, *figures(each, thresholds.get(rate))
         if each.corrected:
             yield "", "  corrected", "", *share_and_interval(*each.corrected, thresholds.get(rate))
         _, n, _, unsure, _ = each.count
         if unsure and rate == FALSIFICATION_RATE:
             yield "unsure", "  wrong or right", f"{unsure:,} of {n:,}", percent(unsure / n), ""
+        elif unsure and check_of(rate):
+            yield "unsure", "  fail or pass", f"{unsure:,} of {n:,}", percent(unsure / n), ""
 
 
 def contract_figures(held: ContractStanding) -> tuple[str, str, str]:
@@ -91,7 +89,7 @@ def first_and_latest(asks: FirstAsks, rate: str) -> tuple[str, str]:
 def notes(standing: Standing) -> Iterator[str]:
     """What qualifies the rates."""
     asks, code, reserve = standing.first_asks, standing.confidence, standing.reserve
-    if inflated := [rate for rate in RATES if asks.is_inflated(rate)]:
+    if inflated := [rate for rate in standing.rates if asks.is_inflated(rate)]:
         moves = ("{} from {} to {}".format(r, *first_and_latest(asks, r)) for r in inflated)
         said = f"Replays read better than first asks: {'; '.join(moves)}."
         if CACHE_HIT_RATE in inflated:
@@ -117,6 +115,12 @@ def notes(standing: Standing) -> Iterator[str]:
         yield reserve.note
 
 
+def describe_rows(standing: Standing) -> str:
+    """Sum up the must-pass rows."""
+    passing = sum(row.state is State.HOLDING for row in standing.must_pass)
+    return f"{passing:,} of {len(standing.must_pass):,} must-pass rows pass"
+
+
 def contract_name(contract: Contract) -> str:
     return f"{contract}={contract.slice.value}" if contract.slice else str(contract)
 
@@ -132,27 +136,3 @@ def describe_run(coverage: Coverage) -> str:
     if log.judge_calls:
         said += f"; {log.judge_calls:,} judge calls, {log.judge_tokens:,} tokens"
     return said
-
-
-def query_fields(query: Query) -> dict[str, str]:
-    label = f"[{one_line(query.id, 40)}] " if query.id else ""
-    lacking = "(no reference)" if query.answerable else "(unanswerable: it should decline)"
-    return {
-        "query": label + one_line(query.text, EXAMPLE_CHARS),
-        "expected": one_line(" | ".join(query.references), EXAMPLE_CHARS) or lacking,
-    }
-
-
-def wrong_answer_fields(coverage: Coverage) -> list[dict[str, str]]:
-    return answer_fields(coverage.log.examples)
-
-
-def answer_fields(trials: Iterable[Trial]) -> list[dict[str, str]]:
-    return [
-        query_fields(trial.query)
-        | {
-            "answer": one_line(without_reasoning(trial.reply.answer or ""), EXAMPLE_CHARS),
-            "reason": one_line(trial.result.reason, EXAMPLE_CHARS),
-        }
-        for trial in trials
-    ]

@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 
 from auditor.contracts.marking import allot
-from auditor.contracts.rates import FALSIFICATION_RATE, JUDGED_RATES, count_before_marks
+from auditor.contracts.rates import FALSIFICATION_RATE, JUDGED_RATES, count_before_marks, rate_of
 from auditor.contracts.reviews import REST, SIDES, UNSURE, WRONG, side_of
 from auditor.errors import InputError
 from auditor.model import Scope, Verdict
@@ -21,19 +21,29 @@ DEFAULT_SIZE = 100
 
 
 def draw_review(
-    transaction: Transaction, audit: Audit, path: Path, *, size: int | None, seed: int, now: float
+    transaction: Transaction,
+    audit: Audit,
+    path: Path,
+    *,
+    size: int | None,
+    seed: int,
+    now: float,
+    check: str | None = None,
 ) -> list[Verdict]:
     """Write a sheet of answers that have no mark yet, and return the judge's verdicts on them.
 
-    With no `size`, it writes nothing once there are enough marks.
+    With no `size`, it writes nothing once there are enough marks. With a `check`, the sheet is
+    about that, and its grades stand as verdicts.
     """
+    grader = _version_of(audit, check) if check else audit.judge_key
     if not audit.settings.store_answers:
         raise InputError(
             f"{audit.config.document.place(('audits', audit.name, 'store_answers'))}: a review "
             "needs the answers' text. Set this to true, then run `auditor coverage`."
         )
-    window = read_window(transaction, audit, now)
-    if not (window and window.count(FALSIFICATION_RATE).n):
+    stored = read_window(transaction, audit, now)
+    window = stored.of_check(rate_of(check)) if stored and check else stored
+    if not (stored and window and window.count(FALSIFICATION_RATE).n):
         raise InputError(
             f"{audit.name}: the window holds no judged answer to review. Run `auditor coverage` "
             "first."
@@ -42,7 +52,7 @@ def draw_review(
         return []
     if not (chosen := _choose(window, size or DEFAULT_SIZE, random.Random(seed))):
         raise InputError(f"{audit.name}: every verdict in the window has been reviewed.")
-    trials = dict(window.verdicts.trials_at(each.place for each in chosen))
+    trials = dict(stored.verdicts.trials_at(each.place for each in chosen))
     drawn, cases = [], {}
     for entry in chosen:
         key = f"r{secrets.token_hex(6)}"  # The letter keeps a spreadsheet from reading a number.
@@ -55,9 +65,21 @@ def draw_review(
             f"{len(cases):,} drawn were stored without it. Run `auditor coverage` to ask again."
         )
     judged = count_before_marks(FALSIFICATION_RATE, window.tally(FALSIFICATION_RATE))
-    save_drawn(transaction, window.setup, drawn, audit.judge_key, judged, now)
-    write_sheet(path, cases)
+    save_drawn(transaction, stored.setup, drawn, grader, judged, now, check)
+    write_sheet(path, cases, check)
     return [each.verdict for each in drawn]
+
+
+def _version_of(audit: Audit, check: str) -> str:
+    markable = {
+        each.name: each.version for each in audit.checks if not each.settings.is_measurement
+    }
+    if check not in markable:
+        raise InputError(
+            f"--check: `{audit.name}` has no check `{check}` that people can mark, as they can't "
+            f"latency or tokens. It has: {', '.join(markable) or 'none'}."
+        )
+    return markable[check]
 
 
 def has_enough(window: Window) -> bool:
@@ -105,9 +127,12 @@ def _choose(window: Window, size: int, chance: random.Random) -> list[Entry]:
 
 def take_marks(
     transaction: Transaction, name: str, path: Path, *, encoding: str, now: float
-) -> tuple[int, int]:
-    """Store all of a sheet's marks, or none. Return how many rows are marked, and blank."""
+) -> tuple[int, int, str | None]:
+    """Store all of a sheet's marks, or none.
+
+    Return how many rows are marked, how many blank, and the check that they are about.
+    """
     audit_id = read_audit(transaction, name).id
-    marks, blank = read_marks(path, drawn_verdicts(transaction, audit_id), encoding)
+    marks, blank = read_marks(path, drawn := drawn_verdicts(transaction, audit_id), encoding)
     save_marks(transaction, audit_id, marks, now)
-    return len(marks), blank
+    return len(marks), blank, drawn[next(iter(marks))][1]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from auditor.contracts.rates import VERDICT_OF
 from auditor.errors import InputError
 from auditor.holdout import place, read_table
 from auditor.holdout.rows import Row, fold
@@ -14,7 +15,6 @@ from auditor.printable import one_line, printable
 from auditor.settings.template import as_text
 
 KEY, MARK, VERDICT = "review_id", "your_verdict", "judge_verdict"
-HOW_TO_MARK = f"In the column `{MARK}`, say what each answer is: correct, wrong or abstained."
 
 # The judge's columns come after the person's, where they are less likely to sway them.
 _COLUMNS = (KEY, "id", "query", "expected", "answer", MARK, VERDICT, "judge_reason", "also_sent")
@@ -24,37 +24,62 @@ _MARKS = {
     **dict.fromkeys(("wrong", "incorrect"), Verdict.WRONG),
     **dict.fromkeys(("abstained", "declined"), Verdict.ABSTAINED),
 }
+_CHECK_MARKS = {
+    **dict.fromkeys(("pass", "passes", "passed"), Verdict.CORRECT),
+    **dict.fromkeys(("fail", "fails", "failed"), Verdict.WRONG),
+}
+_GRADE_OF = {verdict: grade for grade, verdict in VERDICT_OF.items()}
 # Also after `;`, a tab or a line feed, where a spreadsheet set to another separator starts a cell.
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[^\S\t\n"]*+"*+[-+=@＝＋－＠])""")
 _MOST_CELL_CHARS = 30_000  # A spreadsheet's cell holds 32,767.
 
 
-def write_sheet(path: Path, cases: Mapping[str, tuple[Query, Trial]]) -> None:
+def how_to_mark(check: str | None) -> str:
+    if check:
+        return (
+            f"In the column `{MARK}`, say whether each answer should pass `{check}`: pass or fail."
+        )
+    return f"In the column `{MARK}`, say what each answer is: correct, wrong or abstained."
+
+
+def write_sheet(
+    path: Path, cases: Mapping[str, tuple[Query, Trial]], check: str | None = None
+) -> None:
     """Write each query and its trial as a row, under its review's key."""
     try:
         # With the byte-order mark, Excel knows that it is UTF-8.
         with path.open("x", encoding="utf-8-sig", newline="") as file:
             writer = csv.writer(file)
-            writer.writerow(_COLUMNS)
-            writer.writerows(map(_inert, _cells(key, *case)) for key, case in cases.items())
+            writer.writerow([*_COLUMNS[:4], *["evidence"] * bool(check), *_COLUMNS[4:]])
+            writer.writerows(map(_inert, _cells(key, *case, check)) for key, case in cases.items())
     except FileExistsError:
         raise InputError(
             f"{path}: exists, and may hold marks. Read it with --read, or name another with --out."
         ) from None
 
 
-def _cells(key: str, query: Query, trial: Trial) -> list[str]:
-    answer = trial.reply.answer
+def _cells(key: str, query: Query, trial: Trial, check: str | None) -> list[str]:
+    answer, more = trial.reply.answer, []
     others = {k: v for k, v in query.values.items() if k != "query" and v != answer}
+    verdict, reason = str(trial.result.verdict), trial.result.reason
+    expected = " | ".join(query.references) or "(unanswerable: any answer is wrong)"
+    if check:
+        verdict, reason = next(each[:2] for each in trial.findings if each.check == check)
+        calls = (str(call) for part in query.parts for call in part.expected_tools or ())
+        expected = " | ".join([*query.references, *calls])
+        seen = (each.reply for each in trial.observation.parts)
+        evidence = [f"{each}" for reply in seen for each in (*reply.tool_calls, *reply.context)]
+        more = ["\n\n".join(evidence)]
     return [
         key,
         query.id or "",
         query.text,
-        " | ".join(query.references) or "(unanswerable: any answer is wrong)",
+        expected,
+        *more,
         without_reasoning(answer or "").strip(),
         "",
-        trial.result.verdict,
-        trial.result.reason,
+        verdict,
+        reason,
         "\n".join(f"{name}: {as_text(value)}" for name, value in others.items()),
     ]
 
@@ -66,11 +91,11 @@ def _inert(text: str) -> str:
 
 
 def read_marks(
-    path: Path, drawn: Mapping[str, Verdict], encoding: str
+    path: Path, drawn: Mapping[str, tuple[Verdict, str | None]], encoding: str
 ) -> tuple[dict[str, Verdict], int]:
     """Read a sheet's marks by key, and count the rows left blank."""
     marks: dict[str, tuple[Verdict, Row]] = {}
-    unmarked = set()
+    unmarked, check = set(), None
 
     def refusal(row: Row, problem: str) -> InputError:
         return InputError(f"{place(path, row)}: {problem} No mark was stored.")
@@ -86,24 +111,25 @@ def read_marks(
                 f"the `{KEY}` is not one that was drawn for this audit. Check the audit's name "
                 "and the database, or restore that cell.",
             )
-        if judged and judged != drawn[key]:
+        verdict, check = drawn[key]
+        if judged and judged != (was := _GRADE_OF[verdict] if check else verdict):
             raise refusal(
                 row,
-                f"`{VERDICT}` was `{drawn[key]}` and has changed. If a column was sorted alone, "
+                f"`{VERDICT}` was `{was}` and has changed. If a column was sorted alone, "
                 f"undo that; if it is your mark, move it to `{MARK}`.",
             )
         if not word:
             unmarked.add(key)
             continue
-        if (mark := _MARKS.get(word.rstrip(".!"))) is None:
-            problem = f"`{one_line(word, 40)}` is not a verdict. {HOW_TO_MARK} Or leave it blank."
-            raise refusal(row, problem)
+        if (mark := (_CHECK_MARKS if check else _MARKS).get(word.rstrip(".!"))) is None:
+            problem = f"`{one_line(word, 40)}` is not a verdict. {how_to_mark(check)}"
+            raise refusal(row, f"{problem} Or leave it blank.")
         earlier, its_row = marks.setdefault(key, (mark, row))
         if earlier is not mark:
             problem = f"the same answer is marked `{earlier}` at {place(path, its_row)}. Keep one."
             raise refusal(row, problem)
     if not marks:
-        raise InputError(f"{path}: no row is marked. {HOW_TO_MARK}")
+        raise InputError(f"{path}: no row is marked. {how_to_mark(check)}")
     return {key: mark for key, (mark, _) in marks.items()}, len(unmarked - marks.keys())
 
 

@@ -20,8 +20,8 @@ from pydantic import (
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_MIN_QUERIES, DEFAULT_PRIOR, Contract
 from auditor.contracts.paging import Rule
 from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, RATES, check_of, rate_of
-from auditor.settings.checks import NAME_PATTERN, Checks
 from auditor.model import Slice
+from auditor.settings.checks import NAME_PATTERN, Checks
 from auditor.settings.holdout import HoldoutSettings
 from auditor.settings.judges import DEFAULT_JUDGE, JudgeOrType
 from auditor.settings.schedule import SCHEDULE_PATTERN, Schedule, parse_schedule
@@ -118,7 +118,9 @@ _RATE_KEYS: dict[str, Any] = dict.fromkeys(RATES, (RateContracts, None))
 
 
 def _with_checks(schema: dict[str, Any]) -> None:
-    schema["patternProperties"] = {f"^{rate_of(NAME_PATTERN)}$": schema["properties"][ERROR_RATE].copy()}
+    schema["patternProperties"] = {
+        f"^{rate_of(NAME_PATTERN)}$": schema["properties"][ERROR_RATE].copy()
+    }
 
 
 _ContractsByRate = create_model(

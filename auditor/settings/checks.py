@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -10,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, fie
 from auditor.errors import InputError
 from auditor.files import beside, read_text
 from auditor.model import Query
+from auditor.settings.chat import ChatSettings
 from auditor.settings.function import FunctionSettings
 from auditor.settings.judges import Criteria, GraderEndpoint, LocalModels, Text
 from auditor.settings.patterns import compile_pattern
@@ -50,7 +52,7 @@ class BaseCheck(Section):
         keys = " or ".join(f"`{key}`" for key in self.terms)
         return f"Give it {keys}, here or in a row's `checks`" if keys else "Remove it"
 
-    def lacking(self, target: BaseTarget) -> str | None:
+    def lacking(self, target: BaseTarget, queries: Sequence[Query]) -> str | None:
         """Say what it needs of this target and doesn't get, with the remedy."""
         return None
 
@@ -87,8 +89,10 @@ class GroundedSettings(BaseCheck, LocalModels):
     endpoint: GraderEndpoint | None = None
     decline_phrases: list[Text] = Field(default=[])
 
-    def lacking(self, target: BaseTarget) -> str | None:
-        if target.context or self.column or target.reports_tool_calls:
+    def lacking(self, target: BaseTarget, queries: Sequence[Query]) -> str | None:
+        calls = (c for query in queries for part in query.parts for c in part.expected_tools or ())
+        is_scripted = isinstance(target, ChatSettings) and any(call.result for call in calls)
+        if target.context or self.column or is_scripted:
             return None
         return "nothing says where the passages are. Set the target's `context`, or `column` here"
 
@@ -107,7 +111,7 @@ class ToolsSettings(BaseCheck):
     def if_no_row(self) -> str:
         return "Give rows `expected_tools`, as in [{name: find_order, arguments: {id: 7}}]"
 
-    def lacking(self, target: BaseTarget) -> str | None:
+    def lacking(self, target: BaseTarget, queries: Sequence[Query]) -> str | None:
         remedy = "nothing says where a reply's calls are. Set the target's `tool_calls`"
         return None if target.reports_tool_calls else remedy
 
@@ -119,8 +123,10 @@ class LatencySettings(BaseCheck):
     type: Literal["latency"]
     max: Seconds | None = None
 
-    def lacking(self, target: BaseTarget) -> str | None:
-        return None if isinstance(target, LiveTarget) else "a recorded answer takes no time. Remove it"
+    def lacking(self, target: BaseTarget, queries: Sequence[Query]) -> str | None:
+        return (
+            None if isinstance(target, LiveTarget) else "a recorded answer takes no time. Remove it"
+        )
 
 
 class TokensSettings(BaseCheck):
@@ -131,7 +137,7 @@ class TokensSettings(BaseCheck):
     type: Literal["tokens"]
     max: Positive | None = None
 
-    def lacking(self, target: BaseTarget) -> str | None:
+    def lacking(self, target: BaseTarget, queries: Sequence[Query]) -> str | None:
         remedy = "nothing says how many tokens a reply used. Set the target's `tokens`"
         return None if target.reports_tokens else remedy
 

@@ -1,7 +1,6 @@
 """Keeps what a judge has said of each answer to a query, so that it need say it only once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -80,7 +79,9 @@ def read_judgement(
     """Read what a judge said of an answer. `error` only notes that a stored one got no verdict."""
     key = key_of_text(audit_id, storable(answer))
     found = sa.select(*judgements.c[Judgement._fields]).where(judgements.c.verdict != Verdict.ERROR)
-    row = transaction.execute(found.filter_by(answer_key=key, query_key=query_key, judge=judge)).first()
+    row = transaction.execute(
+        found.filter_by(answer_key=key, query_key=query_key, judge=judge)
+    ).first()
     return Judgement(*row) if row else None
 
 
@@ -117,7 +118,9 @@ def read_answers_at(
             yield Place(run, position), key, bool(depends), result
 
 
-def read_seen_at(transaction: Transaction, places: Iterable[Place]) -> Iterator[tuple[Place, bytes]]:
+def read_seen_at(
+    transaction: Transaction, places: Iterable[Place]
+) -> Iterator[tuple[Place, bytes]]:
     """Read the keys of each trial's answer and evidence, joined, unless those were withheld."""
     found = sa.select(*trials.c["position", "answer_key", "evidence_key"]).where(~trials.c.withheld)
     for run, positions in stretches(places):

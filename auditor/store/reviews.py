@@ -56,10 +56,14 @@ def save_drawn(
     transaction.execute(shared, [each._asdict() for each in drawn])
 
 
-def drawn_verdicts(transaction: Transaction, audit_id: int) -> dict[str, tuple[Verdict, str | None]]:
+def drawn_verdicts(
+    transaction: Transaction, audit_id: int
+) -> dict[str, tuple[Verdict, str | None]]:
     """Return each verdict that was drawn for the audit, with its check if any, by its key."""
     rows = transaction.execute(
-        sa.select(*reviews.c["key", "verdict", "check_name"]).join(setups).filter_by(audit_id=audit_id)
+        sa.select(*reviews.c["key", "verdict", "check_name"])
+        .join(setups)
+        .filter_by(audit_id=audit_id)
     )
     return {key: (Verdict(verdict), check) for key, verdict, check in rows}
 

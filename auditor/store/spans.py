@@ -1,15 +1,15 @@
 """Reads stretches of an audit's history, by run id and position, so never the whole of it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import Failure, Outcome, Place, Query, RunStatus, Verdict
+from auditor.model import Failure, Outcome, Place, Query, RunStatus, Trial, Verdict
 from auditor.store.audits import Setup
 from auditor.store.database import Transaction
 from auditor.store.findings import read_grades
-from auditor.store.history import QUERY_COLUMNS, stored_query
+from auditor.store.history import QUERY_COLUMNS, stored_query, stretches
 from auditor.store.runs import stored_failure
 from auditor.store.schema import audits, queries, runs, setups, trials
 from auditor.store.text import storable
@@ -64,6 +64,11 @@ class PastTrial(NamedTuple):
     tokens: int | None = None
     evidence: bytes | None = None
     """The key of its passages and tool calls."""
+
+    @classmethod
+    def of(cls, place: Place, trial: Trial) -> "PastTrial":
+        query, reply, asked_at, latency_s = trial.observation[:4]
+        return cls(place, query, trial.outcome, asked_at, reply.version, latency_s, reply.tokens)
 
 
 _RUNS = sa.select(
@@ -122,3 +127,17 @@ def read_backwards(
             query = known[key] = stored_query(row)
         outcome = Outcome(Verdict(verdict), query.expects, hit, None, read_grades(grades))
         yield PastTrial(Place(run, position), query, outcome, at, version, *row[8:11])
+
+
+def read_costs_at(
+    transaction: Transaction, places: Iterable[Place]
+) -> dict[Place, tuple[float, int | None]]:
+    """Read the latency and the tokens of the trials at these places."""
+    found = sa.select(*trials.c["position", "latency_s", "tokens"])
+    return {
+        Place(run, position): (latency_s, tokens)
+        for run, positions in stretches(places)
+        for position, latency_s, tokens in transaction.execute(
+            found.where(trials.c.run_id == run, trials.c.position.in_(positions))
+        )
+    }

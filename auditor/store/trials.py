@@ -12,7 +12,13 @@ from auditor.model import Grades, Place, Query, Trial, Verdict
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import is_sqlite, upsert_into
-from auditor.store.findings import details_text, evidence_text, further_text, grades_text, read_grades
+from auditor.store.findings import (
+    details_text,
+    evidence_text,
+    further_text,
+    grades_text,
+    read_grades,
+)
 from auditor.store.judgements import save_findings, save_judgements
 from auditor.store.runs import Run
 from auditor.store.schema import latest, queries, setups, texts, trials
@@ -164,13 +170,18 @@ def read_latest(
 
     Once a daemon has trials of the setup, only those are read.
     """
-    found = sa.select(*latest.c["query_key", "verdict", "cache_hit", "checks", "run_id", "position"])
+    found = sa.select(
+        *latest.c["query_key", "verdict", "cache_hit", "checks", "run_id", "position"]
+    )
     if _is_scheduled(transaction, setup):
         found = found.where(latest.c.passes > 0)
     rows = transaction.execute(
         found.where(latest.c.setup_id == setup.id, latest.c.asked_at >= since)
     )
-    return ((key, Verdict(word), hit, read_grades(grades), Place(run, at)) for key, word, hit, grades, run, at in rows)
+    return (
+        (key, Verdict(word), hit, read_grades(grades), Place(run, at))
+        for key, word, hit, grades, run, at in rows
+    )
 
 
 def read_passes(transaction: Transaction, setup: Setup) -> dict[int, int]:

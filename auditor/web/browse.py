@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from auditor.contracts.contract import State
 from auditor.contracts.rates import (
     CORRECT_RATE,
     ERROR_RATE,
@@ -12,9 +13,11 @@ from auditor.contracts.rates import (
     I_DONT_KNOW_RATE,
     RATES,
     Tally,
+    check_of,
+    rate_of,
 )
 from auditor.contracts.standing import Standing
-from auditor.model import Outcome, Place, Scope, Slice, Verdict
+from auditor.model import Grade, Outcome, Place, Scope, Slice, Trial, Verdict
 from auditor.monitor.evidence import Trouble, troubles
 from auditor.monitor.window import Window
 from auditor.replay.audit import Audit
@@ -25,7 +28,7 @@ from auditor.store import browse
 from auditor.store.browse import IncidentSpan, StoredIncident
 from auditor.store.database import Transaction
 from auditor.store.trend import Trend, TrendChange, first_run_at, read_changes, read_trend
-from auditor.web.listing import Filters, Listing, NotFoundError, list_answers
+from auditor.web.listing import ANSWERS_PER_PAGE, Filters, Listing, NotFoundError, list_answers
 
 ALL = "all"
 RANGES_S = {"1h": 3600, "6h": 21_600, "24h": 86_400, "7d": 604_800, "30d": 2_592_000}
@@ -72,6 +75,8 @@ class AuditView(NamedTuple):
     incidents: Sequence[StoredIncident]
     more_incidents: bool
     listing: Listing
+    unmet: Sequence[Trial]
+    """The latest trials of must-pass rows that don't pass."""
 
 
 class IncidentView(NamedTuple):
@@ -101,11 +106,16 @@ def view_audit(
     trials = list(_window_trials(window, audit, choice.slice)) if window else []
     if choice.picks_verdict:
         tally = Counter(outcome for _, outcome in trials)
-        filters = filters._replace(verdict=_failing(troubles(standing, choice.slice), tally))
-    among = ((place, outcome.verdict) for place, outcome in trials)
-    listing = list_answers(window.verdicts.trials_at if window else lambda _: (), among, filters)
+        verdict, check = _failing(troubles(standing, choice.slice), tally)
+        filters = filters._replace(verdict=verdict, check=check)
+    listing = list_answers(window.verdicts.trials_at if window else lambda _: (), trials, filters)
+    unmet = []
+    if window and not choice.slice:
+        keys = [row.key for row in standing.must_pass if row.state is not State.HOLDING]
+        places = [window.must_pass[key].place for key in keys if key in window.must_pass]
+        unmet = [trial for _, trial in window.verdicts.trials_at(places[:ANSWERS_PER_PAGE])]
     more = len(found) > INCIDENTS_PER_PAGE
-    return AuditView(standing, name, timeline, found[:INCIDENTS_PER_PAGE], more, listing)
+    return AuditView(standing, name, timeline, found[:INCIDENTS_PER_PAGE], more, listing, unmet)
 
 
 def find_incident(transaction: Transaction, key: str) -> StoredIncident:
@@ -130,23 +140,27 @@ def view_incident(
     timeline = _timeline(transaction, record.audit_id, audit, scope and scope.part, span, now)
     verdicts = Verdicts(transaction, record.audit_id, audit)
     evidence = verdicts.trials_at(browse.read_evidence(transaction, opening.key))
-    trials = [(place, trial.result.verdict) for place, trial in evidence]
+    trials = [(place, trial.outcome) for place, trial in evidence]
     listing = list_answers(verdicts.trials_at, trials, filters)
     return IncidentView(record, began_at, timeline, listing)
 
 
-def _failing(worst_first: Sequence[Trouble], tally: Tally) -> Verdict | None:
-    """Return the commonest verdict behind the worst trouble that any trial shows."""
+def _failing(worst_first: Sequence[Trouble], tally: Tally) -> tuple[Verdict | None, str | None]:
+    """Return the commonest verdict, or the check, behind the worst trouble that any trial shows."""
     for trouble in worst_first:
         verdicts: Counter[Verdict] = Counter()
         for outcome in filter(trouble.shows_in, tally):
             verdicts[outcome.verdict] += tally[outcome]
         if verdicts:
             verdict = verdicts.most_common(1)[0][0]
+            check = check_of(trouble.contract.rate if trouble.contract else None)
+            grades = (graded.grade for each in tally if (graded := each.graded_by(check)))
+            if verdict is not Verdict.ERROR and {Grade.FAIL, Grade.UNSURE}.intersection(grades):
+                return None, check
             # Right answers go against a contract for something else, such as a cache miss.
-            return None if verdict is Verdict.CORRECT else verdict
+            return None if verdict is Verdict.CORRECT else verdict, None
     any_wrong = any(outcome.verdict is Verdict.WRONG for outcome in tally)
-    return Verdict.WRONG if any_wrong or not worst_first else None
+    return Verdict.WRONG if any_wrong or not worst_first else None, None
 
 
 def _usual_range(reading: Reading, age_s: float, now: float) -> str:
@@ -192,5 +206,6 @@ def _window_trials(
         each.rate: window.cut(each.scope) for each in audit.contracts if each.slice == part
     }
     for place, _, _, _, outcome, _ in window.entries(part=part):
-        if not (cut := cuts[_RATE_OF[outcome.verdict]]) or place >= cut:
+        rates = [rate_of(each.check) for each in outcome.checks if each.grade is Grade.FAIL]
+        if any(place >= (cuts.get(rate) or place) for rate in (_RATE_OF[outcome.verdict], *rates)):
             yield place, outcome

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 from unicodedata import normalize
 
 from auditor.errors import InputError
-from auditor.model import Place, Trial, Verdict
+from auditor.model import Grade, Outcome, Place, Trial, Verdict
 
 ANSWERS_PER_PAGE = 20
 
@@ -20,6 +21,8 @@ class Filters(NamedTuple):
     verdict: Verdict | None = None
     text: str = ""
     page: int = 1
+    check: str | None = None
+    """Only the answers that this check fails, or is unsure of."""
 
 
 class Listing(NamedTuple):
@@ -29,6 +32,8 @@ class Listing(NamedTuple):
     """How many pass the filters."""
     verdicts: Mapping[Verdict, int]
     """How many there are before the filters."""
+    checks: Mapping[str, int]
+    """Likewise, how many each check fails or is unsure of."""
 
     @property
     def skipped(self) -> int:
@@ -41,16 +46,23 @@ class Listing(NamedTuple):
 
 def list_answers(
     read: Callable[[Iterable[Place]], Iterable[tuple[Place, Trial]]],
-    among: Iterable[tuple[Place, Verdict]],
+    among: Iterable[tuple[Place, Outcome]],
     filters: Filters,
 ) -> Listing:
     """Return the page that the filters ask for, newest first. Only a search reads more text."""
-    trials = sorted(among, reverse=True)
-    places = [place for place, verdict in trials if filters.verdict in (None, verdict)]
+    trials = sorted(among, key=itemgetter(0), reverse=True)
+    verdicts, checks, wanted_outcomes = Counter[Verdict](), Counter[str](), set()
+    for outcome, times in Counter(outcome for _, outcome in trials).items():
+        flagged = [c.check for c in outcome.checks if c.grade in (Grade.FAIL, Grade.UNSURE)]
+        verdicts[outcome.verdict] += times
+        checks.update(dict.fromkeys(flagged, times))
+        if filters.verdict in (None, outcome.verdict) and filters.check in (None, *flagged):
+            wanted_outcomes.add(outcome)
+    places = [place for place, outcome in trials if outcome in wanted_outcomes]
     if wanted := _folded(filters.text):
         found = read(places)
         places = [place for place, trial in found if _holds(trial, wanted)][::-1]
-    listing = Listing(filters, [], len(places), Counter(verdict for _, verdict in trials))
+    listing = Listing(filters, [], len(places), verdicts, checks)
     if filters.page > listing.pages:
         raise NotFoundError(f"These answers end on page {listing.pages:,}.")
     shown = islice(places, listing.skipped, listing.skipped + ANSWERS_PER_PAGE)
@@ -59,7 +71,10 @@ def list_answers(
 
 def _holds(trial: Trial, wanted: str) -> bool:
     query = trial.query
-    texts = (query.id, query.text, *query.references, trial.reply.answer, trial.result.reason)
+    texts = [query.id, query.text, *query.references, trial.reply.answer, trial.result.reason]
+    texts += [each.reason for each in trial.findings]
+    for reply in (seen.reply for seen in trial.observation.parts):
+        texts += map(str, (*reply.context, *reply.tool_calls, *reply.kept.values()))
     return any(wanted in _folded(text) for text in texts if text)
 
 

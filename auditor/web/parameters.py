@@ -20,7 +20,7 @@ def read_choice(given: Mapping[str, str], audit: Audit) -> PageOptions:
         slices.get(name),
         read_filters(given),
         _page(given, "incidents"),
-        picks_verdict=not given.get("verdict"),
+        picks_verdict=not (given.get("verdict") or given.get("check")),
     )
 
 
@@ -28,7 +28,12 @@ def read_filters(given: Mapping[str, str]) -> Filters:
     verdict = _one_of(given, "verdict", [*Verdict, ALL]) or ALL
     if len(text := given.get("q", "").strip()) > MOST_SEARCH_CHARS:
         raise InputError(f"Search for {MOST_SEARCH_CHARS} characters at most.")
-    return Filters(None if verdict == ALL else Verdict(verdict), text, _page(given, "page"))
+    return Filters(
+        None if verdict == ALL else Verdict(verdict),
+        text,
+        _page(given, "page"),
+        given.get("check") or None,
+    )
 
 
 def _one_of(given: Mapping[str, str], name: str, known: list[str]) -> str | None:

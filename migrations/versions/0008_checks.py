@@ -13,7 +13,9 @@ def upgrade() -> None:
     for name in ("evidence_key", "details_key"):
         op.add_column("trials", sa.Column(name, sa.LargeBinary))
         has = sa.column(name).is_not(None)
-        op.create_index(f"trials_by_{name}", "trials", [name], sqlite_where=has, postgresql_where=has)
+        op.create_index(
+            f"trials_by_{name}", "trials", [name], sqlite_where=has, postgresql_where=has
+        )
     op.add_column("latest", sa.Column("checks", sa.Text))
     op.add_column("latest", sa.Column("first_checks", sa.Text))
     op.add_column("judgements", sa.Column("turn", sa.Integer))

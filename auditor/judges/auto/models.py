@@ -11,9 +11,15 @@ _RETRY_AFTER_S = 300
 
 
 class Models:
-    """One judge's models. Raises InputError if a folder that the settings name is of no use."""
+    """One judge's or check's models. Raises InputError if a folder that the settings name is of no use."""
 
-    def __init__(self, settings: LocalModels) -> None:
+    def __init__(
+        self,
+        settings: LocalModels,
+        user: str = "`auto` judge",
+        otherwise: str = "set `judge: match` for rules alone, or use an `llm` judge",
+    ) -> None:
+        self._user, self._otherwise = user, otherwise
         self._found: dict[bool, ModelFolder] = {}
         self._failed: dict[bool, tuple[float, str]] = {}
         for foreign, path in ((False, settings.model), (True, settings.multilingual_model)):
@@ -24,7 +30,7 @@ class Models:
                 if foreign and not folder.multilingual:
                     raise InputError(f"{path} holds a model that reads only English")
             except InputError as error:
-                raise InputError(_ways_on(foreign, error)) from None
+                raise InputError(self._ways_on(foreign, error)) from None
             self._found[foreign] = folder
             if folder.multilingual:
                 self._found[True] = folder
@@ -39,17 +45,15 @@ class Models:
                 fetching = fetch(MULTILINGUAL if foreign else ENGLISH)
                 self._found[foreign] = await asyncio.wrap_future(fetching)
             except InputError as error:
-                why = _ways_on(foreign, error)
+                why = self._ways_on(foreign, error)
                 self._failed[foreign] = time.monotonic() + _RETRY_AFTER_S, why
                 raise InputError(why) from None
         return self._found[foreign]
 
-
-def _ways_on(foreign: bool, error: InputError) -> str:
-    key, model = ("multilingual_model", MULTILINGUAL) if foreign else ("model", ENGLISH)
-    return (
-        f"the `auto` judge can't get its {'multilingual ' * foreign}model: {error}. "
-        f"Set the judge's `{key}:` to a folder with the config.json, tokenizer.json and "
-        f"model.safetensors of {model.name}, or set `judge: match` for rules alone, "
-        "or use an `llm` judge."
-    )
+    def _ways_on(self, foreign: bool, error: InputError) -> str:
+        key, model = ("multilingual_model", MULTILINGUAL) if foreign else ("model", ENGLISH)
+        return (
+            f"the {self._user} can't get its {'multilingual ' * foreign}model: {error}. "
+            f"Set the {self._user.split()[-1]}'s `{key}:` to a folder with the config.json, "
+            f"tokenizer.json and model.safetensors of {model.name}, or {self._otherwise}."
+        )

@@ -70,7 +70,7 @@ def holdout_form(config: Config, name: str) -> Form:
     """Lay canaries out like an audit's hold-out. A workbook gets CSV with its columns, to paste."""
     (name,) = config.select([name])
     audit = config.settings.audits[name]
-    needs = Needs(audit.target.columns(), recorded=audit.target.type == "recorded")
+    needs = Needs(audit.target.columns(), audit.target.type == "recorded", checks=audit.checks)
     with config.document.blame("audits", name, "holdout"):
         return _form_like(audit.holdout, needs)
 

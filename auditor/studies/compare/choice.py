@@ -43,7 +43,7 @@ class Candidate:
         alone, rate, reason = self.comparison.decision
         if alone is not Decision.BLIND and (why := why_mute(self.comparison.b)):
             return Decision.BLIND, rate, f"{self.name} can't be judged. {why.reason}"
-        if alone in (Decision.BLIND, Decision.UNDECIDED):
+        if alone in (Decision.BLIND, Decision.UNDECIDED) or self.comparison.broken_rows:
             return alone, rate, reason
         if alone is Decision.NOT_WORSE:
             return Decision.UNDECIDED, rate, f"{self.name} is not proven better or worse on {rate}."

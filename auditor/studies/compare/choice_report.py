@@ -70,6 +70,7 @@ def _candidate(candidate: Candidate) -> Json:
         **rates[comparison.rate],
         "rates": rates,
         **left_out_data(comparison),
+        **comparison.costs.data(),
     }
 
 
@@ -97,9 +98,12 @@ class ChoicePrinter(ComparisonPrinter):
         size = len(choice.candidates)
         self.heading(choice.rate, f"proof takes p < {choice.alpha:.3g} / {size}")
         self._tests(choice.candidates, choice.rate)
-        if declining := [each for each in choice.candidates if each.decision[1] != choice.rate]:
-            self.heading(CORRECT_RATE, "which counts declining against a candidate")
-            self._tests(declining, CORRECT_RATE)
+        for rate in sorted({each.decision[1] for each in choice.candidates} - {choice.rate}):
+            self.heading(
+                rate, "which counts declining against a candidate" * (rate == CORRECT_RATE)
+            )
+            self._tests([each for each in choice.candidates if each.decision[1] == rate], rate)
+        self._costs(choice.candidates)
         self.line("")
         self.wrapped(describe_side(choice.baseline), "  A   ")
         for each in choice.candidates:
@@ -113,7 +117,7 @@ class ChoicePrinter(ComparisonPrinter):
             self.line("")
             self.wrapped(note, "  ")
         if pick:
-            self.flips(pick.difference, ("A", pick.name))
+            self.flips(pick.difference, ("A", pick.name), choice.rate)
         self.line("")
 
     def _tests(self, candidates: Sequence[Candidate], rate: str) -> None:
@@ -128,6 +132,14 @@ class ChoicePrinter(ComparisonPrinter):
             said = state if decided_by == rate else "see below"
             rows.append((each.name, said, f"{found.pairs:,}", *figures))
         self.table(rows, left=(0, 1))
+
+    def _costs(self, candidates: Sequence[Candidate]) -> None:
+        rows = [("", "latency", "tokens")]
+        for each in candidates:
+            latency, tokens = (f"{c.ratio:,.2f}" if c.ratio else "-" for c in each.comparison.costs)
+            rows.append((each.name, latency, tokens))
+        self.heading("Costs", "each mean as a multiple of A's")
+        self.table(rows)
 
     def _mixture(self, choice: Choice, mixture: Mixture) -> None:
         self.heading("Exponential weights", f"online PAC-Bayes, {mixture.rows:,} queries")

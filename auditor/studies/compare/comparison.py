@@ -7,21 +7,27 @@ from enum import StrEnum
 from functools import cached_property, partial
 
 from auditor.contracts.blindness import BlindCause, Blindness, why_blind, why_cached
-from auditor.contracts.contract import DEFAULT_MIN_QUERIES, Contract
+from auditor.contracts.contract import DEFAULT_MIN_QUERIES, Contract, State
+from auditor.contracts.must_pass import decide_row
 from auditor.contracts.rates import (
     CACHE_HIT_RATE,
+    CORRECT_RATE,
     FALSIFICATION_RATE,
     JUDGED_RATES,
     Unseen,
+    check_of,
     count,
     count_declines,
+    is_graded,
     observe,
+    rates_in,
 )
 from auditor.errors import Cause
-from auditor.model import Failure, Outcome, RunStatus, RunSummary, Verdict
+from auditor.model import Expectation, Failure, Outcome, RunStatus, RunSummary, Verdict
 from auditor.stats.differences import newcombe
 from auditor.stats.percent import setting_percent
 from auditor.store.spans import PastTrial
+from auditor.studies.compare.costs import Costs
 from auditor.studies.compare.pairing import (
     Difference,
     Event,
@@ -52,27 +58,56 @@ class Comparison:
     a: Side
     b: Side
     chosen: str | None
-    """With none, falsification_rate is judged, and correct_rate must not fall either."""
+    """With none, falsification_rate, correct_rate and each contracted check decide."""
     level: float
     margin: float | None = None
     b_name: str = "B"
 
     @property
     def rate(self) -> str:
-        return self.chosen or FALSIFICATION_RATE
+        """The rate on which B may be better, and not only no worse."""
+        return self.deciding[0]
 
-    @property
+    @cached_property
     def deciding(self) -> Sequence[str]:
-        return [self.chosen] if self.chosen else JUDGED_RATES
+        """With no references, the checks decide alone: all of them if none has a contract."""
+        if self.chosen:
+            return [self.chosen]
+        checks = [*dict.fromkeys(each.rate for each in self._contracts if check_of(each.rate))]
+        if any(each.expects is not Expectation.UNKNOWN for each in self.a.tally):
+            return [*JUDGED_RATES, *checks]
+        return checks or [*filter(check_of, rates_in(self.a.tally))] or JUDGED_RATES
+
+    @cached_property
+    def _contracts(self) -> list[Contract]:
+        return [*self.b.contracts, *self.a.contracts]
 
     @cached_property
     def pairing(self) -> Pairing:
-        return pair(self.a.trials, self.b.trials)
+        return pair(self.a.sampled, self.b.sampled)
 
     @cached_property
     def rates(self) -> Mapping[str, Difference]:
-        contracts = [*self.b.contracts, *self.a.contracts]
-        return differ_in_rates(self.pairing.pairs, contracts, self.level)
+        rates = dict.fromkeys([*rates_in([*self.a.tally, *self.b.tally]), *self.deciding])
+        return differ_in_rates(self.pairing.pairs, rates, self._contracts, self.level)
+
+    @cached_property
+    def costs(self) -> Costs:
+        return Costs.of(self.pairing.pairs)
+
+    @cached_property
+    def broken_rows(self) -> list[PastTrial]:
+        """B's must-pass rows that fail, unless they fail in A too."""
+        return self._rows_newly(State.BREACHED)
+
+    def _rows_newly(self, *states: State) -> list[PastTrial]:
+        def found(side: Side) -> list[PastTrial]:
+            return [
+                s for s in side.trials if s.query.must_pass and decide_row(s.outcome)[0] in states
+            ]
+
+        known = {b.place for _, b in pair(found(self.a), found(self.b)).pairs}
+        return [] if self.chosen else [seen for seen in found(self.b) if seen.place not in known]
 
     @cached_property
     def failures(self) -> Difference:
@@ -118,22 +153,36 @@ class Comparison:
         for name, side in sides:
             if blind := _why_blind(side, rate, is_candidate=side is self.b):
                 return Decision.BLIND, rate, f"{name} can't be judged. {blind.reason}"
+        if rows := self.broken_rows:
+            said = f"{self.b_name} fails {len(rows):,} must-pass rows that A doesn't."
+            return Decision.WORSE, rate, said.replace(" 1 must-pass rows", " a must-pass row")
         for each in self.deciding:
-            if self._is_harm(self.rates[each]):
+            if self._is_harm(self.rates[each]) and not self._why_unlike(each):
                 said = f"{self.b_name} is significantly worse than A on {each}."
-                if each != rate:
+                if each == CORRECT_RATE != rate:
                     said += f" Unlike {rate}, that counts declining against it."
                 return Decision.WORSE, each, said
         for each in self.deciding:
-            checks = self._why_unsure, self._why_too_few, self._why_unpaired, self._why_errors
+            checks = (
+                self._why_unlike,
+                self._why_skipped,
+                self._why_unsure,
+                self._why_too_few,
+                self._why_unpaired,
+                self._why_errors,
+            )
             if why := next(filter(None, (check(each) for check in checks)), None):
                 return Decision.UNDECIDED, each, why
+        if rows := self._rows_newly(State.BLIND, State.UNDECIDED):
+            said = f"{len(rows):,} of {self.b_name}'s must-pass rows neither passed nor failed."
+            return Decision.UNDECIDED, rate, said
         if found.is_significant and not found.is_worse:
             return Decision.BETTER, rate, f"{self.b_name} is significantly better than A on {rate}."
         if why := self._why_no_room(rate):
             return Decision.UNDECIDED, rate, why
         if self.margin is None:
-            said = f"{self.b_name} is not significantly worse than A on {rate}."
+            named = ", ".join(each for each in self.deciding if each == rate or check_of(each))
+            said = f"{self.b_name} is not significantly worse than A on {named}."
             return Decision.NOT_WORSE, rate, said
         said = f"{self.b_name} is worse than A" if found.is_worse else "Any worsening"
         within = f"{', but' if found.is_worse else ' is'} within the margin of"
@@ -145,11 +194,38 @@ class Comparison:
     def _is_past_margin(self, found: Difference) -> bool:
         return self.margin is not None and found.most_harm > self.margin
 
-    def _why_unsure(self, rate: str) -> str | None:
-        """Say if the judge's doubts, or its change, may hide a worsening."""
-        if rate not in JUDGED_RATES:
+    def _why_unlike(self, rate: str) -> str | None:
+        """Say if a check is missing from a side, or held the two to different standards."""
+        if not (check := check_of(rate)):
             return None
-        if stale := self.a.stale + self.b.stale:
+        a, b = self.a.standards(check), self.b.standards(check)
+        if not (a and b):
+            return (
+                f"{self.b_name if a else 'A'} has no grade from the check `{check}`. Run it again."
+            )
+        if a != b:
+            return f"The check `{check}` had other settings for A. Run both with the same."
+        return None
+
+    def _why_skipped(self, rate: str) -> str | None:
+        def is_skipped(outcome: Outcome) -> bool | Unseen:
+            seen = observe(rate, outcome)
+            return seen if seen is Unseen.FAILED else seen is Unseen.IGNORED
+
+        if check_of(rate) and self._is_harm(
+            differ(self.pairing.pairs, is_skipped, self.level, bad=True)
+        ):
+            return (
+                f"The check `{check_of(rate)}` found nothing to check in significantly more of "
+                f"{self.b_name}'s answers, which may hide a worsening."
+            )
+        return None
+
+    def _why_unsure(self, rate: str) -> str | None:
+        """Say if the doubts of the judge or a check, or the judge's change, may hide a worsening."""
+        if not is_graded(rate):
+            return None
+        if rate in JUDGED_RATES and (stale := self.a.stale + self.b.stale):
             return (
                 f"{stale:,} answers have an earlier judge's verdict, and can't be judged again. "
                 "Run that side again."
@@ -161,6 +237,10 @@ class Comparison:
             for way in (bad, not bad)
         ]
         hidden = any(self._is_harm(each) or self._is_past_margin(each) for each in ways)
+        if check := check_of(rate):
+            doubts = sum(Unseen.UNSURE in (observe(rate, s.outcome) for s in p) for p in pairs)
+            said = f"The check `{check}` broke or was unsure in {doubts:,} pairs"
+            return f"{said}, which may hide a worsening." if doubts and hidden else None
         if self.unsure[0] and (hidden or self._is_harm(self.doubts)):
             moves = Counter((a.outcome.verdict, b.outcome.verdict) for a, b in pairs)
             return (
@@ -183,10 +263,12 @@ class Comparison:
 
     def _why_too_few(self, rate: str) -> str | None:
         found = self.rates[rate]
-        if found.pairs < DEFAULT_MIN_QUERIES:
+        # A check may apply to a few rows only, and its contract then says how many will do.
+        own = (each.min_queries for each in self._contracts if each.rate == rate and check_of(rate))
+        if found.pairs < (fewest := min([DEFAULT_MIN_QUERIES, *own])):
             return (
                 f"Too few pairs: {found.pairs:,} count toward {rate}, and it takes "
-                f"{DEFAULT_MIN_QUERIES}. {_SAME_QUERIES}"
+                f"{fewest}. {_SAME_QUERIES}"
             )
         if self._is_past_margin(found):
             return (
@@ -234,7 +316,7 @@ class Comparison:
             events = [event(seen.outcome) for seen in side]
             return events.count(bad), events.count(bad) + events.count(not bad)
 
-        a, b = counted(self.a.trials), counted(trials)
+        a, b = counted(self.a.sampled), counted(trials)
         return bool(a[1] and b[1]) and newcombe(a, b, self.level)[0] > 0
 
 

@@ -6,12 +6,12 @@ from itertools import chain
 from rich.cells import cell_len
 from rich.text import Text
 
-from auditor.judges.verdict import without_reasoning
-from auditor.model import Place, Query, Trial
+from auditor.contracts.rates import check_of
+from auditor.model import Grade, Observation, Place, Query, Trial
 from auditor.printable import one_line
-from auditor.report.data import Json
+from auditor.report.data import Json, evidence_data
+from auditor.report.examples import EXAMPLE_CHARS, Fields, evidence_fields, said_in, turn_shown
 from auditor.report.printer import Printer
-from auditor.report.words import EXAMPLE_CHARS
 from auditor.stats.intervals import Interval
 from auditor.stats.percent import percent
 from auditor.store.spans import PastTrial
@@ -48,6 +48,7 @@ def trial_data(seen: PastTrial, said: Answers) -> Json:
         "reason": trial.result.reason,
         "version": trial.reply.version,
         "answer_stored": not trial.withheld,
+        **evidence_data(trial),
     }
 
 
@@ -65,18 +66,38 @@ def flipped_places(found: Difference) -> list[Place]:
     return [seen.place for pair in chain(found.worse, found.better) for seen in pair]
 
 
+def _own_evidence(trial: Trial, seen: Observation, others: Sequence[Observation]) -> Fields:
+    """List the checks that a trial fails, and the passages and calls that the other side lacks."""
+    shared = {each for other in others for each in other.reply.context}
+    calls = {str(call) for other in others for call in other.reply.tool_calls}
+    own = seen.reply._replace(
+        context=tuple(each for each in seen.reply.context if each not in shared),
+        tool_calls=tuple(call for call in seen.reply.tool_calls if str(call) not in calls),
+    )
+    failing = [
+        (f.check, one_line(f.reason, EXAMPLE_CHARS))
+        for f in trial.findings
+        if f.grade is Grade.FAIL
+    ]
+    return failing + evidence_fields(seen._replace(reply=own), 2)
+
+
 class FlipPrinter(Printer):
     def __init__(self, said: Answers, shown: int) -> None:
         super().__init__()
         self._said = said
         self._shown = shown
 
-    def flips(self, found: Difference, names: tuple[str, str]) -> None:
-        self.examples("Got worse", found.worse, names)
-        self.examples("Got better", found.better, names)
+    def flips(self, found: Difference, names: tuple[str, str], rate: str) -> None:
+        self.examples("Got worse", found.worse, names, rate)
+        self.examples("Got better", found.better, names, rate)
 
     def examples(
-        self, title: str, rows: Sequence[Pair] | Sequence[tuple[PastTrial]], names: Sequence[str]
+        self,
+        title: str,
+        rows: Sequence[Pair] | Sequence[tuple[PastTrial]],
+        names: Sequence[str],
+        rate: str | None = None,
     ) -> None:
         if not (rows and self._shown):
             return
@@ -84,13 +105,21 @@ class FlipPrinter(Printer):
         self.heading(title, more if len(rows) > self._shown else f"{len(rows):,}")
         for row in rows[: self._shown]:
             self.line("")
-            self.query(row[-1].query)
-            for name, seen in zip(names, row, strict=True):
-                trial = self._said[seen.place]
-                answer, reason = trial.reply.answer, trial.result.reason
-                words = one_line(without_reasoning(answer or "") or reason, EXAMPLE_CHARS)
+            trials, check = [self._said[seen.place] for seen in row], check_of(rate)
+            turn = next(filter(None, (turn_shown(each, check) for each in trials[::-1])), None)
+            self.query(row[-1].query, turn)
+            parts = [
+                each.at_turn(turn if turn and each.observation.turns[turn - 1 :] else None)
+                for each in trials
+            ]
+            for name, seen, trial, part in zip(names, row, trials, parts, strict=True):
+                graded = seen.outcome.graded_by(check)
+                state = graded.grade if graded else seen.outcome.verdict
                 cached = ", cached" if seen.outcome.cache_hit else ""
-                self.field(name, f"({seen.outcome.verdict}{cached}) {words}")
+                words = said_in(part) or one_line(trial.result.reason, EXAMPLE_CHARS)
+                self.field(name, f"({state}{cached}) {words}")
+                for kind, text in _own_evidence(trial, part, [p for p in parts if p is not part]):
+                    self.field("", f"{kind}: {text}", "dim")
 
     def heading(self, title: str, aside: str = "") -> None:
         self.line(Text.assemble((f"\n  {title}", "bold"), f" ({aside})" if aside else ""))

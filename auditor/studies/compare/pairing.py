@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import RATES, Unseen, observe
+from auditor.contracts.rates import Unseen, observe, rate_named
 from auditor.model import Outcome, Query
 from auditor.stats.differences import mcnemar, tango
 from auditor.stats.intervals import Interval
@@ -63,7 +63,7 @@ def identity(query: Query) -> tuple[Hashable, ...]:
 
 def event_is_bad(rate: str, contracts: Iterable[Contract]) -> bool:
     bounds = (each.bound == "max" for each in contracts if each.rate == rate)
-    return next(bounds, RATES[rate].event_is_bad)
+    return next(bounds, rate_named(rate).event_is_bad)
 
 
 def pair(a: Sequence[PastTrial], b: Sequence[PastTrial]) -> Pairing:
@@ -138,6 +138,7 @@ def taking(rate: str, unseen: Unseen, as_event: bool | None) -> Event:
 
 def differ_in_rates(
     pairs: Sequence[Pair],
+    rates: Iterable[str],
     contracts: Sequence[Contract],
     level: float,
     *,
@@ -149,4 +150,4 @@ def differ_in_rates(
         event = taking(rate, Unseen.UNSURE, unsure)
         return differ(pairs, event, level, bad=event_is_bad(rate, contracts))
 
-    return {rate: of(rate) for rate in RATES}
+    return {rate: of(rate) for rate in rates}

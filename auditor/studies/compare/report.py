@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from auditor.contracts.rates import rate_of
 from auditor.printable import one_line, printable, timestamp
 from auditor.report.data import Json
 from auditor.stats.percent import percent, setting_percent
@@ -13,6 +14,8 @@ from auditor.studies.compare.flips import (
     p_text,
     point_range,
     points,
+    query_data,
+    trial_data,
 )
 from auditor.studies.compare.pairing import Difference
 from auditor.studies.compare.sides import Side
@@ -34,6 +37,10 @@ def comparison_data(comparison: Comparison, said: Answers) -> Json:
         "b": side_data(comparison.b),
         **left_out_data(comparison),
         "rates": {rate: difference_data(found) for rate, found in comparison.rates.items()},
+        **comparison.costs.data(),
+        "must_pass_failures": [
+            query_data(s.query) | trial_data(s, said) for s in comparison.broken_rows
+        ],
         "notes": _notes(comparison),
         "flipped": flips_data(comparison.rates[decided_by], said, ("a", "b")),
     }
@@ -101,6 +108,15 @@ def _notes(comparison: Comparison) -> list[str]:
             f"B could still be worse by up to {points(found.most_harm)[1:]} points. "
             "To pass only under a limit, give --margin."
         )
+    settings = comparison.b.settings
+    checks = settings.checks.items() if settings else ()
+    bounded = {each.type for name, each in checks if rate_of(name) in comparison.deciding}
+    for cost, ratio in comparison.costs.risen().items():
+        if cost not in bounded:
+            notes.append(
+                f"B takes {ratio:,.1f} times A's {cost}, which decides nothing here. To let it, "
+                f"give the audit a `{cost}` check and a contract on its rate."
+            )
     return notes
 
 
@@ -135,10 +151,13 @@ class ComparisonPrinter(FlipPrinter):
         if rows[1:]:
             self.line("")
             self.table(rows)
+        self.line("")
+        self.table([*comparison.costs.rows()])
         for note in _notes(comparison):
             self.line("")
             self.wrapped(note, "  ")
-        self.flips(found, ("A", "B"))
+        self.examples("Must-pass rows that fail", [(s,) for s in comparison.broken_rows], ["B"])
+        self.flips(found, ("A", "B"), rate)
         self.line("")
 
 

@@ -16,7 +16,14 @@ from auditor.settings.config import Config
 from auditor.store.database import Transaction
 from auditor.store.retention import read_dropped
 from auditor.store.runs import MEMORIZATION, SCHEDULED
-from auditor.store.spans import PastRun, PastTrial, read_backwards, read_run, read_runs
+from auditor.store.spans import (
+    PastRun,
+    PastTrial,
+    read_backwards,
+    read_costs_at,
+    read_run,
+    read_runs,
+)
 
 _FORMS = "Write a run's id, AUDIT, AUDIT@last, AUDIT@previous or AUDIT@previous-setup."
 _MOST_ID_DIGITS = 18
@@ -42,8 +49,17 @@ class Side:
         return self.run.id or None if self.run else None
 
     @cached_property
+    def sampled(self) -> list[PastTrial]:
+        """The trials that count toward rates: all but those of must-pass rows."""
+        return [seen for seen in self.trials if not seen.query.must_pass]
+
+    @cached_property
     def tally(self) -> Tally:
-        return Counter(seen.outcome for seen in self.trials)
+        return Counter(seen.outcome for seen in self.sampled)
+
+    def standards(self, check: str) -> set[str]:
+        """Name the settings under which a check graded its trials."""
+        return {graded.standard for each in self.tally if (graded := each.graded_by(check))}
 
     @property
     def contracts(self) -> list[Contract]:
@@ -150,8 +166,19 @@ def _window(
         fingerprint = other[-1].asking or other[-1].fingerprint
     trials = []
     if window := read_window(transaction, audit, now, fingerprint):
-        entries = window.entries(window.cut(Scope(rate)))
-        trials = [PastTrial(each.place, audit.queries[each.key], each.outcome) for each in entries]
+        entries = [*window.entries(window.cut(Scope(rate))), *window.must_pass.values()]
+        costs = read_costs_at(transaction, (each.place for each in entries))
+        trials = [
+            PastTrial(
+                each.place,
+                audit.queries[each.key],
+                each.outcome,
+                0,
+                None,
+                *costs.get(each.place, ()),
+            )
+            for each in entries
+        ]
     return Side(
         name, audit.settings, fingerprint or audit.fingerprint, trials, judge=audit.judge_key
     )

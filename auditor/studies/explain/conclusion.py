@@ -1,12 +1,13 @@
 """The sentences that lead an explanation. They claim no more than its tests show."""
 
-from auditor.contracts.rates import RATES, Count
+from auditor.contracts.rates import MUST_PASS_RATE, Count, rate_named
 from auditor.printable import one_line, timestamp
 from auditor.stats.intervals import wilson
 from auditor.stats.mixes import VersionChange
 from auditor.stats.percent import percent, setting_percent
 from auditor.studies.explain.contrast import SliceShift, shifts
 from auditor.studies.explain.findings import Explanation
+from auditor.studies.explain.sources import SourceShift
 
 _HOW_EXACT = {"since": "since", "incident": "at about", "search": "at about"}
 _SLICE_LEVEL = 0.999
@@ -46,6 +47,8 @@ def _what(found: Explanation, start: str, basis: str) -> str:
     subject = str(notice.topic) if notice and notice.rate else found.rate
     if notice and not notice.rate:
         return f"The audit went blind at {start}. {notice.reason.rstrip('.')}."
+    if found.rate == MUST_PASS_RATE:
+        return f"{shift.after.k:,} of {len(found.after):,} must-pass rows failed at {start}."
     if not found.after and found.last:
         return f"Run {found.last.id} made no trials: {found.last.failure or 'it was cut off.'}"
     if shift.is_significant:
@@ -81,6 +84,8 @@ def _clues(found: Explanation) -> str:
         clues.append(f"{len(flips.worse):,} queries got worse and {len(flips.better):,} better")
         if shift.is_worse and not shift.is_paired and not flips.worse:
             clues.append("the change is in queries that only one side asked")
+    if is_story and found.sources:
+        clues.append(_about_sources(found.sources))
     if is_story and not found.part and (worst := _carrier(found)):
         column, value = worst.part
         clues.append(f"{column}={value} has {percent(worst.share or 0)} of the new failures")
@@ -93,12 +98,23 @@ def _clues(found: Explanation) -> str:
         clues.append(f"it has improved since run {found.recovery_run}")
     if not clues:
         k, n, *_ = shift.after
-        clues.append(f"{k:,} of {n:,} queries count as {RATES[found.rate].word}")
+        clues.append(f"{k:,} of {n:,} queries count as {rate_named(found.rate).word}")
     if run := found.dropped_through:
         older = "" if found.changed or found.incident else ", so a change may be older"
         clues.append(f"runs up to {run} are left out, as `retention` has dropped trials{older}")
     sentence = "; ".join(clues) + "."
     return sentence[0].upper() + sentence[1:] if sentence.startswith(("the ", "it ")) else sentence
+
+
+def _about_sources(sources: SourceShift) -> str:
+    failing, changed, others, others_changed, *_ = sources
+    if not changed:
+        return f"the {failing:,} answers that got worse have the same sources as before"
+    said = f"the sources changed for {changed:,} of the {failing:,} answers that got worse"
+    beside = (
+        f"{'against' if sources.is_telling else 'and for'} {others_changed:,} of {others:,} others"
+    )
+    return f"{said}, {beside}" if others else said
 
 
 def _version_at_split(found: Explanation) -> VersionChange | None:
@@ -110,7 +126,7 @@ def _version_at_split(found: Explanation) -> VersionChange | None:
     change = next((each for each in found.versions if each.run in between), None)
     if change and not found.onset.by_version:
         old = [seen for seen in found.after if seen.version in change.waning]
-        if shifts(found.before, old, found.audit.contracts)[found.rate].is_worse:
+        if shifts(found.before, old, found.audit.contracts, found.rate)[found.rate].is_worse:
             return None  # The old version got worse too.
     return change
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.rates import RATES, Count, count, has_failed, observe
+from auditor.contracts.rates import FALSIFICATION_RATE, Count, count, has_failed, observe, rates_in
 from auditor.model import Outcome, Place, Query, Slice, Trial
 from auditor.stats.differences import newcombe
 from auditor.stats.intervals import Interval
@@ -13,7 +13,7 @@ from auditor.store.spans import PastTrial
 from auditor.studies.compare.pairing import Difference, differ_in_rates, pair
 
 LEVEL = 0.99
-"""The level of each test. Five rates are looked at, and chance must not make a story."""
+"""The level of each test. Five rates or more are looked at, and chance must not make a story."""
 
 
 class Shift(NamedTuple):
@@ -59,12 +59,16 @@ class CauseShift(NamedTuple):
 
 
 def shifts(
-    before: Sequence[PastTrial], after: Sequence[PastTrial], contracts: Sequence[Contract]
+    before: Sequence[PastTrial],
+    after: Sequence[PastTrial],
+    contracts: Sequence[Contract],
+    also: str = FALSIFICATION_RATE,
 ) -> dict[str, Shift]:
-    """Test each rate for a change."""
+    """Test for a change each rate that the trials have, and one more."""
     earlier, later = (Counter(seen.outcome for seen in side) for side in (before, after))
-    paired = differ_in_rates(pair(before, after).pairs, contracts, LEVEL, unsure=False)
-    return {rate: _shift(count(rate, earlier), count(rate, later), paired[rate]) for rate in RATES}
+    rates = dict.fromkeys([*rates_in(earlier | later), also])
+    paired = differ_in_rates(pair(before, after).pairs, rates, contracts, LEVEL, unsure=False)
+    return {rate: _shift(count(rate, earlier), count(rate, later), paired[rate]) for rate in rates}
 
 
 def _shift(before: Count, after: Count, paired: Difference) -> Shift:

@@ -11,6 +11,7 @@ from auditor.store.browse import StoredIncident
 from auditor.store.spans import PastRun, PastTrial
 from auditor.studies.explain.contrast import CauseShift, Shift, SliceShift, VersionShare
 from auditor.studies.explain.onset import Onset
+from auditor.studies.explain.sources import SourceShift
 
 
 def is_own_doing(audit: Audit, rate: str) -> bool:
@@ -53,6 +54,7 @@ class Explanation:
     causes: Sequence[CauseShift] = ()
     versions: Sequence[VersionChange] = ()
     version_shares: Sequence[VersionShare] = ()
+    sources: SourceShift | None = None
     said: Mapping[Place, Trial] = field(default_factory=dict)
 
     @property

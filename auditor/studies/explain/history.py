@@ -83,11 +83,16 @@ class History:
             return earlier[-1], []
         return sighted[-1], blind
 
-    def latest(self, like: PastRun, start: Place, end: Place) -> list[PastTrial]:
-        """Read the latest trial of each query between two places, under the setup of a run."""
+    def latest(
+        self, like: PastRun, start: Place, end: Place, *, must_pass: bool = False
+    ) -> list[PastTrial]:
+        """Read the latest trial of each query between two places, under the setup of a run.
+
+        It reads either the must-pass rows or all the others.
+        """
         found: dict[int, PastTrial] = {}
         run_of: dict[object, int] = {}
-        for seen in self._read(like, start, end, max(self._reach, like.trials or 0)):
+        for seen in self._read(like, start, end, max(self._reach, like.trials or 0), must_pass):
             if (key := seen.query.key) not in found:
                 newest = run_of.setdefault(identity(seen.query), seen.place.run)
                 # Else it is an older edition of a row, such as one with another recorded answer.
@@ -111,11 +116,14 @@ class History:
         changes = version_changes(read_served(self._transaction, near))
         return sorted(changes, key=lambda change: abs(change.run - around))
 
-    def _read(self, like: PastRun, start: Place, end: Place, most: int) -> list[PastTrial]:
+    def _read(
+        self, like: PastRun, start: Place, end: Place, most: int, must_pass: bool = False
+    ) -> list[PastTrial]:
         start = max(start, Place(self.dropped_through + 1, 0))
-        return self.verdicts.revised(
-            read_backwards(self._transaction, like.setup, start, end, most, self._kind)
-        )
+        # The must-pass rows are in every run, beside those that make up a pass.
+        most += most * len(self.audit.holdout.must_pass) // max(self.audit.run_size, 1)
+        found = read_backwards(self._transaction, like.setup, start, end, most, self._kind)
+        return self.verdicts.revised(s for s in found if s.query.must_pass == must_pass)
 
     def is_blind(self, run: PastRun) -> bool:
         status, trials, failed = RunStatus(run.status), run.trials or 0, run.failed or 0

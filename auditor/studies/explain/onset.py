@@ -11,7 +11,7 @@ from auditor.contracts.rates import (
     CORRECT_RATE,
     ERROR_RATE,
     FALSIFICATION_RATE,
-    RATES,
+    MUST_PASS_RATE,
     has_failed,
     observe,
 )
@@ -53,6 +53,8 @@ def of_incident(history: History, incident: StoredIncident) -> Onset | None:
         return None
     if not (scope := notice.topic.scope):
         return _of_blindness(history, last, since or 0)
+    if scope.rate == MUST_PASS_RATE:
+        return Onset(last.start, "last_run")
     trials, first = history.recent(last), history.leading_to(last)[0]
     found = _located(history, last, _marks(history, trials, scope, notice.bound == "max"))
     if not found and since and (later := [s.place for s in trials if s.asked_at >= since]):
@@ -100,7 +102,7 @@ def candidates(history: History, last: PastRun, now: float, floor: Place) -> Ite
         yield Onset(last.start, "last_run")
     rates = (
         _marks(history, trials, Scope(rate), event_is_bad(rate, audit.contracts))
-        for rate in RATES
+        for rate in audit.terms.rates
         # Replays move that rate by themselves, and would drown out the others.
         if rate != CACHE_HIT_RATE or rate in audit.settings.contracts
     )

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from auditor.contracts.contract import DEFAULT_LEVEL
-from auditor.contracts.rates import RATES, Count
+from auditor.contracts.rates import Count, rate_named
 from auditor.printable import one_line, timestamp
 from auditor.report.data import Json
-from auditor.report.words import EXAMPLE_CHARS
+from auditor.report.examples import EXAMPLE_CHARS
 from auditor.stats.intervals import wilson
 from auditor.stats.percent import percent
 from auditor.store.browse import StoredIncident
@@ -22,6 +22,7 @@ from auditor.studies.explain.conclusion import (
 )
 from auditor.studies.explain.contrast import LEVEL, Shift, VersionShare
 from auditor.studies.explain.findings import Explanation, is_own_doing
+from auditor.studies.explain.sources import SourceShift
 
 _SIDES = ("before", "after")
 _SLICES_SHOWN = 10
@@ -65,12 +66,21 @@ def explanation_data(found: Explanation) -> Json:
             }
             for each in found.slices
         ],
+        "sources": found.sources and _sources(found.sources),
         "errors": [cause._asdict() for cause in found.causes],
         "flipped": flips_data(flips, found.said, _SIDES),
         "failing": [
             query_data(seen.query) | trial_data(seen, found.said) for seen in _unflipped(found)
         ],
     }
+
+
+def _sources(sources: SourceShift) -> Json:
+    listed = {
+        name: [{"passage": passage, "answers": answers} for passage, answers in passages]
+        for name, passages in (("gained", sources.gained), ("lost", sources.lost))
+    }
+    return sources._asdict() | listed
 
 
 def _unflipped(found: Explanation) -> list[PastTrial]:
@@ -141,15 +151,20 @@ class ExplanationPrinter(FlipPrinter):
             self._versions(found.version_shares)
         if found.changed or found.incident or found.new_failures:
             self._slices(found)
+        if (sources := found.sources) and sources.failing_changed:
+            self.heading("Sources of the answers that got worse", "with how many answers each")
+            for name, passages in (("new", sources.gained), ("gone", sources.lost)):
+                for passage, answers in passages:
+                    self.field(f"{name} {answers:,}", one_line(passage, EXAMPLE_CHARS))
         if found.causes:
             self.heading("Errors and judge failures")
         for cause, before, after, example in found.causes:
             self.wrapped(f"{cause}: {after:,} after, {before:,} before", "    ")
             self.wrapped(one_line(example, EXAMPLE_CHARS), "      ", "dim")
-        self.flips(found.shift.paired, _SIDES)
+        self.flips(found.shift.paired, _SIDES, found.rate)
         if found.incident or found.changed or not found.before:
             failing = [(seen,) for seen in _unflipped(found)]
-            self.examples("Failing, with no verdict from before", failing, ["after"])
+            self.examples("Failing, with no verdict from before", failing, ["after"], found.rate)
         self.line("")
 
     def _facts(self, found: Explanation) -> None:
@@ -219,7 +234,9 @@ class ExplanationPrinter(FlipPrinter):
                 name = one_line(each.part.value, 20)
                 rows.append((name, before, after, f"{each.new_failures:,}", part))
             more = f"{_SLICES_SHOWN} of {len(slices)} slices" if slices[_SLICES_SHOWN:] else ""
-            self.heading(f"{RATES[found.rate].word.capitalize()}, by {one_line(column, 40)}", more)
+            self.heading(
+                f"{rate_named(found.rate).word.capitalize()}, by {one_line(column, 40)}", more
+            )
             self.table(rows, "    ")
         if not found.slices and found.new_failures:
             self.line("\n  To see which slices carry it, add --by COLUMN.", "dim")

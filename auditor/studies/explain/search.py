@@ -4,33 +4,37 @@ import math
 import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
+from auditor.contracts.must_pass import MUST_PASS
 from auditor.contracts.rates import (
     CACHE_HIT_RATE,
     CORRECT_RATE,
     ERROR_RATE,
     FALSIFICATION_RATE,
     I_DONT_KNOW_RATE,
+    check_of,
     has_failed,
 )
 from auditor.errors import InputError
-from auditor.holdout import Holdout, Needs, load_holdout
+from auditor.holdout import Holdout, load_holdout
 from auditor.model import Place, Query, Slice
 from auditor.printable import timestamp
-from auditor.replay.audit import Audit
+from auditor.replay.audit import Audit, needs_of
 from auditor.stats.mixes import VersionChange
 from auditor.store.assessments import asked_at
 from auditor.store.browse import StoredIncident, read_incidents
 from auditor.store.database import Database, Transaction
 from auditor.store.runs import MEMORIZATION
 from auditor.store.spans import PastRun, PastTrial, read_runs
-from auditor.studies.compare.pairing import identity
+from auditor.studies.compare.pairing import identity, pair
 from auditor.studies.explain import contrast
 from auditor.studies.explain.contrast import Shift
 from auditor.studies.explain.findings import Explanation, is_own_doing
 from auditor.studies.explain.history import ORIGIN, History
 from auditor.studies.explain.onset import Onset, candidates, of_incident, opening_run, recovery
 from auditor.studies.explain.question import ExplainOptions, is_a_change, subject
+from auditor.studies.explain.sources import source_shift, to_read
 
 # An outage or a wave of declining moves the other rates too, so the cause is told first.
 _TELLING_ORDER = (ERROR_RATE, FALSIFICATION_RATE, I_DONT_KNOW_RATE, CORRECT_RATE, CACHE_HIT_RATE)
@@ -82,7 +86,7 @@ class _Explainer:
         self.loss = f"`retention` has dropped trials up to run {history.dropped_through}"
         holdout = _sliced(history.audit, by)
         # Only trials are looked up in these, so a reserved query shows only once it is spent.
-        rows = [*holdout.queries, *holdout.reserve]
+        rows = [*holdout]
         self._by_key = {query.key: query.slices for query in rows if query.slices}
         self._by_identity = {identity(query): query.slices for query in rows if query.slices}
 
@@ -91,6 +95,8 @@ class _Explainer:
         if not (onset := of_incident(self._history, incident)):
             return None
         opening = opening_run(self._history, incident)
+        if incident.opening.topic == MUST_PASS:
+            return self._around(onset, opening, incident)
         until = incident.closed_at or math.inf
         ended = [run for run in self.runs if (run.ended_at or 0) <= until]
         own = [run for run in ended if run.setup_id == opening.setup_id]
@@ -153,9 +159,14 @@ class _Explainer:
         rate, flips = found.rate, found.shift.paired
         failures = contrast.new_failures(found.before, found.after, rate, flips.event_is_bad)
         failed = [seen for seen in (*found.before, *found.after) if has_failed(seen.outcome)]
-        flipped = [seen for pair in (*flips.worse, *flips.better) for seen in pair]
+        flipped = [seen for flip in (*flips.worse, *flips.better) for seen in flip]
         places = {seen.place for seen in (*failures, *failed, *flipped)}
-        said = dict(self._history.verdicts.trials_at(places))
+        pairs = pair(
+            *(self._within(side, found.part) for side in (found.before, found.after))
+        ).pairs
+        said = dict(
+            self._history.verdicts.trials_at(places | to_read(pairs if flips.worse else ()))
+        )
         place, after = found.onset.place, {seen.place.run for seen in found.after}
         started_at = next(run.started_at for run in self.runs if run.id >= place.run)
         return replace(
@@ -171,6 +182,7 @@ class _Explainer:
             version_shares=contrast.version_shares(
                 *(self._within(side, found.part) for side in (found.before, found.after, failures))
             ),
+            sources=source_shift(pairs, flips.worse, said),
             said=said,
         )
 
@@ -183,13 +195,17 @@ class _Explainer:
     ) -> Explanation:
         previous, blind = self._history.before(onset.place, last)
         end = blind[0].start if blind else onset.place
-        before = self._history.latest(previous, floor, end) if previous else []
-        after = self._history.latest(last, onset.place, Place(last.id + 1, 0))
+        latest = partial(
+            self._history.latest, must_pass=bool(incident and incident.opening.topic == MUST_PASS)
+        )
+        before = latest(previous, floor, end) if previous else []
+        after = latest(last, onset.place, Place(last.id + 1, 0))
         scope = incident and incident.opening.topic.scope
         part = scope.part if scope else None
         sides = self._within(before, part), self._within(after, part)
-        shifts = contrast.shifts(*sides, self._audit.contracts)
-        telling = [rate for rate in _TELLING_ORDER if not is_own_doing(self._audit, rate)]
+        shifts = contrast.shifts(*sides, self._audit.contracts, *[scope.rate] if scope else [])
+        rates = *_TELLING_ORDER, *filter(check_of, shifts)
+        telling = [rate for rate in rates if not is_own_doing(self._audit, rate)]
         rate = scope.rate if scope else _most_telling(shifts, telling, is_blind=bool(incident))
         return Explanation(
             self._audit,
@@ -232,6 +248,10 @@ def _most_telling(shifts: Mapping[str, Shift], rates: Sequence[str], *, is_blind
     rate = max(rates, key=size)
     if shifts[rate].is_significant:
         return rate
+    if not (shifts[FALSIFICATION_RATE].after.n or is_blind) and (
+        checks := [*filter(check_of, rates)]
+    ):
+        return max(checks, key=lambda each: shifts[each].after.k)
     blinding = max((ERROR_RATE, I_DONT_KNOW_RATE), key=lambda each: shifts[each].after.k)
     return blinding if is_blind and shifts[blinding].after.k else FALSIFICATION_RATE
 
@@ -240,10 +260,8 @@ def _sliced(audit: Audit, by: Collection[str]) -> Holdout:
     """Return the hold-out, read again if it is to be sliced by more columns."""
     if not by:
         return audit.holdout
-    target = audit.settings.target
-    columns = {*by, *(each.slice.column for each in audit.contracts if each.slice)}
-    needs = Needs(target.columns(), recorded=target.type == "recorded", slices=columns)
+    needs = needs_of(audit.settings)
     try:
-        return load_holdout(audit.settings.holdout, needs)
+        return load_holdout(audit.settings.holdout, replace(needs, slices={*by, *needs.slices}))
     except InputError as error:
         raise InputError(f"--by: {error}") from None

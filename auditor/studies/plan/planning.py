@@ -1,8 +1,8 @@
 """What it takes to prove an audit's contracts, and how soon its schedule would page."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
@@ -10,10 +10,9 @@ from pydantic import ValidationError
 
 from auditor.contracts.contract import Contract, State
 from auditor.contracts.paging import Rule
-from auditor.contracts.rates import FALSIFICATION_RATE, NO_TRIALS, Count, Unseen, observe
+from auditor.contracts.rates import FALSIFICATION_RATE, NO_TRIALS, Count
 from auditor.contracts.standing import Standing
 from auditor.errors import InputError
-from auditor.model import Expectation, Outcome, Verdict
 from auditor.replay.audit import Audit, paging_rule
 from auditor.settings.audits import AuditSettings
 from auditor.studies.plan.delay import Delay, time_to_page
@@ -114,17 +113,10 @@ def plan_from_flags(flags: Mapping[str, Any], question: PlanOptions) -> Plan:
 def plan_audit(audit: Audit, standing: Standing | None, question: PlanOptions) -> Plan:
     """Plan an audit's contracts. One that is `by` a column gets its smallest and typical slices."""
     plan, planned = Plan(audit.name, audit.settings, len(audit.holdout.queries)), []
-    kinds = Counter(
-        (part, query.expects) for query in audit.holdout.queries for part in (None, *query.slices)
-    )
+    counted = cache(audit.counted)
 
     def holdout_of(contract: Contract) -> SimulatedHoldout:
-        counted = sum(
-            kinds[contract.slice, expects]
-            for expects in Expectation
-            if observe(contract.rate, Outcome(Verdict.CORRECT, expects, True)) is not Unseen.IGNORED
-        )
-        return _simulated(plan, counted)
+        return _simulated(plan, counted(contract.rate)[contract.slice])
 
     wanted = (each for each in audit.contracts if question.rate in (None, each.rate))
     for _, group in groupby(wanted, str):

@@ -10,13 +10,14 @@ from typing import Literal, NamedTuple
 
 from auditor.contracts.blindness import BlindCause
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
-from auditor.contracts.rates import ERROR_RATE, FALSIFICATION_RATE, I_DONT_KNOW_RATE, count_declines
+from auditor.contracts.rates import ERROR_RATE, I_DONT_KNOW_RATE, count_declines
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
-from auditor.model import Scope, Slice, Trial, Verdict
+from auditor.model import Scope, Slice
 from auditor.monitor.evidence import troubles
 from auditor.notice import Notice
 from auditor.replay.audit import Audit
 from auditor.replay.coverage import Coverage
+from auditor.report.examples import Examples, examples_of
 from auditor.report.words import worst_first
 from auditor.store.browse import StoredIncident
 from auditor.web.browse import ALL, AuditView, IncidentView, PageOptions, Timeline
@@ -33,6 +34,7 @@ _EVIDENCE = {
     BlindCause.MARKS: ("Answers in doubt", "were in doubt"),
     BlindCause.CACHED: ("Cached answers", "came from the cache"),
     BlindCause.FLAG: ("Answers without the flag", "lacked the cache flag"),
+    BlindCause.CHECK: ("Unchecked answers", "went unchecked"),
 }
 """What the trials behind a blind incident are called, and what they did, unless they failed."""
 
@@ -68,7 +70,7 @@ def audit_page(audit: Audit, choice: PageOptions, view: AuditView, now: float) -
         **_filter_parameters(choice.filters),
     }
     if choice.picks_verdict:
-        del chosen["verdict"]
+        del chosen["verdict"], chosen["check"]
     return render(
         "audit",
         root="../",
@@ -133,17 +135,13 @@ def coverage_html(coverages: Sequence[Coverage]) -> str:
     return render("coverage", root=None, runs=runs)
 
 
-def _answer_lists(coverage: Coverage) -> list[tuple[Verdict, int, list[Trial]]]:
-    """List the wrong answers, and the refusals where they are a trouble, each with its total."""
-    log = coverage.log
-    wrong = sum(n for seen, n in log.tally.items() if seen.verdict is Verdict.WRONG)
-    lists = [(Verdict.WRONG, wrong, log.wrong)]
+def _answer_lists(coverage: Coverage) -> list[Examples]:
+    """List what went badly, what is in doubt, and the refusals where they are a trouble."""
+    log, lists = coverage.log, [*examples_of(coverage, with_unsure=True)]
     found = troubles(coverage.standing)
     if declined := [t for t in log.declined if any(each.shows_in(t.outcome) for each in found)]:
-        lists.append((Verdict.ABSTAINED, count_declines(log.tally).k, declined))
-    if unsure := coverage.standing.rates[FALSIFICATION_RATE].count.unsure:
-        lists.append((Verdict.UNSURE, unsure, log.unsure))
-    return sorted(lists, key=lambda each: -each[1])
+        lists.append(Examples("Declined, though answerable", count_declines(log.tally).k, declined))
+    return sorted(lists, key=lambda each: (not each.trials[0].query.must_pass, -each.total))
 
 
 def _by_contract(standing: Standing) -> list[list[ContractStanding]]:
@@ -188,4 +186,4 @@ def _as_it_was(opening: Notice, current: Contract | None) -> Contract | None:
 
 
 def _filter_parameters(filters: Filters) -> dict[str, object]:
-    return {"verdict": filters.verdict or ALL, "q": filters.text}
+    return {"verdict": filters.verdict or ALL, "check": filters.check, "q": filters.text}

@@ -8,11 +8,13 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from auditor.contracts.rates import RATES
+from auditor.contracts.rates import check_of, rate_named
 from auditor.judges.verdict import without_reasoning
 from auditor.model import Verdict
 from auditor.printable import printable, timestamp
 from auditor.report import words
+from auditor.report.examples import turn_shown
+from auditor.settings.template import as_text
 from auditor.stats.percent import percent, setting_percent
 from auditor.web.browse import ALL, MOST_CHANGES, RANGES_S
 from auditor.web.pages import links, posterior
@@ -64,14 +66,17 @@ _templates.filters |= {
     "timestamp": timestamp,
     "duration": _duration,
     "without_reasoning": without_reasoning,
+    "as_text": as_text,
 }
 _templates.globals |= {
     "STYLE": Markup(_STYLE),
     "POLICY": POLICY,
     "RANGES": [*RANGES_S, ALL],
     "VERDICTS": list(Verdict),
-    "RATES": RATES,
+    "rate_named": rate_named,
+    "check_of": check_of,
     "MOST_CHANGES": MOST_CHANGES,
+    "turn_shown": turn_shown,
     "links": links,
     "posterior": posterior,
     "words": words,
