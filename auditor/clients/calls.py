@@ -143,6 +143,8 @@ class Calls:
                 continue
             # Two names in one list are two calls, whatever their ids.
             known = [] if whole else drafts[:earlier] if piece.name else drafts
+            if piece.index is None and not piece.id:
+                known = known[-1:]
             if draft := next((d for d in reversed(known) if d.goes_on_with(piece)), None):
                 draft.add(piece)
             else:

@@ -80,12 +80,12 @@ def test_calls_come_in_several_forms_and_need_no_answer(reading, call, arguments
 
 
 def test_calls_need_no_answer_in_a_stream_or_a_recorded_row(serve):
-    server = serve(streaming(sse({"calls": {"name": "f"}}, {"calls": {"name": "g"}})))
+    server = serve(streaming(sse(*({"calls": {"name": name}} for name in "gfg"))))
     for seen in (
         observed(server, stream="sse", **PATHS),
-        observed(None, row("q", calls=["f", "g"]), type="recorded", answer="answer", **PATHS),
+        observed(None, row("q", calls=[*"gfg"]), type="recorded", answer="answer", **PATHS),
     ):
-        assert evidence(seen) == (None, (), (ToolCall("f", {}), ToolCall("g", {})), {})
+        assert evidence(seen) == (None, (), tuple(ToolCall(name, {}) for name in "gfg"), {})
 
 
 @pytest.mark.parametrize(
