@@ -143,6 +143,12 @@ def test_a_later_round_that_is_refused_keeps_the_calls_so_far(serve, code):
     assert (len(server.seen), len(seen.reply.tool_calls), seen.reply.tokens) == (2, 1, 10)
 
 
+def test_no_round_uses_a_connection_that_a_stream_has_used(serve):
+    """llama.cpp's server promises to keep such a connection open, and closes it."""
+    _, server = rounds(serve, [CALL], "Done", stream=True)
+    assert [seen.request.keep_alive for seen in server.seen] == [False, False]
+
+
 def test_the_legacy_form_is_answered_in_kind_and_passages_are_merged(serve):
     first = openai(None, "function_call", function_call=_FUNCTION) | {"sources": ["a", "b"]}
     server = serve(in_turn(lambda _: first, lambda _: openai("Sunny") | {"sources": ["b", "c"]}))

@@ -1,5 +1,6 @@
 """Asks a language model. Each chat protocol is a subclass, in a file of its own."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from yarl import URL
@@ -73,4 +74,10 @@ class ChatTarget(Endpoint):
 
         # The headers are a template, in which the key must not be read a second time.
         headers = self.headers_with(self.own_headers(key.replace("${", "$${")))
-        return Template("POST", url, headers, body)
+
+        def stream_headers(values: Values) -> Mapping[str, str]:
+            # llama.cpp's server hangs up after a stream, just as a dialogue's next request leaves.
+            own = {"Connection": "close"} if MESSAGES in values else {}
+            return {**own, **headers(values)}
+
+        return Template("POST", url, stream_headers if settings.stream else headers, body)
