@@ -23,12 +23,12 @@ def plan_checks(config: Config, audit: str, queries: Sequence[Query]) -> list[Na
             if not any(map(named.applies_to, queries)):
                 raise InputError(f"this check applies to no row. {each.if_no_row()}.")
     with config.document.blame("audits", audit, "holdout"):
-        for name, each in _brought(queries, settings).items():
+        for name, kind in _brought(queries, settings).items():
             try:
-                version = _version(config, audit, each, queries)
+                version = _version(config, audit, kind, queries)
             except InputError as error:
                 raise error.at(f"its rows bring the check `{name}`") from None
-            checks.append(NamedCheck(name, each, version, is_for_all=each.type == "tools"))
+            checks.append(NamedCheck(name, kind, version, is_for_all=kind.type == "tools"))
         if len(checks) > MAX_CHECKS:
             limit = f"the limit of {MAX_CHECKS} checks"
             raise InputError(f"its rows bring more than {limit}. Let rows share a check's name.")

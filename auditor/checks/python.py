@@ -20,13 +20,13 @@ async def open_check(
 ) -> AsyncIterator[Check]:
     # Waiting here, not in the child, keeps the queue out of a call's timeout.
     slots = asyncio.Semaphore(settings.concurrency)
-
-    async def check(_: object, seen: Observation, earlier: Sequence[Observation]) -> Finding:
-        given = _described(seen) | {"earlier_turns": [*map(_described, earlier)]}
-        async with slots:
-            return _read(await function.call([given], {}))
-
     async with open_function(settings, context) as function:
+
+        async def check(_: object, seen: Observation, earlier: Sequence[Observation]) -> Finding:
+            given = _described(seen) | {"earlier_turns": [*map(_described, earlier)]}
+            async with slots:
+                return _read(await function.call([given], {}))
+
         yield check
 
 

@@ -172,8 +172,9 @@ class Contract:
             )
         if unsure:
             fewest, most = (percent(k / count.n) for k in (count.k, count.k + unsure))
+            who = "check" if check_of(self.rate) else "judge"
             return State.UNDECIDED, (
-                f"The {'check' if check_of(self.rate) else 'judge'} is unsure of {unsure:,} of {count.n:,} answers, which puts the rate at "
+                f"The {who} is unsure of {unsure:,} of {count.n:,} answers, which puts the rate at "
                 f"{fewest} to {most}. With room for them, the {interval} includes {threshold}."
             )
         chance = percent(self.breach_probability(count) or 0.0)

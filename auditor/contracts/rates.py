@@ -162,7 +162,7 @@ def as_judged(rate: str, outcome: Outcome) -> Outcome:
     """Recast an outcome so that `falsification_rate` counts what a check's rate does."""
     graded = outcome.graded_by(check_of(rate))
     if graded and graded.grade in VERDICT_OF:
-        judged = graded.judged and VERDICT_OF[graded.judged]
+        judged = VERDICT_OF[graded.judged] if graded.judged else None
         return Outcome(VERDICT_OF[graded.grade], Expectation.ANSWER, outcome.cache_hit, judged)
     is_hidden = observe(rate, outcome) is Unseen.FAILED
     return Outcome(Verdict.ERROR, Expectation.ANSWER if is_hidden else Expectation.UNKNOWN)

@@ -121,7 +121,7 @@ def _check(name: str, terms: Any, configured: BaseCheck | None) -> BaseCheck | N
 
 @cache
 def _without_terms(kind: str) -> BaseCheck:
-    return TypeAdapter(CheckSettings).validate_python({"type": kind})  # type: ignore[no-any-return]
+    return TypeAdapter(CheckSettings).validate_python({"type": kind})
 
 
 def _problem(error: ValueError) -> str:

@@ -24,9 +24,10 @@ def prompt(parts: Parts, words: Sequence[str]) -> str:
     """Fence each text with a hash of them all. No text can hold that, so none can close a tag."""
     code = sha256(ascii(parts).encode()).hexdigest()[:16]
     fenced = (f"<{name}-{code}>\n{text}\n</{name}-{code}>" for name, text in parts)
+    choice = f"{', '.join(words[:-1])} or {words[-1]}"
     request = (
         "Grade the answer above. Reply with one JSON object and nothing else:\n"
-        f'{{"reason": "<one short sentence>", "verdict": "<{", ".join(words[:-1])} or {words[-1]}>"}}'
+        f'{{"reason": "<one short sentence>", "verdict": "<{choice}>"}}'
     )
     return "\n\n".join([*fenced, request])
 
@@ -96,6 +97,8 @@ def _text_of(reply: Reply) -> str:
         raise AskError(Cause.TRUNCATED, detail, reply.answer or "")
     if reply.abstained:
         raise AskError(Cause.NO_GRADE, "the model declined to grade", reply.answer or "")
+    if reply.tool_calls and not reply.answer:
+        raise AskError(Cause.NO_ANSWER, "the model called a tool. Remove `tools` from its `body`")
     return reply.answer or ""
 
 

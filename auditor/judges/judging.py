@@ -101,7 +101,7 @@ async def _judge_turns(judge: Judge, whole: Observation, recall: Recall | None) 
 
 
 def _counts(turn: Query, result: Result, whole: Query) -> bool:
-    """Say whether a turn bears on the verdict. One with no reference only leads up to the others."""
+    """Say whether a turn bears on the verdict. One with no reference only leads up to others."""
     if turn.expects is Expectation.UNKNOWN:
         return whole.expects is Expectation.UNKNOWN
     return turn.expects is Expectation.ANSWER or result.verdict is not Verdict.ABSTAINED

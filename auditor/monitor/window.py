@@ -118,7 +118,7 @@ class Window:
         return whole | {c.scope: self.count_for(c, self.cut(c.scope)) for c in self.terms.contracts}
 
     def of_check(self, rate: str) -> "Window":
-        """Recast it so that one check stands as its judge, and that check's rate as wrong answers."""
+        """Recast it so that a check stands as its judge, and what that fails as wrong answers."""
 
         def recast(entries: Iterable[Entry]) -> Iterator[Entry]:
             return (each._replace(outcome=as_judged(rate, each.outcome)) for each in entries)

@@ -78,8 +78,8 @@ class Interview:
             draft.contracts, _ = first_contracts([], references=references)
             with self._credentials.exported():
                 self._holdout = draft.load().holdout
-            queries = self._holdout.queries
-            self._query = next((query for query in queries if query.references), queries[0])
+            queries, asked = self._holdout.queries, [query.parts[0] for query in self._holdout]
+            self._query = next((query for query in asked if query.references), asked[0])
             draft.contracts, note = first_contracts(queries, references=references)
             trial = await self._ask(RequestAmender(may_move_query=may_move_query))
             with self._credentials.exported():
@@ -138,7 +138,7 @@ class Interview:
 
     async def _ask_model(self) -> Trial:
         result = await probe(self._load(), self._query)
-        head = (result.received or "").partition("\n\n")[0]
+        head = (result.all("received") or "").partition("\n\n")[0]
         self._draft.target |= facts.cache_header(dict(re.findall(r"(?m)^([\w-]+): (.*)", head)))
         return result.trial
 

@@ -54,7 +54,7 @@ class Audit:
 
     @cached_property
     def queries(self) -> dict[int, Query]:
-        """By key, the reserve and must-pass rows included: for looking up those that have a trial."""
+        """By key, with the reserve and must-pass rows: for looking up those that have a trial."""
         return {query.key: query for query in self.holdout}
 
     @cached_property

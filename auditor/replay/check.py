@@ -25,7 +25,7 @@ _BYPASS = re.compile(r"no.?(cache|store)|(skip|bypass).?cache|cache.?(skip|bypas
 
 @dataclass(frozen=True)
 class JudgeCost:
-    """The most calls that an `llm` judge and checks make, retries aside, and roughly their tokens."""
+    """The most calls that an `llm` judge and checks make, retries aside, and their tokens."""
 
     calls_per_run: int
     calls_per_day: float

@@ -10,7 +10,7 @@ from auditor.judges.verdict import without_reasoning
 from auditor.model import Observation, Query
 from auditor.replay.observing import observe, summed
 from auditor.replay.tool_rounds import observe_rounds
-from auditor.settings.template import HISTORY, UUID, as_text
+from auditor.settings.template import HISTORY, UUID
 
 
 async def converse(target: Target, query: Query, meter: Meter | None) -> Observation:
@@ -37,8 +37,8 @@ async def converse(target: Target, query: Query, meter: Meter | None) -> Observa
 
 
 def _lines(seen: Observation, answer: str) -> list[str]:
-    """Write one turn of the transcript."""
-    said = [f"{call.name}({as_text(call.arguments)})" for call in seen.reply.tool_calls]
+    """Write one turn of the transcript. Arguments may be credentials, so stay with the turn."""
+    said = [f"(calls {call.name})" for call in seen.reply.tool_calls]
     if answer or not (said or seen.failure):
         said.append(answer)
     return [f"user: {seen.query.text}", *(f"assistant: {text}" for text in said)]

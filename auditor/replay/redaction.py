@@ -40,7 +40,7 @@ def redacted(
         result = result._replace(reason=str(failure), failure=failure)
     elif (reason := keep(result.reason, secrets)) is not result.reason:
         result = result._replace(reason=reason)
-    if any([each.reason for each in findings]):
+    if findings and any(each.reason for each in findings):
         findings = tuple(each._replace(reason=keep(each.reason, secrets)) for each in findings)
     return Trial(position, seen, result, False, findings)
 

@@ -1,4 +1,4 @@
-"""The one run loop: ask, judge, check, redact, count and save. Every kind of run goes through it."""
+"""The one run loop: ask, judge, check, redact, count and save. Every run goes through it."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
@@ -54,7 +54,7 @@ class Runner:
     """Whether it stops a run that keeps failing. A worker sees too little of the run to tell."""
 
     async def trial(self, position: int, query: Query, known: Recollection | None = None) -> Trial:
-        """Ask one query, then judge and check its answer. Raises CapError if it may not be asked."""
+        """Ask one query, and judge and check it. Raises CapError if it may not be asked."""
         seen = await ask(self.target, query, self.meter)
         result = await judge_observation(self.judge, seen, known.result if known else None)
         findings: tuple[Finding, ...] = ()

@@ -26,7 +26,7 @@ NAME_PATTERN = "[A-Za-z][A-Za-z0-9_-]{0,39}"
 def check_name(name: str) -> str:
     if not re.fullmatch(NAME_PATTERN, name):
         raise ValueError(
-            "rename this check: use up to 40 ASCII letters, digits, `_` and `-`, with a letter first"
+            "rename it: use up to 40 ASCII letters, digits, `_` and `-`, with a letter first"
         )
     return name
 
@@ -34,9 +34,9 @@ def check_name(name: str) -> str:
 class BaseCheck(Section):
     terms: ClassVar[tuple[str, ...]] = ()
     """The keys that say what passes. A row may set these, and no others."""
-    limits: ClassVar[set[str]] = set()
+    limits: ClassVar[tuple[str, ...]] = ()
     """The keys that change no grade."""
-    reads: ClassVar[set[str]] = set()
+    reads: ClassVar[tuple[str, ...]] = ()
     """The target's keys that say where its evidence is."""
     is_measurement: ClassVar[bool] = False
     """It compares a number, so it quotes no answer and a person has nothing to mark."""
@@ -80,8 +80,8 @@ class BaseCheck(Section):
 
 
 class GroundedSettings(BaseCheck, LocalModels):
-    limits = {"model", "multilingual_model"}
-    reads = {"context"}
+    limits = ("model", "multilingual_model")
+    reads = ("context",)
     asks_a_model = True
 
     type: Literal["grounded"]
@@ -101,7 +101,7 @@ class GroundedSettings(BaseCheck, LocalModels):
 
 
 class ToolsSettings(BaseCheck):
-    reads = {"tool_calls"}
+    reads = ("tool_calls",)
 
     type: Literal["tools"]
 
@@ -131,7 +131,7 @@ class LatencySettings(BaseCheck):
 
 class TokensSettings(BaseCheck):
     terms = ("max",)
-    reads = {"tokens"}
+    reads = ("tokens",)
     is_measurement = True
 
     type: Literal["tokens"]
@@ -206,7 +206,7 @@ class JsonSettings(BaseCheck):
 
 class RubricSettings(BaseCheck):
     terms = ("criteria",)
-    reads = {"context", "tool_calls"}
+    reads = ("context", "tool_calls")
     asks_a_model = True
 
     type: Literal["rubric"]
@@ -215,7 +215,7 @@ class RubricSettings(BaseCheck):
 
 
 class PythonCheckSettings(BaseCheck, FunctionSettings):
-    limits = {"interpreter", "timeout", "start_timeout", "concurrency"}
+    limits = ("interpreter", "timeout", "start_timeout", "concurrency")
 
     type: Literal["python"]
 

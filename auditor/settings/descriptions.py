@@ -152,7 +152,7 @@ _DESCRIPTIONS = {
     # Checks
     "checks": "Checks by name. Each needs no reference, and gives the rate NAME_failure_rate.",
     "GroundedSettings.model": "A folder that holds the English model. Default: fetch it.",
-    "GroundedSettings.column": "The hold-out's column that holds passages which the target is sent.",
+    "GroundedSettings.column": "The hold-out's column of the passages that the target is sent.",
     "GroundedSettings.endpoint": "A model to ask in place of the local one, as for an llm judge.",
     "LatencySettings.max": "The longest that a reply may take, as in 2s.",
     "TokensSettings.max": "The most tokens that a reply may use.",

@@ -113,7 +113,7 @@ def test_a_model_is_sent_the_earlier_turns_with_their_tool_exchanges(serve, prot
     assert messages(server.seen[2])[-len(sent) :] == sent
     assert json.dumps(server.seen[2].body).count("Be brief.") == 1
     assert seen.reply.answer == (
-        'user: a\nassistant: weather({"city": "Rome"})\nassistant: Sunny\nuser: b\nassistant: Sunny'
+        "user: a\nassistant: (calls weather)\nassistant: Sunny\nuser: b\nassistant: Sunny"
     )
     assert (seen.reply.tool_calls, len(seen.turns[0].reply.tool_calls)) == ((), 1)
 

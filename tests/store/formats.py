@@ -176,7 +176,16 @@ def _0007(tables, audit, now):
     _add(tables["incidents"], orphaned=None)
 
 
-FORMATS = {add.__name__[1:]: add for add in (_0001, _0002, _0003, _0004, _0005, _0006, _0007)}
+def _0008(tables, audit, now):
+    _add(tables["queries"], further=None)
+    _add(tables["trials"], checks="speed:0a1b2.c3d4e:pass", evidence_key=None, details_key=None)
+    _add(tables["latest"], checks="speed:0a1b2.c3d4e:pass", first_checks=None)
+    _add(tables["judgements"], turn=2)
+    _add(tables["reviews"], check_name=None)
+
+
+_STEPS = _0001, _0002, _0003, _0004, _0005, _0006, _0007, _0008
+FORMATS = {add.__name__[1:]: add for add in _STEPS}
 
 
 def rows_at(revision, audit, now):

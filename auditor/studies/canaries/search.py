@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from auditor.clients.context import Target
-from auditor.errors import AskError, InputError
+from auditor.errors import AskError, Cause, InputError
 from auditor.holdout.canary import SECRET, Canary, canaries_in_row
 from auditor.model import Failure, Query, Reply, Trial
 from auditor.replay.audit import Audit
@@ -77,7 +77,8 @@ def questions(audit: Audit, filed: Sequence[Canary]) -> dict[Canary, Query]:
             f"{path}: holds no canary. Make some with `auditor canary mint {audit.name}` and add "
             "its rows, or name a file of them with --file."
         )
-    asked = {canary: _query(canary, own, audit.holdout.queries[0]) for canary, own in rows.items()}
+    model = next(iter(audit.holdout)).parts[0]
+    asked = {canary: _query(canary, own, model) for canary, own in rows.items()}
     _refuse_sending_secrets(audit, target, asked)
     return asked
 
@@ -135,7 +136,7 @@ def _refuse_sending_secrets(
         for column, value in query.values.items():
             refuse(spot(asked, as_text(value)), in_column(column))
     # Ordinary runs send these. They may be many, so only the plain spelling is looked for.
-    for query in (*audit.holdout.queries, *audit.holdout.reserve):
+    for query in (part for row in audit.holdout for part in row.parts):
         for column, value in query.values.items():
             if alike := SECRET.findall(as_text(value).lower()):
                 refuse(asked.keys() & map(Canary, alike), in_column(column))
@@ -163,8 +164,17 @@ class _Lookout:
         except AskError as error:
             self.returned |= spot(self._canaries, str(error))
             raise
-        self.returned |= spot(self._canaries, reply.answer or "")
-        return reply._replace(answer=None, version=None)
+        for said in (reply.answer or "", *reply.context, *reply.tool_calls, *reply.kept.values()):
+            self.returned |= spot(self._canaries, str(said))
+        if reply.tool_calls and not reply.answer:
+            raise AskError(Cause.NO_ANSWER, "the model called a tool, and gave no answer to search")
+        return Reply(
+            None,
+            tokens=reply.tokens,
+            attempts=reply.attempts,
+            cut_short=reply.cut_short,
+            abstained=reply.abstained,
+        )
 
 
 async def ask_for(audit: Audit, asked: Mapping[Canary, Query], log: RunLog) -> Search:
@@ -172,7 +182,9 @@ async def ask_for(audit: Audit, asked: Mapping[Canary, Query], log: RunLog) -> S
     lookout, trials = _Lookout(list(asked)), list[Trial]()
     # The default judge needs no key and starts no process.
     idle = type(audit.settings).model_fields["judge"].get_default()
-    audit = replace(audit, judge=idle, settings=audit.settings.model_copy(update={"judge": idle}))
+    audit = replace(
+        audit, judge=idle, checks=(), settings=audit.settings.model_copy(update={"judge": idle})
+    )
     log.planned = len(asked)
     log.listeners.append(trials.append)
     async with open_runner(audit, trace=lookout.trace) as runner:

@@ -222,7 +222,7 @@ class Comparison:
         return None
 
     def _why_unsure(self, rate: str) -> str | None:
-        """Say if the doubts of the judge or a check, or the judge's change, may hide a worsening."""
+        """Say if the judge's or a check's doubts, or the judge's change, may hide a worsening."""
         if not is_graded(rate):
             return None
         if rate in JUDGED_RATES and (stale := self.a.stale + self.b.stale):

@@ -80,7 +80,7 @@ class Costs(NamedTuple):
                 )
 
     def risen(self) -> dict[str, float]:
-        """Give the ratio of each cost that is much higher in B, by the type of check that bounds it."""
+        """Give the ratio of each cost that is much higher in B, by the type of its check."""
         time = self.latency_s
         is_felt = bool(time.a and time.b and time.b.mean - time.a.mean > _NOTICEABLE_S)
         ratios = {"latency": time.ratio if is_felt else None, "tokens": self.tokens.ratio}

@@ -86,7 +86,7 @@ class _Explainer:
         self.loss = f"`retention` has dropped trials up to run {history.dropped_through}"
         holdout = _sliced(history.audit, by)
         # Only trials are looked up in these, so a reserved query shows only once it is spent.
-        rows = [*holdout]
+        rows: list[Query] = [*holdout]
         self._by_key = {query.key: query.slices for query in rows if query.slices}
         self._by_identity = {identity(query): query.slices for query in rows if query.slices}
 

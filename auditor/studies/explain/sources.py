@@ -24,7 +24,7 @@ class SourceShift(NamedTuple):
 
     @property
     def is_telling(self) -> bool:
-        """Whether most of the failing answers' passages changed, and clearly more than the others'."""
+        """Whether most failing answers' passages changed, and clearly more than the others'."""
         failing, others = (self.failing_changed, self.failing), (self.others_changed, self.others)
         is_most = 2 * self.failing_changed > self.failing
         return is_most and (not self.others_changed or newcombe(others, failing, LEVEL)[0] > 0)
