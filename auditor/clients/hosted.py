@@ -144,7 +144,7 @@ class HostedFunction:
     async def _spawn(self) -> Process:
         settings = self._settings
         interpreter = settings.interpreter.absolute() if settings.interpreter else sys.executable
-        arguments = (settings.function, self._folder, settings.concurrency, self._max_result_bytes)
+        arguments = (settings.function, self._folder, self._max_result_bytes)
         try:
             # Run as text: as a file, it would put our modules on the user's import path.
             return await asyncio.create_subprocess_exec(

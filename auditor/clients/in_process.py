@@ -2,43 +2,13 @@
 
 import asyncio
 import json
-import threading
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future
-from queue import SimpleQueue
 from typing import Any
 
 from auditor.clients.hosted import result_of
-from auditor.clients.python_host import encode, outcome_of
+from auditor.clients.python_host import DaemonThreads, encode, outcome_of
 from auditor.errors import AskError, Cause
 from auditor.settings.function import FunctionSettings
-
-
-class _DaemonThreads:
-    """A pool that grows as needed. A ThreadPoolExecutor would wait for a hung call at exit."""
-
-    def __init__(self) -> None:
-        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
-        self._idle = threading.Semaphore(0)
-
-    def submit(self, job: Callable[[], Any]) -> Future[Any]:
-        """Run a job, which must not raise."""
-        if not self._idle.acquire(blocking=False):
-            threading.Thread(target=self._work, name="auditor-function", daemon=True).start()
-        future: Future[Any] = Future()
-        future.set_running_or_notify_cancel()
-        self._jobs.put((job, future))
-        return future
-
-    def close(self) -> None:
-        self._jobs.put(None)
-
-    def _work(self) -> None:
-        for job, future in iter(self._jobs.get, None):
-            result = job()
-            self._idle.release()
-            future.set_result(result)
-        self.close()  # Passes the signal on to the next thread.
 
 
 class InProcessFunction:
@@ -55,7 +25,7 @@ class InProcessFunction:
         self._timeout_s = settings.timeout
         self._max_result_bytes = max_result_bytes
         self._slots = asyncio.Semaphore(settings.concurrency)
-        self._threads = _DaemonThreads()
+        self._threads = DaemonThreads()
 
     async def call(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         """Return the function's result, as JSON carries it. Raises AskError."""

@@ -17,8 +17,39 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
+from queue import SimpleQueue
 from typing import Any
+
+
+class DaemonThreads:
+    """A pool that grows as needed.
+
+    A ThreadPoolExecutor would wait for a hung call at exit, and may queue another behind it.
+    """
+
+    def __init__(self) -> None:
+        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        self._idle = threading.Semaphore(0)
+
+    def submit(self, job: Callable[[], Any]) -> Future[Any]:
+        """Run a job, which must not raise."""
+        if not self._idle.acquire(blocking=False):
+            threading.Thread(target=self._work, name="auditor-function", daemon=True).start()
+        future: Future[Any] = Future()
+        future.set_running_or_notify_cancel()
+        self._jobs.put((job, future))
+        return future
+
+    def close(self) -> None:
+        self._jobs.put(None)
+
+    def _work(self) -> None:
+        for job, future in iter(self._jobs.get, None):
+            result = job()
+            self._idle.release()
+            future.set_result(result)
+        self.close()  # Passes the signal on to the next thread.
 
 
 def failure(error: BaseException) -> dict[str, Any]:
@@ -68,7 +99,7 @@ async def outcome_of(
     return outcome
 
 
-def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
+def main(name: str, folder: str, max_bytes: str) -> None:
     # The function gets no input, and what it prints goes to standard error.
     source, results = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(nowhere := os.open(os.devnull, os.O_RDWR), 0)
@@ -77,7 +108,7 @@ def main(name: str, folder: str, concurrency: str, max_bytes: str) -> None:
     # A fork that kept the pipe open would hide this process's death from the auditor.
     os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, results.fileno()))
     asyncio.set_event_loop(loop := asyncio.new_event_loop())
-    threads = ThreadPoolExecutor(int(concurrency))
+    threads = DaemonThreads()
 
     def send(call_id: int, outcome: dict[str, Any]) -> None:
         results.write(encode(outcome, int(max_bytes), id=call_id) + "\n")

@@ -64,8 +64,7 @@ class _RowWarnings:
         self._first.setdefault(note, row)
 
     def warnings(self) -> Iterable[str]:
-        for note in self.counts:
-            row = self._first[note]
+        for note, row in self._first.items():
             where = f"on line {row.line}" if row.line else f"at {row.within}"
             yield f"{note} ({self.counts[note]:,} in all, the first {where})."
 
@@ -102,7 +101,8 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
             same = query.references == twin.references
             notes.add(_ONLY_ID_DIFFERS if same else _REFERENCE_DIFFERS, row)
         if query.expects is Expectation.UNKNOWN:
-            notes.add(_NO_REFERENCE, row)
+            if needs.references or not (needs.checks or _brings_checks(query)):
+                notes.add(_NO_REFERENCE, row)
         elif query.references and query.references[0].startswith(('["', "['")):
             notes.add(_LOOKS_LIKE_LIST, row)
 
@@ -140,8 +140,10 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
             f"{', '.join(USUAL_NAMES['expected'])}, or set `holdout.fields.expected`.",
             found,
         )
-    if needs.checks and not needs.references:  # Checks need none.
-        notes.counts.pop(_NO_REFERENCE, 0)
     warnings = [f"{settings.path}: {each}" for each in (*notes.warnings(), *slicer.warnings())]
     sampled = [query for query in kept if not query.must_pass] if must_pass else kept
     return Holdout(sampled, warnings, canaries=canaries, must_pass=must_pass)
+
+
+def _brings_checks(query: Query) -> bool:
+    return any(part.checks or part.expected_tools is not None for part in query.parts)

@@ -11,7 +11,7 @@ _RETRY_AFTER_S = 300
 
 
 class Models:
-    """One judge's or check's models. Raises InputError if a folder that it is given is of no use."""
+    """One judge's or check's models. Raises InputError if it is given a folder of no use."""
 
     def __init__(
         self,
