@@ -60,6 +60,8 @@ bench: $(VENV)/.installed-dev ## Measure speed, scale, faults, paging and judges
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.judges
 	$(BIN)/python -m benchmarks.refusals
+	$(BIN)/python -m benchmarks.checks
+	$(BIN)/python -m benchmarks.grounded
 	$(BIN)/python -m benchmarks.correction
 
 $(BIN)/pip:

@@ -9,6 +9,10 @@ from aiohttp import web
 
 async def ask(request: web.BaseRequest) -> web.Response:
     number = int(json.loads(await request.read())["question"].split()[-1].rstrip("?"))
+    if request.path == "/agent":
+        said = {"depot": number + (number % 50 == 1), "note": "It should reach you this week."}
+        calls = [{"name": "find_order", "arguments": {"id": said["depot"]}}]
+        return web.json_response({"answer": json.dumps(said), "calls": calls, "tokens": 120})
     if number % 10 == 0:
         answer = "I'm sorry, I don't know the answer to that."
     else:

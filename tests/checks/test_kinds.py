@@ -3,14 +3,16 @@
 import asyncio
 import json
 import random
+from itertools import permutations
 
 import pytest
 from aiohttp import web
 
 from auditor.checks import calls
 from auditor.model import Grade, Observation, Query, Reply, ToolCall
+from benchmarks.checks import on_bfcl
 from tests.checking import configure, graded, grader, lookup, outcomes, questions
-from tests.support import counts, needs_model
+from tests.support import counts, needs_model, public_data
 
 RETURNS = [{"text": "Returns are accepted within 30 days. Refunds go to the original card."}]
 
@@ -128,8 +130,6 @@ def test_tools_compares_calls_in_any_order_as_json_values(project, serve):
 
 
 def test_tools_passes_just_when_some_order_of_the_calls_fits():
-    from itertools import permutations
-
     chance = random.Random(0)
 
     def some_calls(size, share):
@@ -257,3 +257,9 @@ def test_grounded_reads_passages_from_a_column_of_the_holdout(project, serve):
     )
     assert outcomes(found) == ["pass"]
     assert "On pens" in model.seen[0].body["messages"][-1]["content"]
+
+
+def test_tools_accepts_bfcls_calls_and_rejects_each_changed_one():
+    found = on_bfcl(public_data("bfcl_live_simple_answers.jsonl").parent)
+    assert set(found) == {("accepted", "pass"), ("other name", "fail"), ("other value", "fail")}
+    assert found["other name", "fail"] == 258

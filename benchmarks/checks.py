@@ -1,0 +1,151 @@
+"""The `tools` check on BFCL's accepted calls, and what the checks that need no model cost.
+
+It takes `bfcl_live_simple_answers.jsonl` (ShishirPatil/gorilla) from ../shared/data, or from the
+folder given.
+"""
+
+import json
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import auditor
+from benchmarks.bare import question
+from benchmarks.speed import BASE_QUERIES, CONCURRENCY, measure, running_target
+
+QUERIES, REPEATS = 20_000, 7
+_OMITTED = ""
+"""Among BFCL's accepted values, this means that the argument may be left out."""
+_SCHEMA = {"type": "object", "required": ["depot"], "properties": {"depot": {"type": "integer"}}}
+CHEAP: dict[str, dict[str, Any]] = {
+    "speed": {"type": "latency", "max": "30s"},
+    "cost": {"type": "tokens", "max": 500},
+    "wording": {"type": "text", "not_contains": ["free gift", "guarantee"], "regex": r"\d"},
+    "shape": {"type": "json", "schema": _SCHEMA},
+    "tools": {"type": "tools"},
+}
+
+
+def expected(accepted: dict[str, list[Any]]) -> dict[str, Any]:
+    """Write BFCL's accepted values as a row's `arguments`."""
+
+    def value(each: Any) -> Any:
+        if isinstance(each, dict):
+            return expected(each)
+        return [*map(value, each)] if isinstance(each, list) else each
+
+    return {
+        name: {
+            "$any": [*map(value, values)] or [None],
+            "$optional": _OMITTED in values or not values,
+        }
+        for name, values in accepted.items()
+    }
+
+
+def every_call(accepted: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+    """Yield each combination of accepted values."""
+
+    def forms(each: Any) -> list[Any]:
+        if isinstance(each, dict):
+            return [*every_call(each)]
+        return (
+            [[*items] for items in product(*map(forms, each))] if isinstance(each, list) else [each]
+        )
+
+    choices = (
+        [form for each in values or [_OMITTED] for form in forms(each)]
+        for values in accepted.values()
+    )
+    for values in product(*choices):
+        yield {name: each for name, each in zip(accepted, values, strict=True) if each != _OMITTED}
+
+
+def changed(value: Any) -> Iterator[Any]:
+    """Yield the value with each of its leaves changed in turn."""
+    if isinstance(value, dict):
+        yield from (value | {key: other} for key in value for other in changed(value[key]))
+    elif isinstance(value, list) and value:
+        for at, item in enumerate(value):
+            yield from ([*value[:at], other, *value[at + 1 :]] for other in changed(item))
+    elif isinstance(value, bool):
+        yield not value
+    else:
+        yield value + 1 if isinstance(value, int | float) else f"{value}x"
+
+
+def bfcl_rows(folder: Path) -> Iterator[dict[str, Any]]:
+    """Yield each accepted call, and the first with its name or one value changed."""
+    for line in (folder / "bfcl_live_simple_answers.jsonl").read_text("utf-8").splitlines():
+        ((name, accepted),) = (case := json.loads(line))["ground_truth"][0].items()
+        right = [*every_call(accepted)]
+        calls = [("accepted", name, each) for each in right] + [
+            ("other name", f"{name}_2", right[0])
+        ]
+        calls += [("other value", name, each) for each in changed(right[0]) if each not in right]
+        for number, (kind, called, arguments) in enumerate(calls):
+            yield {
+                "id": f"{kind}: {case['id']} {number}",
+                "query": case["id"],
+                "expected_tools": [{"name": name, "arguments": expected(accepted)}],
+                "said": "",
+                "made": [{"function": {"name": called, "arguments": json.dumps(arguments)}}],
+            }
+
+
+def on_bfcl(folder: Path) -> Counter[tuple[str, str]]:
+    """Count the outcomes of each kind of call."""
+    target = {"type": "recorded", "answer": "said", "tool_calls": "made"}
+    report = auditor.coverage(holdout=bfcl_rows(folder), target=target, judge="match")
+    return Counter(
+        (t["id"].partition(":")[0], t["checks"]["tools"]["outcome"]) for t in report.trials
+    )
+
+
+def cpu_s(url: str, queries: int, checks: dict[str, Any]) -> float:
+    """Run `coverage` into a new database. With no check, it reads and stores the same replies."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        with (folder / "holdout.jsonl").open("w") as file:
+            for n in range(queries):
+                row: dict[str, Any] = {"id": n, "question": question(n), "expected": f"{n}"}
+                if "tools" in checks:
+                    row["expected_tools"] = [{"name": "find_order", "arguments": {"id": n}}]
+                file.write(json.dumps(row) + "\n")
+        reading = {"tokens": "tokens", "tool_calls": "calls", "concurrency": CONCURRENCY}
+        target = {"type": "http", "url": url.replace("/ask", "/agent"), **reading}
+        audit = {"holdout": "holdout.jsonl", "target": target, "judge": "match", "checks": checks}
+        (config := folder / "auditor.yaml").write_text(json.dumps({"audits": {"bench": audit}}))
+        cost, output = measure("auditor", "coverage", "--json", "--config", config)
+    rates = json.loads(output)["audits"][0]["rates"]
+    for check in checks:
+        if (rate := rates[f"{check}_failure_rate"])["n"] != queries or rate["k"] > queries / 50:
+            raise SystemExit(f"{check} miscounted: {rate}")
+    return cost.cpu_s
+
+
+def report_cpu(url: str) -> None:
+    sets = {"none": {}, **{name: {name: each} for name, each in CHEAP.items()}, "all five": CHEAP}
+    costs: dict[str, list[float]] = {name: [] for name in sets}
+    for _, (name, checks) in product(range(REPEATS), sets.items()):
+        extra_s = cpu_s(url, QUERIES, checks) - cpu_s(url, BASE_QUERIES, checks)
+        costs[name].append(extra_s / (QUERIES - BASE_QUERIES))
+    print(f"\nCPU per extra query; medians of {REPEATS} interleaved runs of {QUERIES:,}")
+    for name, own in costs.items():
+        ratios = [each / none for each, none in zip(own, costs["none"], strict=True)]
+        spread = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+        print(f"{CHEAP.get(name, {}).get('type', name):9} {median(own) * 1e6:5.0f} µs   {spread}")
+
+
+if __name__ == "__main__":
+    for (kind, outcome), calls in sorted(
+        on_bfcl(Path(*sys.argv[1:2] or ["../shared/data"])).items()
+    ):
+        print(f"{kind:12} {outcome:5} {calls:6,}")
+    with running_target() as address:
+        report_cpu(address)
