@@ -1,16 +1,29 @@
-# The demo's audit. The hold-out's questions and references are model-written.
+# The demo's audit. The hold-out's questions, references and expected calls are model-written.
 audits:
   demo:
     holdout: holdout.csv
     target:
       type: http
       url: ${AUDITOR_DEMO_URL}/ask
+      body: {question: "{{query}}", history: "{{history}}"}
       headers: {Cache-Control: no-cache}    # Or replays would test the cache, and not the index.
       abstained: declined
       cache_hit: cached
       confidence: confidence
       version: index
+      context: sources[*].text
+      tool_calls: calls
+      keep: {trace: trace_id}
+    checks:
+      tools: {type: tools}                  # Against the row's expected_tools.
+      speed: {type: latency, max: 10s}
+      markup: {type: text, not_regex: "[<>{}]"}    # No tag or unfilled template reaches a customer.
+      # The model then reads every answer, which makes a run about ten times as long.
+      # grounding: {type: grounded}
     schedule: every 2s
     contracts:
       falsification_rate: {max: 0.10}
       i_dont_know_rate: {max: 0.40}
+      tools_failure_rate: {max: 0.25}
+      speed_failure_rate: {max: 0.05}
+      markup_failure_rate: {max: 0.05}

@@ -2,7 +2,15 @@
 audits:
   honest:
     holdout: {path: holdout.csv, reserve: 0.3}
-    target: {type: http, url: "${AUDITOR_DEMO_URL}/ask", abstained: declined}
+    target:
+      type: http
+      url: ${AUDITOR_DEMO_URL}/ask
+      body: {question: "{{query}}", history: "{{history}}"}
+      abstained: declined
   memorizing:
     holdout: {path: holdout.csv, reserve: 0.3}
-    target: {type: http, url: "${AUDITOR_DEMO_URL}/patched/ask", abstained: declined}
+    target:
+      type: http
+      url: ${AUDITOR_DEMO_URL}/patched/ask
+      body: {question: "{{query}}", history: "{{history}}"}
+      abstained: declined

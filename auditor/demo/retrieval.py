@@ -50,6 +50,9 @@ _B = 0.5
 # A close runner-up means that the question is ambiguous, so it counts against the best article.
 _RUNNER_UP_PENALTY = 0.5
 
+# The runner-up is retrieved too if it has this share of the best article's score.
+_CLOSE_SECOND = 0.75
+
 # Short words are too often one letter away from a different word to be repaired safely.
 _SHORTEST_REPAIRED = 5
 _REPAIR_SIMILARITY = 0.82
@@ -66,10 +69,10 @@ class Article:
 
 
 @dataclass(frozen=True)
-class BestArticle:
-    """The best article for a query, and a score in [0, 1] for how clearly it matches."""
+class Retrieved:
+    """The best articles for a query, and a score in [0, 1] for how clearly the first matches."""
 
-    article: Article
+    articles: tuple[Article, ...]
     score: float
 
 
@@ -150,19 +153,21 @@ class Index:
         """Normalise a question to its sorted set of search terms."""
         return tuple(sorted({self._term(word) for word in _words(question)}))
 
-    def search(self, terms: Stems) -> BestArticle | None:
-        """Find the closest article (the earlier on a tie), or None if none shares a term."""
+    def search(self, terms: Stems, said: str = "") -> Retrieved:
+        """Find the closest articles (the earlier on a tie), but for one that has been `said`."""
         scores: dict[int, float] = defaultdict(float)
         for term in terms:
             for position, weight in self._postings.get(term, ()):
-                scores[position] += weight
+                if self._articles[position].answer != said:
+                    scores[position] += weight
         if not scores:
-            return None
-        best = max(scores, key=lambda position: (scores[position], -position))
-        lead = scores.pop(best) - _RUNNER_UP_PENALTY * max(scores.values(), default=0.0)
+            return Retrieved((), 0.0)
+        top = sorted(scores, key=lambda position: (-scores[position], position))[:2]
+        lead = scores[top[0]] - _RUNNER_UP_PENALTY * sum(scores[each] for each in top[1:])
+        close = [each for each in top if scores[each] >= _CLOSE_SECOND * scores[top[0]]]
         # Dividing by the most these terms could score lets one threshold serve every question.
         ceiling = sum(self._idf.get(term, self._unknown_idf) for term in terms)
-        return BestArticle(self._articles[best], lead / ceiling)
+        return Retrieved(tuple(self._articles[each] for each in close), lead / ceiling)
 
     def _term(self, word: str) -> str:
         term = _stem(word)

@@ -1,12 +1,18 @@
 """The demo's FAQ service for a fictional bicycle shop, whose articles are model-written."""
 
 import csv
+import json
+import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
+from uuid import uuid4
 
 from aiohttp import web
 
+from auditor.demo.orders import find_order, numbers_in
 from auditor.demo.retrieval import Index, Stems, load_articles
 
 # Chosen on 115 separate, model-written trial questions before the hold-out was written, for the
@@ -15,6 +21,9 @@ from auditor.demo.retrieval import Index, Stems, load_articles
 DECLINE_BELOW = 0.18
 DECLINE_MESSAGE = "I don't know the answer to that, but our customer service team can help."
 
+# A lookup has no score. It is exact, unless the number was no order's.
+LOOKUP_CONFIDENCE = 0.9
+
 # Larger than the hold-out, because evictions would make the number of hits depend on the order.
 CACHE_SIZE = 4096
 
@@ -22,6 +31,10 @@ CACHE_SIZE = 4096
 LONGEST_QUESTION = 1000
 
 EDITIONS = ("current", "stale")
+
+_REFERS_BACK = re.compile(r"^(and|what about)\b|\b(it|that|they|them)\b", re.IGNORECASE)
+
+Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,8 @@ class ServiceReply:
     cached: bool
     confidence: float
     index: str
+    sources: tuple[Json, ...] = ()
+    calls: tuple[Json, ...] = ()
 
 
 class Faq:
@@ -43,25 +58,48 @@ class Faq:
         self._index = Index(load_articles(stale=edition == "stale"))
         self._cache = lru_cache(cache_size)(self._retrieve)
 
-    def ask(self, question: str, *, use_cache: bool = True) -> ServiceReply:
+    def ask(
+        self, question: str, history: Sequence[Json] = (), *, use_cache: bool = True
+    ) -> ServiceReply:
         """Answer or decline. Nothing here awaits, so two requests cannot both miss on one key."""
-        if not use_cache:
-            return self._retrieve(self._index.terms(question))
+        last = {message["role"]: message["content"] for message in history}
+        if not _REFERS_BACK.search(question):
+            last = {}
+        asked, said = last.get("user", ""), last.get("assistant", "")
+        if numbers := numbers_in(question) or numbers_in(said):
+            return self._look_up(numbers)
+        # A follow-up takes its subject from the last question, and wants something new about it.
+        terms = self._index.terms(f"{asked} {question}")
+        if last or not use_cache:
+            return self._retrieve(terms, said)
         hits = self._cache.cache_info().hits
-        reply = self._cache(self._index.terms(question))
+        reply = self._cache(terms)
         return replace(reply, cached=self._cache.cache_info().hits > hits)
 
-    def _retrieve(self, terms: Stems) -> ServiceReply:
+    def _retrieve(self, terms: Stems, said: str = "") -> ServiceReply:
         # Sees the cache key alone, so a hit says exactly what a miss would have said.
-        match = self._index.search(terms)
-        confidence = round(match.score, 4) if match else 0.0
-        answer = match.article.answer if match and confidence >= DECLINE_BELOW else None
+        found = self._index.search(terms, said)
+        confidence = round(found.score, 4)
+        articles = found.articles if confidence >= DECLINE_BELOW else ()
         return ServiceReply(
-            answer=DECLINE_MESSAGE if answer is None else answer,
-            declined=answer is None,
+            answer=articles[0].answer if articles else DECLINE_MESSAGE,
+            declined=not articles,
             cached=False,
             confidence=confidence,
             index=self._edition,
+            sources=tuple({"id": a.id, "text": f"Q: {a.title} A: {a.answer}"} for a in articles),
+        )
+
+    def _look_up(self, numbers: Sequence[str]) -> ServiceReply:
+        records = {number: find_order(number) for number in numbers}
+        return ServiceReply(
+            answer=" ".join(records.values()),
+            declined=False,
+            cached=False,
+            confidence=LOOKUP_CONFIDENCE,
+            index=self._edition,
+            sources=tuple({"id": number, "text": text} for number, text in records.items()),
+            calls=tuple({"name": "find_order", "arguments": {"number": n}} for n in numbers),
         )
 
 
@@ -87,10 +125,28 @@ async def _question(request: web.Request) -> str:
     return question
 
 
+async def _history(request: web.Request) -> list[Json]:
+    """Read the earlier messages, once `_question` has found the body to be an object."""
+    history = (await request.json()).get("history", [])
+    if isinstance(history, list) and all(map(_is_message, history)):
+        return [each | {"content": each["content"][:LONGEST_QUESTION]} for each in history]
+    raise web.HTTPBadRequest(text='The history must be a list of {"role", "content"} messages.')
+
+
+def _is_message(value: Any) -> bool:
+    return isinstance(value, dict) and all(type(value.get(k)) is str for k in ("role", "content"))
+
+
+def _respond(reply: ServiceReply) -> web.Response:
+    return web.json_response(asdict(reply) | {"trace_id": uuid4().hex})
+
+
 @cache
 def _references() -> dict[str, str]:
     with Path(__file__).with_name("holdout.csv").open(encoding="utf-8", newline="") as file:
-        return {row["question"]: row["expected"] for row in csv.DictReader(file)}
+        rows = list(csv.DictReader(file))
+    turns = (turn for row in rows for turn in (json.loads(row["turns"] or "[]") or [row]))
+    return {turn["question"]: turn["expected"] for turn in turns}
 
 
 def create_app() -> web.Application:
@@ -101,17 +157,18 @@ def create_app() -> web.Application:
 
     async def ask(request: web.Request) -> web.Response:
         use_cache = "no-cache" not in request.headers.get("Cache-Control", "")
-        return web.json_response(asdict(faq.ask(await _question(request), use_cache=use_cache)))
+        question, history = await _question(request), await _history(request)
+        return _respond(faq.ask(question, history, use_cache=use_cache))
 
     async def ask_patched(request: web.Request) -> web.Response:
         """Answer as if someone had read the audit's failures, and added each right answer."""
         question = await _question(request)
-        reply = faq.ask(question)
+        reply = faq.ask(question, await _history(request))
         if (known := learned.get(question)) is not None:
             reply = replace(reply, answer=known or DECLINE_MESSAGE, declined=not known)
         elif question in _references():
             learned[question] = _references()[question]
-        return web.json_response(asdict(reply))
+        return _respond(reply)
 
     async def rebuild(request: web.Request) -> web.Response:
         nonlocal faq

@@ -155,8 +155,9 @@ def test_the_demo_holds_and_gives_the_same_rates_twice(project):
     first, second = (project.standing("coverage", "--demo") for _ in range(2))
     assert (first["exit"], first["rates"]) == (0, second["rates"])
     assert counts(first)[1] > 1000
-    assert all(first["rates"][each["rate"]]["k"] for each in first["contracts"])
-    assert counts(first, "cache_hit_rate") == (0, 1036)
+    for rate in ("falsification_rate", "i_dont_know_rate", "tools_failure_rate"):
+        assert first["rates"][rate]["k"]
+    assert counts(first, "cache_hit_rate") == (0, 1084)
     assert not list(project.folder.iterdir())
 
 

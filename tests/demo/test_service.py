@@ -17,7 +17,10 @@ from auditor.demo.service import CACHE_SIZE, DECLINE_MESSAGE, LONGEST_QUESTION, 
 
 DATA = resources.files("auditor.demo")
 ARTICLES = json.loads(DATA.joinpath("documents.json").read_text(encoding="utf-8"))
-ROWS = list(csv.DictReader(DATA.joinpath("holdout.csv").read_text(encoding="utf-8").splitlines()))
+HOLDOUT = list(csv.DictReader(DATA.joinpath("holdout.csv").read_text("utf-8").splitlines()))
+CONVERSATIONS = [json.loads(row["turns"]) for row in HOLDOUT if row["turns"]]
+# The single questions that are for the articles to answer.
+ROWS = [row for row in HOLDOUT if not row["turns"] and row["category"] != "orders"]
 QUESTIONS = [row["question"] for row in ROWS]
 # The phrases that the hold-out expects, each with the category it is filed under.
 PHRASES = {(row["expected"], row["category"]) for row in ROWS if row["answerable"] == "true"}
@@ -29,15 +32,19 @@ def contains(text, phrase):
     return re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text, re.IGNORECASE) is not None
 
 
-def ask(question):
-    return "POST", "/ask", json.dumps({"question": question}).encode()
+def ask(question, **more):
+    return "POST", "/ask", json.dumps({"question": question, **more}).encode()
+
+
+def exchange(question, answer):
+    return [{"role": "user", "content": question}, {"role": "assistant", "content": answer}]
 
 
 def rebuild(edition):
     return "PUT", "/index", json.dumps({"edition": edition}).encode()
 
 
-def send(*requests):
+def send(*requests, traced=False):
     """Send requests in turn to one fresh service; return each reply's status and body."""
 
     async def run():
@@ -51,6 +58,8 @@ def send(*requests):
                     headers={"Content-Type": "application/json"},
                 ) as response:
                     content = await (response.json() if response.ok else response.text())
+                    if response.ok and not traced:
+                        content.pop("trace_id", None)
                     replies.append((response.status, content))
         return replies
 
@@ -91,7 +100,55 @@ def test_a_question_that_an_article_covers_gets_its_answer():
         "declined": False,
         "cached": False,
         "index": "current",
+        "sources": [{"id": "free-delivery", "text": f"Q: {FREE_DELIVERY} A: {reply['answer']}"}],
+        "calls": [],
     }
+
+
+def test_each_reply_has_its_own_trace_id_even_from_the_cache():
+    (_, first), (_, second) = send(ask(FREE_DELIVERY), ask(FREE_DELIVERY), traced=True)
+    assert first["trace_id"] != second["trace_id"]
+
+
+@pytest.mark.parametrize("edition", ["current", "stale"])
+def test_an_answer_is_from_its_first_source_and_a_decline_has_none(edition):
+    for reply in replies_to(QUESTIONS, edition).values():
+        assert not reply.sources if reply.declined else reply.answer in reply.sources[0]["text"]
+
+
+def test_each_order_number_is_looked_up_once_and_never_cached():
+    _, reply = bodies(*[ask("Where are 48377 and 11111? I need 48377.")] * 2)
+    assert reply["calls"] == [
+        {"name": "find_order", "arguments": {"number": number}} for number in ("48377", "11111")
+    ]
+    assert reply["answer"].endswith("Thursday. Order 11111 is not in our records.")
+    assert not reply["cached"]
+
+
+@pytest.mark.parametrize(
+    ("first", "follow_up", "expected"),
+    [
+        ("Where is order 48377?", "When will it get here?", "Thursday"),
+        ("How do I submit a warranty claim?", "How long does that take?", "7 working days"),
+    ],
+)
+def test_a_follow_up_is_understood_only_with_its_history(first, follow_up, expected):
+    history = exchange(first, Faq("current").ask(first).answer)
+    followed, alone = bodies(ask(follow_up, history=history), ask(follow_up))
+    assert expected in followed["answer"]
+    assert expected not in alone["answer"]
+
+
+def test_a_new_subject_leaves_the_history_behind():
+    history = exchange("Where is order 48377?", "Order 48377 is with the courier.")
+    assert bodies(ask(FREE_DELIVERY, history=history)) == bodies(ask(FREE_DELIVERY))
+
+
+@pytest.mark.parametrize("edition", ["current", "stale"])
+def test_the_must_pass_rows_pass_on_either_index_so_that_the_demo_pages_once(edition):
+    rows, faq = [row for row in HOLDOUT if row["must_pass"]], Faq(edition)
+    assert rows
+    assert all(contains(faq.ask(row["question"]).answer, row["expected"]) for row in rows)
 
 
 @pytest.mark.parametrize("question", ["zebra xylophone", "???", "自転車"])
@@ -152,6 +209,8 @@ BAD_REQUESTS = {
     "question not text": ask(7),
     "blank question": ask(" \n"),
     "question too long": ask("x" * (LONGEST_QUESTION + 1)),
+    "history not a list": ask(FREE_DELIVERY, history="earlier"),
+    "history without text": ask(FREE_DELIVERY, history=[{"role": "user", "content": 7}]),
     "no edition": ("PUT", "/index", b"{}"),
     "edition not text": rebuild(["stale"]),
     "unknown edition": rebuild("future"),
@@ -174,12 +233,13 @@ def test_a_question_of_the_greatest_allowed_length_is_accepted():
 
 
 def test_the_holdout_has_at_least_a_thousand_distinct_rows_and_fits_in_the_cache():
-    assert 1000 <= len(ROWS) <= CACHE_SIZE
-    assert {tuple(row) for row in ROWS} == {
-        ("id", "category", "question", "expected", "answerable")
+    asked = [each["question"] for turns in [HOLDOUT, *CONVERSATIONS] for each in turns]
+    asked = [tuple(re.findall(r"\w+", question.casefold())) for question in asked if question]
+    assert 1000 <= len(HOLDOUT) <= len(asked) == len(set(asked)) <= CACHE_SIZE
+    assert {",".join(row) for row in HOLDOUT} == {
+        "id,category,question,expected,answerable,expected_tools,turns,must_pass"
     }
-    assert len({row["id"] for row in ROWS}) == len(ROWS)
-    assert len({tuple(re.findall(r"\w+", q.casefold())) for q in QUESTIONS}) == len(ROWS)
+    assert len({row["id"] for row in HOLDOUT}) == len(HOLDOUT)
 
 
 def test_about_a_hundred_rows_are_out_of_scope_and_only_they_expect_nothing():
