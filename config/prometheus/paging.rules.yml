@@ -33,6 +33,7 @@ groups:
           )
           or 0 * (last_over_time(auditor:paging:held[1d]) == 1)
 
+      # Also for a check's rate, and for must-pass rows: rate="must_pass" has no ratio or threshold.
       - alert: AuditorContractBreached
         expr: |
           (
@@ -46,9 +47,12 @@ groups:
           summary: |-
             {{- $of := printf "{audit=%q,rate=%q,slice=%q}" $labels.audit $labels.rate $labels.slice -}}
             {{ $labels.audit }}: {{ $labels.rate }}{{ with $labels.slice }} ({{ . }}){{ end }}
-            {{- with printf "max(auditor_rate_ratio%s)" $of | query }} is {{ first . | value | humanizePercentage }}
+            {{- $rows := printf "max by (state) (auditor_must_pass_rows{audit=%q})" $labels.audit -}}
+            {{- if and (eq $labels.rate "must_pass") (query $rows) }} has an open incident
+              {{- with printf "sum(%s and on (state) auditor_must_pass_rows{state!='holding'}) > 0" $rows | query }}, with {{ first . | value }} of {{ printf "sum(%s)" $rows | query | first | value }} rows not passing{{ end }}
+            {{- else }}{{ with printf "max(auditor_rate_ratio%s)" $of | query }} is {{ first . | value | humanizePercentage }}
               {{- with printf "max(auditor_contract_threshold_ratio%s)" $of | query }}, against a threshold of {{ first . | value | humanizePercentage }}{{ end }}
-            {{- else }} has an open incident, and no current figure{{ end }}
+            {{- else }} has an open incident, and no current figure{{ end }}{{ end }}
           description: |-
             {{- $of := printf "{audit=%q,rate=%q,slice=%q}" $labels.audit $labels.rate $labels.slice -}}
             {{ with printf "max(auditor_window_queries%s)" $of | query -}}
@@ -57,7 +61,12 @@ groups:
               {{- range printf "max(auditor_credible_lower_ratio%s)" $of | query }} The credible interval is {{ humanizePercentage .Value }}{{ end }}
               {{- range printf "max(auditor_credible_upper_ratio%s)" $of | query }} to {{ humanizePercentage .Value }}.{{ end }}
             {{- else -}}
-              No daemon reports this audit now. The incident was open when one last did.
+              {{ $rows := printf "max by (state) (auditor_must_pass_rows{audit=%q}) > 0" $labels.audit | query -}}
+              {{ if and (eq $labels.rate "must_pass") $rows -}}
+                Must-pass rows: {{ range $i, $each := sortByLabel "state" $rows }}{{ if $i }}, {{ end }}{{ $each.Value }} {{ $each.Labels.state }}{{ end }}. `auditor status '{{ $labels.audit }}'` names those that don't pass.
+              {{- else -}}
+                No daemon reports this audit now. The incident was open when one last did.
+              {{- end }}
             {{- end }}
             Look with `auditor explain '{{ $labels.audit }}'` and `auditor probe '{{ $labels.audit }}'`.
           runbook_url: &runbook |-

@@ -58,6 +58,73 @@ tests:
                 Look with `auditor explain 'bot'` and `auditor probe 'bot'`.
               runbook_url: ""
 
+  - name: a check's rate pages with its figures, whatever its name
+    interval: 1m
+    input_series:
+      - {series: 'auditor_contract_paging{job="auditor",instance="a",audit="bot",rate="No-PII_failure_rate"}', values: 1x1}
+      - {series: 'auditor_rate_ratio{audit="bot",rate="No-PII_failure_rate"}', values: 0.2x1}
+      - {series: 'auditor_contract_threshold_ratio{audit="bot",rate="No-PII_failure_rate"}', values: 0.05x1}
+      - {series: 'auditor_window_events{audit="bot",rate="No-PII_failure_rate"}', values: 8x1}
+      - {series: 'auditor_window_queries{audit="bot",rate="No-PII_failure_rate"}', values: 40x1}
+      - {series: 'auditor_must_pass_rows{audit="bot",state="holding"}', values: 4x1}
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: AuditorContractBreached
+        exp_alerts:
+          - exp_labels: {severity: critical, kind: breach, audit: bot, rate: No-PII_failure_rate}
+            exp_annotations:
+              summary: "bot: No-PII_failure_rate is 20%, against a threshold of 5%"
+              description: |-
+                8 of 40 queries in the window.
+                Look with `auditor explain 'bot'` and `auditor probe 'bot'`.
+              runbook_url: ""
+
+  - name: must-pass rows page once with no rate or threshold, and through an outage
+    interval: 1m
+    input_series:
+      - {series: 'auditor_contract_paging{job="auditor",instance="a",audit="bot",rate="must_pass"}', values: 0 1 1 stale 0}
+      - {series: 'auditor_contract_paging{job="auditor",instance="b",audit="bot",rate="must_pass"}', values: 0 1 1 stale 0}
+      - {series: 'auditor_audit_blind_paging{job="auditor",instance="a",audit="bot"}', values: 0 0 0 stale 0}
+      - {series: 'auditor_must_pass_rows{instance="a",audit="bot",state="holding"}', values: 10 7 10 stale 10}
+      - {series: 'auditor_must_pass_rows{instance="a",audit="bot",state="breached"}', values: 0 2 0 stale 0}
+      - {series: 'auditor_must_pass_rows{instance="b",audit="bot",state="breached"}', values: 0 2 0 stale 0}
+      - {series: 'auditor_must_pass_rows{instance="a",audit="bot",state="blind"}', values: 0 1 0 stale 0}
+      - {series: 'auditor_must_pass_rows{instance="a",audit="other",state="breached"}', values: 5x4}
+    alert_rule_test:
+      - {eval_time: 0m, alertname: AuditorContractBreached}
+      - eval_time: 1m
+        alertname: AuditorContractBreached
+        exp_alerts:
+          - exp_labels: &must_pass {severity: critical, kind: breach, audit: bot, rate: must_pass}
+            exp_annotations:
+              summary: "bot: must_pass has an open incident, with 3 of 10 rows not passing"
+              description: |-
+                Must-pass rows: 1 blind, 2 breached, 7 holding. `auditor status 'bot'` names those that don't pass.
+                Look with `auditor explain 'bot'` and `auditor probe 'bot'`.
+              runbook_url: ""
+      - {eval_time: 1m, alertname: AuditorBlind}
+      - eval_time: 2m
+        alertname: AuditorContractBreached
+        exp_alerts:
+          - exp_labels: *must_pass
+            exp_annotations:
+              summary: "bot: must_pass has an open incident"
+              description: |-
+                Must-pass rows: 10 holding. `auditor status 'bot'` names those that don't pass.
+                Look with `auditor explain 'bot'` and `auditor probe 'bot'`.
+              runbook_url: ""
+      - eval_time: 3m
+        alertname: AuditorContractBreached
+        exp_alerts:
+          - exp_labels: *must_pass
+            exp_annotations:
+              summary: "bot: must_pass has an open incident, and no current figure"
+              description: |-
+                No daemon reports this audit now. The incident was open when one last did.
+                Look with `auditor explain 'bot'` and `auditor probe 'bot'`.
+              runbook_url: ""
+      - {eval_time: 4m, alertname: AuditorContractBreached}
+
   - name: blindness pages once, with the verdicts, and needs no runbook
     interval: 1m
     input_series:

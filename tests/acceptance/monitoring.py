@@ -37,11 +37,11 @@ def dashboard():
     return json.loads((CONFIG / "grafana/dashboards/auditor.json").read_text())
 
 
-def dashboard_queries(audit):
+def dashboard_queries(audit, check="tone_failure_rate"):
     """Each query with its panel's title, and with the variables filled in."""
     board = dashboard()
     (span,) = (each for each in board["templating"]["list"] if each["name"] == "span")
-    values = {"audit": audit, "span": span["current"]["value"]}
+    values = {"audit": audit, "check": check, "span": span["current"]["value"]}
     return [
         (panel["title"], re.sub(r"\$(\w+)", lambda name: values[name[1]], target["expr"]))
         for panel in board["panels"]

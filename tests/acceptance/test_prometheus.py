@@ -4,6 +4,7 @@ import json
 import math
 import re
 import time
+from collections import defaultdict
 
 import pytest
 import yaml
@@ -22,7 +23,7 @@ from tests.acceptance.monitoring import (
     program,
 )
 from tests.daemons import Daemon
-from tests.support import ROOT, numbered, wait_until, wrong_below
+from tests.support import ROOT, numbered, right, wait_until, wrong_below
 
 BREACH = "AuditorContractBreached"
 RUNBOOK = "https://wiki.example/bot"
@@ -36,11 +37,11 @@ def wrong_in_100(wrong):
     return lambda seen: wrong_below(wrong)(seen) | {"cached": seen.number % 2 == 0}
 
 
-def configure(project, target, notify, schedule="every 1s", **settings):
+def configure(project, target, notify, schedule="every 1s", rows=None, **settings):
     """Every rate has a contract. At 60 wrong in 100, only the first is breached."""
     project.configure(
         {"url": target.url, "cache_hit": "cached"},
-        numbered(100),
+        rows or numbered(100),
         top={"notify": notify},
         schedule=schedule,
         labels={"team": 'the "support" team\\'},
@@ -102,8 +103,8 @@ def test_the_rules_page_through_an_outage_and_the_dashboard_has_data(
     wait_until(lambda: rule_says(r"bot: falsification_rate is [\d.]+%, against a threshold of 20%"))
 
     for title, query in dashboard_queries("bot"):
-        if re.search("reserve|memorization", query):
-            continue  # This audit has no reserve. test_replica_rules.py gives them data.
+        if re.search("reserve|memorization|must_pass|_failure_rate", query):
+            continue  # This audit has none of these. Other tests give them data.
         try:
             wait_until(lambda query=query: any(map(math.isfinite, prometheus.values(query))))
         except AssertionError as error:
@@ -134,6 +135,52 @@ def test_the_rules_page_through_an_outage_and_the_dashboard_has_data(
     trigger, resolve = pagerduty_events()
     assert (trigger["event_action"], resolve["event_action"]) == ("trigger", "resolve")
     assert (trigger["routing_key"], trigger["dedup_key"]) == (SECRET, resolve["dedup_key"])
+
+
+@pytest.mark.waits
+def test_a_check_and_a_must_pass_row_page_and_show_on_the_dashboard(
+    project, serve, receiver, alertmanager
+):
+    rate, target = "No-gifts_failure_rate", serve(right)
+    project.configure(
+        {"url": target.url},
+        [row | {"must_pass": row["id"] in ("q0", "q1")} for row in numbered(100)],
+        schedule="every 1s",
+        checks={"No-gifts": {"type": "text", "not_contains": "free gift"}},
+        contracts={rate: {"max": 0.2}},
+    )
+    prometheus = Prometheus(project, Daemon(project), alertmanager)
+    wait_until(lambda: prometheus.values('auditor_audit_state{state="holding"}') == [1], 60)
+
+    def paged(status):
+        return {a["labels"]["rate"] for a in receiver.alerts(BREACH) if a["status"] == status}
+
+    target.reply = lambda seen: {"answer": "Take a free gift."} if seen.number else right(seen)
+    wait_until(lambda: paged("firing") == {rate, "must_pass"}, 60)
+
+    def summaries():
+        (rule,) = (each for each in prometheus.rules() if each["name"] == BREACH)
+        return {alert["annotations"]["summary"] for alert in rule["alerts"]}
+
+    expected = {
+        f"bot: {rate} is 100%, against a threshold of 20%",
+        "bot: must_pass has an open incident, with 1 of 2 rows not passing",
+    }
+    wait_until(lambda: summaries() == expected, 60)
+
+    (variable,) = (each for each in dashboard()["templating"]["list"] if each["name"] == "check")
+    selector = re.fullmatch(r"label_values\((.+), rate\)", variable["query"])[1]
+    match = {"match[]": selector.replace("$audit", "bot")}
+    assert prometheus.get("/api/v1/label/rate/values", **match)["data"] == [rate]
+    shown = defaultdict(list)
+    for title, query in dashboard_queries("bot", rate):
+        shown[title] += prometheus.values(query)
+    assert shown["$check"][2:] == [1, 0.2]
+    assert sorted(shown["Must-pass rows"]) == [0, 0, 1, 1]
+    assert shown["Open breaches"] == [2]
+
+    target.reply = right
+    wait_until(lambda: paged("resolved") == {rate, "must_pass"}, 60)
 
 
 @pytest.mark.waits
@@ -190,7 +237,9 @@ def test_alertmanager_sends_warnings_to_chat_and_inhibits_only_symptoms(receiver
 def test_promtool_finds_nothing_wrong_in_a_scrape(project, serve, receiver):
     program("promtool")
     notify = [{"type": kind, "url": receiver.url} for kind in ("webhook", "slack")]
-    configure(project, serve(wrong_in_100(0)), notify, "0 0 29 2 *", daily_cap={"requests": 500})
+    rows = [row | {"must_pass": row["id"] == "q100"} for row in numbered(101)]
+    target = serve(wrong_in_100(0))
+    configure(project, target, notify, "0 0 29 2 *", rows, daily_cap={"requests": 500})
     config = json.loads(project.config.read_text())
     config["audits"]["bot"]["holdout"] = {"path": "holdout.csv", "reserve": 0.2}
     project.config.write_text(json.dumps(config))

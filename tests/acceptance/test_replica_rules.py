@@ -52,7 +52,7 @@ def same_as_for_one(query):
 
 def test_the_dashboard_gives_for_replicas_what_it_gives_for_one_daemon(tmp_path):
     queries = {
-        re.sub(r'rate="\w+"', 'rate="falsification_rate"', query)
+        re.sub(r'rate=~?"\w+"', 'rate="falsification_rate"', query)
         for _, query in dashboard_queries("bot")
         if not PER_PROCESS.search(query)
     }
