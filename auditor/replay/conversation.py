@@ -46,8 +46,10 @@ def _lines(seen: Observation, answer: str) -> list[str]:
 
 def _as_one(query: Query, turns: list[Observation], transcript: str | None) -> Observation:
     whole = summed(turns)
+    reported = (turn.reply.confidence for turn in turns)
+    least = min((each for each in reported if each is not None), default=None)
     reply = whole.reply._replace(
-        answer=transcript, abstained=False, confidence=None, context=(), tool_calls=()
+        answer=transcript, abstained=False, confidence=least, context=(), tool_calls=()
     )
     if failure := whole.failure:
         failure = failure._replace(summary=f"turn {len(turns)}: {failure.summary}")

@@ -130,6 +130,8 @@ def describe_run(coverage: Coverage) -> str:
     asked = "1 query" if log.trials == 1 else f"{log.trials:,} queries"
     if run.status is not RunStatus.FINISHED:
         asked = f"{run.status} after {log.trials:,} of {coverage.log.planned:,} queries"
+    if log.must_pass:
+        asked += f" ({len(log.must_pass):,} must-pass)"
     said = f"{asked} in {run.ended_at - coverage.started_at:.1f} s"
     if log.tokens:
         said += f"; {log.tokens:,} tokens; {log.latency_s / log.trials:.2f} s a reply"

@@ -99,7 +99,10 @@ def misled(below, *, by_sources):
             True,
             "the sources changed for 20 of the 20 answers that got worse, against 0 of 40 others",
         ),
-        (False, "the 20 answers that got worse have the same sources as before"),
+        (
+            False,
+            "the 20 answers that got worse have the same sources as before, 20 in another order",
+        ),
     ],
 )
 def test_explain_says_whether_the_sources_of_the_failing_answers_changed(bot, by_sources, clue):

@@ -69,6 +69,8 @@ def flipped_places(found: Difference) -> list[Place]:
 def _own_evidence(trial: Trial, seen: Observation, others: Sequence[Observation]) -> Fields:
     """List the checks that a trial fails, and the passages and calls that the other side lacks."""
     shared = {each for other in others for each in other.reply.context}
+    if any(other.reply.context[:1] != seen.reply.context[:1] for other in others):
+        shared -= set(seen.reply.context[:1])  # The first counts most, so a new order matters.
     calls = {str(call) for other in others for call in other.reply.tool_calls}
     own = seen.reply._replace(
         context=tuple(each for each in seen.reply.context if each not in shared),

@@ -109,7 +109,8 @@ def _clues(found: Explanation) -> str:
 def _about_sources(sources: SourceShift) -> str:
     failing, changed, others, others_changed, *_ = sources
     if not changed:
-        return f"the {failing:,} answers that got worse have the same sources as before"
+        order = f", {sources.reordered:,} in another order" if sources.reordered else ""
+        return f"the {failing:,} answers that got worse have the same sources as before{order}"
     said = f"the sources changed for {changed:,} of the {failing:,} answers that got worse"
     beside = (
         f"{'against' if sources.is_telling else 'and for'} {others_changed:,} of {others:,} others"

@@ -18,6 +18,8 @@ class SourceShift(NamedTuple):
     failing_changed: int
     others: int
     others_changed: int
+    reordered: int
+    """The failing answers that have the same passages in another order."""
     gained: Sequence[tuple[str, int]]
     """The passages that are new to most of the failing answers, each with its count."""
     lost: Sequence[tuple[str, int]]
@@ -43,19 +45,22 @@ def source_shift(
     counts: Counter[tuple[bool, bool]] = Counter()
     gained: Counter[str] = Counter()
     lost: Counter[str] = Counter()
+    reordered = 0
     for a, b in pairs:
         if a.place not in said or b.place not in said:
             counts[False, False] += bool(b.evidence)
             continue
         trials = said[a.place], said[b.place]
-        old, new = ({p for seen in t.observation.parts for p in seen.reply.context} for t in trials)
+        was, now = ([p for seen in t.observation.parts for p in seen.reply.context] for t in trials)
+        old, new = set(was), set(now)
         if (old or new) and not any(t.withheld or t.observation.failure for t in trials):
             counts[b.place in failing, old != new] += 1
             if b.place in failing:
+                reordered += old == new and was != now
                 gained.update(sorted(new - old))
                 lost.update(sorted(old - new))
     if not (total := counts[True, True] + counts[True, False]):
         return None
     others = counts[False, True] + counts[False, False], counts[False, True]
     listed = gained.most_common(_PASSAGES_LISTED), lost.most_common(_PASSAGES_LISTED)
-    return SourceShift(total, counts[True, True], *others, *listed)
+    return SourceShift(total, counts[True, True], *others, reordered, *listed)
