@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from auditor.checks.grounded.courtesies import ASKING, COURTESY, LEADING_UP
+from auditor.checks.grounded.courtesies import ASKING, COURTESY, FRAME, LEADING_UP
 from auditor.checks.grounded.sentences import sentences_in
 from auditor.judges.declining import Refusals
 from auditor.judges.normalise import fold
@@ -97,6 +97,8 @@ def _claim(clauses: list[tuple[str, bool]]) -> str:
         is_address = at and idle[at - 1] and " " not in gists[at] and texts[at][0].isupper()
         leans = (LEADING_UP.match(gists[at]) or is_address) and not _DETAIL.search(gists[at])
         idle[at] |= bool(leans and all(idle[at + 1 :]))
+    if any(idle):
+        idle = [skip or bool(FRAME.fullmatch(gist)) for skip, gist in zip(idle, gists, strict=True)]
     # `Thanks, Anna!`
     if len(idle) == 2 and idle[0] and gists[0].startswith(("thank", "h", "you", "good")):
         idle[1] |= texts[1].strip(" .!,").istitle() and gists[1].isalpha() and gists[1] != "yes"

@@ -14,7 +14,7 @@ COURTESY = phrases(rf"""
     sure(?: thing)?|certainly|of course|absolutely|ok(?:ay)?|alright|well|oh|ah|wow|great|perfect
     got it|understood|i see|no (?:problem|worries)|don't worry|my pleasure|(?:good)?bye|cheers
     take care|(?:best|kind|warm) (?:regards|wishes)|regards|sincerely|good news|enjoy(?: \w+){{0,3}}
-    however|unfortunately|also|additionally|in (?:summary|short|addition)|overall|please|just ask
+    please|just ask
     (?:(?:that|this)(?:'s| is) |what )?(?:an? )?(?:very |really )?(?:good|great|excellent
             |interesting|cool|nice)(?: question| point| to hear| choice)?
     (?:many )?thanks?(?: you)?(?: (?:so|very) much| a lot| again)?(?: for{_TOPIC})?
@@ -31,7 +31,6 @@ COURTESY = phrases(rf"""
     let me (?:check|help|look|see|explain){_TOPIC}
     (?:if|should) (?:you (?:have|need|want|would like)|you'd like|there(?:'s| is)) (?:any |some )?
             (?:more|other|further|additional|anything|help|questions?){_TOPIC}
-    (?:according to|based on) {_SOURCE}(?: provided| given| above| available| i have)?
     here(?:'s| is| are) (?:what|how|(?:the|some|a few|an?) (?:\w+ )?(?:steps|details|ways|summary
             |options|tips|examples?|answer|information|overview|breakdown)){_TOPIC}
     hola|buen[oa]s \w+|(?:muchas )?gracias(?: por{_TOPIC})?|de nada|claro|por supuesto|lo siento
@@ -39,13 +38,25 @@ COURTESY = phrases(rf"""
     bonjour|bonsoir|merci(?: beaucoup)?(?: (?:de|pour){_TOPIC})?|bien sur|de rien|bonne journee
     (?:je suis )?desolee?|n'hesitez pas{_TOPIC}|j'espere que cela{_TOPIC}|cordialement
     hallo|guten \w+|(?:vielen dank|danke)(?: fur{_TOPIC})?|gerne?(?: geschehen)?|naturlich
-    (?:es )?tut mir leid|ich hoffe|das hilft(?: \w+){{0,2}}|(?:wenn|falls) sie (?:noch|weitere){_TOPIC}
+    (?:es )?tut mir leid|ich hoffe|das hilft(?: \w+){{0,2}}
+    (?:wenn|falls) sie (?:noch|weitere){_TOPIC}
     ciao|buongiorno|grazie|ola|obrigad[oa]|привет|здравствуйте|спасибо(?: за \w+(?: \w+)?)?
     [您你]好|(?:谢谢|感谢)\D{{0,8}}|不客气|好的|当然|很?抱歉|希望\D{{0,12}}帮\D{{0,4}}|祝[您你]\D{{0,8}}
     如果?[您你]?还?有(?:其他|任何)\D{{0,6}}|(?:请|欢迎)随时\D{{0,8}}
     こんにちは|\D{{0,16}}(?:ありがとうございま(?:す|した)|お気軽に\D{{0,12}})|申し訳(?:あり|ござい)ませんが?
     \D{{0,12}}(?:質問|不明な?点)が(?:あれば|ございましたら)|안녕하세요|\D{{0,12}}감사합니다|죄송합니다
 """)
+
+FRAME = phrases(rf"""
+    however|unfortunately|also|additionally|in (?:summary|short|addition|contrast|other words)
+    overall|finally|furthermore|moreover|therefore|specifically|alternatively|indeed|actually|plus
+    by the way|on the other hand|for (?:example|instance)|(?:yes|yeah|yep)(?=,)|did you know(?: that)?
+    (?:according to|based on) {_SOURCE}(?: provided| given| above| available| i have)?
+    (?:the|our) {_SOURCE} (?:says?|states?|mentions?|indicates?) that
+    (?:(?:please )?(?:note|remember|keep in mind|be aware)|it(?:'s| is) (?:also )?(?:important to note
+            |worth noting)) that
+""")
+"""Words that lead into a claim and add nothing to it."""
 
 ASKING = phrases(r"""
     (?:and |or |so )?(?:would|could|can|may|shall|should|do|does|did|is|are|was|have|has|will

@@ -1,48 +1,86 @@
 """Finds the sentences of the passages that bear on a claim."""
 
+import heapq
 import math
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from auditor.checks.grounded.sentences import sentences_in
 from auditor.judges.auto.passage import joined, sentences, size, terms
 from auditor.judges.normalise import fold, words
 
+# In bytes. The model's time grows with them.
+_LONGEST_SENTENCE, _NARROW, _WIDE = 500, 420, 900
+_ARTICLE = re.compile(r" (?:the|an?)(?= )")
+_SIGN = re.compile(r"[<>≤≥≠]")
+
 
 class Evidence:
+    """An index of the passages' sentences, by the stems of their words."""
+
     def __init__(self, passages: Sequence[str]) -> None:
-        self.sentences = list(
-            dict.fromkeys(p for t in passages for s in sentences_in(t) for p in sentences(s))
-        )
-        self._whole = {words(fold(s)) for s in self.sentences}
-        self.terms = [terms(s) for s in self.sentences]
-        self.places: dict[str, list[int]] = defaultdict(list)
-        for at, each in enumerate(self.terms):
+        whole = [each for text in dict.fromkeys(passages) for each in sentences_in(text)]
+        self._quotable = {_wording(each) for each in whole if not each.endswith(("?", "？"))}
+        self.sentences = [part for each in whole for part in in_parts(each)]
+        self._terms = list(map(terms, self.sentences))
+        self._places: dict[str, list[int]] = defaultdict(list)
+        for at, each in enumerate(self._terms):
             for term in each:
-                self.places[term].append(at)
+                self._places[term].append(at)
 
     def quotes(self, claim: str) -> bool:
-        return words(fold(claim)) in self._whole
+        """Say whether a claim is a sentence of the passages, word for word."""
+        return _wording(claim) in self._quotable
 
-    def nearest(self, claim: str, room: int) -> str:
-        weights = {
-            t: math.log(1 + len(self.terms) / len(self.places[t]))
-            for t in sorted(terms(claim))
-            if t in self.places
-        }
+    def lacks(self, wanted: set[str]) -> set[str]:
+        return {term for term in wanted if term not in self._places}
+
+    def nearest(self, wanted: set[str]) -> str:
+        return next((self.sentences[at] for at in self._ranked(wanted, 1)), "")
+
+    def narrow(self, wanted: set[str]) -> str:
+        """Give the nearest sentence, and those that have two or more of the terms that it lacks."""
+        first, *rest = self._cover(wanted) or [(0, 0)]
+        return self._text([first[0], *(at for at, gain in rest if gain > 1)], _NARROW)
+
+    def wide(self, wanted: set[str]) -> str:
+        """Give the nearest sentences with their neighbours, or all the passages if they fit."""
+        cover, ranked = [at for at, _ in self._cover(wanted)], self._ranked(wanted, 4)
+        around = [at + step for at in ranked or [0] for step in (0, -1, 1)]
+        return self._text([*around[:3], *cover[:3], *around, *cover, *range(12)], _WIDE)
+
+    def _cover(self, wanted: set[str]) -> list[tuple[int, int]]:
+        """Pick sentences until they hold all the terms, and count the terms that each one adds."""
+        picked: list[tuple[int, int]] = []
+        while len(picked) < 4 and (best := self._ranked(wanted, 1)):
+            picked.append((best[0], len(wanted & self._terms[best[0]])))
+            wanted = wanted - self._terms[best[0]]
+        return picked
+
+    def _ranked(self, wanted: set[str], most: int) -> list[int]:
+        """Rank sentences by the terms that they share, a rare one counting for more."""
+        worth: dict[int, float] = defaultdict(float)
+        for term in sorted(wanted):
+            if places := self._places.get(term):
+                weight = math.log(2 + len(self._terms) / len(places))
+                for at in places:
+                    worth[at] += weight
+        return heapq.nlargest(most, worth, key=lambda at: (worth[at], -len(self._terms[at])))
+
+    def _text(self, places: Iterable[int], room: int) -> str:
         kept: list[int] = []
-        while len(kept) < 4:
-            worth: dict[int, float] = defaultdict(float)
-            for t, w in weights.items():
-                for at in self.places[t]:
-                    if at not in kept:
-                        worth[at] += w
-            if not worth:
-                break
-            best = max(worth, key=worth.__getitem__)
-            room -= size(self.sentences[best])
-            if kept and room < 0:
-                break
-            kept.append(best)
-            weights = {t: w for t, w in weights.items() if t not in self.terms[best]}
-        return joined([self.sentences[at] for at in sorted(kept)] or self.sentences[:2])
+        for at in dict.fromkeys(places):
+            if 0 <= at < len(self.sentences) and (not kept or size(self.sentences[at]) <= room):
+                kept.append(at)
+                room -= size(self.sentences[at])
+        return joined([self.sentences[at] for at in sorted(kept)])
+
+
+def in_parts(sentence: str) -> list[str]:
+    """Cut up a sentence that is too long for the model to read well."""
+    return (size(sentence) > _LONGEST_SENTENCE and sentences(sentence)) or [sentence]
+
+
+def _wording(text: str) -> str:
+    return _ARTICLE.sub("", words(fold(text))) + "".join(_SIGN.findall(text))

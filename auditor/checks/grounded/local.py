@@ -1,13 +1,33 @@
 """Checks claims against passages with the local entailment model."""
 
 import asyncio
+import re
 from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
 
-from auditor.checks.grounded.evidence import Evidence
-from auditor.clients.entailment import Pair, score
+from auditor.checks.grounded.courtesies import FRAME
+from auditor.checks.grounded.evidence import Evidence, in_parts
+from auditor.checks.grounded.reading import Reader, Support, UnreadError
+from auditor.judges.auto import passage
 from auditor.judges.auto.language import is_foreign
 from auditor.judges.auto.models import Models
 from auditor.model import Finding, Grade
+
+_MOST_CLAIMS, _MOST_CLAIMS_READ, _MOST_CLAIMS_IF_SHORT = 2_000, 60, 6
+_MOST_PASSAGE_CHARS, _MOST_EARLIER_CHARS = 1_000_000, 100_000
+_LONGEST_QUOTED = 300
+_FRAME = re.compile(rf"^(?:(?:{FRAME.pattern})\b[,:]? ){{1,3}}", re.I)
+_YES_OR_NO = re.compile(
+    r"\W*(?:(yes|yeah|yep|sí|oui|ja|是的|はい)|no|nope|non|nein|不是|いいえ)\W*", re.I
+)
+_PHRASE = re.compile(r"(?!.*\b(?:is|are|was|were|can|will|has|have)\b)\S{1,25}(?: \S{1,25}){0,3}")
+
+
+class _Claim(NamedTuple):
+    sentence: str
+    text: str
+    """What the model reads of it."""
 
 
 async def check_locally(
@@ -17,15 +37,66 @@ async def check_locally(
     passages: Sequence[str],
     earlier: Sequence[str] = (),
 ) -> Finding:
-    """Say whether the passages support every claim, and name one that they don't."""
-    evidence = await asyncio.to_thread(Evidence, [*passages, *earlier])
-    for claim in claims:
-        if evidence.quotes(claim):
+    """Say whether the passages support every claim, and name one that they don't.
+
+    A claim may also restate one of `earlier`, the passages of earlier turns, oldest first.
+    Raises InputError if the model is missing, and AskError if it fails.
+    """
+    if sum(map(len, passages)) > _MOST_PASSAGE_CHARS:
+        return Finding(Grade.UNSURE, f"the passages exceed {_MOST_PASSAGE_CHARS:,} characters")
+    reader, to_read = await asyncio.to_thread(_prepare, models, question, claims, passages)
+    unread = "the answer is too long to check whole" if len(to_read) > _MOST_CLAIMS_READ else ""
+    before: Reader | None = None
+    for claim in to_read[:_MOST_CLAIMS_READ]:
+        try:
+            support = await _support(reader, claim.text, len(claims))
+            if support is Support.MISSING and earlier:
+                before = before or await asyncio.to_thread(_looking_back, reader, earlier)
+                support = Support.FOUND if await before.restates(claim.text) else support
+        except UnreadError as error:
+            unread = str(error)
             continue
-        premise = evidence.nearest(claim, 500)
-        folder = await models.folder(foreign=bool(is_foreign(claim, premise)))
-        if (scores := await score(folder, Pair(premise, claim))) is None:
-            return Finding(Grade.UNSURE, "the text is too dense for the model to read")
-        if scores.entailment < 0.3:
-            return Finding(Grade.FAIL, f'no passage supports "{claim[:200]}"')
-    return Finding(Grade.PASS)
+        if support is not Support.FOUND:
+            cut = "…" * (len(claim.sentence) > _LONGEST_QUOTED)
+            quoted = claim.sentence[:_LONGEST_QUOTED] + cut
+            return Finding(Grade.FAIL, f'no passage supports "{quoted}"')
+    return Finding(Grade.UNSURE, unread) if unread else Finding(Grade.PASS)
+
+
+async def _support(reader: Reader, claim: str, claims: int) -> Support:
+    if reader.question and (word := _YES_OR_NO.fullmatch(claim)):
+        return await reader.agrees(yes=bool(word[1]))
+    if reader.question and claims == 1 and _is_phrase(claim):
+        return await reader.answers(claim)
+    return await reader.support(claim, lenient=claims > _MOST_CLAIMS_IF_SHORT)
+
+
+def _is_phrase(claim: str) -> bool:
+    return bool(_PHRASE.fullmatch(claim)) and len(passage.terms(claim)) <= 3
+
+
+def _prepare(
+    models: Models, question: str, claims: Sequence[str], passages: Sequence[str]
+) -> tuple[Reader, list[_Claim]]:
+    """Index the passages, and give the claims that aren't quotations, the least like them first."""
+    evidence = Evidence(passages)
+    parts = (
+        _Claim(claim, part)
+        for claim in dict.fromkeys(claims)
+        for text in [_FRAME.sub("", claim)]
+        if _YES_OR_NO.fullmatch(text) or not evidence.quotes(text)
+        for part in in_parts(text)
+    )
+    to_read = list(islice(parts, _MOST_CLAIMS))
+
+    def novelty(claim: _Claim) -> float:
+        wanted = passage.terms(claim.text)
+        return len(evidence.lacks(wanted)) / (len(wanted) + 1)
+
+    asked = passage.question(question) if question.strip() else ""
+    reader = Reader(models, evidence, asked, is_foreign(" ".join(claims[:_MOST_CLAIMS_READ])))
+    return reader, sorted(to_read, key=novelty, reverse=True)
+
+
+def _looking_back(reader: Reader, earlier: Sequence[str]) -> Reader:
+    return reader._replace(evidence=Evidence(["\n\n".join(earlier)[-_MOST_EARLIER_CHARS:]]))

@@ -16,7 +16,7 @@ _END = re.compile(
     r"|(?<=[。！？।؟])(?![」』”）])"
 )
 _BULLET = re.compile(r"(?:[-*+•] |・|\d{1,3}(?:[.)] |、))")
-_INLINE_NUMBER = re.compile(r"(?<=[.:!]) \d{1,2}[.)] (?=[A-Z])")
+_INLINE_NUMBER = re.compile(r"(?<=[.:!]) {1,3}(?:\d{1,2}[.)]|[-*]) (?=[A-Z*])")
 _DECORATION = re.compile(
     r"\*\*|__|`|^(?:> ?)+|(?<!\S)\*(?=\w)|(?<=\w)\*(?!\w)|\[(?=[^\[\]]{4})|\] "
 )
