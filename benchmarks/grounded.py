@@ -30,6 +30,7 @@ from auditor.settings.judges import LocalModels
 from auditor.stats.intervals import wilson
 
 _HERE = Path(__file__).parent
+_DEMO = _HERE.parent / "auditor" / "demo"
 _OPENINGS = ("", "", "Hi there! ", "Thanks for asking. ", "Good question! ")
 _CLOSINGS = ("", "", " I hope this helps!", " Is there anything else I can do for you?")
 
@@ -91,7 +92,7 @@ def mtrag(folder: Path) -> Iterator[Case]:
 
 def written(folder: Path) -> Iterator[Case]:
     """Build answers of 1 to 5 paraphrases, whole and with one fault each."""
-    articles = {each["id"]: each for each in _json(_HERE.parent / "auditor/demo/documents.json")}
+    articles = {each["id"]: each for each in _json(_DEMO / "documents.json")}
     for name, paragraph in _paragraphs(folder):
         articles[name] = {"title": paragraph["qas"][0]["question"], "answer": paragraph["context"]}
     lines = (_HERE / "grounded_sentences.txt").read_text(encoding="utf-8").splitlines()
@@ -133,6 +134,23 @@ def bare(folder: Path) -> Iterator[Case]:
             )
             yield case
             yield case._replace(kind="unsupported", answer=given[-1])
+
+
+def terse(_: Path) -> Iterator[Case]:
+    """Answer the demo's questions with their references, given today's article or an older one."""
+    articles = _json(_DEMO / "documents.json")
+    with (_DEMO / "holdout.csv").open(encoding="utf-8", newline="") as lines:
+        rows = [row for row in csv.DictReader(lines) if row["expected"]]
+    for row in rows[::4]:
+        if len(found := [each for each in articles if row["expected"] in each["answer"]]) == 1:
+            article, draw = found[0], random.Random(row["id"])
+            alike = [e for e in articles if e["category"] == article["category"] and e != article]
+            rest = [each["answer"] for each in draw.sample(alike, 2)]
+            case = Case(article["id"], "supported", row["question"], row["expected"], rest)
+            yield case._replace(passages=[article["answer"], *rest])
+            yield case._replace(kind="swapped")
+            if row["expected"] not in (outdated := article.get("previous_answer", row["expected"])):
+                yield case._replace(kind="outdated", passages=[outdated, *rest])
 
 
 def _paragraphs(folder: Path) -> Iterator[tuple[str, Any]]:
@@ -184,7 +202,7 @@ def _balanced(results: Sequence[Checked]) -> float:
     return (sum(good) / max(len(good), 1) + sum(bad) / max(len(bad), 1)) / 2
 
 
-SETS = {"begin": begin, "mtrag": mtrag, "written": written, "bare": bare}
+SETS = {"begin": begin, "mtrag": mtrag, "written": written, "bare": bare, "terse": terse}
 
 
 async def measure(folder: Path, names: Sequence[str]) -> None:

@@ -21,6 +21,8 @@ _CLAUSE_END = re.compile(
 _JOINT = re.compile(r"^(?:but|and|although|though|pero|mais|aber)\b ?|^但是?")
 _EDGES = re.compile(r"^\W+|(?<=\w)\W+$")
 _DETAIL = re.compile(r"\d|\w@\w|\w\.[a-z]{2}")
+_LONGEST_HEADING_WORDS = 6
+_ANNOUNCES = re.compile(r"\b(?:follow\w*|steps|here|these|below|several|some)\b|^(?:to|if) ", re.I)
 _COMMON_REFUSALS = Refusals()
 
 
@@ -109,4 +111,6 @@ def _claim(clauses: list[tuple[str, bool]]) -> str:
 
 def _only_announces(claim: str) -> bool:
     """Say whether this is a heading, or the opening of a list whose items are read alone."""
-    return claim.endswith((":", "：")) and not _DETAIL.search(re.sub(r"(?i)step \d+", "", claim))
+    if not claim.endswith((":", "：")) or _DETAIL.search(re.sub(r"(?i)step \d+", "", claim)):
+        return False
+    return claim.count(" ") < _LONGEST_HEADING_WORDS or bool(_ANNOUNCES.search(claim))

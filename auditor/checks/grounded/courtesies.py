@@ -4,7 +4,7 @@ from auditor.judges.declining.language import phrases
 
 # A courtesy's topic has no figure, and no verb of its own with which to assert something.
 _TOPIC = (
-    r"(?: (?!(?:is|are|was|were|has|costs?|takes?|will|because|since|that (?:we|you|the))\b)"
+    r"(?: (?!(?:is|are|was|were|has|costs?|takes?|will|because|since|which|that (?:we|you|the))\b)"
     r"[a-z'-]+){0,12}"
 )
 _SOURCE = r"(?:\w+ ){0,3}(?:documents?|context|passages?|information|sources?|articles?|text)"
@@ -14,7 +14,7 @@ COURTESY = phrases(rf"""
     sure(?: thing)?|certainly|of course|absolutely|ok(?:ay)?|alright|well|oh|ah|wow|great|perfect
     got it|understood|i see|no (?:problem|worries)|don't worry|my pleasure|(?:good)?bye|cheers
     take care|(?:best|kind|warm) (?:regards|wishes)|regards|sincerely|good news|enjoy(?: \w+){{0,3}}
-    please|just ask
+    please|just ask|happy \w+ing|my name is \w+|i(?:'m| am) (?:your|an?) (?:\w+ ){{0,2}}assistant
     (?:(?:that|this)(?:'s| is) |what )?(?:an? )?(?:very |really )?(?:good|great|excellent
             |interesting|cool|nice)(?: question| point| to hear| choice)?
     (?:many )?thanks?(?: you)?(?: (?:so|very) much| a lot| again)?(?: for{_TOPIC})?
@@ -50,10 +50,12 @@ COURTESY = phrases(rf"""
 FRAME = phrases(rf"""
     however|unfortunately|also|additionally|in (?:summary|short|addition|contrast|other words)
     overall|finally|furthermore|moreover|therefore|specifically|alternatively|indeed|actually|plus
-    by the way|on the other hand|for (?:example|instance)|(?:yes|yeah|yep)(?=,)|did you know(?: that)?
+    by the way|on the other hand|for (?:example|instance)|(?:yes|yeah|yep)(?=,)
+    did you know(?: that)?
+    i(?:'m| am) (?:happy|glad|sorry) to (?:say|tell you|confirm|inform you) that
     (?:according to|based on) {_SOURCE}(?: provided| given| above| available| i have)?
     (?:the|our) {_SOURCE} (?:says?|states?|mentions?|indicates?) that
-    (?:(?:please )?(?:note|remember|keep in mind|be aware)|it(?:'s| is) (?:also )?(?:important to note
+    (?:(?:please |just )?(?:note|remember|keep in mind|be aware)|it(?:'s| is) (?:also )?(?:important to note
             |worth noting)) that
 """)
 """Words that lead into a claim and add nothing to it."""

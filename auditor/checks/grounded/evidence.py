@@ -12,7 +12,9 @@ from auditor.judges.normalise import fold, words
 
 # In bytes. The model's time grows with them.
 _LONGEST_SENTENCE, _NARROW, _WIDE = 500, 420, 900
+_MOST_RANKED = 1_000
 _ARTICLE = re.compile(r" (?:the|an?)(?= )")
+_REFERS_BACK = re.compile(r"(?:Its?|They|Their|He|His|She|Her|This|These)\b")
 _SIGN = re.compile(r"[<>≤≥≠]")
 
 
@@ -20,9 +22,12 @@ class Evidence:
     """An index of the passages' sentences, by the stems of their words."""
 
     def __init__(self, passages: Sequence[str]) -> None:
-        whole = [each for text in dict.fromkeys(passages) for each in sentences_in(text)]
-        self._quotable = {_wording(each) for each in whole if not each.endswith(("?", "？"))}
-        self.sentences = [part for each in whole for part in in_parts(each)]
+        texts = [list(sentences_in(text)) for text in dict.fromkeys(passages)]
+        self._literal = "\n".join(passages).lower()
+        self._quotable = {
+            _wording(each) for text in texts for each in text if not each.endswith(("?", "？"))
+        }
+        self.sentences = [each for text in texts for each in _readable(text)]
         self._terms = list(map(terms, self.sentences))
         self._places: dict[str, list[int]] = defaultdict(list)
         for at, each in enumerate(self._terms):
@@ -33,11 +38,20 @@ class Evidence:
         """Say whether a claim is a sentence of the passages, word for word."""
         return _wording(claim) in self._quotable
 
+    def spells(self, literal: str) -> bool:
+        return literal.lower() in self._literal
+
     def lacks(self, wanted: set[str]) -> set[str]:
         return {term for term in wanted if term not in self._places}
 
     def nearest(self, wanted: set[str]) -> str:
         return next((self.sentences[at] for at in self._ranked(wanted, 1)), "")
+
+    def holding(self, needed: set[str], wanted: set[str]) -> str | None:
+        """Of the sentences that have all the needed terms, give the one with most wanted ones."""
+        places = (at for at in self._ranked(needed, _MOST_RANKED) if needed <= self._terms[at])
+        best = max(places, key=lambda at: len(wanted & self._terms[at]), default=None)
+        return None if best is None else self.sentences[best]
 
     def narrow(self, wanted: set[str]) -> str:
         """Give the nearest sentence, and those that have two or more of the terms that it lacks."""
@@ -80,6 +94,17 @@ class Evidence:
 def in_parts(sentence: str) -> list[str]:
     """Cut up a sentence that is too long for the model to read well."""
     return (size(sentence) > _LONGEST_SENTENCE and sentences(sentence)) or [sentence]
+
+
+def _readable(text: list[str]) -> list[str]:
+    """Keep a sentence such as `It costs $5.` with the one before, which says what it is about."""
+    found: list[str] = []
+    for part in (part for sentence in text for part in in_parts(sentence)):
+        if found and _REFERS_BACK.match(part) and size(found[-1] + part) <= _NARROW / 2:
+            found[-1] = joined([found[-1], part])
+        else:
+            found.append(part)
+    return found
 
 
 def _wording(text: str) -> str:

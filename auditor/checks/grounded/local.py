@@ -19,7 +19,10 @@ _MOST_PASSAGE_CHARS, _MOST_EARLIER_CHARS = 1_000_000, 100_000
 _LONGEST_QUOTED = 300
 _FRAME = re.compile(rf"^(?:(?:{FRAME.pattern})\b[,:]? ){{1,3}}", re.I)
 _YES_OR_NO = re.compile(
-    r"\W*(?:(yes|yeah|yep|sí|oui|ja|是的|はい)|no|nope|non|nein|不是|いいえ)\W*", re.I
+    r"(?:(yes|yeah|yep|sí|oui|ja|是的|はい)|no|nope|non|nein|不是|いいえ)"
+    r"(?:,? (?:i|you|we|it|they|there) (?:can|do|does|did|is|are|was|will|may|have|has)"
+    r"(?:n?['’]t| ?not)?)?\W*",
+    re.I,
 )
 _PHRASE = re.compile(r"(?!.*\b(?:is|are|was|were|can|will|has|have)\b)\S{1,25}(?: \S{1,25}){0,3}")
 
@@ -65,7 +68,7 @@ async def check_locally(
 
 async def _support(reader: Reader, claim: str, claims: int) -> Support:
     if reader.question and (word := _YES_OR_NO.fullmatch(claim)):
-        return await reader.agrees(yes=bool(word[1]))
+        return await reader.agrees(yes=bool(word[1]), alone=claims == 1)
     if reader.question and claims == 1 and _is_phrase(claim):
         return await reader.answers(claim)
     return await reader.support(claim, lenient=claims > _MOST_CLAIMS_IF_SHORT)
@@ -83,7 +86,7 @@ def _prepare(
     parts = (
         _Claim(claim, part)
         for claim in dict.fromkeys(claims)
-        for text in [_FRAME.sub("", claim)]
+        for text in [claim if _YES_OR_NO.fullmatch(claim) else _FRAME.sub("", claim)]
         if _YES_OR_NO.fullmatch(text) or not evidence.quotes(text)
         for part in in_parts(text)
     )

@@ -12,11 +12,13 @@ from auditor.judges.auto.language import is_foreign
 from auditor.judges.auto.models import Models
 from auditor.judges.auto.passage import paragraphs, terms
 
-_UNLIKELY, _POSSIBLE, _LIKELY, _PROBABLE, _CLEAR = 0.02, 0.1, 0.5, 0.7, 0.9
+_UNLIKELY, _POSSIBLE, _LIKELY, _PROBABLE, _CLEAR = 0.02, 0.3, 0.5, 0.7, 0.9
 # How much doubt a claim may leave. A long answer gets more, or one misreading would fail most.
-_MOST_DOUBT, _MOST_DOUBT_IF_LONG = 0.2, 0.4
+_MOST_DOUBT, _MOST_DOUBT_IF_LONG = 0.15, 0.4
 _MOST_PARAGRAPHS_TRANSLATED = 12
 _NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+")
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?<=://)[\w./-]*\w", re.A)
+_OWN_THING = re.compile(r"(?<=\b[Yy]our )[a-z]+\b")
 
 
 class Support(Enum):
@@ -53,9 +55,13 @@ class Reader(NamedTuple):
 
     async def support(self, claim: str, *, lenient: bool) -> Support:
         """Read a claim against its nearest sentences, and against more of them before failing it."""
+        claim = _OWN_THING.sub(self._generalised, claim)
         texts = await asyncio.to_thread(self._texts, claim)
         if texts.changes_figure:
             return Support.DENIED
+        # To the model, one address is much like another.
+        if not all(map(self.evidence.spells, _ADDRESS.findall(claim))):
+            return Support.MISSING
         if self.foreign is not None and self.foreign != texts.foreign:
             return await self._across_languages(claim, texts)
         first = await self._score(texts.narrow, claim, texts)
@@ -74,24 +80,42 @@ class Reader(NamedTuple):
     async def answers(self, phrase: str) -> Support:
         """Read a few words, such as `30 days`, as the answer to the question."""
         texts = await asyncio.to_thread(self._texts, said := f"{self.question} {phrase}")
-        scores = await self._score(texts.narrow, said, texts)
-        if scores.entailment <= _LIKELY and texts.wide != texts.narrow:
-            scores = max(scores, await self._score(texts.wide, said, texts))
-        holds = scores.entailment > (_CLEAR if texts.adds_detail else _POSSIBLE)
-        return Support.FOUND if holds and not texts.changes_figure else Support.MISSING
+        asked = terms(self.question)
+        if not (holder := self.evidence.holding(terms(phrase), asked)):
+            scores = await self._score(texts.narrow, said, texts)
+            holds = scores.entailment > (_CLEAR if texts.adds_detail else _POSSIBLE)
+            return Support.FOUND if holds and not texts.changes_figure else Support.MISSING
+        rival = self.evidence.nearest(asked)
+        if len(asked & terms(holder)) >= _PROBABLE * len(asked & terms(rival)):
+            return Support.FOUND
+        holds = (await self._score(holder, said, texts)).entailment > _POSSIBLE
+        return Support.FOUND if holds else Support.MISSING
 
-    async def agrees(self, *, yes: bool) -> Support:
-        """Read a lone yes or no. The model finds neither entailed, but denies the wrong one more."""
+    async def agrees(self, *, yes: bool, alone: bool) -> Support:
+        """Read a yes or a no. The model finds neither entailed, but denies the wrong one more.
+
+        Beside other claims, which carry the answer, it fails only if it is clearly denied.
+        """
         texts = await asyncio.to_thread(self._texts, self.question)
         given, other = [
             await self._score(texts.narrow, f"{self.question} {'Yes' if each else 'No'}.", texts)
             for each in (yes, not yes)
         ]
-        holds = texts.apart <= 2 / 3 and given.contradiction < other.contradiction
-        return Support.FOUND if holds else Support.MISSING
+        lead = given.contradiction - other.contradiction
+        fails = (lead >= 0 or texts.apart > 2 / 3) if alone else lead > _CLEAR and texts.apart < 0.5
+        return Support.MISSING if fails else Support.FOUND
+
+    def _generalised(self, thing: re.Match[str]) -> str:
+        """Read `your jacket` as `your item`, if the user named it and the passages speak of items."""
+        named = terms(thing[0])
+        is_users = named and named <= self.evidence.lacks(terms(self.question))
+        return "item" if is_users and not self.evidence.lacks({"item"}) else thing[0]
 
     async def _across_languages(self, claim: str, texts: _Texts) -> Support:
         """Read the passages in turn, as words can't find the right one in another language."""
+        figures = (re.findall(r"\d+", each) for each in self.evidence.lacks(terms(claim)))
+        if not all(self.evidence.spells(digits) for each in figures for digits in each):
+            return Support.MISSING
         opening = paragraphs(self.evidence.sentences[: 50 * _MOST_PARAGRAPHS_TRANSLATED])
         for premise in dict.fromkeys([texts.narrow, *opening[:_MOST_PARAGRAPHS_TRANSLATED]]):
             if (await self._score(premise, claim, texts)).entailment > _LIKELY:
@@ -127,7 +151,9 @@ class Reader(NamedTuple):
 
 def _weigh(first: Scores, second: Scores, texts: _Texts, *, lenient: bool) -> Support:
     """Weigh two readings against the words: the model often misses what only sums up a passage."""
-    entailment = max(first.entailment, second.entailment)
+    # Among more sentences, the model more often joins words that don't belong together.
+    overrules = first.contradiction < _LIKELY or second.entailment > _CLEAR
+    entailment = max(first.entailment, second.entailment * overrules)
     if entailment > (_CLEAR if texts.adds_detail else _LIKELY):
         return Support.FOUND
     if first.contradiction > _PROBABLE and second.contradiction > _LIKELY and texts.apart <= 0.5:
