@@ -114,7 +114,8 @@ def written(folder: Path) -> Iterator[Case]:
         parts = draw.choice(_OPENINGS), *others[:at], "{}", *others[at:], draw.choice(_CLOSINGS)
         answer = " ".join(parts).format
         case = case._replace(answer=answer(said), passages=[article["answer"], *rest])
-        changed = said.replace(*change.split(">"))
+        old, new = change.split(">")
+        changed = said.replace(old, new)
         yield case
         yield case._replace(kind="changed", answer=answer(changed), culprit=changed)
         yield case._replace(kind="invented", answer=answer(f"{said} {invented}"), culprit=invented)

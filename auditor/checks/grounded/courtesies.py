@@ -55,8 +55,8 @@ FRAME = phrases(rf"""
     i(?:'m| am) (?:happy|glad|sorry) to (?:say|tell you|confirm|inform you) that
     (?:according to|based on) {_SOURCE}(?: provided| given| above| available| i have)?
     (?:the|our) {_SOURCE} (?:says?|states?|mentions?|indicates?) that
-    (?:(?:please |just )?(?:note|remember|keep in mind|be aware)|it(?:'s| is) (?:also )?(?:important to note
-            |worth noting)) that
+    (?:(?:please |just )?(?:note|remember|keep in mind|be aware)|it(?:'s| is) (?:also )?
+            (?:important to note|worth noting)) that
 """)
 """Words that lead into a claim and add nothing to it."""
 

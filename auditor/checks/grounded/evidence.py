@@ -11,7 +11,7 @@ from auditor.judges.auto.passage import joined, sentences, size, terms
 from auditor.judges.normalise import fold, words
 
 # In bytes. The model's time grows with them.
-_LONGEST_SENTENCE, _NARROW, _WIDE = 500, 420, 900
+_LONGEST_SENTENCE, _NARROW, _WIDE = 500, 340, 700
 _MOST_RANKED = 1_000
 _ARTICLE = re.compile(r" (?:the|an?)(?= )")
 _REFERS_BACK = re.compile(r"(?:Its?|They|Their|He|His|She|Her|This|These)\b")
@@ -100,7 +100,7 @@ def _readable(text: list[str]) -> list[str]:
     """Keep a sentence such as `It costs $5.` with the one before, which says what it is about."""
     found: list[str] = []
     for part in (part for sentence in text for part in in_parts(sentence)):
-        if found and _REFERS_BACK.match(part) and size(found[-1] + part) <= _NARROW / 2:
+        if found and _REFERS_BACK.match(part) and size(found[-1] + part) <= _LONGEST_SENTENCE / 2:
             found[-1] = joined([found[-1], part])
         else:
             found.append(part)

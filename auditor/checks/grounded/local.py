@@ -97,7 +97,10 @@ def _prepare(
         return len(evidence.lacks(wanted)) / (len(wanted) + 1)
 
     asked = passage.question(question) if question.strip() else ""
-    reader = Reader(models, evidence, asked, is_foreign(" ".join(claims[:_MOST_CLAIMS_READ])))
+    said = " ".join(claims[:_MOST_CLAIMS_READ])
+    # Alone, a few words such as `Osama bin Laden` can pass for any language.
+    foreign = None if said.count(" ") < 4 and said.isascii() else is_foreign(said)
+    reader = Reader(models, evidence, asked, foreign)
     return reader, sorted(to_read, key=novelty, reverse=True)
 
 

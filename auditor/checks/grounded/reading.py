@@ -54,7 +54,7 @@ class Reader(NamedTuple):
     """Whether the answer is in another language than English, if it shows."""
 
     async def support(self, claim: str, *, lenient: bool) -> Support:
-        """Read a claim against its nearest sentences, and against more of them before failing it."""
+        """Read a claim against its nearest sentences, and against more before failing it."""
         claim = _OWN_THING.sub(self._generalised, claim)
         texts = await asyncio.to_thread(self._texts, claim)
         if texts.changes_figure:
@@ -106,7 +106,7 @@ class Reader(NamedTuple):
         return Support.MISSING if fails else Support.FOUND
 
     def _generalised(self, thing: re.Match[str]) -> str:
-        """Read `your jacket` as `your item`, if the user named it and the passages speak of items."""
+        """Read `your jacket` as `your item`, if the user named it and the passages say `item`."""
         named = terms(thing[0])
         is_users = named and named <= self.evidence.lacks(terms(self.question))
         return "item" if is_users and not self.evidence.lacks({"item"}) else thing[0]
@@ -125,6 +125,8 @@ class Reader(NamedTuple):
         return Support.MISSING
 
     async def _score(self, premise: str, claim: str, texts: _Texts) -> Scores:
+        if not premise:
+            return Scores(entailment=0, neutral=1, contradiction=0)
         folder = await self.models.folder(foreign=texts.foreign or bool(self.foreign))
         if (scores := await score(folder, Pair(premise, claim))) is None:
             raise UnreadError("the text is too dense for the model to read")

@@ -20,10 +20,11 @@ _INLINE_NUMBER = re.compile(r"(?<=[.:!]) {1,3}(?:\d{1,2}[.)]|[-*]) (?=[A-Z*])")
 _DECORATION = re.compile(
     r"\*\*|__|`|^(?:> ?)+|(?<!\S)\*(?=\w)|(?<=\w)\*(?!\w)|\[(?=[^\[\]]{4})|\] "
 )
+_HEADING = re.compile(r"#+ .*|\*\*[^*]*\*\*")
 _RULE = re.compile(r"[|:\- ]+")
 _SOURCES = re.compile(r"[#* ]*(?:sources?|references?|citations?)[*: ]*", re.I)
 _SOURCE = re.compile(
-    r"\[\^?\d{1,3}\]:? (?:https?://|[^.]*$)|sources?: [^ ]+(?: [^ .]+){0,5}$", re.I
+    r"\[\^?\d{1,3}\]:? (?:https?://|\S+\.\w{2,4}$)|sources?: [^ ]+(?: [^ .]+){0,5}$", re.I
 )
 _LONGEST_FRAGMENT_WORDS = 6
 _LONGEST_LABEL = 200
@@ -42,16 +43,19 @@ def sentences_in(text: str) -> Iterator[str]:
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Give each line without its markup, and whether it is a list's item."""
-    lines = [" ".join(line.split()) for line in _INLINE_NUMBER.sub("\n- ", text).splitlines()]
+    text = _INLINE_NUMBER.sub("\n- ", text)
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
     header: list[str] = []
     in_sources = False
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         bullet = _BULLET.match(line)
-        listed = bool(bullet) or line.startswith(("[", "http")) or not line
+        listed = bool(bullet) or line.startswith(("[", "http"))
         in_sources = bool(_SOURCES.fullmatch(line)) or (in_sources and listed)
         if in_sources or _SOURCE.match(line) or _RULE.fullmatch(line):
             continue
+        is_heading = following and _HEADING.fullmatch(line)
         line = _plain(line[bullet.end() if bullet else 0 :])
+        line += ":" * bool(is_heading and line[-1:].isalnum())
         cells = [cell.strip() for cell in line.strip("|").split("|")]
         if len(cells) > 1 and "|" in following and _RULE.fullmatch(following):
             header = [cell[:_LONGEST_LABEL] for cell in cells]
@@ -64,10 +68,8 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def _plain(line: str) -> str:
-    is_heading = re.fullmatch(r"#+ .*|\*\*[^*]*\*\*", line)
     line = _DECORATION.sub(lambda mark: " " * (mark[0] == "] "), without_markup(line))
-    line = re.sub(r" (?=[.,;:!?](?: |$))", "", " ".join(line.lstrip("#").split()))
-    return line + ":" * bool(is_heading and line[-1:].isalnum())
+    return re.sub(r" (?=[.,;:!?](?: |$))", "", " ".join(line.lstrip("#").split()))
 
 
 def _in_context(lines: Iterator[tuple[str, bool]]) -> Iterator[str]:
