@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from auditor.checks.grounded.courtesies import ASKING, COURTESY, LEADING_UP
+from auditor.checks.grounded.courtesies import ASKING, COURTESY, FRAME, LEADING_UP
 from auditor.checks.grounded.sentences import sentences_in
 from auditor.judges.declining import Refusals
 from auditor.judges.normalise import fold
@@ -21,6 +21,8 @@ _CLAUSE_END = re.compile(
 _JOINT = re.compile(r"^(?:but|and|although|though|pero|mais|aber)\b ?|^但是?")
 _EDGES = re.compile(r"^\W+|(?<=\w)\W+$")
 _DETAIL = re.compile(r"\d|\w@\w|\w\.[a-z]{2}")
+_LONGEST_HEADING_WORDS = 6
+_ANNOUNCES = re.compile(r"\b(?:follow\w*|steps|here|these|below|several|some)\b|^(?:to|if) ", re.I)
 _COMMON_REFUSALS = Refusals()
 
 
@@ -97,6 +99,8 @@ def _claim(clauses: list[tuple[str, bool]]) -> str:
         is_address = at and idle[at - 1] and " " not in gists[at] and texts[at][0].isupper()
         leans = (LEADING_UP.match(gists[at]) or is_address) and not _DETAIL.search(gists[at])
         idle[at] |= bool(leans and all(idle[at + 1 :]))
+    if any(idle):
+        idle = [skip or bool(FRAME.fullmatch(gist)) for skip, gist in zip(idle, gists, strict=True)]
     # `Thanks, Anna!`
     if len(idle) == 2 and idle[0] and gists[0].startswith(("thank", "h", "you", "good")):
         idle[1] |= texts[1].strip(" .!,").istitle() and gists[1].isalpha() and gists[1] != "yes"
@@ -107,4 +111,6 @@ def _claim(clauses: list[tuple[str, bool]]) -> str:
 
 def _only_announces(claim: str) -> bool:
     """Say whether this is a heading, or the opening of a list whose items are read alone."""
-    return claim.endswith((":", "：")) and not _DETAIL.search(re.sub(r"(?i)step \d+", "", claim))
+    if not claim.endswith((":", "：")) or _DETAIL.search(re.sub(r"(?i)step \d+", "", claim)):
+        return False
+    return claim.count(" ") < _LONGEST_HEADING_WORDS or bool(_ANNOUNCES.search(claim))
