@@ -2,10 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 
 from auditor.checks.base import Check
 from auditor.errors import AskError, CapError, Cause, InputError
+from auditor.judges.identity import own_code
 from auditor.model import Finding, Grade, Observation, Query
 from auditor.settings.checks import BaseCheck, LatencySettings
 
@@ -92,7 +94,10 @@ async def _of_turns(named: NamedCheck, check: Check, whole: Observation) -> Find
 def _memo(named: NamedCheck, whole: Observation) -> str:
     """Name a check together with all that it sees beside the query and the answer."""
     evidence = [
-        (seen.reply.context, [call[:3] for call in seen.reply.tool_calls]) for seen in whole.parts
+        (seen.reply.context, [c[:3] for c in seen.reply.tool_calls], dict(seen.query.for_judge))
+        for seen in whole.parts
     ]
-    seen = ascii([named.name, named.version, evidence, dict(whole.query.for_judge)])
+    # A release may grade otherwise, but only what costs nothing is asked again for that.
+    code = None if named.settings.paid_endpoint() else own_code(Path(__file__).parent)
+    seen = ascii([named.name, named.version, code, evidence])
     return sha256(seen.encode()).hexdigest()[:24]

@@ -9,7 +9,13 @@ from auditor.errors import InputError
 from auditor.judges.identity import code_of_function
 from auditor.model import Query
 from auditor.settings.audits import AuditSettings
-from auditor.settings.checks import MAX_CHECKS, BaseCheck, PythonCheckSettings, ToolsSettings
+from auditor.settings.checks import (
+    MAX_CHECKS,
+    BaseCheck,
+    GroundedSettings,
+    PythonCheckSettings,
+    ToolsSettings,
+)
 from auditor.settings.config import Config
 from auditor.settings.secrets import Secrets, plain_references
 
@@ -70,6 +76,8 @@ def _version(config: Config, audit: str, check: BaseCheck, queries: Sequence[Que
     if isinstance(check, PythonCheckSettings):
         code, sources = code_of_function(check.function, config.folder)
         config.files.update(sources)
+    elif isinstance(check, GroundedSettings):
+        code = " ".join(each.name for each in (check.model, check.multilingual_model) if each)
     values = [*map(secrets.expand, plain_references(setup.get("endpoint", {})))]
     config.files.update(secrets.files)
     paths = {key: getattr(target, key) for key in check.reads}

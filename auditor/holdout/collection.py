@@ -121,13 +121,16 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
     kept = list(queries.values())
     found = list_columns(dict.fromkeys(column for columns, _ in layouts for column in columns))
     unseen = [f"`holdout.fields.{role}`, `{dict(settings.fields)[role]}`" for role in unseen_roles]
+    checked = {column for check in needs.checks.values() for column in check.columns()}
     unseen += [
         f"the target's `{c}`"
         for c in needs.columns
         if c != HISTORY and all(c not in part.values for q in kept for part in q.parts)
     ]
     unseen += [
-        f"the judge's `{c}`" for c in needs.for_judge if all(c not in q.for_judge for q in kept)
+        f"the {'check' if c in checked else 'judge'}'s `{c}`"
+        for c in needs.for_judge
+        if all(c not in part.for_judge for q in kept for part in q.parts)
     ]
     unseen += [f"`by: {column}`" for column in needs.slices if column not in slicer.found]
     if unseen:

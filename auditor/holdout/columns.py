@@ -70,6 +70,9 @@ class Layout:
         chosen = {role: name for role, name in fields if name}
         replies = set(needs.columns) - {"query"} if needs.recorded else set()
         taken = set(map(fold, [*chosen.values(), *replies]))
+        # These two are everyday words, which a config may use for something else.
+        used = [*chosen.values(), *needs.columns, *needs.slices, *needs.for_judge]
+        taken |= {"turns", "checks"} & {step for name in used for step in _steps(name)[:1]}
         names = {role: chosen.get(role) or self._usual(role, taken) for role in USUAL_NAMES}
         self.roles = {role: get for role, name in names.items() if (get := self._getter(name))}
         if not self.roles.keys() & {"query", "turns"}:

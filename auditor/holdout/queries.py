@@ -109,14 +109,16 @@ def _with_turns(
         if cell_text(cells.get(role)).strip() or not is_answerable(cells, row):
             what = role if is_answerable(cells, row) else "answerable"
             raise RowError(row, f"it has both `turns` and `{what}`. Move that into its turn.")
-    columns = layout.needs.columns
+    columns, read = layout.needs.columns, layout.needs.for_judge
     values = {name: each for name, each in base.values.items() if name != "query"}
     shared = base._replace(checks=read_checks(cells.get("checks"), layout.needs.checks, row))
     asked = []
     for index, turn in enumerate(turns):
-        given = _turn_cells(turn, f"turns[{index}]", columns, row)
+        given = _turn_cells(turn, f"turns[{index}]", [*columns, *read], row)
         sent = values | {name: given[name] for name in columns if name in given}
-        own = shared._replace(values=sent)
+        own = shared._replace(
+            values=sent, for_judge={**base.for_judge, **{n: given[n] for n in read if n in given}}
+        )
         asked.append(_asking(own, given, separator, row, layout, f"turns[{index}]."))
     references = tuple(
         f"turn {number}: {' or '.join(turn.references)}"

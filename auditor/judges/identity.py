@@ -26,8 +26,8 @@ def code_of(settings: JudgeSettings, folder: Path) -> tuple[str, set[Path]]:
         return code_of_function(settings.function, folder)
     if isinstance(settings, AutoSettings):
         folders = settings.model, settings.multilingual_model
-        return " ".join([_own_code(), *(each.name for each in folders if each)]), set()
-    return "" if is_paid(settings) else _own_code(), set()
+        return " ".join([own_code(), *(each.name for each in folders if each)]), set()
+    return "" if is_paid(settings) else own_code(), set()
 
 
 def code_of_function(function: Function, folder: Path) -> tuple[str, set[Path]]:
@@ -48,10 +48,11 @@ def as_released(settings: JudgeSettings, setup: dict[str, Any]) -> list[dict[str
 
 
 @cache
-def _own_code() -> str:
-    """Hash the rules, and the local model's pinned revision and runtime."""
+def own_code(*more: Path) -> str:
+    """Hash the rules, the local model's pinned revision and runtime, and any more folders."""
     judges = Path(__file__).parent
-    return _hash([*judges.rglob("*.py"), *(judges.parent / "clients" / "entailment").glob("*.py")])
+    folders = judges, judges.parent / "clients" / "entailment", *more
+    return _hash(file for folder in folders for file in folder.rglob("*.py"))
 
 
 def _hash(files: Iterable[Path]) -> str:

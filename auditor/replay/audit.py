@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -101,6 +101,11 @@ class Audit:
                 f"{self.settings.holdout.path}: nothing checks its `expected_tools`. Set the "
                 "target's `tool_calls`."
             )
+        if getattr(self.judge, "criteria", None) and not any(q.references for q in self.holdout):
+            found.append(
+                f"{self.settings.holdout.path}: no row has a reference, so the judge is never "
+                "asked. To apply its `criteria` without one, make them a `rubric` check."
+            )
         return found
 
     @property
@@ -184,15 +189,7 @@ def prepare(
         judge = settings.judge.knowing([part for query in holdout for part in query.parts])
     checks = plan_checks(config, name, [*holdout])
     require_fit(config, name, holdout, judge, checks)
-    slices = sorted({part for query in queries for part in query.slices})
-    values_of = Counter(part.column for part in slices)
-    contracts = [
-        each.on(rate, part, values_of.get(each.by or "", 1), warms_cache=settings.warms_cache)
-        for rate, terms in settings.contracts.items()
-        for each in terms
-        for part in [None, *slices]
-        if each.by == (part.column if part else None)
-    ]
+    contracts = [*_contracts(settings, queries, checks)]
     whom = {key: asking.get(key) for key in _WHOM}
     fingerprints = [*(_hash([asking, each]) for each in as_released(judge, judging))]
     fingerprints.append(_hash([asking, {}, *asked]))
@@ -201,6 +198,19 @@ def prepare(
         _hash([*whom.values(), *_values(whom, secrets)]),
     )
     return Audit(name, config, settings, holdout, judge, contracts, fingerprints, *keys, checks)
+
+
+def _contracts(
+    audit: AuditSettings, queries: Sequence[Query], checks: Sequence[NamedCheck]
+) -> Iterator[Contract]:
+    """Yield each contract, once for each slice if it is `by` a column that its rate reaches."""
+    for rate, terms in audit.contracts.items():
+        check = next((each for each in checks if rate_of(each.name) == rate), None)
+        for each in terms:
+            reached = filter(check.applies_to, queries) if check else queries
+            parts = {p for q in reached for p in q.slices if p.column == each.by} if each.by else ()
+            for part in sorted(parts) if each.by else [None]:
+                yield each.on(rate, part, len(parts) or 1, warms_cache=audit.warms_cache)
 
 
 def needs_of(audit: AuditSettings) -> Needs:

@@ -187,7 +187,8 @@ class JsonSettings(BaseCheck):
         # Only a config has a folder: a row may name no file.
         if isinstance(schema, str) and info.context:
             try:
-                schema = json.loads(read_text(beside(info.context["folder"], schema), max_mib=1))
+                info.context["files"].add(path := beside(info.context["folder"], schema))
+                schema = json.loads(read_text(path, max_mib=1))
             except InputError as error:
                 raise ValueError(error.summary.rstrip(".")) from None
             except (ValueError, RecursionError) as error:

@@ -119,7 +119,7 @@ class Config:
     settings: Settings
     document: Document
     files: set[Path]
-    """Those that its `${file:...}` have read so far."""
+    """The other files that it has read so far, such as those of `${file:...}`."""
 
     @property
     def folder(self) -> Path:
@@ -156,7 +156,8 @@ def check_config(document: Document) -> Config:
     secrets = Secrets(path.parent)
     data = _expand(document.data, (), document, secrets)
     try:
-        settings = Settings.model_validate(data, context={"folder": path.parent})
+        context = {"folder": path.parent, "files": secrets.files}
+        settings = Settings.model_validate(data, context=context)
     except ValidationError as error:
         problems = (_explain(each, document) for each in error.errors()[:_MOST_PROBLEMS_SHOWN])
         raise InputError(secrets.redact("\n".join(dict.fromkeys(problems)))) from None

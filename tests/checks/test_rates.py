@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 
 import auditor
-from tests.checking import EVIDENCE, configure, lookup, questions
+from tests.checking import EVIDENCE, configure, grader, lookup, questions
 from tests.scheduling import ends
 from tests.support import counts, numbered, on_both_databases, right
 from tests.web.test_views import audit as audit_page
@@ -77,6 +77,14 @@ def test_an_audit_that_measured_nothing_is_not_holding(project, serve):
     assert project.standing()["state"] == "holding"
 
 
+def test_a_judges_criteria_with_no_reference_point_to_the_rubric_check(project, serve):
+    _, endpoint = grader(serve, str)
+    judge = {"type": "llm", "endpoint": endpoint, "criteria": "Be kind"}
+    configure(project, serve(right), questions(3), judge=judge)
+    result = project.run("coverage")
+    assert (result.exit_code, "make them a `rubric` check" in result.stderr) == (4, True)
+
+
 def test_a_row_brings_a_check_changes_its_terms_or_turns_it_off(project, serve):
     rows = questions(4)
     rows[0]["checks"] = {"wording": False}
@@ -94,8 +102,9 @@ def test_a_row_brings_a_check_changes_its_terms_or_turns_it_off(project, serve):
     }
 
 
-def test_a_check_has_slices(project, serve):
+def test_a_check_has_the_slices_that_it_reaches(project, serve):
     rows = [row | {"topic": "ab"[n < 40]} for n, row in enumerate(questions(80))]
+    rows.append({"query": "question 99", "topic": "c", "checks": {"wording": False}})
     configure(
         project,
         serve(gifts(20)),

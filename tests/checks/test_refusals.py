@@ -102,10 +102,16 @@ def test_a_row_that_the_audit_cant_measure_is_refused(project, serve, row, said)
     assert said in refusal(project, serve, row)
 
 
-@pytest.mark.parametrize("column", ["expected_tools", "checks"])
-def test_a_target_is_never_sent_what_a_row_expects(project, serve, column):
-    rows = [{"query": "q", column: []}]
-    configure(project, serve(right), rows, {"body": {"q": "{{query}}", "x": f"{{{{{column}}}}}"}})
+def test_a_column_called_turns_that_the_config_uses_otherwise_is_no_conversation(project, serve):
+    project.write_holdout([{"turns": ["question 1", "And?"], "expected": "fact 1"}], "a.jsonl")
+    holdout = {"path": "a.jsonl", "fields": {"query": "turns[0]"}}
+    project.configure({"url": serve(right).url}, holdout=holdout)
+    assert [trial["verdict"] for trial in project.trials()] == ["correct"]
+
+
+def test_a_target_is_never_sent_what_a_row_expects(project, serve):
+    rows = [{"query": "q", "expected_tools": []}]
+    configure(project, serve(right), rows, {"body": {"q": "{{query}}", "x": "{{expected_tools}}"}})
     assert "which a target never sees" in project.refusal()
 
 
