@@ -42,5 +42,5 @@ def test_with_no_model_and_no_network_it_stops_at_the_start(project, serve, dead
 def test_an_audit_with_no_references_needs_no_model(project, serve, dead_url):
     project.configure({"url": serve(right).url}, [{"query": "question 1"}], judge=None)
     offline = {"HF_HOME": str(project.folder / "empty"), "HF_ENDPOINT": dead_url}
-    assert project.start("coverage", env=offline).wait(60) == 0
+    assert project.start("coverage", "--allow-undecided", env=offline).wait(60) == 0
     assert not (project.folder / "empty").exists()

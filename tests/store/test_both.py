@@ -33,7 +33,7 @@ def test_saving_is_idempotent_and_a_later_run_wins_whatever_the_clock_says(datab
         for run, verdict, asked_at in [(second, Verdict.WRONG, 5), (first, Verdict.CORRECT, 9)] * 2:
             trial = Trial(0, Observation(query, Reply("a"), asked_at, 0), Result(verdict))
             trials.save_trials(transaction, run, [trial])
-        ((_, latest, _, _),) = trials.read_latest(transaction, setup, since=0)
+        ((_, latest, *_),) = trials.read_latest(transaction, setup, since=0)
         assert latest == "wrong"
         for run in (first, second):
             assert len(list(history.read_trials(transaction, run.id))) == 1

@@ -86,6 +86,10 @@ def assert_prints_as_the_release_did(project, engine):
     for trial in expected:
         causes = {"error": FAULTS.get(trial["id"]), "unjudged": "exception"}
         trial["cause"] = causes.get(trial["verdict"])
+        trial |= {"context": [], "tool_calls": [], "kept": {}, "checks": {}, "turns": []}
+        trial |= dict.fromkeys(("expected_tools", "failed_turn", "first_try")) | {
+            "must_pass": False
+        }
     assert [*map(json.loads, exported.splitlines())] == expected
     assert {trial["cause"] for trial in expected} == {None, *FAULTS.values()}
 
