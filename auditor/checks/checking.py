@@ -35,6 +35,10 @@ class NamedCheck(NamedTuple):
     def applies_to(self, query: Query) -> bool:
         return any(map(self.terms_for, query.parts))
 
+    def turns_in(self, query: Query) -> int:
+        """Count the answers to a row that it checks."""
+        return sum(bool(self.terms_for(part)) for part in query.parts)
+
 
 async def check_observation(
     checks: Sequence[tuple[NamedCheck, Check]], whole: Observation, recall: Recall | None = None
@@ -84,6 +88,8 @@ async def _of_turns(named: NamedCheck, check: Check, whole: Observation) -> Find
             if found.grade in (Grade.FAIL, Grade.UNSURE):
                 found = found._replace(reason=f"turn {index + 1}: {found.reason}", turn=index + 1)
             findings.append(found)
+            if found.grade is Grade.FAIL:  # The later turns could only cost time and tokens.
+                break
     worst = min(findings, key=lambda each: _WORST_FIRST.index(each.grade), default=_NO_REPLY)
     if whole.failure and worst.grade is not Grade.FAIL:
         worst = _NO_REPLY
@@ -93,9 +99,14 @@ async def _of_turns(named: NamedCheck, check: Check, whole: Observation) -> Find
 
 def _memo(named: NamedCheck, whole: Observation) -> str:
     """Name a check together with all that it sees beside the query and the answer."""
+    sees_calls = "tool_calls" in named.settings.reads
     evidence = [
-        (seen.reply.context, [c[:3] for c in seen.reply.tool_calls], dict(seen.query.for_judge))
-        for seen in whole.parts
+        (
+            reply.context,
+            [c[:3] if sees_calls else c.result for c in reply.tool_calls],
+            {**query.for_judge},
+        )
+        for query, reply, *_ in whole.parts
     ]
     # A release may grade otherwise, but only what costs nothing is asked again for that.
     code = None if named.settings.paid_endpoint() else own_code(Path(__file__).parent)

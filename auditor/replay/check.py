@@ -20,6 +20,7 @@ from auditor.settings.units import DAY_S
 _QUERIES_MEASURED = 1000
 _USUAL_CHECK_TOKENS = 1000
 """A guess: it depends on the passages, which only the target knows."""
+_LOCAL_CHECK_S = 1
 _BYPASS = re.compile(r"no.?(cache|store)|(skip|bypass).?cache|cache.?(skip|bypass|force)", re.I)
 
 
@@ -66,6 +67,7 @@ def look_ahead(audit: Audit) -> Outlook:
     judge = _judge_cost(audit)
     warnings += _too_tight(audit, per_day)
     warnings += _judge_passes_cap(audit, per_day, judge)
+    warnings += _too_slow(audit)
     warnings += _sends_the_reserve(audit)
     warnings += _warms_a_cache(audit)
     return Outlook(
@@ -99,9 +101,7 @@ def _judge_cost(audit: Audit) -> JudgeCost | None:
     from auditor.judges.llm import usual_tokens
 
     paid = [each for each in audit.checks if each.settings.paid_endpoint()]
-    calls = ceil(
-        _per_run(audit, lambda q: sum(bool(c.terms_for(p)) for c in paid for p in q.parts))
-    )
+    calls = ceil(sum(_per_run(audit, each.turns_in) for each in paid))
     tokens = calls * _USUAL_CHECK_TOKENS
     if isinstance(judge := audit.settings.judge, LlmSettings):
         graded = [part for query in audit.holdout for part in query.parts if part.references]
@@ -179,6 +179,18 @@ def _too_tight(audit: Audit, per_day: float) -> Iterator[str]:
             f"at its `rate_limit` a run takes {audit.run_size / target.rate_limit:,.0f} s, "
             "more than the schedule's period. Lower `sample`, or run it less often."
         )
+
+
+def _too_slow(audit: Audit) -> Iterator[str]:
+    for check in audit.checks:
+        if check.settings.asks_a_model and not check.settings.paid_endpoint():
+            answers = _per_run(audit, check.turns_in)
+            if answers * _LOCAL_CHECK_S > audit.settings.mean_period_s:
+                yield (
+                    f"`{check.name}` takes up to about {_LOCAL_CHECK_S} s for each new answer, and "
+                    f"a run has {answers:,.0f}, which may take longer than the schedule's period. "
+                    "Lower `sample`, or run it less often."
+                )
 
 
 def _warms_a_cache(audit: Audit) -> Iterator[str]:

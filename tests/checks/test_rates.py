@@ -10,7 +10,7 @@ from aiohttp import web
 import auditor
 from tests.checking import EVIDENCE, configure, grader, lookup, questions
 from tests.scheduling import ends
-from tests.support import counts, numbered, on_both_databases, right
+from tests.support import counts, needs_model, numbered, on_both_databases, right
 from tests.web.test_views import audit as audit_page
 from tests.web.test_views import incident, words
 
@@ -257,3 +257,20 @@ def test_the_python_api_takes_a_function_as_a_check():
     )
     assert (report.state, report.rates["loud_failure_rate"].k) == ("breached", 40)
     assert report.trials[0]["checks"]["loud"]["outcome"] == "fail"
+
+
+def test_check_counts_each_turn_and_each_call_to_a_model(project, serve):
+    _, endpoint = grader(serve, str)
+    rows = [{"turns": [f"a{n}", "b", "c"], "must_pass": n < 2} for n in range(12)]
+    checks = {"tone": {"type": "rubric", "criteria": "Kind", "endpoint": endpoint}}
+    target = {"headers": {"X-Session": "{{uuid}}"}}
+    configure(project, serve(right), rows, target, checks=checks, sample=5, schedule="every 1d")
+    outlook = project.standing("check")
+    assert (outlook["queries_per_day"], outlook["judge"]["calls_per_run"]) == (21, 21)
+    assert (outlook["must_pass"], outlook["checks"]) == (2, {"tone": 12})
+
+
+@needs_model
+def test_check_warns_if_the_local_model_cant_keep_up(project, serve):
+    configure(project, serve(right), questions(9), checks={"it": "grounded"}, schedule="every 5s")
+    assert "a run has 9, which may take longer" in project.standing("check")["warnings"][0]
