@@ -312,7 +312,7 @@ class Trial(NamedTuple):
     def failed_turn(self) -> int | None:
         """The turn of a conversation that was not right, or else the first that failed a check."""
         result = self.result
-        if result.turn and result.verdict not in (Verdict.CORRECT, Verdict.UNJUDGED):
+        if result.turn and self.query.expects is not Expectation.UNKNOWN:
             return result.turn
         failing = (each.turn for each in self.findings if each.grade is Grade.FAIL)
         return min(filter(None, failing), default=result.failure and result.turn)

@@ -149,7 +149,7 @@ def rate_named(name: str) -> Rate:
     if name == MUST_PASS_RATE:
         return Rate("failing", "Must-pass rows", True, _fails_anything)
     if check := check_of(name):
-        return Rate("failing", f"Answers that fail {check}", True, partial(_fails, check))
+        return Rate("failing", f"Failures of “{check}”", True, partial(_fails, check))
     return RATES[name]
 
 

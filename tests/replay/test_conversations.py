@@ -61,7 +61,7 @@ def test_the_report_and_the_incidents_page_show_the_turn_that_failed(bot):
         each in said for each in ("turn 2 of 3: Rome", "expected   Paris", "answer     Rome")
     )
     (page,) = bot.run(1)
-    assert "Turn 2, which failed Rome" in words(incident(bot, page)[1])
+    assert "Turn 2, which failed: Rome" in words(incident(bot, page)[1])
     assert "Read, turn 3" in bot.project.run("probe", "bot").stdout
 
 
