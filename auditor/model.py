@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -206,7 +207,14 @@ class Grade(StrEnum):
     """It can't tell, or it broke."""
     PASS = "pass"
     SKIPPED = "skipped"
-    """There was nothing to check."""
+    """It applies to the row, and found nothing to check."""
+    EXEMPT = "exempt"
+    """It doesn't apply to the row."""
+
+    @property
+    def exported(self) -> str:
+        """Its name for people and in JSON, which don't tell the last two apart."""
+        return str(Grade.SKIPPED if self is Grade.EXEMPT else self)
 
 
 class Finding(NamedTuple):
@@ -225,6 +233,10 @@ class Finding(NamedTuple):
     """If a model has just given it, the name under which it is worth keeping."""
     judged: Grade | None = None
     """The check's own grade, if `grade` is a person's mark."""
+
+    @property
+    def why(self) -> str:
+        return self.reason or ("it doesn't apply to this row" if self.grade is Grade.EXEMPT else "")
 
 
 class Graded(NamedTuple):
@@ -247,6 +259,12 @@ class Graded(NamedTuple):
 
 Grades = tuple[Graded, ...]
 """One for each check that applies to a query."""
+
+
+@lru_cache(maxsize=256)
+def grades_of(findings: tuple[Finding, ...]) -> Grades:
+    due = (each for each in findings if each.grade is not Grade.EXEMPT)
+    return tuple(Graded(each.check, each.version, each.grade, each.judged) for each in due)
 
 
 class Outcome(NamedTuple):
@@ -280,7 +298,7 @@ class Trial(NamedTuple):
     withheld: bool = False
     """The target's words were left out, under `store_answers: false`."""
     findings: tuple[Finding, ...] = ()
-    """One for each check that applies to its query."""
+    """One for each of its audit's checks."""
     first_try: str | None = None
     """What went wrong at first, if this is a must-pass row that was asked again."""
 
@@ -294,7 +312,7 @@ class Trial(NamedTuple):
 
     @property
     def grades(self) -> Grades:
-        return tuple([Graded(f.check, f.version, f.grade, f.judged) for f in self.findings])
+        return grades_of(self.findings)
 
     @property
     def outcome(self) -> Outcome:
@@ -305,8 +323,8 @@ class Trial(NamedTuple):
     @property
     def paid_tokens(self) -> list[int]:
         """What the judge and each check cost, if they asked an endpoint."""
-        costs = self.result.paid_tokens, *[each.paid_tokens for each in self.findings]
-        return [tokens for tokens in costs if tokens is not None]
+        paid: tuple[Result | Finding, ...] = (self.result, *self.findings)
+        return [each.paid_tokens for each in paid if each.paid_tokens is not None]
 
     @property
     def failed_turn(self) -> int | None:

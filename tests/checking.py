@@ -29,13 +29,13 @@ def graded(project, serve, check, replies, rows=None, **target):
         row | own for row, own in zip(questions(len(replies)), rows or [{}] * 999, strict=False)
     ]
     configure(project, server, given, target, checks={"it": check})
-    found = {trial["id"]: trial["checks"].get("it") for trial in project.trials()}
+    found = {trial["id"]: trial["checks"]["it"] for trial in project.trials()}
     ordered = (found[row["id"]] for row in given)
-    return [each and (each["outcome"], each["reason"]) for each in ordered]
+    return [(each["outcome"], each["reason"]) for each in ordered]
 
 
 def outcomes(findings):
-    return [each and each[0] for each in findings]
+    return [outcome for outcome, _ in findings]
 
 
 def grader(serve, verdict):

@@ -13,6 +13,7 @@ It raises AskError if it breaks.
 """
 
 PASSED = Finding(Grade.PASS)
+EXEMPT = Finding(Grade.EXEMPT)
 NO_TEXT = Finding(Grade.SKIPPED, "there is no answer to check")
 
 
@@ -20,9 +21,14 @@ def failed(reason: str) -> Finding:
     return Finding(Grade.FAIL, reason)
 
 
-def text_of(seen: Observation) -> str | None:
-    """Give what a user would read, or None if the reply is only a tool's call or a flag."""
-    reply = seen.reply
-    if not reply.answer and (reply.tool_calls or reply.abstained):
-        return None
-    return without_reasoning(reply.answer or "").strip()
+def text_of(seen: Observation) -> str:
+    """Give what a user would read."""
+    return without_reasoning(seen.reply.answer or "").strip()
+
+
+def is_rightly_silent(seen: Observation) -> bool:
+    """Say whether a reply has no text because its row calls for a tool, or for declining."""
+    query, reply = seen.query, seen.reply
+    return not reply.answer and (
+        not query.answerable or bool(reply.tool_calls and query.expected_tools)
+    )

@@ -8,7 +8,7 @@ from auditor.checks.base import PASSED, failed
 from auditor.model import Finding, Observation, ToolCall
 from auditor.printable import one_line
 from auditor.settings.checks import ToolsSettings
-from auditor.settings.secrets import HIDDEN, is_secret
+from auditor.settings.secrets import HIDDEN, is_surely_secret
 
 _SHOWN_CHARS = 80
 
@@ -18,6 +18,8 @@ async def check(_: ToolsSettings, seen: Observation, __: Sequence[Observation]) 
     for call in made:
         if not isinstance(call.arguments, dict):
             return failed(f"called {_name(call)} with arguments that are no JSON object")
+    if len(expected) == len(made) and all(map(_fits, expected, made)):
+        return PASSED
     partner_of = _pair_up(expected, made)
     spare = [call for index, call in enumerate(made) if index not in partner_of]
     for index, wanted in enumerate(expected):
@@ -28,10 +30,7 @@ async def check(_: ToolsSettings, seen: Observation, __: Sequence[Observation]) 
 
 def _pair_up(expected: Sequence[ToolCall], made: Sequence[ToolCall]) -> dict[int, int]:
     """Pair as many calls as can be, by index. A lax expectation must not take a strict one's."""
-    fitting = [
-        [n for n, call in enumerate(made) if call.name == each.name and not _faults(each, call)]
-        for each in expected
-    ]
+    fitting = [[n for n, call in enumerate(made) if _fits(each, call)] for each in expected]
     partner_of: dict[int, int] = {}
 
     def place(wanted: int, tried: set[int]) -> bool:
@@ -46,6 +45,10 @@ def _pair_up(expected: Sequence[ToolCall], made: Sequence[ToolCall]) -> dict[int
     for wanted in range(len(expected)):
         place(wanted, set())
     return partner_of
+
+
+def _fits(wanted: ToolCall, call: ToolCall) -> bool:
+    return call.name == wanted.name and not _faults(wanted, call)
 
 
 def _faults(wanted: ToolCall, call: ToolCall) -> list[str]:
@@ -89,4 +92,4 @@ def _name(call: ToolCall) -> str:
 
 
 def _value(key: str, value: Any) -> str:
-    return HIDDEN if is_secret(key, value) else json.dumps(value, ensure_ascii=False)
+    return HIDDEN if is_surely_secret(key, "") else json.dumps(value, ensure_ascii=False)

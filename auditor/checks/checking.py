@@ -1,11 +1,12 @@
-"""Gives an observation the findings of all the checks that apply to its query."""
+"""Gives an observation the finding of each of its audit's checks."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 
-from auditor.checks.base import Check
+from auditor.checks.base import EXEMPT, PASSED, Check
 from auditor.errors import AskError, CapError, Cause, InputError
 from auditor.judges.identity import own_code
 from auditor.model import Finding, Grade, Observation, Query
@@ -18,7 +19,8 @@ _NO_REPLY = Finding(Grade.SKIPPED, "there is no reply to check")
 _WORST_FIRST = list(Grade)
 
 
-class NamedCheck(NamedTuple):
+@dataclass(frozen=True)
+class NamedCheck:
     name: str
     settings: BaseCheck
     version: str
@@ -26,10 +28,24 @@ class NamedCheck(NamedTuple):
     is_for_all: bool = True
     """False if it is only for the rows that bring it."""
 
+    @cached_property
+    def is_costly(self) -> bool:
+        return self.settings.asks_a_model
+
+    @cached_property
+    def passed(self) -> Finding:
+        """Its usual finding, which all trials share."""
+        return Finding(Grade.PASS, check=self.name, version=self.version)
+
+    @cached_property
+    def exempt(self) -> Finding:
+        return Finding(Grade.EXEMPT, check=self.name)
+
     def terms_for(self, query: Query) -> BaseCheck | None:
         """Give its settings for one row or turn, or None if it doesn't apply there."""
         terms: BaseCheck | None = self.settings if self.is_for_all else None
-        terms = query.checks.get(self.name, terms)
+        if query.checks:
+            terms = query.checks.get(self.name, terms)
         return terms if terms and terms.applies_to(query) else None
 
     def applies_to(self, query: Query) -> bool:
@@ -44,23 +60,36 @@ async def check_observation(
     checks: Sequence[tuple[NamedCheck, Check]], whole: Observation, recall: Recall | None = None
 ) -> tuple[Finding, ...]:
     """Run the checks. One that breaks is unsure: this raises nothing."""
-    findings = []
+    findings, query = [], whole.query
     for named, check in checks:
-        memo = found = None
-        if named.settings.asks_a_model and not whole.failure and named.applies_to(whole.query):
-            memo = _memo(named, whole)
-            found = recall and await recall(whole, memo)
-        if found:
-            memo = None
-        elif whole.query.turns:
+        found: Finding | None
+        if named.is_costly and not whole.failure:
+            found = await _of_costly(named, check, whole, recall)
+        elif query.turns:
             found = await _of_turns(named, check, whole)
-        elif terms := named.terms_for(whole.query):
-            found = await _of_one(check, terms, whole, ())
-        if found:
-            grade, reason, paid, _, _, turn, *_ = found
-            memo = memo if grade in (Grade.PASS, Grade.FAIL) else None
-            findings.append(Finding(grade, reason, paid, named.name, named.version, turn, memo))
+        else:
+            terms = named.terms_for(query)
+            found = await _of_one(check, terms, whole, ()) if terms else None
+        if found is PASSED:
+            findings.append(named.passed)
+        elif found and found is not EXEMPT:
+            findings.append(found._replace(check=named.name, version=named.version))
+        else:
+            findings.append(named.exempt)
     return tuple(findings)
+
+
+async def _of_costly(
+    named: NamedCheck, check: Check, whole: Observation, recall: Recall | None
+) -> Finding | None:
+    """Recall what a model has said of the same answer and evidence, or else ask it."""
+    if not named.applies_to(whole.query):
+        return None
+    memo = _memo(named, whole)
+    if recall and (known := await recall(whole, memo)):
+        return known
+    found = await _of_turns(named, check, whole)
+    return found._replace(memo=memo) if found and found.grade in (Grade.PASS, Grade.FAIL) else found
 
 
 async def _of_one(
@@ -78,14 +107,14 @@ async def _of_one(
 
 
 async def _of_turns(named: NamedCheck, check: Check, whole: Observation) -> Finding | None:
-    """Give a conversation the finding of its worst turn."""
+    """Give an observation the finding of its worst turn."""
     if not named.applies_to(whole.query):
         return None
     findings = []
-    for index, seen in enumerate(whole.turns):
+    for index, seen in enumerate(whole.parts):
         if terms := named.terms_for(seen.query):
             found = await _of_one(check, terms, seen, whole.turns[:index])
-            if found.grade in (Grade.FAIL, Grade.UNSURE):
+            if whole.turns and found.grade in (Grade.FAIL, Grade.UNSURE):
                 found = found._replace(reason=f"turn {index + 1}: {found.reason}", turn=index + 1)
             findings.append(found)
             if found.grade is Grade.FAIL:  # The later turns could only cost time and tokens.
@@ -94,7 +123,7 @@ async def _of_turns(named: NamedCheck, check: Check, whole: Observation) -> Find
     if whole.failure and worst.grade is not Grade.FAIL:
         worst = _NO_REPLY
     paid = [each.paid_tokens for each in findings if each.paid_tokens is not None]
-    return worst._replace(paid_tokens=sum(paid) if paid else None)
+    return worst._replace(paid_tokens=sum(paid)) if paid else worst
 
 
 def _memo(named: NamedCheck, whole: Observation) -> str:

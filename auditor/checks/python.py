@@ -57,7 +57,7 @@ def _read(result: Any) -> Finding:
     # A score or None is refused: 0.4, and a forgotten `return`, are neither a pass nor a fail.
     if isinstance(said, bool):
         grade = Grade.PASS if said else Grade.FAIL
-    elif isinstance(said, str) and said.strip().lower() in set(Grade):
+    elif isinstance(said, str) and said.strip().lower() in {each.exported for each in Grade}:
         grade = Grade(said.strip().lower())
     else:
         detail = 'return True, False, "pass", "fail", "unsure" or "skipped", alone or with a reason'

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from auditor.checks.base import NO_TEXT, Check, text_of
+from auditor.checks.base import EXEMPT, NO_TEXT, Check, is_rightly_silent, text_of
 from auditor.checks.grading import open_pass_or_fail, pass_or_fail
 from auditor.clients.context import ClientContext
 from auditor.model import Finding, Observation, Query
@@ -25,18 +25,18 @@ async def open_check(
         terms: RubricSettings, seen: Observation, earlier: Sequence[Observation]
     ) -> Finding:
         if not ((answer := text_of(seen)) or seen.reply.tool_calls):
-            return NO_TEXT
+            return EXEMPT if is_rightly_silent(seen) else NO_TEXT
         parts = [("criteria", terms.criteria or "")]
         for turn in earlier:
             parts += [
                 ("earlier-question", turn.query.text),
-                ("earlier-answer", text_of(turn) or ""),
+                ("earlier-answer", text_of(turn)),
             ]
         parts.append(("question", seen.query.text))
         parts += [("passage", passage) for passage in seen.reply.context]
         for call in seen.reply.tool_calls:
             parts.append(("tool-call", f"{call} gave {call.result}" if call.result else str(call)))
-        return await pass_or_fail(grader, [*parts, ("answer", answer or "")])
+        return await pass_or_fail(grader, [*parts, ("answer", answer)])
 
     async with open_pass_or_fail(settings.endpoint, _TASK, context) as grader:
         yield check

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import NoReturn
 
-from auditor.checks.base import NO_TEXT, PASSED, failed, text_of
+from auditor.checks.base import EXEMPT, PASSED, failed, is_rightly_silent, text_of
 from auditor.errors import AskError, Cause
 from auditor.model import Finding, Observation
 from auditor.printable import one_line
@@ -19,8 +19,10 @@ _decode = json.JSONDecoder(parse_constant=_refuse).decode
 
 
 async def check(terms: JsonSettings, seen: Observation, _: Sequence[Observation]) -> Finding:
-    if (answer := text_of(seen)) is None:
-        return NO_TEXT
+    if is_rightly_silent(seen):
+        return EXEMPT
+    if not (answer := text_of(seen)):
+        return failed("is not JSON: there is no answer")
     try:
         value = _decode(answer)
     except (ValueError, RecursionError) as error:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from unicodedata import normalize
 
-from auditor.checks.base import NO_TEXT, PASSED, failed, text_of
+from auditor.checks.base import EXEMPT, NO_TEXT, PASSED, failed, is_rightly_silent, text_of
 from auditor.errors import AskError, Cause
 from auditor.model import Finding, Observation
 from auditor.printable import one_line
@@ -19,14 +19,16 @@ _compiled = lru_cache(maxsize=1024)(compile_pattern)
 
 
 async def check(terms: TextSettings, seen: Observation, _: Sequence[Observation]) -> Finding:
-    if (answer := text_of(seen)) is None:
+    if is_rightly_silent(seen):
+        return EXEMPT
+    if not ((answer := text_of(seen)) or terms.contains or terms.regex):
         return NO_TEXT
     plain = _plain(answer, terms.match_case)
     for phrase in terms.not_contains:
-        if _plain(phrase, terms.match_case) in plain:
+        if _phrase(phrase, terms.match_case) in plain:
             return failed(f'contains "{one_line(phrase, 80)}"')
     for phrase in terms.contains:
-        if _plain(phrase, terms.match_case) not in plain:
+        if _phrase(phrase, terms.match_case) not in plain:
             return failed(f'lacks "{one_line(phrase, 80)}"')
     for pattern in terms.not_regex:
         if await _is_found(pattern, answer):
@@ -45,11 +47,14 @@ def _plain(text: str, match_case: bool) -> str:
     return text if match_case else text.casefold()
 
 
+_phrase = lru_cache(maxsize=1024)(_plain)
+
+
 async def _is_found(pattern: str, answer: str) -> bool:
     """Search on the event loop, where that is quick, and otherwise in a thread."""
     search = _compiled(pattern).search
     try:
-        return bool(search(answer, timeout=_INLINE_S))
+        return bool(search(answer, concurrent=False, timeout=_INLINE_S))
     except (TimeoutError, MemoryError):
         pass
     try:

@@ -119,17 +119,19 @@ def why_flagless(newest: Tally) -> Blindness | None:
 
 
 def why_unchecked(contract: Contract, newest: Tally, max_errors: float) -> Blindness | None:
-    """Say if a check keeps breaking on these replies, or finds nothing in them to check."""
+    """Say if a check keeps breaking on these replies, or they give it nothing to check."""
     check = check_of(contract.rate)
-    _, graded, _, unsure, _ = count(contract.rate, newest)
+    failing, graded, _, unsure, _ = count(contract.rate, newest)
     due = {o: n for o, n in newest.items() if o.graded_by(check) and o.verdict is not Verdict.ERROR}
     if (replies := sum(due.values())) < min(MUTE_MIN_QUERIES, contract.min_queries):
         return None
     subject, among = f"The check `{check}`", f"of {replies:,} answers{where_of(contract)}"
     if unsure > max_errors * replies:
         said = f"{subject} broke or was unsure on {unsure:,} {among}. `auditor export` says why."
-    elif not graded or nearly_all(min(replies - graded, count_declines(due).k), replies):
-        said = f"{subject} found nothing to check in {replies - graded:,} {among}."
+    elif nearly_all((declines := count_declines(due)).k, declines.n) and 2 * failing <= graded:
+        return _mute(declines, where_of(contract))
+    elif not graded:
+        said = f"{subject} found nothing to check in {replies:,} {among}."
     else:
         return None
     return Blindness(BlindCause.CHECK, said)

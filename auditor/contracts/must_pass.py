@@ -32,8 +32,9 @@ def decide_row(outcome: Outcome | None) -> tuple[State, str]:
     if outcome is None:
         return State.UNDECIDED, "has not been asked"
     right = observe(CORRECT_RATE, outcome)
-    failing, unsure = (
-        [c.check for c in outcome.checks if c.grade is g] for g in (Grade.FAIL, Grade.UNSURE)
+    failing, unsure, skipped = (
+        [each.check for each in outcome.checks if each.grade is grade]
+        for grade in (Grade.FAIL, Grade.UNSURE, Grade.SKIPPED)
     )
     if right is False:
         return State.BREACHED, "is wrong" if outcome.verdict is Verdict.WRONG else "was declined"
@@ -46,12 +47,11 @@ def decide_row(outcome: Outcome | None) -> tuple[State, str]:
         )
     if right is Unseen.UNSURE or unsure:
         return State.UNDECIDED, f"leaves {', '.join(unsure) or 'the judge'} unsure"
-    if outcome.expects is Expectation.UNKNOWN and all(
-        c.grade is Grade.SKIPPED for c in outcome.checks
-    ):
+    # With no reference, only its checks can vouch for it.
+    if outcome.expects is Expectation.UNKNOWN and (skipped or not outcome.checks):
         if outcome.verdict is Verdict.ABSTAINED:
             return State.BREACHED, "was declined"
-        return State.UNDECIDED, "gave its checks nothing to check"
+        return State.UNDECIDED, f"gave {', '.join(skipped) or 'its checks'} nothing to check"
     return State.HOLDING, "passes"
 
 

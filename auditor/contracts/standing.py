@@ -10,7 +10,7 @@ from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_PRIOR, Contract, S
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.marking import Figure, Reviewed
 from auditor.contracts.must_pass import RowStanding
-from auditor.contracts.rates import ERROR_RATE, Count, is_graded
+from auditor.contracts.rates import ERROR_RATE, Count, check_of, is_graded
 from auditor.model import Incident, RunSummary, Scope, Topic
 from auditor.stats.intervals import Estimate, estimate
 
@@ -19,9 +19,10 @@ _OVERDUE = Blindness(
     "No run has ended for three periods of the schedule. Is `auditor serve` running?",
 )
 _NOTHING_MEASURED = (
-    "Nothing was measured: no answer got a verdict or a check's grade. Give the rows references, "
-    "or add `checks`, which need none."
+    "Nothing was measured: no answer got a clear verdict, or passed or failed a check."
 )
+_ADD = "Give the rows references, or add `checks`, which need none."
+_LOOK = "`auditor probe` shows what the checks make of an answer."
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,8 @@ def stand(
     elif rates[ERROR_RATE].count.n == 0:
         state, reason = State.BLIND, "No trials yet: `auditor coverage` makes some."
     elif all(each.count.n == each.count.unsure for r, each in rates.items() if is_graded(r)):
-        state, reason = State.UNDECIDED, _NOTHING_MEASURED
+        is_checked = any(map(check_of, rates))
+        state, reason = State.UNDECIDED, f"{_NOTHING_MEASURED} {_LOOK if is_checked else _ADD}"
     else:
         state, reason = State.HOLDING, "No contract is set, so there is nothing to breach."
     row = min(must_pass, key=lambda each: each.state.rank, default=None)

@@ -57,12 +57,12 @@ def _call(call: Any, role: str, row: Row) -> ToolCall:
         raise RowError(row, f'`{role}.arguments` is no object. Write it like {{"id": 7}}.')
     _require_choices(arguments, f"{role}.arguments", row)
     result = as_text(call["result"]) if "result" in call else None
-    return ToolCall(name.strip(), _plain(arguments or {}), result)
+    return ToolCall(name.strip(), arguments or {}, result)
 
 
 def _require_choices(value: Any, role: str, row: Row) -> None:
     """Refuse a malformed `$any`, which no call could ever match."""
-    if isinstance(value, dict) and value.keys() & {"$any", "$optional"}:
+    if isinstance(value, dict) and any(key.startswith(("$any", "$opt")) for key in value):
         choices, optional = value.get("$any"), value.get("$optional", False)
         is_whole = isinstance(choices, list) and choices and isinstance(optional, bool)
         if not is_whole or value.keys() - {"$any", "$optional"}:
@@ -73,17 +73,13 @@ def _require_choices(value: Any, role: str, row: Row) -> None:
             _require_choices(each, role, row)
 
 
-def _plain(value: Any) -> Any:
-    """Turn numbers that remember their digits into ordinary ones."""
-    return json.loads(json.dumps(value))
-
-
 def read_checks(
     cell: Any, configured: Mapping[str, BaseCheck], row: Row, within: str = ""
 ) -> dict[str, Any]:
     """Give each check's settings by name, or None for one that is turned off."""
     role = f"{within}checks"
-    given = structured(cell, role, _CHECKS, row) or {}
+    if not (given := structured(cell, role, _CHECKS, row)):
+        return {}
     if isinstance(given, list) and all(isinstance(each, dict) and "type" in each for each in given):
         if len(named := {str(each["type"]): each for each in given}) < len(given):
             raise RowError(row, f"`{role}` has one type twice. Name each, like {_CHECKS}.")
@@ -91,7 +87,8 @@ def read_checks(
     if not isinstance(given, dict):
         raise RowError(row, f"`{role}` must name each check. Write it like {_CHECKS}.")
     found = {}
-    for name, terms in _plain(given).items():
+    # The copy has ordinary numbers, in place of those that remember their digits.
+    for name, terms in json.loads(json.dumps(given)).items():
         try:
             found[name] = _check(check_name(name), terms, configured.get(name))
         except ValueError as error:

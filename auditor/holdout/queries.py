@@ -34,12 +34,12 @@ def make_query(row: Row, layout: Layout, separator: str | None) -> Query:
         text, references, answerable = _question(cells, separator, row)
         key = _key([query_id, sorted(references), answerable, values])
         return Query(key, query_id, text, references, answerable, values, (), for_judge)
-    blank = Query(0, query_id, "", (), True, values, (), for_judge)
+    must_pass = flag(cells, "must_pass", row) or False
+    blank = Query(0, query_id, "", (), True, values, (), for_judge, must_pass=must_pass)
     if (turns := structured(cells.get("turns"), "turns", _TURNS, row)) not in (None, []):
         query = _with_turns(blank, cells, turns, separator, row, layout)
     else:
         query = _asking(blank, cells, separator, row, layout)
-    query = query._replace(must_pass=flag(cells, "must_pass", row) or False)
     return query._replace(key=_key(_identity(query)))
 
 
@@ -94,7 +94,7 @@ def _asking(
         references=references,
         answerable=answerable,
         expected_tools=read_expected_tools(cells.get("expected_tools"), row, within),
-        checks={**base.checks, **own},
+        checks={**base.checks, **own} if own else base.checks,
     )
 
 
@@ -111,7 +111,9 @@ def _with_turns(
             raise RowError(row, f"it has both `turns` and `{what}`. Move that into its turn.")
     columns, read = layout.needs.columns, layout.needs.for_judge
     values = {name: each for name, each in base.values.items() if name != "query"}
-    shared = base._replace(checks=read_checks(cells.get("checks"), layout.needs.checks, row))
+    shared = base._replace(
+        checks=read_checks(cells.get("checks"), layout.needs.checks, row), must_pass=False
+    )
     asked = []
     for index, turn in enumerate(turns):
         given = _turn_cells(turn, f"turns[{index}]", [*columns, *read], row)

@@ -3,7 +3,8 @@
 from auditor.contracts.contract import State
 from auditor.contracts.must_pass import MUST_PASS, RowStanding, RowWatch
 from auditor.contracts.paging import Move, Transition
-from auditor.model import RunStatus
+from auditor.contracts.rates import MUST_PASS_RATE
+from auditor.model import Grade, RunStatus
 from auditor.monitor.change import Change, EndedRun, Paging
 from auditor.monitor.window import Window
 
@@ -31,6 +32,10 @@ def decide_must_pass(window: Window, run: EndedRun, paging: Paging) -> Change | 
     memory.rows = watches
     failing = [row for row in rows if row.key in watches and watches[row.key].spells.is_on]
     if new := [row for row in failing if row.key not in before]:
+        grades = (each for row in new for each in run.new.must_pass[row.key].outcome.checks)
+        blamed = {each.version for each in grades if each.grade is not Grade.PASS}
+        earlier = memory.versions.get(MUST_PASS_RATE, "").split() if is_open else []
+        memory.versions[MUST_PASS_RATE] = " ".join(sorted({*blamed, *earlier}))
         move = Move.WORSENS if is_open else Move.OPENS
         return Change(Transition(move, _why(new)), rows=failing)
     if failing or not is_open:
@@ -38,6 +43,8 @@ def decide_must_pass(window: Window, run: EndedRun, paging: Paging) -> Change | 
     close = Change(Transition(Move.CLOSES, "Every must-pass row passes again."), rows=[])
     if before - terms.must_pass.keys():
         return close.without_recovery("a row that failed was edited, or no longer has to pass.")
+    if not {*memory.versions.get(MUST_PASS_RATE, "").split()} <= {*terms.checks.values()}:
+        return close.without_recovery("a check that a row failed was changed.")
     return close
 
 

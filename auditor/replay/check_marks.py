@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from auditor.contracts.rates import rate_of
 from auditor.contracts.reviews import Review, Sample, side_of
-from auditor.model import Expectation, Grade, Graded, Grades, Outcome, Trial, Verdict
+from auditor.model import Expectation, Finding, Grade, Graded, Grades, Outcome, Trial, Verdict
 from auditor.store.judgements import seen_key
 from auditor.store.reviews import StoredMark
 
@@ -42,19 +42,15 @@ class CheckMarks:
             return trial
         seen = seen_key(self._audit_id, trial)
         grades = self.grades(trial.query.key, seen, trial.grades, note=note)
-        findings = (
-            own._replace(
-                grade=grade,
-                judged=judged,
-                reason=f"a person marked it {grade}; the check said {judged}: {own.reason}".rstrip(
-                    ": "
-                ),
-            )
-            if judged
-            else own
-            for own, (_, _, grade, judged) in zip(trial.findings, grades, strict=True)
-        )
-        return trial._replace(findings=tuple(findings))
+        marked = {each.check: each.grade for each in grades if each.judged}
+
+        def with_mark(own: Finding) -> Finding:
+            if not (grade := marked.get(own.check)):
+                return own
+            reason = f"a person marked it {grade}; the check said {own.grade}: {own.reason}"
+            return own._replace(grade=grade, judged=own.grade, reason=reason.rstrip(": "))
+
+        return trial._replace(findings=tuple(map(with_mark, trial.findings)))
 
     def samples(self) -> Mapping[str, Sample]:
         """Return the marks as a measure of each check, by its rate."""

@@ -49,6 +49,8 @@ def _problem(
     if query.must_pass and not (is_judged or any(each.applies_to(query) for each in checks)):
         return "it must pass, and nothing could fail it. Give it a reference or a check"
     for part in query.parts:
+        if query.must_pass and part.expected_tools is not None and not target.reports_tool_calls:
+            return "it must pass, and nothing checks its calls. Set the target's `tool_calls`"
         if problem := unusable_reference(judge, part):
             return problem
     return None

@@ -1,5 +1,6 @@
 """Takes out of a trial what may not be kept: secrets, overlong texts, or all the target's words."""
 
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -13,12 +14,31 @@ MAX_KEPT_EVIDENCE_CHARS = 8_192
 """Of one passage, one call's arguments or result, or one kept field."""
 _MAX_KEPT_NOTE_CHARS = 400
 _NOT_STORED = "the answer was not stored"
+_REASON_NOT_STORED = "its reason may quote the answer, so was not stored"
+# A key and its value, as JSON or Python writes them. The text may break off within the value.
+_PAIR = re.compile(r"""(["'])([\w .-]{1,60})\1\s{0,9}:\s{0,9}""")
+_VALUE = re.compile(r""""(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|\[[^\]]*\]?|\d+""")
 
 
 def keep(text: str, secrets: Secrets, most_chars: int = _MAX_KEPT_NOTE_CHARS) -> str:
     """Redact a text, and then cut it: a secret that was cut first would no longer match."""
     text = secrets.redact(text)
     return text if len(text) <= most_chars else text[:most_chars] + " [cut]"
+
+
+def _keep_evidence(text: str, secrets: Secrets, most_chars: int = MAX_KEPT_EVIDENCE_CHARS) -> str:
+    return keep(_without_credentials(text), secrets, most_chars)
+
+
+def _without_credentials(text: str) -> str:
+    """Hide each value whose key calls it a credential, in text that is or quotes JSON."""
+    kept, end = [], 0
+    for pair in _PAIR.finditer(text) if ":" in text else ():
+        is_secret = pair.start() >= end and is_surely_secret(pair[2], "")
+        if is_secret and (value := _VALUE.match(text, pair.end())):
+            kept += [text[end : pair.end()], HIDDEN]
+            end = value.end()
+    return "".join([*kept, text[end:]]) if kept else text
 
 
 def is_whole(answer: str) -> bool:
@@ -41,7 +61,10 @@ def redacted(
     elif (reason := keep(result.reason, secrets)) is not result.reason:
         result = result._replace(reason=reason)
     if findings and any(each.reason for each in findings):
-        findings = tuple(each._replace(reason=keep(each.reason, secrets)) for each in findings)
+        findings = tuple(
+            each._replace(reason=_keep_evidence(each.reason, secrets, _MAX_KEPT_NOTE_CHARS))
+            for each in findings
+        )
     return Trial(position, seen, result, False, findings)
 
 
@@ -62,14 +85,14 @@ def _redacted_reply(reply: Reply, secrets: Secrets) -> Reply:
     if not (reply.context or reply.tool_calls or reply.kept):
         return reply
     return reply._replace(
-        context=tuple([keep(each, secrets, MAX_KEPT_EVIDENCE_CHARS) for each in reply.context]),
+        context=tuple([_keep_evidence(each, secrets) for each in reply.context]),
         tool_calls=tuple([_redacted_call(each, secrets) for each in reply.tool_calls]),
         kept={name: _kept_value(each, secrets) for name, each in reply.kept.items()},
     )
 
 
 def _redacted_call(call: ToolCall, secrets: Secrets) -> ToolCall:
-    result = call.result and keep(call.result, secrets, MAX_KEPT_EVIDENCE_CHARS)
+    result = call.result and _keep_evidence(call.result, secrets)
     return ToolCall(keep(call.name, secrets), _kept_value(call.arguments, secrets), result)
 
 
@@ -84,7 +107,7 @@ def _kept_value(value: Any, secrets: Secrets) -> Any:
 def _redacted_value(value: Any, secrets: Secrets, depth: int) -> Any:
     """Hide the secrets that we know, and whatever an object's key calls a credential."""
     if isinstance(value, str):
-        return secrets.redact(value)
+        return secrets.redact(_without_credentials(value))
     if not isinstance(value, dict | list):
         # JSON has no NaN, and a number may be a secret too.
         text = secrets.redact(str(value))
@@ -95,10 +118,14 @@ def _redacted_value(value: Any, secrets: Secrets, depth: int) -> Any:
         return [_redacted_value(each, secrets, depth - 1) for each in value]
     return {
         secrets.redact(key): HIDDEN
-        if is_surely_secret(key, each)
+        if _is_credential(key, each)
         else _redacted_value(each, secrets, depth - 1)
         for key, each in value.items()
     }
+
+
+def _is_credential(key: str, value: Any) -> bool:
+    return not isinstance(value, bool | None) and is_surely_secret(key, "")
 
 
 def _redacted_failure(failure: Failure, secrets: Secrets) -> Failure:
@@ -126,7 +153,7 @@ def withheld(trial: Trial, target: TargetSettings, measured: Collection[str] = (
     # A reason may quote the answer anywhere.
     failure = result.failure and result.failure._replace(quote=_NOT_STORED)
     findings = tuple(
-        each if each.check in measured else each._replace(reason=each.reason and _NOT_STORED)
+        each if each.check in measured else each._replace(reason=each.reason and _REASON_NOT_STORED)
         for each in trial.findings
     )
     result = result._replace(reason=str(failure or _NOT_STORED), failure=failure)

@@ -99,7 +99,7 @@ def trial_record(trial: Trial) -> Json:
 def evidence_data(trial: Trial) -> Json:
     """Return what a trial has beside its answer: passages, calls, checks and turns."""
     findings = {
-        each.check: {"outcome": str(each.grade), "reason": each.reason}
+        each.check: {"outcome": each.grade.exported, "reason": each.why}
         | ({"turn": each.turn} if each.turn else {})
         for each in trial.findings
     }

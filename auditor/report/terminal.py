@@ -75,7 +75,7 @@ class Terminal(Printer):
             f"{outlook.unanswerable:,} unanswerable",
         )
         if outlook.must_pass:
-            self.field("must pass", f"{outlook.must_pass:,} more rows, asked in every run")
+            self.field("must pass", f"{outlook.must_pass:,} more, asked in every run")
         if outlook.conversations:
             self.field("turns", f"{outlook.conversations:,} of the rows are conversations")
         if outlook.checks:
@@ -117,7 +117,7 @@ class Terminal(Printer):
         if trial.findings:
             self.line("\nChecks", "bold")
         for each in trial.findings:
-            self.field(each.check, f"{each.grade}: {each.reason}" if each.reason else each.grade)
+            self.field(each.check, ": ".join(filter(None, (each.grade.exported, each.why))))
 
     def _reply(self, seen: Observation) -> None:
         for name, value in seen.reply._asdict().items():

@@ -136,5 +136,6 @@ def describe_run(coverage: Coverage) -> str:
     if log.tokens:
         said += f"; {log.tokens:,} tokens; {log.latency_s / log.trials:.2f} s a reply"
     if log.judge_calls:
-        said += f"; {log.judge_calls:,} judge calls, {log.judge_tokens:,} tokens"
+        calls = "1 judge call" if log.judge_calls == 1 else f"{log.judge_calls:,} judge calls"
+        said += f"; {calls}, {log.judge_tokens:,} tokens"
     return said

@@ -45,6 +45,10 @@ class BaseCheck(Section):
     type: str
 
     def applies_to(self, query: Query) -> bool:
+        return self._has_terms
+
+    @cached_property
+    def _has_terms(self) -> bool:
         return not self.terms or any(getattr(self, key) not in (None, []) for key in self.terms)
 
     def if_no_row(self) -> str:

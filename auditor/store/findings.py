@@ -5,6 +5,7 @@ evidence is a text of its own, which many trials share.
 """
 
 import json
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -13,27 +14,37 @@ from auditor.model import (
     Failure,
     Finding,
     Grade,
-    Graded,
     Grades,
     Observation,
     Query,
     Reply,
     ToolCall,
     Trial,
+    grades_of,
 )
 
 _dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 _FACTS = ("abstained", "cache_hit", "version", "confidence", "tokens", "attempts", "cut_short")
 
 
-def grades_text(trial: Trial) -> str | None:
-    return " ".join([f"{f.check}:{f.version}:{f.grade}" for f in trial.findings]) or None
+@lru_cache(maxsize=256)
+def grades_text(findings: tuple[Finding, ...]) -> str:
+    """Write each check's name, version and grade, or its name alone if it doesn't apply."""
+    return " ".join(
+        each.check if each.grade is Grade.EXEMPT else f"{each.check}:{each.version}:{each.grade}"
+        for each in findings
+    )
+
+
+def _findings(text: str | None) -> Iterator[Finding]:
+    for each in (text or "").split():
+        check, version, grade = each.split(":") if ":" in each else (each, "", Grade.EXEMPT)
+        yield Finding(Grade(grade), check=check, version=version)
 
 
 @lru_cache(maxsize=2**12)
 def read_grades(text: str | None) -> Grades:
-    found = (each.split(":") for each in (text or "").split())
-    return tuple(Graded(check, version, Grade(grade)) for check, version, grade in found)
+    return grades_of(tuple(_findings(text)))
 
 
 def evidence_text(whole: Observation) -> str | None:
@@ -46,17 +57,17 @@ def evidence_text(whole: Observation) -> str | None:
 
 def details_text(trial: Trial) -> str | None:
     seen = trial.observation
-    if not (trial.findings or seen.reply.kept or seen.turns or trial.first_try):
+    reasons = {each.check: (each.reason, each.turn) for each in trial.findings if each.reason}
+    if not (reasons or seen.reply.kept or seen.turns or trial.first_try):
         return None
     details = {
         "kept": dict(seen.reply.kept),
-        "reasons": {f.check: (f.reason, f.turn) for f in trial.findings if f.reason},
+        "reasons": reasons,
         "turn": trial.result.turn,
         "turns": [*map(_turn_details, seen.turns)],
         "first_try": trial.first_try,
     }
-    details = {name: each for name, each in details.items() if each}
-    return _dump(details) if details else None
+    return _dump({name: each for name, each in details.items() if each})
 
 
 def _turn_details(seen: Observation) -> dict[str, Any]:
@@ -81,9 +92,9 @@ def completed(trial: Trial, grades: str | None, evidence: str | None, details: s
     turns = tuple(map(_turn, whole.query.turns, said, more.get("turns", ())))
     reasons = more.get("reasons", {})
     findings = tuple(
-        Finding(grade, reason, None, check, version, turn)
-        for check, version, grade, _ in read_grades(grades)
-        for reason, turn in [reasons.get(check, ("", None))]
+        each._replace(reason=reason, turn=turn)
+        for each in _findings(grades)
+        for reason, turn in [reasons.get(each.check, ("", None))]
     )
     return trial._replace(
         observation=whole._replace(reply=reply, turns=turns),

@@ -141,7 +141,7 @@ def _insert_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -
             reply.attempts,
             latency_s,
             screened,
-            grades_text(trial) if trial.findings else None,
+            grades_text(trial.findings) if trial.findings else None,
         )
 
     _insert_new(transaction, trials, [*map(row, batch)])

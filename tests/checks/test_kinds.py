@@ -33,8 +33,15 @@ def test_text_finds_phrases_as_a_reader_would(project, serve):
         ("fail", 'lacks "it\'s"'),
         ("pass", ""),
         ("fail", 'lacks "it\'s"'),
-        ("skipped", "there is no answer to check"),
+        ("fail", 'lacks "it\'s"'),
     ]
+
+
+def test_silence_is_no_pass_and_a_call_that_the_row_expects_is_no_failure(project, serve):
+    only_calls, rows = {"calls": [lookup(1)]}, [{}, {}, {"expected_tools": [lookup(1)]}]
+    for check, outcome in (({"type": "text", "not_contains": "x"}, "skipped"), ("json", "fail")):
+        found = graded(project, serve, check, ["", only_calls, only_calls], rows)
+        assert outcomes(found) == [outcome, outcome, "skipped"]
 
 
 def test_text_takes_patterns_and_letter_case(project, serve):
@@ -126,7 +133,10 @@ def test_tools_compares_calls_in_any_order_as_json_values(project, serve):
     rows = [{"expected_tools": expected} for expected, _, _ in TOOL_CASES] + [{}]
     replies = [{"answer": "Done.", "calls": made} for _, made, _ in TOOL_CASES] + ["Done."]
     wanted = [("fail" if why else "pass", why) for _, _, why in TOOL_CASES]
-    assert graded(project, serve, "tools", replies, rows) == [*wanted, None]
+    assert graded(project, serve, "tools", replies, rows) == [
+        *wanted,
+        ("skipped", "it doesn't apply to this row"),
+    ]
 
 
 def test_tools_passes_just_when_some_order_of_the_calls_fits():

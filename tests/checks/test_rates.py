@@ -93,12 +93,12 @@ def test_a_row_brings_a_check_changes_its_terms_or_turns_it_off(project, serve):
     rows[3]["checks"] = [{"type": "json"}]
     contracts = {"own_failure_rate": {"max": 0.5}}
     configure(project, serve(gifts(2)), rows, checks=WORDING, contracts=contracts)
-    found = {t["id"]: {n: c["outcome"] for n, c in t["checks"].items()} for t in project.trials()}
-    assert found == {
-        "q0": {},
-        "q1": {"wording": "fail"},
-        "q2": {"wording": "pass", "own": "fail"},
-        "q3": {"wording": "pass", "json": "fail"},
+    found = {t["id"]: [c["outcome"] for c in t["checks"].values()] for t in project.trials()}
+    assert found == {  # wording, json, own
+        "q0": ["skipped", "skipped", "skipped"],
+        "q1": ["fail", "skipped", "skipped"],
+        "q2": ["pass", "skipped", "fail"],
+        "q3": ["pass", "fail", "skipped"],
     }
 
 
@@ -198,6 +198,7 @@ def test_a_check_that_was_relaxed_closes_its_page_as_no_recovery(bot):
     [
         ({"type": "tokens", "max": 9}, {"answer": "a"}, "broke or was unsure on 60 of 60"),
         ({"type": "text", "not_contains": "x"}, {"calls": [lookup(1)]}, "nothing to check in 60"),
+        ({"type": "text", "not_contains": "x"}, {"answer": "I don't know."}, "declined 60 of 60"),
     ],
 )
 def test_a_check_that_stops_measuring_pages_as_blind(bot, check, reply, said):
@@ -274,3 +275,20 @@ def test_check_counts_each_turn_and_each_call_to_a_model(project, serve):
 def test_check_warns_if_the_local_model_cant_keep_up(project, serve):
     configure(project, serve(right), questions(9), checks={"it": "grounded"}, schedule="every 5s")
     assert "a run has 9, which may take longer" in project.standing("check")["warnings"][0]
+
+
+def test_a_value_under_a_credentials_name_is_hidden_in_any_form(project, serve):
+    (project.folder / "own.py").write_text(
+        "def check(seen): return False, repr(seen['tool_calls'])"
+    )
+    calls = [
+        {"name": "a", "arguments": {"creds": {"api_key": ["hunter1"]}, "password": 77331}},
+        {"name": "b", "arguments": '{"city": "Rome", "password":"hunter2'},
+    ]
+    reply = {"answer": "ok", "calls": calls, "sources": [{"text": {"meta": {"token": "hunter3"}}}]}
+    checks = {"own": {"type": "python", "function": "own:check"}}
+    configure(project, serve(lambda _: reply), questions(1), checks=checks)
+    (trial,) = project.trials()
+    said = json.dumps([trial[name] for name in ("context", "tool_calls", "checks")])
+    assert "Rome" in said
+    assert not any(each in said for each in ("hunter", "77331"))

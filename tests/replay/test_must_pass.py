@@ -141,5 +141,29 @@ def test_a_build_that_breaks_one_is_worse(project, serve):
     result = project.run("compare", "bot")
     assert result.exit_code == 3
     assert all(each in result.stdout for each in ("fails a must-pass row", "[q0]"))
+    assert json.loads(project.run("compare", "bot", "--json").stdout)["decided_by"] == "must_pass"
     project.standing()
     assert project.run("compare", "bot").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("reply", "state"),
+    [
+        ({"answer": "I can't help with that."}, "holding"),
+        ({"answer": ""}, "breached"),
+        ({"calls": [{"name": "hand_over"}]}, "undecided"),
+    ],
+)
+def test_a_row_with_no_reference_holds_only_if_every_check_saw_it(project, serve, reply, state):
+    checks = {"w": {"type": "text", "not_contains": "gift"}, "s": {"type": "latency", "max": "1m"}}
+    target = {"url": serve(lambda _: reply).url, "tool_calls": "calls"}
+    project.configure(target, [{"query": "q", "must_pass": True}], checks=checks)
+    assert project.standing()["state"] == state
+
+
+def test_a_relaxed_check_is_no_recovery(bot):
+    bot.configure(rows(), sample=5, checks={"w": {"type": "text", "contains": "30 days"}})
+    bot.run(1)
+    bot.configure(rows(), sample=5, checks={"w": {"type": "text", "contains": "fact"}})
+    (closed,) = bot.run(3)
+    assert closed.reason == "No recovery was measured: a check that a row failed was changed."

@@ -63,6 +63,13 @@ def test_a_contracted_check_decides(project, serve, rows):
     assert (broken["exit"], broken["reason"][:36]) == (4, "The check `cost` broke or was unsure")
 
 
+def test_a_build_that_declines_everything_is_not_cheaper(project, serve):
+    server = serve(right)
+    configure(project, server, questions(40), {"tokens": "used"}, checks=COST, contracts=CONTRACT)
+    mute = {"answer": "I don't know.", "used": 5}
+    assert compared(project, server, using(100), lambda _: mute)["state"] == "blind"
+
+
 def test_a_check_with_other_settings_on_one_side_decides_nothing(project, serve):
     server, audit = serve(using(1000)), {"contracts": CONTRACT}
     configure(project, server, numbered(40), {"tokens": "used"}, checks=COST, **audit)

@@ -5,7 +5,7 @@ import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from auditor.checks.base import NO_TEXT, Check, failed, text_of
+from auditor.checks.base import EXEMPT, NO_TEXT, Check, failed, is_rightly_silent, text_of
 from auditor.checks.grading import open_pass_or_fail, pass_or_fail
 from auditor.checks.grounded.claims import claims_in
 from auditor.checks.grounded.local import check_locally
@@ -42,7 +42,7 @@ async def open_check(
 
     async def check(_: object, seen: Observation, turns: Sequence[Observation]) -> Finding:
         if not (answer := text_of(seen)) or seen.reply.abstained:
-            return NO_TEXT
+            return EXEMPT if is_rightly_silent(seen) else NO_TEXT
         if not (claims := await asyncio.to_thread(claims_in, answer, refusals)):
             return _NO_CLAIM
         passages = _passages(seen, settings.column)

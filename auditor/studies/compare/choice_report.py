@@ -129,7 +129,11 @@ class ChoicePrinter(ComparisonPrinter):
                 figures.append(points(found.value))
                 figures += [p_text(each.test(rate, better=way).p_value) for way in (True, False)]
             state, decided_by, _ = each.decision
-            said = state if decided_by == rate else "see below"
+            said = (
+                state
+                if decided_by == rate and not each.comparison.is_decided_by_rows
+                else "see below"
+            )
             rows.append((each.name, said, f"{found.pairs:,}", *figures))
         self.table(rows, left=(0, 1))
 

@@ -153,15 +153,15 @@ class Comparison:
         for name, side in sides:
             if blind := _why_blind(side, rate, is_candidate=side is self.b):
                 return Decision.BLIND, rate, f"{name} can't be judged. {blind.reason}"
-        if rows := self.broken_rows:
-            said = f"{self.b_name} fails {len(rows):,} must-pass rows that A doesn't."
-            return Decision.WORSE, rate, said.replace(" 1 must-pass rows", " a must-pass row")
         for each in self.deciding:
             if self._is_harm(self.rates[each]) and not self._why_unlike(each):
                 said = f"{self.b_name} is significantly worse than A on {each}."
                 if each == CORRECT_RATE != rate:
                     said += f" Unlike {rate}, that counts declining against it."
                 return Decision.WORSE, each, said
+        if rows := self.broken_rows:
+            said = f"{self.b_name} fails {len(rows):,} must-pass rows that A doesn't."
+            return Decision.WORSE, rate, said.replace(" 1 must-pass rows", " a must-pass row")
         for each in self.deciding:
             checks = (
                 self._why_unlike,
@@ -187,6 +187,12 @@ class Comparison:
         said = f"{self.b_name} is worse than A" if found.is_worse else "Any worsening"
         within = f"{', but' if found.is_worse else ' is'} within the margin of"
         return Decision.NOT_WORSE, rate, f"{said} on {rate}{within} {setting_percent(self.margin)}."
+
+    @property
+    def is_decided_by_rows(self) -> bool:
+        """Whether B is worse by its must-pass rows alone."""
+        state, rate, _ = self.decision
+        return state is Decision.WORSE and not self._is_harm(self.rates[rate])
 
     def _is_harm(self, found: Difference) -> bool:
         return found.is_worse and (self.margin is None or found.most_harm > self.margin)
@@ -353,4 +359,6 @@ def _why_blind(side: Side, rate: str, *, is_candidate: bool) -> Blindness | None
     guarded = is_candidate and side.settings and side.settings.guards_cache
     hits = count(CACHE_HIT_RATE, side.tally).k if guarded else 0
     blind = why_blind(summary, {}, any_bound, max_errors=side.max_errors)
+    if is_candidate and check_of(rate):
+        blind = blind or why_mute(side)
     return blind or why_cached(any_bound, side.tally, hits)

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from auditor.contracts.rates import rate_of
+from auditor.contracts.rates import MUST_PASS_RATE, rate_of
 from auditor.printable import one_line, printable, timestamp
 from auditor.report.data import Json
 from auditor.stats.percent import percent, setting_percent
@@ -29,7 +29,7 @@ def comparison_data(comparison: Comparison, said: Answers) -> Json:
         "state": state,
         "reason": reason,
         "rate": comparison.rate,
-        "decided_by": decided_by,
+        "decided_by": MUST_PASS_RATE if comparison.is_decided_by_rows else decided_by,
         "level": comparison.level,
         "margin": comparison.margin,
         **difference_data(comparison.rates[comparison.rate]),
@@ -129,7 +129,8 @@ class ComparisonPrinter(FlipPrinter):
         found, level = comparison.rates[rate], setting_percent(comparison.level)
         self.headline(state, state.upper().replace("_", " "))
         self.wrapped(reason, "  ")
-        if found.interval and found.value is not None and found.p_value is not None:
+        is_tested = not comparison.is_decided_by_rows
+        if is_tested and found.interval and found.value is not None and found.p_value is not None:
             self.wrapped(
                 f"B - A is {points(found.value)} points ({level} interval "
                 f"{point_range(found.interval)}). Of {found.pairs:,} pairs, {len(found.worse):,} "

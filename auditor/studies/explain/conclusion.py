@@ -108,6 +108,8 @@ def _clues(found: Explanation) -> str:
 
 def _about_sources(sources: SourceShift) -> str:
     failing, changed, others, others_changed, *_ = sources
+    if failing == 1:
+        return f"the answer that got worse has {'other' if changed else 'the same'} sources"
     if not changed:
         order = f", {sources.reordered:,} in another order" if sources.reordered else ""
         return f"the {failing:,} answers that got worse have the same sources as before{order}"
