@@ -27,7 +27,9 @@ class Evidence:
         self._quotable = {
             _wording(each) for text in texts for each in text if not each.endswith(("?", "？"))
         }
-        self.sentences = [each for text in texts for each in _readable(text)]
+        readable = list(map(_readable, texts))
+        self.sentences = [each for text in readable for each in text]
+        self._passage_of = [at for at, text in enumerate(readable) for _ in text]
         self._terms = list(map(terms, self.sentences))
         self._places: dict[str, list[int]] = defaultdict(list)
         for at, each in enumerate(self._terms):
@@ -59,10 +61,18 @@ class Evidence:
         return self._text([first[0], *(at for at, gain in rest if gain > 1)], _NARROW)
 
     def wide(self, wanted: set[str]) -> str:
-        """Give the nearest sentences with their neighbours, or all the passages if they fit."""
+        """Give the nearest sentences with their neighbours, or the first ones if none is near.
+
+        Unrelated sentences are left out, as they lead the model to accept what is merely plausible.
+        """
         cover, ranked = [at for at, _ in self._cover(wanted)], self._ranked(wanted, 4)
-        around = [at + step for at in ranked or [0] for step in (0, -1, 1)]
-        return self._text([*around[:3], *cover[:3], *around, *cover, *range(12)], _WIDE)
+        around = [
+            each
+            for at in ranked
+            for each in (at, max(at - 1, 0), min(at + 1, len(self.sentences) - 1))
+            if self._passage_of[each] == self._passage_of[at]
+        ]
+        return self._text([*around[:3], *cover[:3], *around, *cover] or range(12), _WIDE)
 
     def _cover(self, wanted: set[str]) -> list[tuple[int, int]]:
         """Pick sentences until they hold all the terms, and count the terms that each one adds."""
