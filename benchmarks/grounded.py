@@ -16,7 +16,8 @@ import json
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -90,8 +91,8 @@ def mtrag(folder: Path) -> Iterator[Case]:
             yield Case(talk, kind, asked[task], row["model_response"], found[task], earlier)
 
 
-def written(folder: Path) -> Iterator[Case]:
-    """Build answers of 1 to 5 paraphrases, whole and with one fault each."""
+def written(folder: Path, sentences: range = range(1, 6)) -> Iterator[Case]:
+    """Build answers of so many paraphrases, whole and with one fault each."""
     articles = {each["id"]: each for each in _json(_DEMO / "documents.json")}
     for name, paragraph in _paragraphs(folder):
         articles[name] = {"title": paragraph["qas"][0]["question"], "answer": paragraph["context"]}
@@ -107,8 +108,8 @@ def written(folder: Path) -> Iterator[Case]:
             and ("/" in row[0]) == ("/" in name)
             and case._replace(group=row[0]).held_out == case.held_out
         ]
-        near = draw.sample(alike, 5)
-        others = [row[1] for row in near[: draw.randrange(5)]]
+        near = draw.sample(alike, sentences[-1])
+        others = [row[1] for row in near[: sentences[draw.randrange(len(sentences))] - 1]]
         rest = [articles[row[0]]["answer"] for row in near]
         at = draw.randint(0, len(others))
         parts = draw.choice(_OPENINGS), *others[:at], "{}", *others[at:], draw.choice(_CLOSINGS)
@@ -203,7 +204,14 @@ def _balanced(results: Sequence[Checked]) -> float:
     return (sum(good) / max(len(good), 1) + sum(bad) / max(len(bad), 1)) / 2
 
 
-SETS = {"begin": begin, "mtrag": mtrag, "written": written, "bare": bare, "terse": terse}
+SETS: dict[str, Callable[[Path], Iterator[Case]]] = {
+    "begin": begin,
+    "mtrag": mtrag,
+    "written": written,
+    "long": partial(written, sentences=range(7, 11)),
+    "bare": bare,
+    "terse": terse,
+}
 
 
 async def measure(folder: Path, names: Sequence[str]) -> None:
@@ -219,7 +227,7 @@ async def measure(folder: Path, names: Sequence[str]) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("folder", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     arguments = parser.parse_args()
     asyncio.run(measure(arguments.folder, arguments.sets))

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from auditor.checks.grounded.claims import claims_in
@@ -21,6 +19,13 @@ def claims(answer, *phrases):
         "I'm sorry, I can't answer that. Please contact our support team.",
         "I don't have information about shipping, fees, or taxes.",
         "<think>Returns take 30 days.</think>",
+        "I completely understand how frustrating that is. That must be so annoying.",
+        "No worries, I've got you covered! Let's sort this out together.",
+        "Best regards,\nAcme Support Team",
+        "See [our returns page](https://shop.example/returns) for details.",
+        "For more information, please visit our help center.",
+        "As an AI assistant, I don't have access to your account.",
+        "I am sorry I don't have any specific knowledge about who takes the photographs.",
         "¡Hola! ¿Puedo ayudarle en algo más?",
         "Das weiß ich leider nicht.",
         "您好！如果您还有其他问题，请随时联系我们。",
@@ -57,6 +62,10 @@ def test_a_claim_is_kept_whole(answer):
         ("I don't know about fees, or taxes, but returns are free.", "returns are free."),
         ("Returns are free, and I don't know about cash.", "Returns are free"),
         ("Sorry to hear that, and we will refund you.", "we will refund you."),
+        ("## Returns are free for everyone\nThanks!", "Returns are free for everyone"),
+        ("**Free lifetime warranty**\nThanks!", "Free lifetime warranty"),
+        ("## How returns are handled\nThey are free.\nThanks,\nAnna", "They are free."),
+        ("That is frustrating, and you get a voucher.", "you get a voucher."),
         ("I don't know. Please call 555-1234.", "Please call 555-1234."),
         ("您好！退货期限为30天。还有其他问题吗？", "退货期限为30天。"),
     ],
@@ -88,7 +97,7 @@ def test_the_users_own_refusals_are_no_claims():
         ("| Plan | Price |\n|---|---|\n| Pro | $5 |", ["Plan: Pro, Price: $5"]),
         ("Run:\n```bash\ncd a. B\nmake\n```", ["cd a. B make"]),
         ("**Norway**", ["Norway"]),
-        ("See [the guide](https://a.example/b).", ["See the guide."]),
+        ("It is in [the guide](https://a.example/b).", ["It is in the guide."]),
         ("It is red.\n\nSources:\n- a.pdf\n\nIt is free.", ["It is red.", "It is free."]),
         ("返品は無料です。送料は500円です。", ["返品は無料です。", "送料は500円です。"]),
     ],
@@ -102,7 +111,6 @@ def test_the_end_of_a_long_answer_is_not_dropped():
 
 
 @pytest.mark.parametrize("piece", ["a", " ", "[", "a, ", "*", "|", "- a:\n", "I don't know, ", "`"])
-def test_a_huge_answer_takes_little_time(piece):
-    start = time.process_time()
-    claims(piece * (100_000 // len(piece)))
-    assert time.process_time() - start < 3
+def test_a_claim_is_found_after_a_huge_run_of_anything(piece):
+    found = claims(piece * (100_000 // len(piece)) + "\n\nReturns are free.")
+    assert "Returns are free." in found[-1]

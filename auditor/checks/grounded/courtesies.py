@@ -8,6 +8,15 @@ _TOPIC = (
     r"[a-z'-]+){0,12}"
 )
 _SOURCE = r"(?:\w+ ){0,3}(?:documents?|context|passages?|information|sources?|articles?|text)"
+_FEELING = (
+    r"(?:(?:frustrat|annoy|disappoint|upsett|confus|worry|concern|excit)ing|stressful|inconvenient"
+    r"|frustrated|upset|worried|disappointed)"
+)
+_PLACE = (
+    r" (?:our|the|this|your)(?: [a-z'-]+){0,3} (?:pages?|site|website|faqs?|cent(?:er|re)|guide"
+    r"|articles?|link|documentation|docs|policy|section)"
+)
+_FOR_MORE = r"for (?:more|(?:more |further |full |all the )?(?:details|information|info|help))"
 
 COURTESY = phrases(rf"""
     (?:hi|hello|hey|dear|greetings|welcome|good (?:morning|afternoon|evening|day))(?: \w+)?
@@ -24,7 +33,17 @@ COURTESY = phrases(rf"""
     (?:i|we)(?:'m| am|'re| are) (?:\w+ )?here (?:to|for|if){_TOPIC}
     (?:i|we) can (?:\w+ )?(?:help|assist)(?: you)?(?: with (?:that|this))?
     (?:i |we |my |our )?(?:\w+ )?(?:apolog\w+|appreciate)(?: (?:for|your){_TOPIC})?
-    i (?:\w+ )?understand(?: (?:your|how){_TOPIC})?|good luck{_TOPIC}
+    (?:i|we) (?:can )?(?:\w+ )?(?:understand|know|see|imagine|reali[sz]e) (?:how|why|that|this)
+            (?: \w+){{0,4}} {_FEELING}(?: (?:that|this|it)(?: \w+)? (?:is|be|was))?(?: for you)?
+    (?:that|this|it)(?:'s| is| sounds| must be| can be| must have been) (?:\w+ )?{_FEELING}
+    (?:i|we) (?:\w+ )?understand(?: (?:your|how){_TOPIC})?|good luck{_TOPIC}
+    (?:i|we)(?:'ve| have)? got you(?: covered)?|you've come to the right place
+    let's (?:\w+ ){{1,2}}(?:this|that|it)(?: \w+){{0,3}}|as an? (?:ai|\w+ model)(?: \w+){{0,2}}
+    (?:please |you can )?(?:see|visit|check(?: out)?|read|refer to|consult){_PLACE} {_FOR_MORE}
+    {_FOR_MORE}|(?:please |you can )?(?:see|visit|check out|refer to|consult){_PLACE}
+    (?:you can )?(?:find|read|learn) (?:out )?more(?: \w+)? (?:here|(?:on|in|at){_PLACE})
+    (?:(?:i'm|i am) (?:sorry|afraid) )?i (?:do not|don't) have (?:\w+ ){{0,3}}(?:knowledge
+            |information|details|access) (?:about|on|of|to|regarding)(?: (?!but\b|because\b)[a-z'-]+){{1,20}}
     (?:i |we )?hope(?:fully)? (?:that |this |it |you ){{1,2}}\w+{_TOPIC}
     (?:please |just )?(?:let (?:me|us) know|tell me|(?:feel free|do(?:n't| not) hesitate) to (?:ask
             |let (?:me|us) know|reach out|contact (?:me|us)|get in touch)){_TOPIC}

@@ -21,6 +21,16 @@ _DECORATION = re.compile(
     r"\*\*|__|`|^(?:> ?)+|(?<!\S)\*(?=\w)|(?<=\w)\*(?!\w)|\[(?=[^\[\]]{4})|\] "
 )
 _HEADING = re.compile(r"#+ .*|\*\*[^*]*\*\*")
+# A heading that is a sentence, or an offer, is a claim like any other.
+_ASSERTS = re.compile(
+    r"[#* ]*+(?:free|unlimited|guaranteed|no)\b"
+    r"|[#* ]*+(?!wh|how|here|if|things|steps).{1,80}\b(?:is|are|has|have|costs|takes|will|can) \w",
+    re.I,
+)
+_CLOSING = re.compile(r"(?:\w+ )?(?:regards|wishes|sincerely|cheers|thanks|thank you|best),?", re.I)
+_SIGNATURE = re.compile(
+    r"[-–— ]*[A-Z][^\s\d.!?]*,?(?: (?:[A-Z][^\s\d.!?]*|at|from|team|support)){0,6}"
+)
 _RULE = re.compile(r"[|:\- ]+")
 _SOURCES = re.compile(r"[#* ]*(?:sources?|references?|citations?)[*: ]*", re.I)
 _SOURCE = re.compile(
@@ -53,7 +63,9 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
         in_sources = bool(_SOURCES.fullmatch(line)) or (in_sources and listed)
         if in_sources or _SOURCE.match(line) or _RULE.fullmatch(line):
             continue
-        is_heading = following and _HEADING.fullmatch(line)
+        if _CLOSING.fullmatch(line) and _SIGNATURE.fullmatch(following) and following == lines[-1]:
+            return
+        is_heading = following and _HEADING.fullmatch(line) and not _ASSERTS.match(line)
         line = _plain(line[bullet.end() if bullet else 0 :])
         line += ":" * bool(is_heading and line[-1:].isalnum())
         cells = [cell.strip() for cell in line.strip("|").split("|")]
