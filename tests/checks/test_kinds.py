@@ -259,6 +259,17 @@ def test_grounded_runs_on_the_local_model_by_default(project, serve):
     assert "free voucher" in found[1][1]
 
 
+@needs_model
+def test_grounded_finds_one_invented_sentence_in_a_long_answer(project, serve):
+    facts = [f"Depot {name} opens at {hour}." for hour, name in enumerate("ABCDEFGH", 1)]
+    sources = [*RETURNS, {"text": " ".join(facts)}]
+    answer = " ".join([*facts[:4], "You can also return items at any depot.", *facts[4:]])
+    ((outcome, reason),) = graded(
+        project, serve, "grounded", [{"answer": answer, "sources": sources}]
+    )
+    assert (outcome, "at any depot" in reason) == ("fail", True)
+
+
 def test_grounded_reads_passages_from_a_column_of_the_holdout(project, serve):
     model, endpoint = grader(serve, lambda _: ("pass", "Yes"))
     check = {"type": "grounded", "column": "article", "endpoint": endpoint}

@@ -43,7 +43,8 @@ COURTESY = phrases(rf"""
     {_FOR_MORE}|(?:please |you can )?(?:see|visit|check out|refer to|consult){_PLACE}
     (?:you can )?(?:find|read|learn) (?:out )?more(?: \w+)? (?:here|(?:on|in|at){_PLACE})
     (?:(?:i'm|i am) (?:sorry|afraid) )?i (?:do not|don't) have (?:\w+ ){{0,3}}(?:knowledge
-            |information|details|access) (?:about|on|of|to|regarding)(?: (?!but\b|because\b)[a-z'-]+){{1,20}}
+            |information|details|access) (?:about|on|of|to|regarding)
+            (?: (?!but\b|because\b)[a-z'-]+){{1,20}}
     (?:i |we )?hope(?:fully)? (?:that |this |it |you ){{1,2}}\w+{_TOPIC}
     (?:please |just )?(?:let (?:me|us) know|tell me|(?:feel free|do(?:n't| not) hesitate) to (?:ask
             |let (?:me|us) know|reach out|contact (?:me|us)|get in touch)){_TOPIC}

@@ -16,6 +16,7 @@ from auditor.model import Finding, Grade
 
 _MOST_CLAIMS, _MOST_CLAIMS_READ, _MOST_CLAIMS_IF_SHORT = 2_000, 60, 6
 _MOST_PASSAGE_CHARS, _MOST_EARLIER_CHARS = 1_000_000, 100_000
+_MOST_TERMS_IF_SHORT = 6
 _LONGEST_QUOTED = 300
 _FRAME = re.compile(rf"^(?:(?:{FRAME.pattern})\b[,:]? ){{1,3}}", re.I)
 _YES_OR_NO = re.compile(
@@ -71,7 +72,9 @@ async def _support(reader: Reader, claim: str, claims: int) -> Support:
         return await reader.agrees(yes=bool(word[1]), alone=claims == 1)
     if reader.question and claims == 1 and _is_phrase(claim):
         return await reader.answers(claim)
-    return await reader.support(claim, lenient=claims > _MOST_CLAIMS_IF_SHORT)
+    # The model reads a short claim well, however long the answer around it.
+    is_long = claims > _MOST_CLAIMS_IF_SHORT and len(passage.terms(claim)) > _MOST_TERMS_IF_SHORT
+    return await reader.support(claim, lenient=is_long)
 
 
 def _is_phrase(claim: str) -> bool:

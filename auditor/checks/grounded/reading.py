@@ -13,7 +13,7 @@ from auditor.judges.auto.models import Models
 from auditor.judges.auto.passage import paragraphs, terms
 
 _UNLIKELY, _POSSIBLE, _LIKELY, _PROBABLE, _CLEAR = 0.02, 0.3, 0.5, 0.7, 0.9
-# How much doubt a claim may leave. A long answer gets more, or one misreading would fail most.
+# How much doubt a claim may leave. A long one in a long answer gets more, or most would fail.
 _MOST_DOUBT, _MOST_DOUBT_IF_LONG = 0.15, 0.4
 _MOST_PARAGRAPHS_TRANSLATED = 12
 _NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+")
