@@ -96,6 +96,11 @@ def test_the_users_own_refusals_are_no_claims():
         ),
         ("| Plan | Price |\n|---|---|\n| Pro | $5 |", ["Plan: Pro, Price: $5"]),
         ("Run:\n```bash\ncd a. B\nmake\n```", ["cd a. B make"]),
+        (
+            "We take: 1. Cash 2. Cards 3. Cheques",
+            [f"We take: {way}" for way in ("Cash", "Cards", "Cheques")],
+        ),
+        ("1. Open it.\nIt is in aisle 2. Ask us.", ["Open it.", "It is in aisle 2.", "Ask us."]),
         ("**Norway**", ["Norway"]),
         ("It is in [the guide](https://a.example/b).", ["It is in the guide."]),
         ("It is red.\n\nSources:\n- a.pdf\n\nIt is free.", ["It is red.", "It is free."]),

@@ -17,6 +17,7 @@ _END = re.compile(
 )
 _BULLET = re.compile(r"(?:[-*+•] |・|\d{1,3}(?:[.)] |、))")
 _INLINE_NUMBER = re.compile(r"(?<=[.:!]) {1,3}(?:\d{1,2}[.)]|[-*]) (?=[A-Z*])")
+_NUMBER = re.compile(r"(?<!\S)(\d{1,2})[.)] (?=[A-Z*])")
 _DECORATION = re.compile(
     r"\*\*|__|`|^(?:> ?)+|(?<!\S)\*(?=\w)|(?<=\w)\*(?!\w)|\[(?=[^\[\]]{4})|\] "
 )
@@ -53,7 +54,7 @@ def sentences_in(text: str) -> Iterator[str]:
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Give each line without its markup, and whether it is a list's item."""
-    text = _INLINE_NUMBER.sub("\n- ", text)
+    text = _INLINE_NUMBER.sub("\n- ", _without_run_on_lists(text))
     lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
     header: list[str] = []
     in_sources = False
@@ -77,6 +78,20 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
         elif line:
             header = []
             yield line, bool(bullet)
+
+
+def _without_run_on_lists(text: str) -> str:
+    """Break a line before each number that goes on counting, as in `1. Cash 2. Card`."""
+    due, end = 0, 0
+
+    def broken(found: re.Match[str]) -> str:
+        nonlocal due, end
+        number = int(found[1])
+        is_next = number == due and text.find("\n", end, found.start()) < 0
+        due, end = number + 1 if is_next or number == 1 else 0, found.end()
+        return "\n- " if is_next else found[0]
+
+    return _NUMBER.sub(broken, text)
 
 
 def _plain(line: str) -> str:
