@@ -11,7 +11,7 @@ QUICK_TESTS := tests/settings tests/holdout tests/notifiers tests/onboarding tes
 	tests/judges/test_match.py tests/judges/test_pattern.py tests/stats/test_intervals.py \
 	tests/store/test_both.py tests/store/test_copy.py tests/web/test_views.py \
 	tests/targets/test_any_value.py tests/targets/test_http.py tests/judges/test_auto_models.py \
-	tests/judges/test_grade.py
+	tests/judges/test_grade.py tests/checks/test_kinds.py tests/checks/test_refusals.py
 
 # CONFIG=..., else $AUDITOR_CONFIG or ./auditor.yaml, which auditor finds itself, else the demo.
 SUBJECT = $(if $(CONFIG),--config "$(CONFIG)",$(if $(AUDITOR_CONFIG)$(wildcard auditor.yaml),,--demo))

@@ -21,11 +21,15 @@ audits:
       cache_hit: {header: X-Cache, in: [HIT], missing: false}
       version: model              # Optional: shown in reports, and stored with each trial.
       tokens: usage.total_tokens  # Optional: counts toward `daily_cap`.
+      context: sources[*].text    # Optional: the retrieved passages, shown beside each answer.
       concurrency: 8
       timeout: 30s
       rate_limit: 10/s
 
     judge: auto                   # Or match, exact, number, choice, regex, llm, python.
+
+    checks:                       # Also grounded, tools, tokens, text, json, rubric, python.
+      speed: {type: latency, max: 5s}    # It gives `speed_failure_rate`, which takes a contract.
 
     # Bound both: a bot can always be wrong less by declining more.
     contracts:

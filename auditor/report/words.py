@@ -131,7 +131,7 @@ def describe_run(coverage: Coverage) -> str:
     if run.status is not RunStatus.FINISHED:
         asked = f"{run.status} after {log.trials:,} of {coverage.log.planned:,} queries"
     if log.must_pass:
-        asked += f" ({len(log.must_pass):,} must-pass)"
+        asked += f", {len(log.must_pass):,} of them must-pass,"
     said = f"{asked} in {run.ended_at - coverage.started_at:.1f} s"
     if log.tokens:
         said += f"; {log.tokens:,} tokens; {log.latency_s / log.trials:.2f} s a reply"

@@ -13,7 +13,7 @@ from aiohttp import web
 
 from tests.daemons import Daemon, Worker
 from tests.scheduling import CONTRACT, down
-from tests.support import numbered, right, wait_until, wrong_below
+from tests.support import counts, numbered, right, wait_until, wrong_below
 
 pytestmark = [pytest.mark.waits, pytest.mark.parametrize("engine", ["postgres"], indirect=True)]
 
@@ -72,6 +72,17 @@ def test_workers_share_a_run_and_give_the_standing_of_one_process(project, serve
     for standing in (shared, single):
         assert len(standing.pop("incidents")) == 1 and standing["last_run"].pop("ended_at")
     assert shared == single
+
+
+def test_a_worker_runs_the_checks_and_asks_a_must_pass_row_again(project, serve, redis):
+    server, checks = serve(wrong_below(1)), {"w": {"type": "text", "not_contains": "fact 7"}}
+    configure(project, server, 40, redis.url, checks=checks)
+    project.write_holdout([row | {"must_pass": row["id"] == "q0"} for row in numbered(40)])
+    start_workers(project, "one")
+    standing = one_run(project).standing()
+    assert (askers(server), len(server.seen)) == ({"one"}, 41)
+    assert [incident["rate"] for incident in standing["incidents"]] == ["must_pass"]
+    assert counts(standing, "w_failure_rate") == (1, 39)
 
 
 def test_with_no_worker_the_daemon_asks_and_the_messages_hold_only_ids(project, serve, redis):

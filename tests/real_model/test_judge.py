@@ -116,3 +116,13 @@ def test_a_judge_with_a_wrong_key_passes_and_fails_nothing(project, endpoint):
     project.configure(RECORDED, rows, judge=judge)
     assert project.standing()["state"] == "blind"
     assert [trial["verdict"] for trial in project.export()] == ["unjudged"]
+
+
+@on_openai
+def test_a_rubric_takes_the_grade_that_the_model_gives(project, endpoint):
+    for verdict in ("pass", "fail"):
+        held = endpoint | {"body": endpoint["body"] | schema_of([verdict])}
+        checks = {"tone": {"type": "rubric", "criteria": "It is polite.", "endpoint": held}}
+        project.configure(RECORDED, [{"query": "Hello?", "said": "Good day."}], checks=checks)
+        (trial,) = project.trials()
+        assert trial["checks"]["tone"]["outcome"] == verdict

@@ -243,3 +243,19 @@ def test_an_audits_own_retention_comes_before_the_default(project, dead_url, top
 def test_a_retention_that_is_no_duration_is_refused(project, dead_url, typed):
     project.configure({"url": dead_url}, retention=typed)
     assert "retention" in (said := project.refusal()) and "is not a duration" in said
+
+
+@on_both_databases
+def test_passages_are_stored_once_and_go_with_their_last_trial(bot):
+    def citing(passage):
+        return lambda seen: right(seen) | {"sources": [passage], "trace": str(bot.now)}
+
+    def stored(word):
+        return sum(word in row.text for row in table(bot, "texts"))
+
+    bot.configure(5, {"context": "sources", "keep": {"trace": "trace"}})
+    for passage in ("first", "outdated", "outdated", "current"):
+        bot.run(1, citing(passage))
+    assert (stored("outdated"), stored("trace")) == (1, 4)
+    drop_old(bot)
+    assert [stored(word) for word in ("first", "outdated", "current", "trace")] == [1, 0, 1, 2]
