@@ -72,8 +72,9 @@ def test_json_holds_the_answer_to_a_schema(project, serve):
 
 def test_json_needs_no_schema_and_survives_half_a_character(project, serve):
     assert outcomes(graded(project, serve, "json", ["[1]", "one"])) == ["pass", "fail"]
-    check = {"type": "json", "schema": {"maxLength": 0}}
-    assert outcomes(graded(project, serve, check, [r'"a\ud83d"'])) != ["pass"]
+    check = {"type": "json", "schema": {"maxLength": 0, "properties": {"a": {"maxLength": 0}}}}
+    halves = [r'"a\ud83d"', r'{"a": "a\ud83d"}']
+    assert "pass" not in outcomes(graded(project, serve, check, halves))
 
 
 def test_tokens_that_go_unreported_are_no_pass(project, serve):
