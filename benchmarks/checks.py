@@ -5,20 +5,27 @@ folder given.
 """
 
 import json
+import random
+import shutil
 import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from typing import Any
 
-import auditor
-from benchmarks.bare import question
-from benchmarks.speed import BASE_QUERIES, CONCURRENCY, measure, running_target
+from click.testing import CliRunner
 
-QUERIES, REPEATS = 20_000, 7
+import auditor
+from auditor.cli import main
+from auditor.store.database import open_database
+from benchmarks.bare import question
+from benchmarks.speed import CONCURRENCY, running_target
+
+QUERIES, ROUNDS = 2_000, 30
 _OMITTED = ""
 """Among BFCL's accepted values, this means that the argument may be left out."""
 _SCHEMA = {"type": "object", "required": ["depot"], "properties": {"depot": {"type": "integer"}}}
@@ -107,39 +114,54 @@ def on_bfcl(folder: Path) -> Counter[tuple[str, str]]:
     )
 
 
-def cpu_s(url: str, queries: int, checks: dict[str, Any]) -> float:
-    """Run `coverage` into a new database. With no check, it reads and stores the same replies."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        with (folder / "holdout.jsonl").open("w") as file:
-            for n in range(queries):
-                row: dict[str, Any] = {"id": n, "question": question(n), "expected": f"{n}"}
-                if "tools" in checks:
-                    row["expected_tools"] = [{"name": "find_order", "arguments": {"id": n}}]
-                file.write(json.dumps(row) + "\n")
-        reading = {"tokens": "tokens", "tool_calls": "calls", "concurrency": CONCURRENCY}
-        target = {"type": "http", "url": url.replace("/ask", "/agent"), **reading}
-        audit = {"holdout": "holdout.jsonl", "target": target, "judge": "match", "checks": checks}
-        (config := folder / "auditor.yaml").write_text(json.dumps({"audits": {"bench": audit}}))
-        cost, output = measure("auditor", "coverage", "--json", "--config", config)
+def write_audit(folder: Path, url: str, checks: dict[str, Any]) -> Path:
+    """With no check, the audit reads and stores the same replies."""
+    folder.mkdir()
+    with (folder / "holdout.jsonl").open("w") as file:
+        for n in range(QUERIES):
+            row: dict[str, Any] = {"id": n, "question": question(n), "expected": f"{n}"}
+            if "tools" in checks:
+                row["expected_tools"] = [{"name": "find_order", "arguments": {"id": n}}]
+            file.write(json.dumps(row) + "\n")
+    reading = {"tokens": "tokens", "tool_calls": "calls", "concurrency": CONCURRENCY}
+    target = {"type": "http", "url": url.replace("/ask", "/agent"), **reading}
+    audit = {"holdout": "holdout.jsonl", "target": target, "judge": "match", "checks": checks}
+    (config := folder / "auditor.yaml").write_text(json.dumps({"audits": {"bench": audit}}))
+    return config
+
+
+def cpu_s(config: Path, empty: Path, checks: dict[str, Any]) -> float:
+    """Run `coverage` in this process, into an empty database, and give the CPU of one query."""
+    shutil.copy(empty, config.with_name("auditor.db"))
+    started = time.process_time()
+    output = CliRunner().invoke(main, ["coverage", "--json", "--config", str(config)]).stdout
+    spent_s = time.process_time() - started
     rates = json.loads(output)["audits"][0]["rates"]
     for check in checks:
-        if (rate := rates[f"{check}_failure_rate"])["n"] != queries or rate["k"] > queries / 50:
+        if (rate := rates[f"{check}_failure_rate"])["n"] != QUERIES or rate["k"] > QUERIES / 50:
             raise SystemExit(f"{check} miscounted: {rate}")
-    return cost.cpu_s
+    return spent_s / QUERIES
 
 
-def report_cpu(url: str) -> None:
-    sets = {"none": {}, **{name: {name: each} for name, each in CHEAP.items()}, "all five": CHEAP}
+def report_cpu(url: str, folder: Path) -> None:
+    """Make many short runs in a random order, as a shared machine's speed drifts."""
+    sets = {"none": {}, **{c["type"]: {name: c} for name, c in CHEAP.items()}, "all five": CHEAP}
+    configs = {name: write_audit(folder / name, url, checks) for name, checks in sets.items()}
+    open_database(empty := folder / "empty.db").close()
     costs: dict[str, list[float]] = {name: [] for name in sets}
-    for _, (name, checks) in product(range(REPEATS), sets.items()):
-        extra_s = cpu_s(url, QUERIES, checks) - cpu_s(url, BASE_QUERIES, checks)
-        costs[name].append(extra_s / (QUERIES - BASE_QUERIES))
-    print(f"\nCPU per extra query; medians of {REPEATS} interleaved runs of {QUERIES:,}")
+    chance = random.Random(0)
+    for _ in range(1 + ROUNDS):
+        for name in chance.sample([*sets], len(sets)):
+            costs[name].append(cpu_s(configs[name], empty, sets[name]))
+    print(
+        f"\nCPU a query, and its ratio to none: medians of {ROUNDS} rounds of {QUERIES:,} queries"
+    )
     for name, own in costs.items():
-        ratios = [each / none for each, none in zip(own, costs["none"], strict=True)]
-        spread = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-        print(f"{CHEAP.get(name, {}).get('type', name):9} {median(own) * 1e6:5.0f} µs   {spread}")
+        # The first round pays for the imports.
+        ratios = [each / none for each, none in zip(own[1:], costs["none"][1:], strict=True)]
+        low, middle, high = quantiles(ratios)
+        spread = f"{middle:.2f} (quartiles {low:.2f} to {high:.2f})"
+        print(f"{name:9} {median(own[1:]) * 1e6:5.0f} µs   {spread}")
 
 
 if __name__ == "__main__":
@@ -147,5 +169,5 @@ if __name__ == "__main__":
         on_bfcl(Path(*sys.argv[1:2] or ["../shared/data"])).items()
     ):
         print(f"{kind:12} {outcome:5} {calls:6,}")
-    with running_target() as address:
-        report_cpu(address)
+    with running_target() as address, tempfile.TemporaryDirectory() as scratch:
+        report_cpu(address, Path(scratch))

@@ -1,6 +1,7 @@
 """Reads what a row demands beside its reference: the tools to call, and checks of its own."""
 
 import json
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -18,6 +19,7 @@ from auditor.settings.template import as_text
 
 _CALLS = '[{"name": "find_order", "arguments": {"id": 7}}]'
 _CHECKS = '{"wording": {"type": "text", "contains": "30 days"}}'
+_IS_MARKER = re.compile(r"\$any|\$opt").match
 _ONLY_IN_A_CONFIG = ("python", "rubric")
 
 
@@ -62,7 +64,7 @@ def _call(call: Any, role: str, row: Row) -> ToolCall:
 
 def _require_choices(value: Any, role: str, row: Row) -> None:
     """Refuse a malformed `$any`, which no call could ever match."""
-    if isinstance(value, dict) and any(key.startswith(("$any", "$opt")) for key in value):
+    if isinstance(value, dict) and any(map(_IS_MARKER, value)):
         choices, optional = value.get("$any"), value.get("$optional", False)
         is_whole = isinstance(choices, list) and choices and isinstance(optional, bool)
         if not is_whole or value.keys() - {"$any", "$optional"}:
