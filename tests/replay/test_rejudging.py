@@ -124,7 +124,7 @@ def test_our_own_upgrade_judges_again_unless_that_is_paid_for(project, serve, mo
         {"url": serve(right).url}, numbered(10), judge=llm(model) if paid else "match"
     )
     project.run("coverage")
-    monkeypatch.setattr(identity, "_own_code", lambda: "a later release")
+    monkeypatch.setattr(identity, "own_code", lambda: "a later release")
     assert ("has a new judge" in project.run("status").stderr) is not paid
     assert len(model.seen) == 10 * paid
 
