@@ -216,6 +216,11 @@ class Grade(StrEnum):
         """Its name for people and in JSON, which don't tell the last two apart."""
         return str(Grade.SKIPPED if self is Grade.EXEMPT else self)
 
+    @property
+    def is_flagged(self) -> bool:
+        """Whether a person should see the answer: it fails, or may."""
+        return self is Grade.FAIL or self is Grade.UNSURE
+
 
 class Finding(NamedTuple):
     """A check's grade, and why. A check gives the first three fields, and its runner the rest."""

@@ -114,7 +114,7 @@ async def _of_turns(named: NamedCheck, check: Check, whole: Observation) -> Find
     for index, seen in enumerate(whole.parts):
         if terms := named.terms_for(seen.query):
             found = await _of_one(check, terms, seen, whole.turns[:index])
-            if whole.turns and found.grade in (Grade.FAIL, Grade.UNSURE):
+            if whole.turns and found.grade.is_flagged:
                 found = found._replace(reason=f"turn {index + 1}: {found.reason}", turn=index + 1)
             findings.append(found)
             if found.grade is Grade.FAIL:  # The later turns could only cost time and tokens.

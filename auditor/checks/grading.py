@@ -38,4 +38,4 @@ async def pass_or_fail(grader: Grader, parts: Parts) -> Finding:
     if result.failure:
         return Finding(Grade.UNSURE, f"the check broke: {result.failure}", result.paid_tokens)
     grade = Grade.PASS if result.verdict is Verdict.CORRECT else Grade.FAIL
-    return Finding(grade, f"the model says: {result.reason}", result.paid_tokens)
+    return Finding(grade, result.reason, result.paid_tokens)

@@ -9,6 +9,7 @@ from auditor.checks.base import Check
 from auditor.clients.context import ClientContext
 from auditor.clients.function import open_function
 from auditor.errors import AskError, Cause
+from auditor.judges.returned import said_and_reason
 from auditor.model import Finding, Grade, Observation, Query
 from auditor.settings.checks import PythonCheckSettings
 from auditor.settings.template import as_text
@@ -47,13 +48,7 @@ def _described(seen: Observation) -> dict[str, Any]:
 
 
 def _read(result: Any) -> Finding:
-    match result:
-        case {"outcome": said} | {"pass": bool(said)}:
-            reason = result.get("reason")
-        case [said, str() | None as reason]:
-            pass
-        case _:
-            said, reason = result, None
+    said, reason = said_and_reason(result, "outcome", "pass")
     # A score or None is refused: 0.4, and a forgotten `return`, are neither a pass nor a fail.
     if isinstance(said, bool):
         grade = Grade.PASS if said else Grade.FAIL
@@ -62,4 +57,4 @@ def _read(result: Any) -> Finding:
     else:
         detail = 'return True, False, "pass", "fail", "unsure" or "skipped", alone or with a reason'
         raise AskError(Cause.NO_GRADE, detail, as_text(result))
-    return Finding(grade, as_text(reason) if reason else f"the function returned {said}")
+    return Finding(grade, reason)

@@ -43,6 +43,11 @@ def side_of(outcome: Outcome) -> int | None:
     return _SIDE_OF.get(observe(FALSIFICATION_RATE, outcome.before_marks))
 
 
+def side_sizes(window: Count) -> tuple[int, int, int]:
+    """Say how many of a window's answers the judge put on each side."""
+    return window.k, window.unsure, window.n - window.k - window.unsure
+
+
 class Review(NamedTuple):
     """An answer that was drawn at random from one side of the judge, and has been marked."""
 

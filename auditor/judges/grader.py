@@ -59,6 +59,7 @@ class Grader:
             reply = await self._ask_somehow(self._secrets.redact(prompt(parts, self._words)))
             tokens = reply.tokens
             result = self._scale.read(_text_of(reply), untrusted)
+            result = result._replace(reason=f"the model says: {result.reason}")
         except AskError as error:
             tokens = tokens or error.tokens
             result = Result.of_failure(Failure.of(error, by_judge=True))

@@ -63,10 +63,7 @@ class LlmJudge:
         if len(answer) > (limit := self._settings.max_answer_chars):
             raise AskError(Cause.TOO_LARGE, f"the answer passes `max_answer_chars`, {limit:,}")
         answer = answer.strip()
-        result = await self._grader.grade(_parts(query, answer), answer)
-        return (
-            result if result.failure else result._replace(reason=f"the model says: {result.reason}")
-        )
+        return await self._grader.grade(_parts(query, answer), answer)
 
 
 def usual_tokens(settings: LlmSettings, query: Query) -> int:

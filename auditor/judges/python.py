@@ -9,6 +9,7 @@ from auditor.clients.context import ClientContext
 from auditor.clients.function import UserFunction, open_function
 from auditor.errors import AskError, Cause
 from auditor.judges.declining import Refusals
+from auditor.judges.returned import said_and_reason
 from auditor.judges.verdict import VERDICT_WORDS, consult
 from auditor.model import Query, Result, Verdict
 from auditor.settings.judges import PythonJudgeSettings
@@ -35,15 +36,7 @@ class PythonJudge:
 
 
 def _read(result: Any) -> Result:
-    match result:
-        case {"verdict": said}:
-            reason = result.get("reason")
-        case {"correct": bool(said)}:
-            reason = result.get("reason")
-        case [said, str() | None as reason]:
-            pass
-        case _:
-            said, reason = result, None
+    said, reason = said_and_reason(result, "verdict", "correct")
     # A score or None is refused: 0.4, and a forgotten `return`, are neither a pass nor a fail.
     if isinstance(said, bool):
         verdict = Verdict.CORRECT if said else Verdict.WRONG
@@ -52,7 +45,7 @@ def _read(result: Any) -> Result:
     else:
         detail = 'return True, False, "correct", "wrong" or "abstained", alone or with a reason'
         raise AskError(Cause.NO_GRADE, detail, as_text(result))
-    return Result(verdict, as_text(reason) if reason else f"the function returned {said}")
+    return Result(verdict, reason)
 
 
 @asynccontextmanager

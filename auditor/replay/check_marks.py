@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from auditor.contracts.rates import rate_of
-from auditor.contracts.reviews import Review, Sample, side_of
+from auditor.contracts.reviews import Review, Sample, side_of, side_sizes
 from auditor.model import Expectation, Finding, Grade, Graded, Grades, Outcome, Trial, Verdict
 from auditor.store.judgements import seen_key
 from auditor.store.reviews import StoredMark
@@ -57,14 +57,11 @@ class CheckMarks:
         reviews = defaultdict(list)
         marks = (each for of_query in self._marks.values() for each in of_query.values())
         for each in sorted(marks, key=lambda each: each.drawn_at):
-            wrong, n, _, unsure, _ = each.window
             outcome = Outcome(each.marked, Expectation.ANSWER, None, each.drawn_as)
             side, shown = side_of(outcome), self._shown.get(each.query.key)
             assert side is not None
-            sizes, changed = (
-                (wrong, unsure, n - wrong - unsure),
-                None if shown is None else shown != each.seen_key,
-            )
+            sizes = side_sizes(each.window)
+            changed = None if shown is None else shown != each.seen_key
             review = Review(each.drawn_at, each.judge, side, sizes, outcome, changed)
             reviews[rate_of(each.check or "")].append(review)
         return {rate: Sample(each) for rate, each in reviews.items()}

@@ -159,6 +159,10 @@ def _firsts(
         yield key, None if first and first.place in verdicts.stale else first
 
 
+def _corrects_any(marks: Sample, contracts: Sequence[Contract]) -> bool:
+    return any(each.is_correctable and marks.of(each.rate).is_enough for each in contracts)
+
+
 async def cover(
     runner: Runner,
     database: Database | None,
@@ -193,10 +197,7 @@ async def cover(
     queries[:0] = audit.holdout.must_pass
     log.planned = len(queries)
     concurrency = audit.settings.target.concurrency
-    marks = log.marks.sample()
-    if until_decided and any(
-        c.is_correctable and marks.of(c.rate).is_enough for c in audit.contracts
-    ):
+    if until_decided and _corrects_any(log.marks.sample(), audit.contracts):
         until_decided = False
         log.notes.append(
             "it did not stop early, as marks correct the rate only once all is counted."

@@ -41,6 +41,7 @@ class Recorder:
         self.keeps_up = asyncio.Event()
         """Clear while asking must wait: a busy loop starves the thread that holds the lock."""
         self.keeps_up.set()
+        self._measured = [each.name for each in self.audit.checks if each.settings.is_measurement]
         self._pending: list[Trial] = []
         self._most_pending = math.inf
         self._leaving = asyncio.Event()
@@ -58,8 +59,7 @@ class Recorder:
     def add(self, trial: Trial) -> None:
         settings = self.audit.settings
         if not settings.store_answers:
-            measured = [each.name for each in self.audit.checks if each.settings.is_measurement]
-            trial = withheld(trial, settings.target, measured)
+            trial = withheld(trial, settings.target, self._measured)
         self._pending.append(trial)
         if len(self._pending) >= self._most_pending:
             self.keeps_up.clear()

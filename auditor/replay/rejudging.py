@@ -113,10 +113,8 @@ async def judge_again(
     if not places:
         return True
     asked = {question_of(query): query for query in audit.queries.values()}
-    recall, secrets = (
-        Recollection(database, audit_id, audit.judge_key).result,
-        Secrets(audit.config.folder),
-    )
+    recall = Recollection(database, audit_id, audit.judge_key).result
+    secrets = Secrets(audit.config.folder)
     allowance = Allowance(audit.settings.daily_cap)
     meter = allowance.meter(audit.judge.paid_endpoint(), "judge_asked_at")
     context = ClientContext(audit.config.folder, secrets, meter=meter)

@@ -103,7 +103,7 @@ class RunLog:
         elif verdict is Verdict.ABSTAINED and outcome.expects is not Expectation.DECLINE:
             self._keep(self.declined, trial)
         for check, _, grade, _ in outcome.checks:
-            if grade is Grade.FAIL or grade is Grade.UNSURE:
+            if grade.is_flagged:
                 self._keep(self.flagged[check, grade], trial)
 
     def _keep(self, kept: list[Trial], trial: Trial) -> None:

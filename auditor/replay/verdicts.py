@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from auditor.contracts.reviews import REST, Review, Sample, side_of
+from auditor.contracts.reviews import REST, Review, Sample, side_of, side_sizes
 from auditor.model import Expectation, Grades, Outcome, Place, Query, Result, Trial, Verdict
 from auditor.replay.audit import Audit
 from auditor.replay.check_marks import CheckMarks
@@ -76,7 +76,7 @@ class Marks:
         """Return the marks as a measure of the judge, for the answers that it has been shown."""
         reviews = []
         for each in sorted(self, key=lambda each: each.drawn_at):
-            (wrong, n, _, unsure, _), expects = each.window, each.query.expects
+            expects = each.query.expects
             if (judged := self.judged.get(each.place, Verdict.UNJUDGED)) is Verdict.UNJUDGED:
                 continue
             side, question = side_of(Outcome(each.drawn_as, expects)), question_of(each.query)
@@ -85,7 +85,7 @@ class Marks:
                     each.drawn_at,
                     each.judge,
                     REST if side is None else side,
-                    (wrong, unsure, n - wrong - unsure),
+                    side_sizes(each.window),
                     Outcome(_verdict(each), expects, None, judged),
                     self._shown[question] != each.answer_key if question in self._shown else None,
                 )

@@ -79,7 +79,7 @@ def answer_fields(trial: Trial, check: str | None = None) -> Fields:
     reasons = [] if check or is_fine else [trial.result.reason]
     reasons += [each.reason for each in trial.findings if each.check == check]
     if not check:
-        flagged = (each for each in trial.findings if each.grade in (Grade.FAIL, Grade.UNSURE))
+        flagged = (each for each in trial.findings if each.grade.is_flagged)
         reasons += [f"{each.check}: {each.reason}" for each in flagged]
     fields += [("reason", one_line(each, 2 * EXAMPLE_CHARS)) for each in reasons]
     return fields + evidence_fields(seen)

@@ -155,7 +155,7 @@ def _failing(worst_first: Sequence[Trouble], tally: Tally) -> tuple[Verdict | No
             verdict = verdicts.most_common(1)[0][0]
             check = check_of(trouble.contract.rate if trouble.contract else None)
             grades = (graded.grade for each in tally if (graded := each.graded_by(check)))
-            if verdict is not Verdict.ERROR and {Grade.FAIL, Grade.UNSURE}.intersection(grades):
+            if verdict is not Verdict.ERROR and any(grade.is_flagged for grade in grades):
                 return None, check
             # Right answers go against a contract for something else, such as a cache miss.
             return None if verdict is Verdict.CORRECT else verdict, None

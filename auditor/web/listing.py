@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from auditor.errors import InputError
-from auditor.model import Grade, Outcome, Place, Trial, Verdict
+from auditor.model import Outcome, Place, Trial, Verdict
 
 ANSWERS_PER_PAGE = 20
 
@@ -53,7 +53,7 @@ def list_answers(
     trials = sorted(among, key=itemgetter(0), reverse=True)
     verdicts, checks, wanted_outcomes = Counter[Verdict](), Counter[str](), set()
     for outcome, times in Counter(outcome for _, outcome in trials).items():
-        flagged = [c.check for c in outcome.checks if c.grade in (Grade.FAIL, Grade.UNSURE)]
+        flagged = [c.check for c in outcome.checks if c.grade.is_flagged]
         verdicts[outcome.verdict] += times
         checks.update(dict.fromkeys(flagged, times))
         if filters.verdict in (None, outcome.verdict) and filters.check in (None, *flagged):

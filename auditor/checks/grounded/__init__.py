@@ -34,11 +34,9 @@ async def open_check(
     settings: GroundedSettings, context: ClientContext, queries: Sequence[Query]
 ) -> AsyncIterator[Check]:
     """Open the endpoint, or have the local model on disk. Raises InputError if it can't be had."""
-    refusals, models, grader = (
-        Refusals(settings.decline_phrases),
-        Models(settings, _NAME, _ELSE),
-        None,
-    )
+    refusals = Refusals(settings.decline_phrases)
+    models = Models(settings, _NAME, _ELSE)
+    grader: Grader | None = None
 
     async def check(_: object, seen: Observation, turns: Sequence[Observation]) -> Finding:
         if not (answer := text_of(seen)) or seen.reply.abstained:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from auditor.checks.base import PASSED, failed
 from auditor.checks.grounded.courtesies import FRAME
 from auditor.checks.grounded.evidence import Evidence, in_parts
 from auditor.checks.grounded.reading import Reader, Support, UnreadError
@@ -63,8 +64,8 @@ async def check_locally(
         if support is not Support.FOUND:
             cut = "…" * (len(claim.sentence) > _LONGEST_QUOTED)
             quoted = claim.sentence[:_LONGEST_QUOTED] + cut
-            return Finding(Grade.FAIL, f'no passage supports "{quoted}"')
-    return Finding(Grade.UNSURE, unread) if unread else Finding(Grade.PASS)
+            return failed(f'no passage supports "{quoted}"')
+    return Finding(Grade.UNSURE, unread) if unread else PASSED
 
 
 async def _support(reader: Reader, claim: str, claims: int) -> Support:

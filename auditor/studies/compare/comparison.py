@@ -106,8 +106,11 @@ class Comparison:
                 s for s in side.trials if s.query.must_pass and decide_row(s.outcome)[0] in states
             ]
 
-        known = {b.place for _, b in pair(found(self.a), found(self.b)).pairs}
-        return [] if self.chosen else [seen for seen in found(self.b) if seen.place not in known]
+        if self.chosen:
+            return []
+        rows = found(self.b)
+        known = {b.place for _, b in pair(found(self.a), rows).pairs}
+        return [seen for seen in rows if seen.place not in known]
 
     @cached_property
     def failures(self) -> Difference:
