@@ -109,7 +109,7 @@ def _overdue_after(schedule: Schedule, since: float) -> float:
     return schedule.three_periods_after(since)
 
 
-def _doubt(window: Window, run: RunSummary | None, contract: Contract | None) -> Blindness | None:
+def doubt_of(window: Window, run: RunSummary | None, contract: Contract | None) -> Blindness | None:
     """Say why a contract is blind beyond its last run. What shows a breach needs no vouching."""
     if contract and contract.is_breached(window.count_for(contract, window.cut(contract.scope))):
         return None
@@ -151,7 +151,7 @@ def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> R
             each.scope: marks_to_settle(each, window.sample, window.tally_for(each))
             for each in audit.contracts
         },
-        doubts={each: _doubt(window, run, each) for each in (None, *audit.contracts)},
+        doubts={each: doubt_of(window, run, each) for each in (None, *audit.contracts)},
         not_mended={
             each.scope
             for each in audit.contracts

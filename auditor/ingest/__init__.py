@@ -1,0 +1,1 @@
+"""Takes in live traffic, and holds it to contracts."""
