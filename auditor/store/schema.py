@@ -16,7 +16,7 @@ from sqlalchemy import (
     column,
 )
 
-REVISION = "0008"
+REVISION = "0009"
 VERSION_TABLE = "auditor_version"
 
 metadata = MetaData()
@@ -39,6 +39,7 @@ audits = Table(
     Column("swept_run_id", _RUN_ID),
     Column("swept_position", Integer),
     Column("memory", Text),  # The monitor's, as JSON.
+    Column("ledger", Text),  # A live audit's running counts, as JSON.
     UniqueConstraint("name", name="audits_by_name"),
 )
 
@@ -94,6 +95,9 @@ runs = Table(
     Column("cause", Text),  # Of the `failure`.
     Column("by_judge", Boolean),
     Column("judge", Text),  # The key of the judge that gave its trials' verdicts.
+    # A live audit's run has no rows in `trials`. It took `trials` answers, from this number on.
+    Column("first_answer", BigInteger),
+    Column("versions", Text),  # JSON: how many of them each version gave, and when its first.
     UniqueConstraint("audit_id", "slot", name="runs_by_slot"),
     Index("runs_by_audit", "audit_id", "id"),
     Index("runs_by_status", "audit_id", "status"),
@@ -309,13 +313,13 @@ incidents = Table(
     Index("incidents_by_audit", "audit_id", "opened_at"),
 )
 
-# The failing trials on which each incident opened.
+# The failing trials on which each incident opened. A live answer is run 0, at its number.
 evidence = Table(
     "evidence",
     metadata,
     Column("incident_key", Text, ForeignKey("incidents.key"), primary_key=True),
     Column("run_id", _RUN_ID, primary_key=True),
-    Column("position", Integer, primary_key=True),
+    Column("position", _RUN_ID, primary_key=True),
     Index("evidence_by_trial", "run_id", "position"),
     sqlite_with_rowid=False,
 )
@@ -366,4 +370,134 @@ reviews = Table(
     Column("check_name", Text),  # If it is about a check, whose version is then its `judge`.
     Index("reviews_by_setup", "setup_id"),
     Index("reviews_by_trial", "run_id", "position"),
+)
+
+
+def _of_audit(*, primary_key: bool = False) -> Column[int]:
+    refers = ForeignKey("audits.id")
+    return Column("audit_id", Integer, refers, nullable=False, primary_key=primary_key)
+
+
+def _index_where_set(name: str, nullable: str, *columns: str) -> Index:
+    has = column(nullable).is_not(None)
+    return Index(name, *columns, sqlite_where=has, postgresql_where=has)
+
+
+# Each answer of live traffic, without its text. Ids and sessions are 64-bit hashes.
+answers = Table(
+    "answers",
+    metadata,
+    _of_audit(primary_key=True),
+    Column("number", BigInteger, primary_key=True),  # From 1, in the order of arrival.
+    Column("key", BigInteger, nullable=False),
+    Column("session", BigInteger),
+    Column("received_at", Double, nullable=False),
+    Column("counted", Boolean, nullable=False),  # It stands for its session in the window.
+    Column("leads", Boolean, nullable=False),  # It stood for its session to the detectors.
+    Column("verdict", Text, nullable=False),
+    Column("is_judged", Boolean, nullable=False),  # The verdict is the service's own.
+    Column("cache_hit", Boolean),
+    Column("complained", Boolean),  # Null without feedback.
+    Column("checks", Text),  # The cheap checks' grades, as `findings.py` writes them.
+    Column("sampled", Text),  # The costly ones', if it was drawn for them.
+    Column("slices", Text),  # Ids in `slice_values`, each between commas.
+    Column("version", Text),
+    Column("latency_s", Double),
+    Column("tokens", Integer),
+    Column("feedback_id", BigInteger),  # Of the latest that was applied.
+    Index("answers_by_key", "audit_id", "key", unique=True),
+    _index_where_set("answers_by_session", "session", "audit_id", "session", "counted"),
+    _index_where_set("answers_sampled", "sampled", "audit_id", "number"),
+    sqlite_with_rowid=False,
+)
+
+# All that users wrote or read of an answer. It is deleted when it expires, or is forgotten.
+answer_texts = Table(
+    "answer_texts",
+    metadata,
+    _of_audit(primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    Column("said", Text, nullable=False),  # JSON.
+    Column("comment", Text),
+    Column("reasons", Text),  # The costly checks', as JSON.
+)
+
+# The other ids by which feedback may name an answer.
+answer_aliases = Table(
+    "answer_aliases",
+    metadata,
+    _of_audit(primary_key=True),
+    Column("key", BigInteger, primary_key=True),
+    Column("number", BigInteger, nullable=False),
+    Index("answer_aliases_by_number", "audit_id", "number"),
+    sqlite_with_rowid=False,
+)
+
+# Feedback that has not been applied to its answer yet.
+feedback = Table(
+    "feedback",
+    metadata,
+    Column("id", _RUN_ID, primary_key=True),
+    _of_audit(),
+    Column("key", BigInteger, nullable=False),
+    Column("is_complaint", Boolean, nullable=False),
+    Column("comment", Text),
+    Column("received_at", Double, nullable=False),
+    Column("waits", Boolean, nullable=False),  # Its answer was looked for, and had not come.
+    Index("feedback_by_key", "audit_id", "key"),
+    Index("feedback_by_wait", "audit_id", "waits", "id"),
+    sqlite_autoincrement=True,
+)
+
+# What each span or log event says, until its trace is put together as an answer.
+trace_pieces = Table(
+    "trace_pieces",
+    metadata,
+    Column("id", _RUN_ID, primary_key=True),
+    _of_audit(),
+    Column("trace", BigInteger, nullable=False),
+    Column("session", BigInteger),
+    Column("received_at", Double, nullable=False),
+    Column("is_root", Boolean, nullable=False),
+    Column("piece", Text, nullable=False),  # JSON.
+    Index("trace_pieces_by_trace", "audit_id", "trace"),
+    sqlite_autoincrement=True,
+)
+
+# The values that live answers have had in the columns that contracts are `by`.
+slice_values = Table(
+    "slice_values",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _of_audit(),
+    Column("by", Text, nullable=False),
+    Column("value", Text, nullable=False),
+    Column("first_answer", BigInteger, nullable=False),
+    UniqueConstraint("audit_id", "by", "value", name="slice_values_once"),
+    sqlite_autoincrement=True,
+)
+
+# The answers that were drawn for the costly checks. Their grades count once all have one.
+check_jobs = Table(
+    "check_jobs",
+    metadata,
+    _of_audit(primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    Column("lease_until", Double, nullable=False),
+    Column("grades", Text),
+)
+
+# The live answers that were drawn for a person to mark.
+answer_marks = Table(
+    "answer_marks",
+    metadata,
+    Column("key", Text, primary_key=True),
+    _of_audit(),
+    Column("number", BigInteger, nullable=False),
+    Column("drawn_at", Double, nullable=False),
+    Column("stratum", Integer, nullable=False),
+    Column("sizes", Text, nullable=False),  # JSON: each stratum's answers, at the draw.
+    Column("marked", Text),
+    Column("marked_at", Double),
+    Index("answer_marks_by_answer", "audit_id", "number"),
 )

@@ -184,7 +184,34 @@ def _0008(tables, audit, now):
     _add(tables["reviews"], check_name=None)
 
 
-_STEPS = _0001, _0002, _0003, _0004, _0005, _0006, _0007, _0008
+def _0009(tables, audit, now):
+    _add(tables["audits"], ledger=None)
+    _add(tables["runs"], first_answer=None, versions=None)
+    first = _row("audit_id number", 1, 2**40)
+    tables["answers"] = [
+        first
+        | _row("key session received_at counted leads", -(2**62), 2**62, now, True, False)
+        | _row("verdict is_judged cache_hit complained", "wrong", True, None, True)
+        | _row("checks sampled slices", "speed:0a1b2.c3d4e:pass", None, ",1,")
+        | _row("version latency_s tokens feedback_id", "v1", 0.5, 7, 2**40)
+    ]
+    tables["answer_texts"] = [first | _row("said comment reasons", '{"id":"a"}', "No.", None)]
+    tables["answer_aliases"] = [first | _row("key", 2**62)]
+    tables["feedback"] = [
+        _row("id audit_id key is_complaint comment received_at waits", 1, 1, 5, True, "", now, True)
+    ]
+    tables["trace_pieces"] = [
+        _row("id audit_id trace session received_at is_root piece", 1, 1, 5, None, now, True, "{}")
+    ]
+    tables["slice_values"] = [_row("id audit_id by value first_answer", 1, 1, "plan", "pro", 2**40)]
+    tables["check_jobs"] = [first | _row("lease_until grades", now, None)]
+    tables["answer_marks"] = [
+        first
+        | _row("key drawn_at stratum sizes marked marked_at", "r2", now, 0, "[1,0,9]", "wrong", now)
+    ]
+
+
+_STEPS = _0001, _0002, _0003, _0004, _0005, _0006, _0007, _0008, _0009
 FORMATS = {add.__name__[1:]: add for add in _STEPS}
 
 
