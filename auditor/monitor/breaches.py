@@ -14,7 +14,7 @@ from auditor.contracts.watch import Watch
 from auditor.model import Topic
 from auditor.monitor.change import Change, EndedRun, Paging
 from auditor.monitor.doubts import allows_declining, hidden
-from auditor.monitor.window import Window, tally_of
+from auditor.monitor.window import Window
 from auditor.stats.percent import setting_percent
 
 
@@ -85,7 +85,7 @@ def _advance(
 def _fault(window: Window, contract: Contract) -> Fault:
     since = [*window.entries_for(contract, window.cut(contract.scope))]
     bad = [e.key for e in since if observe(contract.rate, e.outcome) is (contract.bound == "max")]
-    return Fault.of(contract, tally_of(window.entries(part=contract.slice)), bad, len(since))
+    return Fault.of(contract, window.tally_since(None, contract.slice), bad, len(since))
 
 
 def _gone_well(new: Window, contract: Contract) -> set[int]:

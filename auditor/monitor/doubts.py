@@ -34,15 +34,13 @@ def doubts(window: Window, run: RunSummary | None, contract: Contract) -> list[B
     """List the reasons, other than failures, for which the audit can't vouch for a contract."""
     found = [_judge_in_doubt(window, contract)]
     if check := check_of(contract.rate):
-        due = (
-            each for each in window.newest(None, contract.slice) if each.outcome.graded_by(check)
-        )
-        tally = tally_of(islice(due, max(_NEWEST_CHECKED, run.trials if run else 0)))
+        most = max(_NEWEST_CHECKED, run.trials if run else 0)
+        tally = window.newest_checked(check, most, contract.slice)
         found.insert(0, why_unchecked(contract, tally, window.terms.max_errors))
     is_on_hits = contract.rate == CACHE_HIT_RATE
     if is_on_hits or (window.terms.guards_cache and contract.is_about_answers):
         enough = max(MUTE_MIN_QUERIES, run.trials if run and not contract.slice else 0)
-        tally = tally_of(newest := window.newest(enough, contract.slice))
+        tally = tally_of(newest := [*islice(window.newest(contract.slice), enough)])
         found.append(why_cached(contract, tally, sum(each.warmed for each in newest)))
         if is_on_hits or window.memory.has_seen_flag:
             found.append(why_flagless(tally))
@@ -66,7 +64,7 @@ def hidden(window: Window, contract: Contract, newest: int) -> tuple[float, floa
     """Return the shares of the newest trials in which failures, and declines, may hide a fault."""
     if not (fault := window.memory.faults.get(contract.scope)):
         return 0, 0
-    tally = tally_of(window.newest(newest, contract.slice))
+    tally = window.newest_tally(newest, contract.slice)
     return fault.behind_failures(count(contract.rate, tally)), fault.behind_declines(
         contract, tally
     )

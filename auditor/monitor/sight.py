@@ -17,7 +17,7 @@ from auditor.contracts.watch import Watch
 from auditor.model import BLINDNESS, RunStatus
 from auditor.monitor.change import Change, EndedRun, Paging
 from auditor.monitor.doubts import doubts
-from auditor.monitor.window import Window, tally_of
+from auditor.monitor.window import Window
 from auditor.stats.percent import setting_percent
 
 _FAILING, _DOWN = "failing", "down"
@@ -74,8 +74,8 @@ def _closing(window: Window, run: EndedRun, ended: set[str]) -> Change:
     for limit in terms.failures:
         if (then := window.memory.limits.get(limit.scope, 1)) >= limit.threshold:
             continue
-        newest = window.newest(terms.blind_after * summary.trials, limit.slice)
-        counts = count(FAILURES, tally_of(newest)), window.count_for(limit, window.cut(limit.scope))
+        newest = window.newest_tally(terms.blind_after * summary.trials, limit.slice)
+        counts = count(FAILURES, newest), window.count_for(limit, window.cut(limit.scope))
         if all(each.k > then * each.n for each in counts):
             old, new = map(setting_percent, (then, limit.threshold))
             why = f"the limit on failures was changed from {old} to {new}, and only that is met."

@@ -1,13 +1,14 @@
 """Holds the observations that count at one moment, and adds them up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from auditor.contracts.blindness import MUTE_MIN_QUERIES, Latest
+from auditor.contracts.blindness import MUTE_MIN_QUERIES, Blindness, Latest
 from auditor.contracts.contract import Contract
 from auditor.contracts.must_pass import RowStanding, stand_rows
 from auditor.contracts.rates import (
@@ -24,7 +25,7 @@ from auditor.model import Outcome, Place, RunSummary, Scope, Slice
 from auditor.monitor.memory import Memory
 from auditor.monitor.terms import Terms
 
-_Which = Literal["latest", "first", "uncached"]
+Which = Literal["latest", "first", "uncached"]
 
 
 class Entry(NamedTuple):
@@ -69,7 +70,7 @@ class Window:
         self._entries = _by_slice(entries)
         self._read_first_asks = read_first_asks
         self._contracted = {each.scope for each in (*terms.contracts, *terms.failures)}
-        self._tallies: dict[tuple[Place | None, Slice | None, _Which], Tally] = {}
+        self._tallies: dict[tuple[Place | None, Slice | None, Which], Tally] = {}
         self._newest_first: dict[Slice | None, list[Entry]] = {}
 
     def cut(self, scope: Scope) -> Place | None:
@@ -86,10 +87,30 @@ class Window:
     def entries_for(self, contract: Contract, cut: Place | None) -> Iterator[Entry]:
         return self.entries(cut, contract.slice, first_ask=contract.first_ask)
 
-    def newest(self, most: int | None, part: Slice | None = None) -> Sequence[Entry]:
+    def newest(self, part: Slice | None = None) -> Iterator[Entry]:
+        """Yield the entries, newest first. The monitor takes only as many as it needs."""
         if part not in self._newest_first:
             self._newest_first[part] = sorted(self._entries[part], reverse=True)
-        return self._newest_first[part][:most]
+        return iter(self._newest_first[part])
+
+    def newest_tally(self, most: int, part: Slice | None = None) -> Tally:
+        return tally_of(islice(self.newest(part), most))
+
+    def newest_checked(self, check: str, most: int, part: Slice | None = None) -> Tally:
+        """Tally the newest entries to which a check applies."""
+        return tally_of(islice((e for e in self.newest(part) if e.outcome.graded_by(check)), most))
+
+    def lapses(self, contract: Contract | None) -> list[Blindness]:
+        """List the reasons for blindness that only the source of the entries knows."""
+        return []
+
+    def tally_since(self, cut: Place | None, part: Slice | None, which: Which = "latest") -> Tally:
+        if (key := (cut, part, which)) not in self._tallies:
+            entries = self.entries(cut, part, first_ask=which == "first")
+            if which == "uncached":
+                entries = (entry for entry in entries if not entry.warmed)
+            self._tallies[key] = tally_of(entries)
+        return self._tallies[key]
 
     def count(self, rate: str) -> Count:
         """Count a rate over the whole audit, whichever trials its contract takes."""
@@ -98,19 +119,21 @@ class Window:
     def tally(self, rate: str) -> Tally:
         """Tally the whole audit for a rate. Hits on the audit's own replays are left out."""
         first = rate == CACHE_HIT_RATE and self.terms.warms_cache
-        return self._tally(self.cut(Scope(rate)), None, "first" if first else "latest")
+        return self.tally_since(self.cut(Scope(rate)), None, "first" if first else "latest")
 
     def tally_for(self, contract: Contract) -> Tally:
-        which: _Which = "first" if contract.first_ask else "latest"
-        return self._tally(self.cut(contract.scope), contract.slice, which)
+        which: Which = "first" if contract.first_ask else "latest"
+        return self.tally_since(self.cut(contract.scope), contract.slice, which)
 
     def count_for(self, contract: Contract, cut: Place | None) -> Count:
-        tally = self._tally(cut, contract.slice, "first" if contract.first_ask else "latest")
-        uncached = self._tally(cut, contract.slice, "uncached") if self.terms.guards_cache else None
+        tally = self.tally_since(cut, contract.slice, "first" if contract.first_ask else "latest")
+        uncached = (
+            self.tally_since(cut, contract.slice, "uncached") if self.terms.guards_cache else None
+        )
         return self.sample.count_for(contract, tally, uncached)
 
     def count_uncached(self, contract: Contract, cut: Place | None) -> Count:
-        return self.sample.count_for(contract, self._tally(cut, contract.slice, "uncached"))
+        return self.sample.count_for(contract, self.tally_since(cut, contract.slice, "uncached"))
 
     def counts(self) -> dict[Scope, Count]:
         """Count each rate, and each contract's slice."""
@@ -153,18 +176,10 @@ class Window:
     def _first_asks(self) -> dict[Slice | None, list[Entry]]:
         return _by_slice(e for e in self._read_first_asks() if e.key not in self.terms.must_pass)
 
-    def _tally(self, cut: Place | None, part: Slice | None, which: _Which) -> Tally:
-        if (key := (cut, part, which)) not in self._tallies:
-            entries = self.entries(cut, part, first_ask=which == "first")
-            if which == "uncached":
-                entries = (entry for entry in entries if not entry.warmed)
-            self._tallies[key] = tally_of(entries)
-        return self._tallies[key]
-
     def _newest(self, part: Slice | None) -> Tally:
         tally: Counter[Outcome] = Counter()
         answerable = 0
-        for entry in self.newest(None, part):
+        for entry in self.newest(part):
             tally[entry.outcome] += 1
             _, replied, failed, *_ = count_declines({entry.outcome: 1})
             # The last run shows the whole audit's errors, but too few of a slice's.
