@@ -3,6 +3,7 @@
 import re
 import zlib
 from codecs import BOM_UTF8
+from itertools import islice
 from typing import Any
 
 from pydantic_core import from_json
@@ -18,10 +19,11 @@ _MAX_MEMBERS = 10_000
 _INFLATE_STEP_BYTES = 16_384
 _GZIP_WBITS = 16 + zlib.MAX_WBITS
 
-_MAX_PARSED_BYTES = 64 * MIB
+MAX_PARSED_BYTES = 64 * MIB
 _COUNT_STEP_BYTES = 65_536
 # About how much memory the object, list, item or key that each of these stands for will take.
 _PARSED_BYTES = {b"{": 184, b"[": 88, b",": 80, b":": 48}
+_MAX_HALF_PAIRS = 100_000
 _HALF_PAIR = re.compile(
     rb"\\u(?:d[89ab][0-9a-f]{2}(?!\\ud[c-f])|(?<!\\ud[89ab]..\\u)d[c-f][0-9a-f]{2})", re.I
 )
@@ -101,29 +103,30 @@ def parse_json(body: bytes | str) -> Any:
 
 
 def _is_too_many_values(data: bytes) -> bool:
-    if len(data) * max(_PARSED_BYTES.values()) <= _MAX_PARSED_BYTES:
+    if len(data) * max(_PARSED_BYTES.values()) <= MAX_PARSED_BYTES:
         return False
-    if _parsed_bytes(data) <= _MAX_PARSED_BYTES:
+    if parsed_bytes(data) <= MAX_PARSED_BYTES:
         return False
     # Punctuation inside a string costs nothing, so count again without the strings.
     data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     total = in_string = 0
     for start in range(0, len(data), _COUNT_STEP_BYTES):
         pieces = data[start : start + _COUNT_STEP_BYTES].split(b'"')
-        total += _parsed_bytes(b"".join(pieces[in_string::2]))
-        if total > _MAX_PARSED_BYTES:
+        total += parsed_bytes(b"".join(pieces[in_string::2]))
+        if total > MAX_PARSED_BYTES:
             return True
         in_string = (in_string + len(pieces) - 1) % 2
     return False
 
 
-def _parsed_bytes(data: bytes) -> int:
+def parsed_bytes(data: bytes) -> int:
+    """Estimate the memory that JSON takes once it is parsed, apart from its text."""
     return sum(data.count(mark) * size for mark, size in _PARSED_BYTES.items())
 
 
 def _without_half_pairs(data: bytes) -> bytearray:
     """Replace the half of an emoji that is left when JavaScript cuts a text short."""
     mended = bytearray(data)
-    for found in _HALF_PAIR.finditer(data.replace(b"\\\\", b"__")):
+    for found in islice(_HALF_PAIR.finditer(data.replace(b"\\\\", b"__")), _MAX_HALF_PAIRS):
         mended[found.start() : found.end()] = b"\\ufffd"
     return mended
