@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeVar
+from unicodedata import normalize
 
 from auditor.clients.calls import Calls
 from auditor.clients.evidence import passages_in
@@ -50,7 +51,7 @@ _Record = TypeVar("_Record", Answer, Feedback)
 _Meaning = TypeVar("_Meaning")
 
 _PUNCTUATION = re.compile(r"[\W_]+")
-_EMOJI_STYLE = re.compile("[\ufe0f\U0001f3fb-\U0001f3ff]")
+_ORNAMENT = re.compile("['’\ufe0f\U0001f3fb-\U0001f3ff]|[.!]$")
 _NUMBER = re.compile(r"\+?(\d[\d,.' ]{0,30}?(?:e[+-]?\d{1,3})?|\.\d{1,20}) ?(ms|s|)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _YEAR_2000, _YEAR_2200 = 946_684_800, 7_258_118_400
@@ -174,7 +175,7 @@ def answer_of(values: Values) -> Answer:
         _total_tokens(fields),
         get("error"),
         get("verdict"),
-        get("columns", _NO_COLUMNS),
+        get("columns") or _NO_COLUMNS,
         aliases,
         get("abstained", False),
     )
@@ -249,7 +250,7 @@ def _one_of(meanings: Mapping[str, _Meaning]) -> Callable[[Any], _Meaning]:
     def read(value: Any) -> _Meaning:
         word = str(value).strip().lower()
         if word not in meanings:
-            word = _EMOJI_STYLE.sub("", word).replace("'", "").replace(" ", "_").replace("-", "_")
+            word = _ORNAMENT.sub("", normalize("NFKC", word)).replace(" ", "_").replace("-", "_")
             if word not in meanings:
                 raise ValueError
         return meanings[word]
@@ -279,7 +280,8 @@ def _time(value: Any) -> float | None:
 
 def _amount(text: str, *, is_whole: bool) -> tuple[float, str]:
     """Read a number as it is written in any country, and its unit of time if it has one."""
-    if not (found := _NUMBER.fullmatch(" ".join(text.lower().split()).replace("’", "'"))):
+    text = normalize("NFKC", text).strip().lower().replace("’", "'")
+    if not (found := _NUMBER.fullmatch(text)):
         raise ValueError
     digits, unit = found.groups()
     if grouped := _GROUPED.fullmatch(digits):
@@ -385,7 +387,7 @@ def _columns(value: Any) -> dict[str, str]:
     return {name: cell_text(cell) for name, cell in value.items() if cell is not None}
 
 
-_NO_COLUMNS = Answer._field_defaults["columns"]
+_NO_COLUMNS: Mapping[str, str] = Answer._field_defaults["columns"]
 _USAGE_ROLES = {name: role for name, (_, role) in _ROLES.items() if role.endswith("tokens")} | {
     "total": "tokens",
     **dict.fromkeys(("input", "prompt"), "input_tokens"),

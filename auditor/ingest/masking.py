@@ -43,10 +43,13 @@ _DOMAIN = regex.compile(
     rf"|(?:[\w\-]{{1,63}}+\.){{1,8}}(?:{_LETTER}{{2,63}}|{_UNSPACED}{{2,6}})"
     r"|\[[\d.]{7,15}\])"
 )
-_AT = re.compile(r"(?<=[^\s@])@(?=[^\s@.]{1,63}+\.)")
+_AT = re.compile(r"@(?<=[^\s@]@)(?=[^\s@.]{1,63}+\.)")
 
+_LONG_NUMBER = re.compile(r"[0-9](?:[ \t\r\n()./+_-]{0,4}+[0-9]){6,}+")
+_MARGIN_CHARS = 36
+"""Enough for the rest of a UUID, or for the words that introduce a number."""
 _IDENTIFIER = re.compile(
-    r"""(?<![0-9a-z])(?:
+    r"""(?=[0-9a-fi][-0-9a-fs ])(?<![0-9a-z])(?:
         [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}             # A UUID
       | (?=[0-9a-f]{16})(?=\d*+[a-f]++\d++[a-f])[0-9a-f]++      # A hash
       | (?<!\+)97[89](?:[- ]?\d){10}                            # An ISBN
@@ -58,7 +61,7 @@ _IDENTIFIER = re.compile(
 )
 _CARD_GAP = r"[ \t\r\n./+_-]{1,3}"
 _CARD = re.compile(
-    rf"(?<!\d)(?=[1-9]\d{{3}})(?!(?:19|20)\d\d\D)(?<!\d\.)(?=(?:\d(?:{_CARD_GAP})?+){{13}})"
+    rf"(?=[1-9]\d{{3}})(?<!\d)(?!(?:19|20)\d\d\D)(?<!\d\.)(?=(?:\d(?:{_CARD_GAP})?+){{13}})"
     rf"\d{{4,23}}+(?:{_CARD_GAP}\d{{4,13}}+(?!\d)){{0,3}}(?:{_CARD_GAP}\d{{1,3}}+(?!\d))?(?!\d)"
 )
 _CARD_LENGTHS = (16, 15, 19, 18, 17, 14, 13)
@@ -66,16 +69,18 @@ _DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
 
 _GAP = r"(?: ?[-/] ?|\.| {1,2}|\+| ?\( ?| ?\)[ .+-]{0,2})"
 _INTERNATIONAL = re.compile(
-    rf"(?:\((?=\+\d{{1,3}}\)))?(?<![\d)])\+[1-9](?:(?:{_GAP}|\) \()?\d){{7,14}}(?![\d:]\d|\d)"
+    rf"(?=[(+])(?:\((?=\+\d{{1,3}}\)))?(?<![\d)])"
+    rf"\+[1-9](?:(?:{_GAP}|\) \()?\d){{7,14}}(?!:?\d)"
 )
 _NORTH_AMERICAN = re.compile(
-    r"(?<![\d+])(?<!\d[-./])(?<!\d\d )(?:1[ .+-]?)?(?:\([2-9]\d\d\)[ .+-]?|[2-9]\d\d[ .+-])"
+    r"(?=[(1-9])(?<![\d+])(?<!\d[-./])(?:1[ .+-]?)?"
+    r"(?:\([2-9]\d\d\)[ .+-]?|(?<!\d\d )[2-9]\d\d[ .+-])"
     r"\d{3}[ .+-]\d{4}(?![-.]?\d)"
 )
 _DAY, _YEAR, _OCTET = r"[0-3]?\d", r"(?:1\d|20)\d\d", r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 _AMOUNT = r"(?:[1-9]\d{0,2}(?:[ .,]\d{3}){1,5}|[1-9]\d{0,14})(?:[.,]\d\d?)?"
 _QUANTITY = re.compile(
-    rf"""(?<!\d)(?=[\d$€£¥₹₩])(?:
+    rf"""(?=[\d$€£¥₹₩])(?<!\d)(?:
         [0-2]?\d:[0-5]\d(?::[0-5]\d(?:[.,]\d{{1,9}})?)?(?!\d)                   # A time
       | (?:[$€£¥₹₩]\ ?|(?<=USD\ |EUR\ |GBP\ )){_AMOUNT}(?!\d|-\d+-)             # A price
       | (?<!\d[-./])(?<!\b0\d\ )(?:
@@ -85,12 +90,12 @@ _QUANTITY = re.compile(
         | (?:{_OCTET}(?:\.{_OCTET}){{3}}                                        # An IP address
           | [1-9]\d{{0,3}}(?:\.\d{{1,5}})?\.\d(?:\.\d{{1,6}}){{1,2}}            # A version
           | [1-9]\d{{0,2}}(?:,\d{{3}}){{1,6}}(?:\.\d+)?
-          | (?!\d{{3}}\.\d{{7}}(?!\d))(?:0|[1-9]\d{{0,8}})\.\d++                # A decimal
+          | (?![2-9]\d\d\.\d{{7}}(?!\d))(?:0|[1-9]\d{{0,8}})\.\d++                # A decimal
           )(?!\.?\d)
     ))""",
     re.X,
 )
-_RUN = re.compile(rf"(?:\((?=\d{{1,5}}\)))?(?<!\d)(?=(?:\d{_GAP}?){{7}})\d++(?:{_GAP}\d++)*+")
+_RUN = re.compile(rf"(?=[(\d])(?:\((?=\d{{1,5}}\)))?\d++(?:{_GAP}\d++)*+")
 _DIGITS = re.compile(r"\d+")
 _YEARS = re.compile(rf"{_YEAR}(?:\D+{_YEAR}|[-/]\d\d)+")
 _ROUND = re.compile(r"[1-9]\d*00\D+[1-9]\d*00|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000|[1-9]\d{0,3}0{6,}")
@@ -101,7 +106,9 @@ _PHONE_CUE = re.compile(
     r"|reach me|my number|contact)|电话|電話|手机|手機|携帯|전화|тел)[^\d\]\n]{0,20}$",
     re.I,
 )
-_ORDER_CUE = re.compile(r"(?:order|invoice|ticket|ref|sku|part|model|#)[^\d\]\n]{0,12}$", re.I)
+_ORDER_CUE = re.compile(
+    r"(?:\b(?:order|invoice|ticket|ref|sku)(?: number| no| id| is)*|(?<!phone )#)[ :.#-]*$", re.I
+)
 _TIME_CUE = re.compile(r"(?:timestamp|epoch|unix|created|_at)[^\d\]\n]{0,12}$", re.I)
 
 
@@ -157,12 +164,12 @@ def _mask_once(text: str, kinds: Collection[str]) -> str:
 
     if not plain.isascii():
         plain = _UNUSUAL.sub(lambda found: _usual(found[0]), plain)
-    masked: list[tuple[int, int, str]] = []
-    for kind, find in _STEPS:
-        is_due = has_address if kind == "email" else has_number
-        if is_due and (kind != "phone" or kind in kinds) and (spans := list(find(plain))):
-            masked += [(start, end, f"[{kind}]") for start, end in spans if kind in kinds]
-            plain = _replaced(plain, [(start, end, "]" * (end - start)) for start, end in spans])
+    masked = [(*span, "[email]") for span in _addresses(plain)] if has_address else []
+    if has_number and ("card" in kinds or "phone" in kinds):
+        plain = _hidden(plain, [(start, end) for start, end, _ in masked])
+        for left, right in _around_numbers(plain):
+            found = _numbers(plain[left:right], kinds)
+            masked += [(left + start, left + end, f"[{kind}]") for start, end, kind in found]
     if not masked:
         return text
     if has_escapes:
@@ -171,8 +178,33 @@ def _mask_once(text: str, kinds: Collection[str]) -> str:
     return _replaced(text, sorted(masked))
 
 
+def _around_numbers(text: str) -> list[_Span]:
+    """Find the stretches that hold long numbers, so that the slower patterns skip the rest."""
+    spans: list[_Span] = []
+    for found in _LONG_NUMBER.finditer(text):
+        left = max(0, found.start() - _MARGIN_CHARS)
+        if spans and left <= spans[-1][1]:
+            left = spans.pop()[0]
+        spans.append((left, found.end() + _MARGIN_CHARS))
+    return spans
+
+
+def _numbers(text: str, kinds: Collection[str]) -> Iterator[tuple[int, int, str]]:
+    for kind, find in _STEPS:
+        if spans := list(find(text)):
+            yield from ((start, end, kind) for start, end in spans if kind in kinds)
+            text = _hidden(text, spans)
+            if not _LONG_NUMBER.search(text):
+                return
+
+
+def _hidden(text: str, spans: list[_Span]) -> str:
+    return _replaced(text, [(start, end, "]" * (end - start)) for start, end in spans])
+
+
 def _replaced(text: str, spans: list[tuple[int, int, str]]) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, label in spans:
         pieces += text[done:start], label
         done = end
@@ -243,14 +275,18 @@ def _passes_luhn(digits: bytes) -> bool:
 
 def _national_phones(text: str) -> Iterator[_Span]:
     for run in _RUN.finditer(text):
-        if _is_phone(run[0], text[max(0, run.start() - 32) : run.start()]):
+        if len(run[0]) >= 7 and _is_phone(
+            run[0], text[max(0, run.start() - _MARGIN_CHARS) : run.start()]
+        ):
             yield run.span()
 
 
 def _is_phone(run: str, before: str) -> bool:
-    """Tell whether seven or more digits, with gaps, are a phone number or several in a row."""
+    """Tell whether digits with gaps between them are a phone number or several in a row."""
     sizes = list(map(len, _DIGITS.findall(run)))
     digits = sum(sizes)
+    if digits < 7:
+        return False
     if digits > 15:
         # A mistyped card and an IBAN come in fours, and a serial number has no spaces.
         is_several = " " in run or "/" in run
@@ -259,13 +295,11 @@ def _is_phone(run: str, before: str) -> bool:
             return False
     if _YEARS.fullmatch(run) or _ROUND.fullmatch(run) or _THOUSANDS.fullmatch(run):
         return False
-    if _PHONE_CUE.search(before) and not (digits < 9 and _ORDER_CUE.search(before)):
-        return True
     if digits < 9:
-        return bool(_SHORT_PHONE.fullmatch(run)) and not _ORDER_CUE.search(before)
-    if run[0] == "0" or run[0] == "(":
-        return True
-    return max(sizes) > 2 and "+" not in run and not (run[0] == "1" and _TIME_CUE.search(before))
+        is_likely = _SHORT_PHONE.fullmatch(run) or _PHONE_CUE.search(before)
+        return bool(is_likely) and not _ORDER_CUE.search(before)
+    is_unlikely = max(sizes) <= 2 or "+" in run or (run[0] == "1" and _TIME_CUE.search(before))
+    return run[0] in "0(" or not is_unlikely or bool(_PHONE_CUE.search(before))
 
 
 def _matches(pattern: re.Pattern[str]) -> Callable[[str], Iterator[_Span]]:
@@ -274,7 +308,6 @@ def _matches(pattern: re.Pattern[str]) -> Callable[[str], Iterator[_Span]]:
 
 # Each step hides what it finds from the later ones. Those with no kind find what is left alone.
 _STEPS: tuple[tuple[str, Callable[[str], Iterator[_Span]]], ...] = (
-    ("email", _addresses),
     ("", _matches(_IDENTIFIER)),
     ("card", _cards),
     ("phone", _matches(_INTERNATIONAL)),
