@@ -10,7 +10,10 @@ from auditor.ingest.otlp.reduction import bounded_passages
 from auditor.ingest.records import Answer
 
 MAX_ALIASES = 16
+_MAX_GUARDS = 16
+_MAX_SEARCHES = 4
 _MAX_TOKENS = 2**31 - 1
+_IF_CUT_SHORT = "If the text is on, see that OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT isn't cutting it."
 _Value = TypeVar("_Value")
 
 
@@ -21,12 +24,15 @@ class Textless(NamedTuple):
 
 
 def is_whole(pieces: Sequence[Piece]) -> bool:
-    """Tell whether the root has come, and every model call has its text or has failed."""
+    """Tell whether the root has come, and every model call has its text or has failed.
+
+    A failed call still waits for its question, which may come later as a log event.
+    """
     if not any(piece.is_root for piece in pieces):
         return False
     calls = (span for span in spans_of(pieces) if span.kind == MODEL)
     return all(
-        call.error or (call.query is not None and (call.has_reply or call.abstained))
+        call.query is not None and (call.has_reply or call.abstained or call.error)
         for call in calls
     )
 
@@ -38,7 +44,7 @@ def assemble(pieces: Sequence[Piece]) -> Answer | Textless | None:
     doesn't, that call does. A trace that holds no answer gives None.
     """
     spans = spans_of(pieces)
-    guards = [span for span in spans if span.kind == GUARD]
+    guards = [span for span in spans if span.kind == GUARD][-_MAX_GUARDS:]
     own = [each for each in spans if not any(_is_inside(each, guard) for guard in guards)]
     models = [span for span in own if span.kind == MODEL]
     last = models[-1] if models else None
@@ -123,7 +129,7 @@ def _query(steps: list[Piece], call: Piece | None, spans: list[Piece]) -> str | 
     if asked and asked == call.query:
         # A search made before any model spoke holds the question that the prompt was built on.
         began_ns = min(span.end_ns for span in spans if span.kind == MODEL)
-        for search in searches:
+        for search in searches[:_MAX_SEARCHES]:
             is_stuffed = not search.context or any(each in asked for each in search.context)
             if search.end_ns < began_ns and is_stuffed and str(search.query) in asked:
                 return search.query
@@ -142,7 +148,8 @@ def _gave(span: Piece, source: Piece | None) -> bool:
 
 def _textless(call: Piece, spans: list[Piece]) -> Textless:
     client = call.client or _first(span.client for span in spans) or "genai-old"
-    return Textless(REMEDIES.get(client, REMEDIES["genai"]))
+    remedy = REMEDIES.get(client, REMEDIES["genai"])
+    return Textless(f"{remedy} {_IF_CUT_SHORT}")
 
 
 def _context(spans: list[Piece], call: Piece | None) -> tuple[str, ...]:

@@ -42,7 +42,9 @@ def records(body: bytes, *, is_logs: bool) -> Iterator[Record | Unreadable]:
                 listed = _list(scope or {}, items)
                 budget.spend(0, records=1 + len(listed))
                 source = Source(attributes, name, budget)
-                yield from (_record(item, source, is_logs) for item in listed)
+                listed.reverse()
+                while listed:  # Each is freed once it is read.
+                    yield _record(listed.pop(), source, is_logs)
     except _ShapeError as error:
         raise InputError(f"the body is not an OTLP export request in JSON: {error}") from None
 

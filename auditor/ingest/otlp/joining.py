@@ -8,6 +8,7 @@ from auditor.model import MAX_TOOL_CALLS, ToolCall
 
 MAX_PIECES = 2_000
 """Of one trace. Beyond that, only the last to end are read."""
+_MAX_MENTIONS = 8 * MAX_TOOL_CALLS
 
 
 def spans_of(pieces: Sequence[Piece]) -> list[Piece]:
@@ -38,8 +39,12 @@ def spans_of(pieces: Sequence[Piece]) -> list[Piece]:
 def tool_calls_of(spans: Iterable[Piece]) -> tuple[ToolCall, ...]:
     """Return each tool call once, with its result if any span gave that."""
     known: list[ToolCall] = []
+    seen: set[Call] = set()
     for span in spans:
         for call in span.calls:
+            if call in seen or len(seen) >= _MAX_MENTIONS:
+                continue
+            seen.add(call)
             arguments = call.parsed_arguments
             at = _find(known, call, arguments, has_run=span.kind == TOOL)
             if at is not None:

@@ -20,7 +20,9 @@ MAX_MESSAGES = 4 * MAX_TOOL_CALLS
 
 _ROLES = {
     **dict.fromkeys(("user", "human"), USER),
-    **dict.fromkeys(("assistant", "ai", "model", "chatbot", "aimessagechunk"), ASSISTANT),
+    **dict.fromkeys(
+        ("assistant", "ai", "model", "chatbot", "aimessagechunk", "generation"), ASSISTANT
+    ),
     **dict.fromkeys(("tool", "function"), TOOL),
     **dict.fromkeys(("system", "developer"), SYSTEM),
 }
@@ -60,8 +62,8 @@ def call_of(call_id: Any, name: Any, arguments: Any = None, result: Any = None) 
     """Return a tool call with bounded fields."""
     if isinstance(result, dict) and result.keys() == {"type", "value"}:
         result = result["value"]
-    elif isinstance(result, dict) and (message := read_message(result)) and message.calls:
-        result = message.calls[0].result
+    elif isinstance(result, dict) and (message := _unwrapped(result)).get("type") == TOOL:
+        result = message.get("content", result)
     return Call(
         identifier(call_id) or "", identifier(name) or "", _tool_text(arguments), _tool_text(result)
     )

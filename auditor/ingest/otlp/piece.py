@@ -85,7 +85,7 @@ class Piece(NamedTuple):
 
     def to_fields(self) -> dict[str, Any]:
         """Return the fields that differ from their defaults, as JSON holds them."""
-        fields = {
+        fields: dict[str, Any] = {
             name: value
             for name, value, default in zip(self._fields, self, _DEFAULTS, strict=True)
             if value != default

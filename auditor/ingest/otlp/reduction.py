@@ -19,6 +19,7 @@ from auditor.ingest.otlp.values import (
     clean,
     first,
     identifier,
+    values_in,
 )
 from auditor.ingest.records import MAX_ID_CHARS
 from auditor.model import MAX_PASSAGE_CHARS, MAX_PASSAGES, MAX_TOOL_CALLS
@@ -40,6 +41,9 @@ def piece_of(record: Record, service: str, at: int, columns: Collection[str]) ->
     if kind == MARK and not (is_root or session or own_columns):
         return None
     calls = (said.call,) if said.call else asked.calls + output.calls
+    # What is kept of a list takes more memory than its JSON, and arguments are parsed again later.
+    held = len(said.passages) + sum(3 + values_in(call.arguments or "") for call in calls)
+    record.source.budget.spend(held)
     resource = record.source.resource
     return Piece(
         service,

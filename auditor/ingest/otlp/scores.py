@@ -9,6 +9,8 @@ from auditor.ingest.otlp.thumbs import Score, ScoreError, feedback_of
 from auditor.ingest.otlp.values import Budget, identifier
 from auditor.ingest.records import Feedback, Refused
 
+_MAX_ERRORS = 100
+
 
 def read_scores(
     body: bytes, *, feedback_names: Collection[str] = ()
@@ -81,4 +83,7 @@ def _ingestion_reply(events: list[Any], refused: list[Refused]) -> dict[str, Any
 
 
 def _list_reply(scores: list[Any], refused: list[Refused]) -> dict[str, Any]:
-    return {"message": "Accepted"}
+    if not refused:
+        return {"message": "Accepted"}
+    errors = [{"message": f"score {at}: {problem}"} for at, problem in refused[:_MAX_ERRORS]]
+    return {"accepted": len(scores) - len(refused), "rejected": len(refused), "errors": errors}

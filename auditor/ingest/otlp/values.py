@@ -20,7 +20,8 @@ MAX_TOOL_CHARS = 20_000
 MAX_NOTE_CHARS = 2_000
 """Of an error's message or a comment."""
 MAX_EMBEDDED_VALUES = 100_000
-"""In one attribute that holds JSON."""
+MAX_EMBEDDED_CHARS = 4_000_000
+"""Of one attribute that holds JSON."""
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -86,6 +87,11 @@ def first(fields: dict[str, Any], *names: str) -> Any:
     return None
 
 
+def values_in(text: str) -> int:
+    """Estimate the values in JSON without parsing it. Most commas are taken for prose."""
+    return text.count("{") + text.count("[") + text.count(",") // 4
+
+
 def embedded(value: Any, budget: Budget | None = None) -> Any:
     """Parse text that holds a JSON object, list or string, and return other values as they are.
 
@@ -93,13 +99,12 @@ def embedded(value: Any, budget: Budget | None = None) -> Any:
     """
     if not isinstance(value, str) or not value.startswith(("{", "[", '"')):
         return value
-    containers = value.count("{") + value.count("[")
-    size = containers + value.count(",") // 4
+    size = values_in(value)
     if budget:
         budget.spend(size)
     try:
-        if size <= MAX_EMBEDDED_VALUES:
-            return parse_json(value.encode(errors="replace"))
+        if size <= MAX_EMBEDDED_VALUES and len(value) <= MAX_EMBEDDED_CHARS:
+            return parse_json(value)
     except InputError:
         pass
     return None if "".join(value[:40].split()).startswith(('{"', "[{", "[[")) else value

@@ -29,6 +29,7 @@ SESSION_KEYS = (
     "traceloop.association.properties.session_id",
     "ai.telemetry.metadata.sessionId",
     "ai.telemetry.metadata.session_id",
+    "ai.settings.context.sessionId",
 )
 METADATA_PREFIXES = (
     "langfuse.trace.metadata.",
@@ -52,8 +53,8 @@ REMEDIES = {
         "OPENINFERENCE_HIDE_* variables for messages and text, or their like in TraceConfig."
     ),
     "openllmetry": (
-        "Set TRACELOOP_TRACE_CONTENT=true. With use_legacy_attributes=False the text goes as "
-        "log events, so the service needs an OTLP logs exporter too."
+        "Set TRACELOOP_TRACE_CONTENT=true. If it is set to send events, the text goes as "
+        "logs, so the service needs an OTLP logs exporter too."
     ),
     "langfuse": (
         "Set LANGFUSE_OBSERVE_DECORATOR_IO_CAPTURE_ENABLED=true, leave capture_input and "

@@ -18,6 +18,7 @@ KINDS = {
     "guardrail": GUARD,
     "evaluator": GUARD,
 }
+_CHAT_KEYS = {"messages", "contents", "input"}
 
 
 def read(record: Record) -> Said | None:
@@ -45,8 +46,9 @@ def read(record: Record) -> Said | None:
 def _model_call(record: Record) -> Said:
     found = record.attributes
     # The SDK's limit drops numbered attributes from a long chat, and leaves `input.value` whole.
-    asked = read_input(record.json("input.value"))
-    if not asked.is_shown or found.get("input.mime_type") != "application/json":
+    request = record.json("input.value")
+    asked = read_input(request)
+    if not (asked.is_shown and isinstance(request, dict) and request.keys() & _CHAT_KEYS):
         listed = _messages(record, "llm.input_messages")
         asked = read_input(listed) if listed else asked
     response = record.json("output.value")
