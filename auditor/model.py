@@ -94,6 +94,8 @@ class Query(NamedTuple):
     turns: tuple["Query", ...] = ()
     """If it is a conversation. Its own text and references then only describe these."""
     must_pass: bool = False
+    is_judged: bool = False
+    """It is a live answer's query, and the service or a person has given the verdict."""
 
     @property
     def parts(self) -> tuple["Query", ...]:
@@ -102,7 +104,7 @@ class Query(NamedTuple):
 
     @property
     def expects(self) -> Expectation:
-        if self.references:
+        if self.references or self.is_judged:
             return Expectation.ANSWER
         return Expectation.UNKNOWN if self.answerable else Expectation.DECLINE
 
@@ -281,16 +283,28 @@ class Outcome(NamedTuple):
     judged: Verdict | None = None
     """The judge's own verdict, if `verdict` is a person's mark."""
     checks: Grades = ()
+    complained: bool = False
+    """A live answer's latest feedback is a thumbs-down."""
 
     @property
     def before_marks(self) -> "Outcome":
         if not (self.judged or self.checks):
             return self
         checks = tuple([each.before_marks for each in self.checks])
-        return Outcome(self.judged or self.verdict, self.expects, self.cache_hit, None, checks)
+        return self._replace(verdict=self.judged or self.verdict, judged=None, checks=checks)
 
     def graded_by(self, check: str | None) -> Graded | None:
         return next((each for each in self.checks if each.check == check), None)
+
+
+class Thumbs(NamedTuple):
+    """What a user said of a live answer."""
+
+    is_complaint: bool
+    comment: str | None = None
+
+    def __str__(self) -> str:
+        return "down" if self.is_complaint else "up"
 
 
 class Trial(NamedTuple):
@@ -306,6 +320,7 @@ class Trial(NamedTuple):
     """One for each of its audit's checks."""
     first_try: str | None = None
     """What went wrong at first, if this is a must-pass row that was asked again."""
+    feedback: Thumbs | None = None
 
     @property
     def query(self) -> Query:
@@ -323,7 +338,8 @@ class Trial(NamedTuple):
     def outcome(self) -> Outcome:
         seen, result = self.observation, self.result
         facts = result.verdict, seen.query.expects, seen.reply.cache_hit, result.judged
-        return Outcome(*facts, self.grades if self.findings else ())
+        complained = self.feedback is not None and self.feedback.is_complaint
+        return Outcome(*facts, self.grades if self.findings else (), complained)
 
     @property
     def paid_tokens(self) -> list[int]:
@@ -347,7 +363,10 @@ class Trial(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A trial's place among all of an audit's trials, in the order drawn."""
+    """A trial's place among all of an audit's trials, in the order drawn.
+
+    A live answer's is in run 0, at the answer's number.
+    """
 
     run: int
     position: int

@@ -9,6 +9,7 @@ from aiohttp import web
 from auditor.api.status import stored_standing
 from auditor.judges.pool import JudgePool
 from auditor.replay.audit import prepare
+from auditor.replay.keeper import Keeper
 from auditor.replay.operations import adopt
 from auditor.replay.run_log import RunLog
 from auditor.replay.scheduled import Duty, claim, perform
@@ -25,7 +26,7 @@ def down(_):
 class Bot:
     def __init__(self, project, server, database):
         self.project, self.server, self.database = project, server, database
-        self.now = time.time()
+        self.now, self.keeper = time.time(), Keeper(database)
 
     def configure(self, rows=None, target=(), **settings):
         """`rows` may be their number."""
@@ -41,7 +42,7 @@ class Bot:
     def claim(self, after_s=1):
         self.now += after_s
         with self.database.writing() as transaction:
-            return claim(transaction, self.audit, self.now)
+            return claim(transaction, self.audit, self.now, kept=self.keeper.last("bot"))
 
     def perform(self, claimed, as_begun=None):
         async def performed():
@@ -56,6 +57,7 @@ class Bot:
             current=lambda _: self.audit,
             own_url="http://127.0.0.1:1",
             judges=judges,
+            keeper=self.keeper,
             broker=broker,
         )
 

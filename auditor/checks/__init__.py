@@ -23,13 +23,16 @@ def _opened_by(module: str) -> _Open:
     return lambda *arguments: import_module(f"{__name__}.{module}").open_check(*arguments)
 
 
+PLAIN: dict[str, Check] = {
+    "json": shape.check,
+    "latency": measured.check_latency,
+    "text": text.check,
+    "tokens": measured.check_tokens,
+    "tools": calls.check,
+}
+"""Those that have nothing to open."""
+
 CHECKS: dict[str, _Open] = {
-    "grounded": _opened_by("grounded"),
-    "json": _always_open(shape.check),
-    "latency": _always_open(measured.check_latency),
-    "python": _opened_by("python"),
-    "rubric": _opened_by("rubric"),
-    "text": _always_open(text.check),
-    "tokens": _always_open(measured.check_tokens),
-    "tools": _always_open(calls.check),
+    **{kind: _always_open(check) for kind, check in PLAIN.items()},
+    **{kind: _opened_by(kind) for kind in ("grounded", "python", "rubric")},
 }

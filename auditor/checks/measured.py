@@ -11,6 +11,8 @@ async def check_latency(
     terms: LatencySettings, seen: Observation, _: Sequence[Observation]
 ) -> Finding:
     assert terms.max
+    if not seen.latency_s:
+        return Finding(Grade.UNSURE, "the answer doesn't say how long it took")
     if seen.latency_s <= terms.max:
         return PASSED
     return failed(f"took {seen.latency_s:.3f} s, against a max of {terms.max:g} s")

@@ -1,7 +1,7 @@
 """Works out which checks an audit has, and refuses those that could never apply."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
 from auditor.checks.checking import NamedCheck
@@ -22,7 +22,7 @@ from auditor.settings.secrets import Secrets, plain_references
 
 def plan_checks(config: Config, audit: str, queries: Sequence[Query]) -> list[NamedCheck]:
     """List the config's checks, and then those that rows bring. Raises InputError."""
-    settings, checks = config.settings.audits[audit], []
+    settings, checks = config.replayed(audit), []
     for name, each in settings.checks.items():
         with config.document.blame("audits", audit, "checks", name):
             checks.append(named := NamedCheck(name, each, _version(config, audit, each, queries)))
@@ -65,13 +65,16 @@ def _brought(queries: Sequence[Query], audit: AuditSettings) -> dict[str, BaseCh
 
 
 def _version(config: Config, audit: str, check: BaseCheck, queries: Sequence[Query]) -> str:
-    """Hash a check's standard, and after a dot, all else that its grades depend on.
-
-    Raises InputError if the target gives it nothing to check.
-    """
-    target, secrets = config.settings.audits[audit].target, Secrets(config.folder)
+    """Return a check's version. Raises InputError if the target gives it nothing to check."""
+    target = config.replayed(audit).target
     if lacking := check.lacking(target, queries):
         raise InputError(f"{lacking}.")
+    return version_of(config, check, {key: getattr(target, key) for key in check.reads})
+
+
+def version_of(config: Config, check: BaseCheck, paths: Mapping[str, object]) -> str:
+    """Hash a check's standard, and after a dot, its code and the `paths` to its evidence."""
+    secrets = Secrets(config.folder)
     setup, code = check.setup(secrets), ""
     if isinstance(check, PythonCheckSettings):
         code, sources = code_of_function(check.function, config.folder)
@@ -80,7 +83,6 @@ def _version(config: Config, audit: str, check: BaseCheck, queries: Sequence[Que
         code = " ".join(each.name for each in (check.model, check.multilingual_model) if each)
     values = [*map(secrets.expand, plain_references(setup.get("endpoint", {})))]
     config.files.update(secrets.files)
-    paths = {key: getattr(target, key) for key in check.reads}
     return f"{_hash([setup, values])}.{_hash([code, paths])}"
 
 

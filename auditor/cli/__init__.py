@@ -22,6 +22,8 @@ from auditor.cli.db import db
 from auditor.cli.demo import demo
 from auditor.cli.explain import explain
 from auditor.cli.export import export
+from auditor.cli.forget import forget
+from auditor.cli.ingest import ingest
 from auditor.cli.init import init
 from auditor.cli.logs import start_logging
 from auditor.cli.memorization import memorization
@@ -83,6 +85,8 @@ class _Commands(click.Group):
         demo,
         explain,
         export,
+        forget,
+        ingest,
         init,
         memorization,
         notify,

@@ -14,17 +14,26 @@ from auditor.printable import printable
 def check(names: tuple[str, ...], config_path: Path | None, as_json: bool) -> None:
     """Validate the config and the hold-outs. Sends nothing."""
     from auditor.api.databases import database_location
+    from auditor.ingest.audit import LiveAudit
+    from auditor.ingest.sampling import try_checks
     from auditor.replay.check import check_connections, look_ahead
+    from auditor.report.data import live_outlook
     from auditor.report.terminal import Terminal
 
     config = options.read_config(config_path)
     database_location(config)
-    audits = options.prepare_audits(config, names)
+    either = options.prepare_either(config, names)
+    audits = [each for each in either if not isinstance(each, LiveAudit)]
+    live = [each for each in either if isinstance(each, LiveAudit)]
+    for each in live:
+        options.run_async(try_checks(each))
     for warning in options.run_async(check_connections(config, audits)):
         click.echo(f"warning: {printable(warning)}", err=True)
     outlooks = [look_ahead(audit) for audit in audits]
     if as_json:
-        options.print_json({"audits": [asdict(outlook) for outlook in outlooks]})
+        options.print_json({"audits": [*map(asdict, outlooks), *map(live_outlook, live)]})
     else:
         for outlook in outlooks:
             Terminal().outlook(outlook)
+        for each in live:
+            Terminal().live_outlook(live_outlook(each))

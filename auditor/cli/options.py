@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from aiohttp import web
 
     from auditor.contracts.standing import Standing
+    from auditor.ingest.audit import AnyAudit
     from auditor.replay.audit import Audit
     from auditor.settings.config import Config
     from auditor.store.database import Database, Transaction
@@ -102,9 +103,17 @@ async def config_or_demo(
 
 
 def prepare_audits(config: Config, names: Sequence[str]) -> list[Audit]:
+    """Prepare the replayed audits that are named, or all of those."""
     from auditor.replay.audit import prepare
 
-    return [prepare(config, name) for name in config.select(names)]
+    return [prepare(config, name) for name in config.select(names or [*config.settings.replayed])]
+
+
+def prepare_either(config: Config, names: Sequence[str]) -> list[AnyAudit]:
+    """Prepare the audits that are named, or all, whether they are replayed or live."""
+    from auditor.ingest.audit import prepare_any
+
+    return [prepare_any(config, name) for name in config.select(names)]
 
 
 @contextmanager
@@ -147,10 +156,11 @@ def changing(config: Config, override: str | None) -> Iterator[Transaction]:
         yield transaction
 
 
-def catch_up(audit: Audit, database: Database | None, **options: Any) -> None:
+def catch_up(audit: AnyAudit, database: Database | None, **options: Any) -> None:
     """Have a judge that has changed see the stored answers, and say so."""
     from auditor.api import status
     from auditor.cli.progress import step_bar
+    from auditor.replay.audit import Audit
 
     def on_progress(done: int, total: int) -> None:
         if not done:
@@ -163,7 +173,7 @@ def catch_up(audit: Audit, database: Database | None, **options: Any) -> None:
 
     moves: list[Callable[..., None]] = []
     with ExitStack() as bars:
-        if database:
+        if database and isinstance(audit, Audit):
             run_async(status.catch_up(audit, database, on_progress=on_progress, **options))
 
 

@@ -25,7 +25,7 @@ def status(
     from auditor.report.terminal import Terminal
 
     config = options.read_config(config_path)
-    audits = options.prepare_audits(config, names)
+    audits = options.prepare_either(config, names)
     with options.existing_database(config, database) as store:
         for audit in audits:
             options.catch_up(audit, store)

@@ -44,6 +44,7 @@ class BlindCause(StrEnum):
     CACHED = "cached"
     FLAG = "flag"
     CHECK = "check"
+    QUIET = "quiet"
 
 
 class Blindness(NamedTuple):

@@ -9,6 +9,9 @@ and (1-q)/(1-t) otherwise, and keeps
 
 While no trial's chance of an event exceeds t, mean(R) gains at most 1 a trial in expectation, so
 it takes at least A trials on average to reach A.
+
+Live traffic isn't known in advance, so its budget is counted in time. In place of 1 a trial, R
+gains the share of the budget's period that has passed, spread over the trials since, and A is 1.
 """
 
 import math
@@ -43,6 +46,7 @@ def feed(
     run: int,
     positions: Sequence[int],
     events: Sequence[bool],
+    gain: float = 1,
 ) -> tuple[Detector, bool]:
     """Feed in a run's trials, in the order drawn. Return the new detector, and if it tripped.
 
@@ -60,9 +64,10 @@ def feed(
     # Unrolled, R is the sum and C the largest of the products of L since each possible change:
     # column 0 stands for the changes before this run, and column i for one at its i-th trial.
     starts = np.empty_like(walk)
-    starts[:, 1:] = -walk[:, :-1]
+    starts[:, 1:] = math.log(gain) - walk[:, :-1]
     starts[:, 0] = [each.log_r for each in before]
     log_r = (walk + np.logaddexp.accumulate(starts, axis=1))[:, 1:]
+    starts[:, 1:] = -walk[:, :-1]
     starts[:, 0] = [each.log_c for each in before]
     log_c = walk[:, -1] + starts.max(axis=1)
     restarts = [
@@ -77,3 +82,14 @@ def feed(
 def change_point(detector: Detector) -> Place:
     """Return the place of the trial at which the change most likely came."""
     return max(detector, key=lambda each: each.log_c).restart
+
+
+def log_evidence(k: float, n: float, threshold: float) -> float:
+    """Return the log of the mean likelihood ratio of k events in n trials, over the alternatives.
+
+    While the rate is within the threshold, the ratio reaches 1/a with a chance of at most a,
+    however many trials are added and however often it is looked at.
+    """
+    logs = [d * k - n * math.log1p(threshold * math.expm1(d)) for d in LOG_ODDS_DISTANCES]
+    most = max(logs)
+    return most + math.log(sum(math.exp(each - most) for each in logs) / len(logs))

@@ -1,5 +1,6 @@
 """Decides when an incident opens and closes. docs/paging.md has the rules and their guarantee."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
@@ -8,8 +9,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.detector import Detector, change_point, feed
-from auditor.contracts.rates import NO_TRIALS, Count, Unseen, add
+from auditor.contracts.detector import Detector, change_point, feed, log_evidence
+from auditor.contracts.rates import FAILURES, NO_TRIALS, Count, Unseen, add
 from auditor.contracts.reviews import CARRIED_WITHIN
 from auditor.contracts.unsure import CLEAR, is_above, unsure_share
 from auditor.contracts.watch import Watch
@@ -21,6 +22,8 @@ MAX_DOUBTS = 3
 _QUIET_STREAKS = 100
 """Doubts lapse after this many times `confirm_runs` runs without an incident."""
 _WORSE_ODDS = 1.5
+_SPENT_WITHIN = (1e-15, 0.01)
+"""Of a budget in time, what one look may spend, however soon or late it comes."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Rule:
     budget_trials: float | None = None
     """The trials scheduled in `false_page_every`. With it, only the detector opens an incident."""
     page_when: Literal["breached", "unproven"] = "breached"
+    budget_s: float | None = None
+    """For live traffic, the time for one false page: half the detector's, half the window's."""
 
 
 class Move(Enum):
@@ -47,6 +52,7 @@ class Transition(NamedTuple):
 
 
 _PAST_ITS_BOUND = Transition(Move.OPENS, "The rate is past its bound.")
+_WINDOW_SHOWS = Transition(Move.OPENS, "The rate over the window is past its bound.")
 _Result = tuple[Watch, Transition | None]
 
 
@@ -74,6 +80,12 @@ class Step:
     """Counts like `window`, without such replays, if there can be any."""
     hidden: Callable[[int], float] = lambda _: 0
     """Says what share of the newest n trials may hide what the open incident is about."""
+    positions: Sequence[int] | None = None
+    """Those of the trials in `seen`, if they are not its indexes."""
+    elapsed_s: float = 0
+    """The time since the run before, which a budget in time is charged."""
+    look_s: float = 0
+    """What a look at the window is charged instead, if one test covers many looks."""
 
     def advance(self, watch: Watch) -> _Result:
         """Move the contract's watch on by this run, and say if its incident changes."""
@@ -84,7 +96,9 @@ class Step:
             watch = replace(
                 watch, doubts=0 if lapsed else watch.doubts, quiet_runs=watch.quiet_runs + 1
             )
-        if self.is_open:
+        if self.is_open and watch.unconfirmed:
+            looks = self._confirmation, self._closing_streak, self._worsening
+        elif self.is_open:
             looks = self._recovery, self._closing_streak, self._worsening
         else:
             looks = self._regression, self._regression_behind_cache, self._opening_streak
@@ -92,7 +106,10 @@ class Step:
             watch, change = look(watch)
             if change:
                 basis = self._basis(change.move is not Move.CLOSES)
-                return replace(watch.restarted(basis), doubts=watch.doubts), change
+                new = replace(watch.restarted(basis), doubts=watch.doubts, unconfirmed=False)
+                if change is _WINDOW_SHOWS:
+                    new = replace(new, unconfirmed=True, detector=watch.detector)
+                return new, change
         return watch, None
 
     def _basis(self, is_open: bool) -> str:
@@ -104,7 +121,7 @@ class Step:
             *contract.prior,
             contract.min_queries,
             rule.confirm_runs,
-            rule.budget_trials or 0,
+            rule.budget_trials or rule.budget_s or 0,
         )
         words = (contract.rate, contract.bound, rule.page_when, "open" if is_open else "closed")
         counted = ["first_ask"] if contract.first_ask else []
@@ -143,16 +160,27 @@ class Step:
         event = (self.contract.bound == "max") == bad
         events = {event} if bad else {event, Unseen.UNSURE}
         skipped = Unseen.IGNORED, Unseen.FAILED
-        positions = [position for position, each in enumerate(seen) if each not in skipped]
+        counted = [index for index, each in enumerate(seen) if each not in skipped]
+        # Two detectors share one budget.
+        budget = (self.rule.budget_trials or DEFAULT_BUDGET_TRIALS) * (2 if self.warmed else 1)
+        gain = 1.0
+        if self.rule.budget_s and counted:
+            budget, gain = 1, self._spent(self.elapsed_s) / len(counted)
         return feed(
             detector,
             bound if event else 1 - bound,
-            # Two detectors share one budget.
-            (self.rule.budget_trials or DEFAULT_BUDGET_TRIALS) * (2 if self.warmed else 1),
+            budget,
             run=self.run,
-            positions=positions,
-            events=[seen[position] in events for position in positions],
+            positions=[self.positions[index] for index in counted] if self.positions else counted,
+            events=[seen[index] in events for index in counted],
+            gain=gain,
         )
+
+    def _spent(self, seconds: float) -> float:
+        """Return the chance of a false page that the detector, or the window, gets in this time."""
+        assert self.rule.budget_s
+        least, most = _SPENT_WITHIN
+        return min(max(seconds / self.rule.budget_s / 2, least), most)
 
     def _regression(self, watch: Watch) -> _Result:
         if self.warmed and not watch.second:
@@ -183,11 +211,34 @@ class Step:
             return (), (replace(watch, cut=point), moved_past)
         change = _PAST_ITS_BOUND if contract.is_breached(self.window(watch.cut)) else None
         # A corrected interval is wider, so the trials since the change get time to add up.
-        waits = contract.follows_marks(count) and not contract.is_holding(count)
+        # So do live answers, the newest of which have yet to get their feedback.
+        is_early = contract.follows_marks(count) or self.rule.budget_s
+        waits = is_early and not contract.is_holding(count)
         return detector if waits else (), (watch, change)
+
+    def _window_test(self, watch: Watch) -> _Result:
+        """Open on what the detector never reads: late feedback, marks and later turns."""
+        if (contract := self.contract).rate == FAILURES:  # An outage that is over is no blindness.
+            return watch, None
+        count = self.window(watch.cut)
+        k, n, *_ = contract.at_best(count)
+        bad = (k, n, contract.threshold)
+        if contract.bound == "min":
+            bad = (n - k, n, 1 - contract.threshold)
+        is_shown = log_evidence(*bad) >= -math.log(self._spent(self.look_s or self.elapsed_s))
+        return watch, _WINDOW_SHOWS if is_shown and contract.is_breached(count) else None
+
+    def _confirmation(self, watch: Watch) -> _Result:
+        """Let the detector look for a recovery only once it has shown that it sees the fault."""
+        detector, tripped = self._feed(watch.detector, self.seen, self.contract.threshold)
+        if tripped and self.contract.is_breached(self.window(point := change_point(detector))):
+            return replace(watch, detector=(), cut=point, unconfirmed=False), None
+        return replace(watch, detector=detector), None
 
     def _opening_streak(self, watch: Watch) -> _Result:
         contract, rule = self.contract, self.rule
+        if rule.budget_s:
+            return self._window_test(watch)
         # A budget leaves the opening to the detector, which alone carries the guarantee.
         if rule.budget_trials and not self._has_only_window:
             return watch, None
@@ -238,6 +289,8 @@ class Step:
 
     def _closing_streak(self, watch: Watch) -> _Result:
         contract, scaled, count = self.contract, self._scaled, self.window(watch.cut)
+        if self.positions == [] and not watch.unconfirmed:  # No traffic is no run in the streak.
+            return watch, None
         watch = self._extended(
             watch,
             contract.is_holding(count)
@@ -248,7 +301,7 @@ class Step:
         if watch.streak_runs < self.rule.confirm_runs * 2**watch.doubts:
             return watch, None
         # The window alone won't do: it may be full of trials from a spell that showed nothing.
-        own = None if self._has_only_window else watch.streak_count
+        own = None if self._has_only_window or watch.unconfirmed else watch.streak_count
         if own and not self._is_within(own, watch, scaled):
             return watch, None
         if self._is_unproven:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from functools import lru_cache, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from auditor.model import Expectation, Grade, Outcome, Verdict
@@ -14,6 +15,8 @@ CORRECT_RATE = "correct_rate"
 I_DONT_KNOW_RATE = "i_dont_know_rate"
 CACHE_HIT_RATE = "cache_hit_rate"
 ERROR_RATE = "error_rate"
+COMPLAINT_RATE = "complaint_rate"
+"""Only live audits have it."""
 FAILURES = "failures"
 """Errors and the judge's failures. Every audit watches this rate, and no report lists it."""
 MUST_PASS_RATE = "must_pass"
@@ -97,7 +100,9 @@ RATES = {
     CACHE_HIT_RATE: Rate("cached", "Cache hits", False, _is_cached),
     ERROR_RATE: Rate("failed", "Errors", True, _is_error),
 }
-
+LIVE_RATES = RATES | {
+    COMPLAINT_RATE: Rate("disliked", "Complaints", True, attrgetter("complained")),
+}
 
 _EVENT_OF: dict[Grade, bool | Unseen] = {
     Grade.FAIL: True,
@@ -150,7 +155,7 @@ def rate_named(name: str) -> Rate:
         return Rate("failing", "Must-pass rows", True, _fails_anything)
     if check := check_of(name):
         return Rate("failing", f"Failures of “{check}”", True, partial(_fails, check))
-    return RATES[name]
+    return LIVE_RATES[name]
 
 
 def is_graded(rate: str) -> bool:

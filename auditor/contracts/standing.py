@@ -65,6 +65,20 @@ class ReserveStanding(NamedTuple):
     note: str = ""
 
 
+class Traffic(NamedTuple):
+    """What a live audit's window holds."""
+
+    answers: int = 0
+    counted: int = 0
+    """One for each session."""
+    with_feedback: int = 0
+    """Of those counted."""
+    last_answer_at: float | None = None
+    marks: int = 0
+    marked_wrong: int = 0
+    notes: Sequence[str] = ()
+
+
 @dataclass(frozen=True)
 class Standing:
     name: str
@@ -83,6 +97,8 @@ class Standing:
     confidence: ConfidenceCode = field(default_factory=ConfidenceCode)
     reserve: ReserveStanding | None = None
     must_pass: Sequence[RowStanding] = ()
+    traffic: Traffic | None = None
+    """Only a live audit has it."""
 
     @property
     def shown_rates(self) -> dict[str, RateStanding]:

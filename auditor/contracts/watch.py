@@ -34,12 +34,15 @@ class Watch:
     """It looks for a regression behind a cache or, while an incident is open, past `worse_at`."""
     worse_at: float | None = None
     """The rate past which an open incident is clearly worse than it has been."""
+    unconfirmed: bool = False
+    """The window opened the incident, and the detector has yet to see what is wrong."""
 
     def usual_for(self, judge: str) -> Share | None:
         return self.usual_unsure if judge == self.judge else None
 
     def restarted(self, basis: str) -> "Watch":
-        return Watch(self.cut, basis, usual_unsure=self.usual_unsure, judge=self.judge)
+        kept = ("usual_unsure", "judge", "unconfirmed")
+        return Watch(self.cut, basis, **{name: getattr(self, name) for name in kept})
 
     def to_json(self) -> str:
         fields = vars(self) | {

@@ -14,8 +14,8 @@ from auditor.daemon import reload
 from auditor.daemon.events import log, log_notices
 from auditor.errors import StoreError
 from auditor.notice import Notice
-from auditor.replay.audit import Audit
-from auditor.replay.operations import adopt, watched_topics
+from auditor.replay.base import BaseAudit
+from auditor.replay.operations import adopt
 from auditor.settings.config import Config
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock, clock_error_s
@@ -27,7 +27,7 @@ from auditor.store.writing import write
 class Adoption:
     def __init__(self, live: reload.LiveConfig, database: Database) -> None:
         self._live, self._database = live, database
-        self._adopted: Mapping[str, Audit] | None = None
+        self._adopted: Mapping[str, BaseAudit] | None = None
         self._marked_at: dict[str, float] = {}
         self._contested: set[str] = set()
 
@@ -42,7 +42,7 @@ class Adoption:
             self._marked_at = {}  # No replica could object meanwhile.
         return self._live.audits is self._adopted
 
-    async def _adopt(self, config: Config, audits: Mapping[str, Audit]) -> None:
+    async def _adopt(self, config: Config, audits: Mapping[str, BaseAudit]) -> None:
         def take(transaction: Transaction) -> tuple[dict[str, str], float]:
             _, strays = adopt(transaction, config, audits, clock(transaction), only=())
             hand_over(transaction, config)
@@ -58,10 +58,10 @@ class Adoption:
             remedy = f"If no daemon runs that any more, `auditor reset '{name}'` closes it."
             log("stray_incident", f"{name} is paging under {owner}. {remedy}", logging.WARNING)
 
-    async def _sweep(self, config: Config, audits: Mapping[str, Audit]) -> None:
+    async def _sweep(self, config: Config, audits: Mapping[str, BaseAudit]) -> None:
         found = await asyncio.to_thread(self._read)
-        paging = {each.audit for each in found} & audits.keys()
-        watched = {(name, topic) for name in paging for topic in watched_topics(audits[name])}
+        own = (each for each in found if each.audit in audits)
+        watched = {(e.audit, e.topic) for e in own if audits[e.audit].watches(e.topic)}
         kept = {
             each.key for each in found if each.is_marked and (each.audit, each.topic) in watched
         }

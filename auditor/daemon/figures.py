@@ -6,11 +6,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from auditor.api.status import read_standing
-from auditor.replay.audit import Audit
+from auditor.ingest.audit import AnyAudit, LiveAudit
+from auditor.replay.keeper import Keeper
 from auditor.report.metrics import AuditFigures
-from auditor.store.audits import find_setup
 from auditor.store.database import Database
-from auditor.store.survey import AuditOverview, oldest_in_window
+from auditor.store.survey import AuditOverview
 from auditor.store.totals import read_totals
 
 _RESERVE_FRESH_FOR_S = 60  # Another audit can spend it, which changes no revision of this one.
@@ -29,39 +29,45 @@ class CachedFigures(NamedTuple):
     read_at: float
     expires_at: float
 
-    def as_of(self, audit: Audit, overview: AuditOverview) -> AuditFigures:
+    def as_of(self, audit: AnyAudit, overview: AuditOverview) -> AuditFigures:
         """Put in the latest incidents, pause and last run: a late reading is no overdue audit."""
         reading = self.figures.reading
-        audit = audit if self._are_of(audit) else reading.audit
-        return self.figures._replace(reading=replace(reading, audit=audit, overview=overview))
+        # A live audit's reading has the contracts of its slices too.
+        is_current = not isinstance(audit, LiveAudit) and reading.audit.counts_like(audit)
+        own = audit if is_current else reading.audit
+        return self.figures._replace(reading=replace(reading, audit=own, overview=overview))
 
-    def lag(self, audit: Audit, overview: AuditOverview, now: float) -> Lag:
+    def lag(self, audit: AnyAudit, overview: AuditOverview, now: float) -> Lag:
         then = self.figures.reading.overview
         was_reset = overview.stored.reset_at != then.stored.reset_at
-        if was_reset or overview.incidents != then.incidents or not self._are_of(audit):
+        if (
+            was_reset
+            or overview.incidents != then.incidents
+            or not self.figures.reading.audit.counts_like(audit)
+        ):
             return Lag.URGENT
         if overview.stored != then.stored:
             scheduled = overview.running or then.running or overview.last_slot != then.last_slot
             return Lag.ROUTINE if scheduled else Lag.URGENT
         return Lag.NONE if self.read_at <= now < self.expires_at else Lag.ROUTINE
 
-    def _are_of(self, audit: Audit) -> bool:
-        # A reload makes every audit anew, but keeps the hold-out only if the settings stayed.
-        own = self.figures.reading.audit
-        return own.holdout is audit.holdout and own.judges_like(audit)
 
-
-def read_figures(database: Database, audit: Audit, now: float) -> CachedFigures:
+def read_figures(
+    database: Database, audit: AnyAudit, now: float, keeper: Keeper | None = None
+) -> CachedFigures:
     """Read an audit's figures. They expire when the oldest trial leaves the window by age."""
+    if isinstance(audit, LiveAudit):  # Each of its runs changes its row, so they don't expire.
+        with database.reading() as transaction:
+            reading = read_standing(transaction, audit, now)
+            stored = reading.overview.stored
+            totals = read_totals(transaction, stored.id)
+        return CachedFigures(AuditFigures(reading, totals, stored.last_run_at), now, math.inf)
     window_s = audit.settings.window
-    with database.reading() as transaction:
-        reading = read_standing(transaction, audit, now)
+    with (keeper or Keeper(database)).reading(audit, now) as (transaction, window):
+        reading = read_standing(transaction, audit, now, window)
         stored = reading.overview.stored
         totals = read_totals(transaction, stored.id)
-        setup = find_setup(transaction, stored.id, *audit.fingerprints)
-        since = audit.window_start(now, stored.reset_at)
-        oldest_at = setup and oldest_in_window(transaction, setup, since=since)
-    expires_at = (oldest_at or math.inf) + window_s
+    expires_at = window.oldest_at() + window_s if window else math.inf
     if reading.reserve:
         expires_at = min(expires_at, now + _RESERVE_FRESH_FOR_S)
     ends = stored.last_run_at, reading.last_run and reading.last_run.ended_at

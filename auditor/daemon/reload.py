@@ -9,11 +9,14 @@ from pathlib import Path
 
 from auditor.daemon.events import Faults, log
 from auditor.errors import InputError
+from auditor.ingest.audit import AnyAudit, LiveAudit, prepare_live
+from auditor.ingest.sampling import try_checks
 from auditor.judges.pool import JudgePool
 from auditor.replay.audit import Audit, prepare
 from auditor.replay.check import check_connections, look_ahead
 from auditor.replay.runner import open_runner
 from auditor.settings.config import Config, load_config
+from auditor.settings.live import LiveAuditSettings
 
 Stamps = dict[Path, tuple[int, ...] | None]
 
@@ -36,7 +39,8 @@ def _stamp(paths: Iterable[Path]) -> Stamps:
     return stamps
 
 
-async def _warn(config: Config, audits: Sequence[Audit]) -> None:
+async def _warn(config: Config, changed: Sequence[AnyAudit]) -> None:
+    audits = [each for each in changed if isinstance(each, Audit)]
     warnings = await check_connections(config, audits)
     for audit in audits:
         warnings += [f"{audit.name}: {warning}" for warning in look_ahead(audit).warnings]
@@ -59,7 +63,7 @@ class LiveConfig:
 
     def __init__(self, config: Config, faults: Faults, *, is_worker: bool = False) -> None:
         self.config = config
-        self.audits: dict[str, Audit] = {}
+        self.audits: dict[str, AnyAudit] = {}
         self.judges = JudgePool()
         self.problem: str | None = None
         """Why what is on disk isn't in use."""
@@ -79,6 +83,9 @@ class LiveConfig:
     def is_waiting(self) -> bool:
         """Whether a change that removes something is being held back."""
         return bool(self._missing)
+
+    def replayed(self, name: str) -> Audit | None:
+        return audit if isinstance(audit := self.audits.get(name), Audit) else None
 
     async def start(self) -> None:
         stamps = _stamp([self.config.document.path])
@@ -142,42 +149,49 @@ class LiveConfig:
             log("reload_failed", f"kept the last good config: {problem}", logging.ERROR)
         self.problem = problem
 
-    def _missing_from(self, config: Config, audits: Mapping[str, Audit]) -> set[Hashable]:
+    def _missing_from(self, config: Config, audits: Mapping[str, AnyAudit]) -> set[Hashable]:
         """Return the settings, queries and slices in use that these files lack."""
         missing = set(_cut_from(self.config.document.data, config.document.data))
         for name, old in self.audits.items():
-            if (new := audits.get(name)) and new.holdout is not old.holdout:
+            new = audits.get(name)
+            if isinstance(old, Audit) and isinstance(new, Audit) and new.holdout is not old.holdout:
                 missing |= {(name, key) for key in old.queries.keys() - new.queries.keys()}
                 slices = {each.slice for each in new.contracts}
                 missing |= {(name, c.slice) for c in old.contracts if c.slice not in slices}
         return missing
 
-    async def _prepare(self, config: Config, stamps: Stamps) -> tuple[dict[str, Audit], Stamps]:
+    async def _prepare(self, config: Config, stamps: Stamps) -> tuple[dict[str, AnyAudit], Stamps]:
         # Each stamp is from before its file is read, so that a write in between isn't missed.
-        holdouts = [settings.holdout.path for settings in config.settings.audits.values()]
+        holdouts = [settings.holdout.path for settings in config.settings.replayed.values()]
         stamps = _stamp(holdouts) | stamps
-        audits = {}
+        audits: dict[str, AnyAudit] = {}
         for name, settings in config.settings.audits.items():
-            old, path = self.audits.get(name), settings.holdout.path
+            if isinstance(settings, LiveAuditSettings):
+                audits[name] = await asyncio.to_thread(prepare_live, config, name)
+                continue
+            old, path = self.replayed(name), settings.holdout.path
             same = old and old.settings == settings and self._good.get(path) == stamps[path]
             holdout = old.holdout if old and same else None
             audits[name] = await asyncio.to_thread(prepare, config, name, holdout)
         return audits, stamps
 
-    async def _take_up(self, config: Config, audits: dict[str, Audit], stamps: Stamps) -> None:
+    async def _take_up(self, config: Config, audits: dict[str, AnyAudit], stamps: Stamps) -> None:
         changed = [
             audit
             for name, audit in audits.items()
-            if name not in self.audits or audit.holdout is not self.audits[name].holdout
+            if name not in self.audits or not audit.counts_like(self.audits[name])
         ]
+        for audit in changed:
+            if isinstance(audit, LiveAudit):
+                await try_checks(audit)
         if self._is_worker:
             # A worker needs no notifier's secret, and leaves the warnings to the daemon.
-            for audit in changed:
+            for audit in (each for each in changed if isinstance(each, Audit)):
                 async with open_runner(audit):
                     pass
         else:
             await _warn(config, changed)
-        holdouts = [audit.settings.holdout.path for audit in audits.values()]
+        holdouts = [path for audit in audits.values() for path in audit.files]
         watched = [config.document.path, *holdouts, *config.files]
         self._good = self._tried = _stamp(watched) | {p: stamps[p] for p in watched if p in stamps}
         self.config, self.audits, self.problem, self._retry_at = config, audits, None, math.inf

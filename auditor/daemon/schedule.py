@@ -20,11 +20,12 @@ from apscheduler.triggers.base import BaseTrigger
 from auditor.daemon.events import Faults, log, log_notices
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
+from auditor.daemon.traffic import Traffic
 from auditor.errors import AuditorError, InputError
 from auditor.model import RunStatus
 from auditor.notice import Notice
 from auditor.replay.audit import Audit
-from auditor.replay.rejudging import judge_again
+from auditor.replay.rejudging import judge_again, judges_firsts_again
 from auditor.replay.run_log import RunLog
 from auditor.replay.scheduled import Claim, Duty, NoRun, claim, perform
 from auditor.settings.schedule import Schedule
@@ -81,10 +82,17 @@ class Scheduler:
     """Starts the runs of the config's audits, one at a time for each audit."""
 
     def __init__(
-        self, live: LiveConfig, duty: Duty, snapshot: Snapshot, faults: Faults, *, seed: int | None
+        self,
+        live: LiveConfig,
+        duty: Duty,
+        traffic: Traffic,
+        snapshot: Snapshot,
+        faults: Faults,
+        *,
+        seed: int | None,
     ) -> None:
         self._live, self._duty, self._snapshot, self._faults = live, duty, snapshot, faults
-        self._seed = seed
+        self._traffic, self._seed = traffic, seed
         # Were all audits to queue for a claim at once, leases would lapse behind them.
         self._turns = asyncio.Semaphore(2 * duty.database.driver.writers)
         self._jobs: dict[str, _AuditJob] = {}
@@ -131,12 +139,12 @@ class Scheduler:
         self._timers.shutdown(wait=False)
 
     def _current(self, name: str) -> Audit | None:
-        """Return the audit as it now is, or None if nothing more of it may start."""
-        return None if self._draining else self._live.audits.get(name)
+        """Return the audit as it now is, or None if nothing more of it may be asked."""
+        return None if self._draining else self._live.replayed(name)
 
     async def _fire(self, name: str) -> None:
         """Start a look. A slot that falls during one is taken when that one ends."""
-        if self._current(name) and (job := self._jobs.get(name)):
+        if not self._draining and name in self._live.audits and (job := self._jobs.get(name)):
             if job.look:
                 job.look_again_in(0)
             else:
@@ -145,6 +153,8 @@ class Scheduler:
 
     async def _look(self, name: str, job: _AuditJob) -> None:
         try:
+            with self._faults.contained(f"assessing {name}"):
+                await self._assess_if_due(name, job)
             with self._faults.contained(f"judging the stored answers of {name}"):
                 await self._judge_again(name, job)
             with self._faults.contained(f"running {name}"):
@@ -154,6 +164,27 @@ class Scheduler:
         finally:
             job.look = None
         job.set_timer()
+
+    async def _assess_if_due(self, name: str, job: _AuditJob) -> None:
+        await self._live.refresh()
+        if name not in self._traffic.intakes():
+            return
+        started = time.monotonic()
+        made, wait_s = await self._traffic.assess(name, self._duty.own_url)
+        job.look_again_in(wait_s)
+        if made:
+            run, summary = made.run_id, made.summary
+            seconds = round(time.monotonic() - started, 2)
+            log(
+                "run_ended",
+                "run finished",
+                audit=name,
+                run=run,
+                trials=summary.trials,
+                failed=summary.failed,
+                seconds=seconds,
+            )
+            await self._report(made.notices)
 
     async def _judge_again(self, name: str, job: _AuditJob) -> None:
         """Show the judge the stored answers that it hasn't seen, as far as a slot allows."""
@@ -166,6 +197,9 @@ class Scheduler:
                 log("judging_again", "the judge has changed", audit=name, answers=total)
 
         job.stop, job.caught_up_with = asyncio.Event(), audit.judge_key
+        window = await self._duty.keeper.catch_up(lambda: audit)
+        if window and not window.has_unseen(firsts=judges_firsts_again(audit)):
+            return
         within_s = min(audit.settings.mean_period_s / 4, _LONGEST_JUDGING_S)
         try:
             if not await judge_again(
@@ -185,6 +219,8 @@ class Scheduler:
     async def _run_if_due(self, name: str, job: _AuditJob) -> None:
         await self._live.refresh()
         job.stop, started = asyncio.Event(), time.monotonic()
+        with self._faults.contained(f"reading the window of {name}"):
+            await self._duty.keeper.catch_up(lambda: self._current(name))
         async with self._turns:
             # Only now, as the config may have changed during a long wait for the turn.
             if not (audit := self._current(name)):
@@ -225,7 +261,8 @@ class Scheduler:
             # The timers go by this machine's clock, and the slots by the database's.
             now = clock(transaction)
             next_slot_at = time.monotonic() + audit.settings.slots.slot_after(now) - now
-            claimed = claim(transaction, audit, now, self._seed, just_back=database.just_back)
+            kept, just_back = self._duty.keeper.last(audit.name), database.just_back
+            claimed = claim(transaction, audit, now, self._seed, just_back=just_back, kept=kept)
             return claimed, next_slot_at
 
         def landed(transaction: Transaction, taken: tuple[Claim | NoRun, float]) -> bool:

@@ -8,6 +8,7 @@ import socket
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from urllib.parse import quote
 
 from aiohttp import web
 
@@ -23,13 +24,14 @@ from auditor.daemon.schedule import Scheduler
 from auditor.daemon.snapshot import Snapshot
 from auditor.daemon.stalls import Stalls
 from auditor.daemon.startup import wait_for_database
+from auditor.daemon.traffic import Traffic
 from auditor.errors import AuditorError
 from auditor.replay.scheduled import Duty
 from auditor.report.metrics import Health
 from auditor.settings.address import Address, is_loopback
 from auditor.settings.config import Config, PagesSettings
 from auditor.store.database import Database
-from auditor.web.access import why_off
+from auditor.web.access import why_closed, why_off
 from auditor.web.backend import Backend
 from auditor.web.routes import routes
 
@@ -63,6 +65,7 @@ async def serve(
     await live.start()
     snapshot, delivery = Snapshot(live, database, faults), Delivery(live, database, faults)
     stalls, adoption = Stalls(live, snapshot), Adoption(live, database)
+    traffic = Traffic(live, database, faults, broker)
 
     def health() -> Health:
         return Health(
@@ -79,6 +82,7 @@ async def serve(
         standings=snapshot,
         config=lambda: live.config,
         health=health,
+        intakes=traffic.intakes,
         contained=faults.contained,
         stopping=stop,
     )
@@ -92,13 +96,15 @@ async def serve(
         )
         duty = Duty(
             database=database,
-            current=lambda name: live.audits.get(name),
+            current=live.replayed,
             own_url=own_url,
             judges=live.judges,
+            keeper=snapshot.keeper,
             broker=broker,
         )
-        scheduler = Scheduler(live, duty, snapshot, faults, seed=seed)
+        scheduler = Scheduler(live, duty, traffic, snapshot, faults, seed=seed)
         logged_pages: PagesSettings | None = None
+        logged_intake: object = None
 
         def repeat(doing: str, step: Callable[[], Awaitable[None]]) -> None:
             chores.callback(asyncio.create_task(_repeat(faults, doing, step)).cancel)
@@ -113,7 +119,7 @@ async def serve(
             await asyncio.to_thread(snapshot.read)
 
         async def follow_config() -> None:
-            nonlocal logged_pages
+            nonlocal logged_pages, logged_intake
             await live.refresh()
             delivery.follow_alarms(alarms)
             if not backend.is_ready:
@@ -122,6 +128,9 @@ async def serve(
             if live.config.settings.pages != logged_pages:
                 logged_pages = live.config.settings.pages
                 _log_pages(live.config, backend.bound, own_url)
+            if (intake := (live.config.settings.ingest, [*traffic.intakes()])) != logged_intake:
+                logged_intake = intake
+                _log_intake(live.config, backend.bound, own_url)
             if broker:
                 broker.look_again()
 
@@ -146,10 +155,13 @@ async def serve(
             repeat("watching the database", snapshot.watch)
             repeat("following the standings", snapshot.catch_up)
             repeat("dropping old trials", Sweeper(live, database, faults).sweep)
+            repeat("ending traces", traffic.end_traces)
+            repeat("dropping old text", traffic.expire)
             await stop.wait()
         await chores.aclose()
         log("stopping", f"stopping: runs under way get {_FINISH_RUNS_S} s to finish")
         await scheduler.drain(_FINISH_RUNS_S, _SAVE_RUNS_S)
+        await traffic.aclose()
         await live.aclose()
         await delivery.drain(_SEND_NOTICES_S)
     snapshot.close()
@@ -193,6 +205,16 @@ def _log_pages(config: Config, bound: Sequence[Address], own_url: str) -> None:
         log("pages_on", f"the pages are at {own_url}/ for this machine alone")
 
 
+def _log_intake(config: Config, bound: Sequence[Address], own_url: str) -> None:
+    url = (config.settings.external_url or own_url).rstrip("/")
+    for name in config.settings.live:
+        if closed := why_closed(config, bound):
+            log("intake_off", closed.sentence, logging.ERROR, audit=name)
+        else:
+            as_json = f"{url}/api/v1/audits/{quote(name)}/answers"
+            log("intake_on", f"send OTLP to {url}, or JSON to {as_json}", audit=name)
+
+
 def _reachable(bound: Sequence[Address]) -> Address:
     """Pick the address for links. It is loopback only if all are, and the pages thus open."""
     address = min(bound, key=lambda each: is_loopback(each.host))
@@ -203,7 +225,8 @@ def _reachable(bound: Sequence[Address]) -> Address:
 
 @asynccontextmanager
 async def _listening(app: web.Application, address: Address) -> AsyncIterator[list[Address]]:
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    # The routes inflate a body themselves, within a limit.
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, auto_decompress=False)
     await runner.setup()
     try:
         try:

@@ -18,7 +18,8 @@ from auditor.daemon.events import Faults, log
 from auditor.daemon.figures import CachedFigures, Lag, read_figures
 from auditor.daemon.reload import LiveConfig
 from auditor.errors import StoreError
-from auditor.replay.audit import Audit
+from auditor.ingest.audit import AnyAudit, LiveAudit
+from auditor.replay.keeper import Keeper
 from auditor.report.metrics import AuditFigures
 from auditor.store.audits import StoredAudit
 from auditor.store.database import Database
@@ -39,7 +40,7 @@ _SURVEY = ""
 
 
 class _Survey(NamedTuple):
-    audits: Mapping[str, tuple[Audit, AuditOverview]]
+    audits: Mapping[str, tuple[AnyAudit, AuditOverview]]
     backlogs: Mapping[str, Backlog | None]
     ended: float
     clock_error_s: float
@@ -50,6 +51,7 @@ class Snapshot:
         self._live = live
         self._database = database
         self._faults = faults
+        self.keeper = Keeper(database)
         self._survey = _Survey({}, {}, -math.inf, 0)
         self._figures: dict[str, CachedFigures] = {}
         self._read_began: dict[str, float] = {}
@@ -158,6 +160,7 @@ class Snapshot:
         for name in self._figures.copy().keys() - found.keys():
             del self._figures[name]
         self._failing &= {_SURVEY, *found}
+        self.keeper.keep_only(found)
 
     def _behind(self, survey: _Survey) -> dict[str, Lag]:
         """Return the audits whose figures lag, with those read longest ago first."""
@@ -174,14 +177,16 @@ class Snapshot:
         began = time.thread_time()
         for name in names:
             # Another request may have had it read while this one was in the queue.
-            if self._read_began.get(name, 0) < survey.ended:
+            is_due = self._read_began.get(name, 0) < survey.ended
+            audit = survey.audits[name][0]
+            if is_due and (isinstance(audit, LiveAudit) or self.keeper.is_ready(audit)):
                 self._try(name, partial(self._read, name))
         return time.thread_time() - began
 
     def _read(self, name: str) -> None:
         if surveyed := self._survey.audits.get(name):
             self._read_began[name] = time.monotonic()
-            self._figures[name] = read_figures(self._database, surveyed[0], self.now())
+            self._figures[name] = read_figures(self._database, surveyed[0], self.now(), self.keeper)
 
     def _try(self, name: str, read: Callable[[], None]) -> None:
         with self._faults.contained("reading the standings"), suppress(StoreError):

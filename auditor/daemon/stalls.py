@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from auditor.daemon.events import log
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
-from auditor.settings.audits import AuditSettings
+from auditor.settings.audits import BaseAuditSettings
 from auditor.store.audits import StoredAudit
 
 LEAST_PATIENCE_S = 20.0
@@ -42,7 +42,9 @@ class Pulse:
         """Whether it has yet to show that it runs: its history is unread, or ends in a stall."""
         return self.was_found_late or not self._since
 
-    def update(self, settings: AuditSettings, stored: StoredAudit, now: float, tick: float) -> None:
+    def update(
+        self, settings: BaseAuditSettings, stored: StoredAudit, now: float, tick: float
+    ) -> None:
         """Take in what is stored. `now` is the database's time, and `tick` a monotonic one."""
         # A time that lies ahead is from before the clock was set back.
         past = [at for at in (stored.last_run_at, stored.scheduled_since) if at and at <= now + 1]

@@ -17,11 +17,15 @@ from auditor.daemon.events import Faults, log
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.startup import wait_for_database
 from auditor.errors import InputError, StoreError
+from auditor.ingest.audit import FINGERPRINT, LiveAudit
+from auditor.ingest.intake import Intake
+from auditor.ingest.sampling import check_sample
 from auditor.replay.batch_work import work_on
 from auditor.settings.config import Config
 from auditor.settings.server_url import ServerUrl
 from auditor.store.batches import Draw, read_draw
 from auditor.store.database import Database
+from auditor.store.spans import PastRun, read_run
 from auditor.waiting import wait
 
 _FOLLOW_EVERY_S = 1
@@ -71,6 +75,8 @@ class _Worker:
             try:
                 if draw := await asyncio.to_thread(self._read, run_id):
                     await self._work_on(draw, stop)
+                elif run := await asyncio.to_thread(self._read_run, run_id):
+                    await self._check_sample(run)
             except (InputError, StoreError) as error:
                 why = f"left a run to others: {error.summary}"
                 self._warn("run_declined", run_id, None, why)
@@ -87,8 +93,23 @@ class _Worker:
         with self._database.reading() as transaction:
             return read_draw(transaction, run_id)
 
+    def _read_run(self, run_id: int) -> PastRun | None:
+        with self._database.reading() as transaction:
+            return read_run(transaction, run_id)
+
+    async def _check_sample(self, run: PastRun) -> None:
+        """Run the costly checks on the answers that a live audit has drawn."""
+        if run.fingerprint != FINGERPRINT:
+            return
+        audit = self._live.audits.get(run.audit)
+        if not isinstance(audit, LiveAudit) or audit.checks_key != run.judge:
+            raise InputError(
+                f"the daemon's `{run.audit}` has other checks. Give this worker the same."
+            )
+        await check_sample(Intake(audit, self._database), self._finish, is_worker=True)
+
     async def _work_on(self, draw: Draw, stop: asyncio.Event) -> None:
-        audit = self._live.audits.get(draw.audit)
+        audit = self._live.replayed(draw.audit)
         if not audit or audit.limits != draw.limits or not (queries := audit.drawn(draw)):
             raise InputError(
                 f"the daemon's `{draw.audit}` has another config or hold-out. Give this worker "

@@ -49,14 +49,14 @@ def assess(
         if move is Move.CLOSES:
             pager.close(change.topic, reason, recovered=recovered, **facts)
             continue
-        facts["since"] = since and assessments.asked_at(transaction, since)
+        facts["since"] = since and assessments.asked_at(transaction, since, setup.audit_id)
         if contract:
             shown, more = _of_breach(window, contract, change.transition)
         elif rows:
             shown, more = _of_rows(window, rows, reason)
         else:
             assert blindness
-            shown, more = _of_blindness(window, since or Place(run.id, 0), blindness)
+            shown, more = _of_blindness(window, since or run.start, blindness)
             if not since:
                 facts["since"] = assessments.began_at(transaction, setup, runs)
         if move is Move.WORSENS:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from auditor.contracts.contract import Contract
-from auditor.contracts.paging import Move, Rule, Step, Transition
+from auditor.contracts.paging import Move, Rule, Transition
 from auditor.contracts.rates import Unseen, count_before_marks, count_declines, observe
 from auditor.contracts.recovery import Fault
 from auditor.contracts.reviews import carried_threshold
@@ -25,9 +25,7 @@ def decide_breaches(window: Window, run: EndedRun, paging: Paging) -> Iterator[C
         del faults[scope]
     for contract, rule in window.terms.contracts.items():
         scope = contract.scope
-        # A run in which nothing counted toward a contract is no run in its streak.
-        seen = (observe(contract.rate, e.outcome) for e in run.new.entries(part=contract.slice))
-        if all(each in (Unseen.FAILED, Unseen.IGNORED) for each in seen):
+        if not run.bears_on(contract):
             continue
         if is_open := Topic.breach(scope) in paging:
             fault = faults.get(scope) or _fault(window, contract)
@@ -63,13 +61,10 @@ def _advance(
         failed, declined = hidden(window, contract, newest)
         return failed + (0 if declined and allows_declining(window, contract) else declined)
 
-    step = Step(
-        contract,
-        rule,
-        is_open,
-        run.id,
-        run.seen_by(contract, before_marks=bool(carried)),
-        partial(window.count_for, contract),
+    step = run.step(window, contract, rule, is_open=is_open)
+    step = replace(
+        step,
+        seen=run.seen_by(contract, before_marks=True) if carried else step.seen,
         first_pass=run.first_pass,
         carried=carried,
         warmed={each.place.position for each in run.new.entries() if is_guarded and each.warmed},

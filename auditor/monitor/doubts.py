@@ -44,7 +44,7 @@ def doubts(window: Window, run: RunSummary | None, contract: Contract) -> list[B
         found.append(why_cached(contract, tally, sum(each.warmed for each in newest)))
         if is_on_hits or window.memory.has_seen_flag:
             found.append(why_flagless(tally))
-    return [*filter(None, found)]
+    return [*filter(None, found), *window.lapses(contract)]
 
 
 def failing(window: Window, run: RunSummary | None, contract: Contract | None) -> Blindness | None:

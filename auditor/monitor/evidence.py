@@ -18,6 +18,8 @@ class Trouble(NamedTuple):
 
     def shows_in(self, outcome: Outcome) -> bool:
         """Say whether an outcome is an example of this trouble."""
+        if self.blindness and self.blindness.cause is BlindCause.QUIET:
+            return False
         if self.blindness and self.blindness.cause is BlindCause.UNSURE:
             return outcome.verdict is Verdict.UNSURE
         if self.blindness and self.blindness.cause is BlindCause.MARKS:

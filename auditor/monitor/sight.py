@@ -6,12 +6,11 @@ again when a new kind sets in.
 """
 
 from functools import partial
-from itertools import groupby
 
 from auditor.contracts.blindness import BlindCause, Blindness, nearly_all, why_blind, why_failing
 from auditor.contracts.contract import Contract
-from auditor.contracts.paging import Move, Step, Transition
-from auditor.contracts.rates import ERROR_RATE, FAILURES, Unseen, count
+from auditor.contracts.paging import Move, Transition
+from auditor.contracts.rates import ERROR_RATE, FAILURES, count
 from auditor.contracts.spells import Spells
 from auditor.contracts.watch import Watch
 from auditor.model import BLINDNESS, RunStatus
@@ -21,7 +20,6 @@ from auditor.monitor.window import Window
 from auditor.stats.percent import setting_percent
 
 _FAILING, _DOWN = "failing", "down"
-_SHORTEST_BURST = 8
 _KINDS_OF_FAILURE = (BlindCause.ERRORS, BlindCause.JUDGE, BlindCause.NOT_ASKED)
 
 
@@ -30,7 +28,7 @@ def decide_sight(window: Window, run: EndedRun, paging: Paging) -> Change | None
     memory, is_open = window.memory, BLINDNESS in paging
     memory.has_seen_flag |= any(each.outcome.cache_hit is not None for each in run.new.entries())
     whole = next(iter(window.terms.failures))
-    is_outage = _is_outage(run, whole)
+    is_outage = run.is_outage(whole)
     found = _kinds(window, run, whole if is_outage else None)
     # A contract on errors that is paging has said it already.
     is_told = any(topic.scope and topic.scope.rate == ERROR_RATE for topic in paging)
@@ -89,15 +87,6 @@ def _closing(window: Window, run: EndedRun, ended: set[str]) -> Change:
     return close.without_recovery(why) if why else close
 
 
-def _is_outage(run: EndedRun, limit: Contract) -> bool:
-    """Say whether the run's failures came as one burst, which is one event and not many."""
-    if not (seen := [each for each in run.seen_by(limit) if each is not Unseen.IGNORED]):
-        return run.summary.failed == run.summary.trials or run.summary.status is RunStatus.STOPPED
-    burst = max((len([*each]) for failed, each in groupby(seen) if failed is True), default=0)
-    is_long = burst >= max(_SHORTEST_BURST, limit.threshold * len(seen))
-    return run.summary.status is RunStatus.STOPPED or burst == len(seen) or is_long
-
-
 def _kinds(window: Window, run: EndedRun, burst_past: Contract | None) -> dict[str, Blindness]:
     """Return each kind of blindness that this run shows, with its first reason."""
     terms, summary = window.terms, run.summary
@@ -110,6 +99,7 @@ def _kinds(window: Window, run: EndedRun, burst_past: Contract | None) -> dict[s
         failures = run.new.count_for(burst_past, None)
         reasons.append(why_failing(burst_past, failures, summary.failure))
     reasons += [doubt for each in contracts for doubt in doubts(window, summary, each)]
+    reasons += window.lapses(None)
     found: dict[str, Blindness] = {}
     for each in reasons:
         found.setdefault(_FAILING if each.cause in _KINDS_OF_FAILURE else each.cause, each)
@@ -146,15 +136,14 @@ def _advance_failures(window: Window, run: EndedRun) -> Change | None:
     failing, changes = window.memory.failing, []
     failing &= {limit.scope for limit in window.terms.failures}
     for limit, rule in window.terms.failures.items():
-        if not (seen := run.seen_by(limit)):
+        scope = limit.scope
+        if not (step := run.step(window, limit, rule, is_open=scope in failing)).seen:
             continue
-        scope, count = limit.scope, partial(window.count_for, limit)
-        step = Step(limit, rule, scope in failing, run.id, seen, count)
         window.watches[scope], transition = step.advance(window.watches.get(scope, Watch()))
         if transition and transition.move is Move.CLOSES:
             failing.remove(scope)
         elif transition and (transition.move is Move.OPENS or not limit.slice):
             failing.add(scope)
-            why = why_failing(limit, count(window.cut(scope)), run.summary.failure)
+            why = why_failing(limit, step.window(window.cut(scope)), run.summary.failure)
             changes.append(Change(transition, blindness=why))
     return next(iter(changes), None)

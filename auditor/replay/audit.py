@@ -6,18 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from pathlib import Path
 
 from auditor.checks.checking import NamedCheck
 from auditor.checks.planning import plan_checks
 from auditor.contracts.contract import Contract
-from auditor.contracts.must_pass import name_of
+from auditor.contracts.must_pass import MUST_PASS, name_of
 from auditor.contracts.paging import Rule
-from auditor.contracts.rates import CACHE_HIT_RATE, JUDGED_RATES, RATES, rate_of
+from auditor.contracts.rates import CACHE_HIT_RATE, JUDGED_RATES, rate_of
 from auditor.errors import InputError
 from auditor.holdout import Holdout, Needs, load_holdout
 from auditor.judges.identity import as_released, code_of, is_paid
-from auditor.model import Expectation, Query, Slice
+from auditor.model import BLINDNESS, MEMORIZATION, Expectation, Query, Slice, Topic
 from auditor.monitor.terms import Terms, limits_on_failures
+from auditor.replay.base import BaseAudit
 from auditor.replay.fit import require_fit
 from auditor.settings.audits import AuditSettings
 from auditor.settings.config import READ_LATE, Config
@@ -32,20 +34,14 @@ _WHOM = ("type", "url", "model", "command", "function")
 
 
 @dataclass(frozen=True)
-class Audit:
-    name: str
-    config: Config
+class Audit(BaseAudit):
     settings: AuditSettings
     holdout: Holdout
     judge: JudgeSettings
     """Its settings, once they know the hold-out's references."""
-    contracts: Sequence[Contract]
-    fingerprints: Sequence[str]
-    """The names that its setup may be stored under. All but the last are from older formats."""
     judge_key: str
     endpoint: str
     """Names whom it asks: all setups with the same one share a cache."""
-    checks: Sequence[NamedCheck] = ()
 
     @property
     def fingerprint(self) -> str:
@@ -59,28 +55,33 @@ class Audit:
 
     @cached_property
     def terms(self) -> Terms:
-        settings, top = self.settings, self.config.settings
+        settings = self.settings
         rules = {each: paging_rule(settings, self.run_size, each) for each in self.contracts}
-        versions = {rate_of(each.name): each.version for each in self.checks}
         sampled = len(self.holdout.queries) + len(self.holdout.reserve)
-        return Terms(
-            audit=self.name,
+        return self._terms_with(
+            rules,
             judge=self.judge.type,
-            rates=[*RATES, *versions],
-            checks=versions,
             must_pass={q.key: name_of(q.id, n) for n, q in enumerate(self.holdout.must_pass, 1)},
-            contracts=rules,
             failures=limits_on_failures(rules, len(self.holdout.queries)),
             warms_cache=settings.warms_cache,
             guards_cache=settings.guards_cache,
             runs_per_pass=-(-sampled // max(self.run_size, 1)),
-            max_errors=settings.max_errors,
-            blind_after=settings.blind_after,
-            notifiers=top.notify,
-            has_pages=top.pages.enabled,
-            runbook=settings.runbook,
-            labels=settings.labels,
         )
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.settings.holdout.path]
+
+    def watches(self, topic: Topic) -> bool:
+        if topic == MEMORIZATION:
+            return bool(self.settings.memorization.schedule)
+        if topic == MUST_PASS:
+            return bool(self.holdout.must_pass)
+        return topic == BLINDNESS or any(topic.scope == each.scope for each in self.contracts)
+
+    def counts_like(self, other: BaseAudit) -> bool:
+        # A reload makes every audit anew, but keeps the hold-out only if the settings stayed.
+        return self.judges_like(other) and self.holdout is getattr(other, "holdout", None)
 
     def counted(self, rate: str) -> Counter[Slice | None]:
         """Count the queries that can count toward a rate, in all and in each slice."""
@@ -125,26 +126,19 @@ class Audit:
     @property
     def peers(self) -> list[str]:
         """The config's other audits with the same hold-out file."""
-        path, audits = self.settings.holdout.path, self.config.settings.audits
+        path, audits = self.settings.holdout.path, self.config.settings.replayed
         return [n for n, each in audits.items() if each.holdout.path == path and n != self.name]
 
-    def window_start(self, now: float, reset_at: float | None) -> float:
-        """Return the time of the oldest trial that may count."""
-        return max(now - self.settings.window, reset_at or 0)
-
-    def judges_like(self, other: "Audit") -> bool:
+    def judges_like(self, other: BaseAudit) -> bool:
         """Say whether both have one setup and one judge."""
-        return (self.fingerprint, self.judge_key) == (other.fingerprint, other.judge_key)
+        own = self.fingerprint, self.judge_key
+        return isinstance(other, Audit) and own == (other.fingerprint, other.judge_key)
 
     def drawn(self, draw: Draw) -> list[Query] | None:
         """Look up another process's draw. None unless it has this setup and this hold-out."""
         if draw.fingerprint == self.fingerprint and self.queries.keys() >= set(draw.query_keys):
             return [self.queries[key] for key in draw.query_keys]
         return None
-
-    def base_url(self, own_url: str) -> str:
-        """Return where the links in its notices lead."""
-        return self.config.settings.external_url or own_url
 
     def ensure_setup(self, transaction: Transaction, *, scheduled: bool = False) -> Setup:
         return ensure_setup(
@@ -161,7 +155,7 @@ def prepare(
     config: Config, name: str, holdout: Holdout | None = None, *, rows_json: str | None = None
 ) -> Audit:
     """Check an audit's settings, and read its hold-out unless that is given, whole or as rows."""
-    settings = config.settings.audits[name]
+    settings = config.replayed(name)
     target = settings.target
     if CACHE_HIT_RATE in settings.contracts and target.cache_hit is None:
         raise InputError(
@@ -197,7 +191,7 @@ def prepare(
         _hash([judge.type, judging, code, *values]),
         _hash([*whom.values(), *_values(whom, secrets)]),
     )
-    return Audit(name, config, settings, holdout, judge, contracts, fingerprints, *keys, checks)
+    return Audit(name, config, settings, contracts, checks, fingerprints, holdout, judge, *keys)
 
 
 def _contracts(

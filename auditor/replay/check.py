@@ -209,7 +209,7 @@ def _warms_a_cache(audit: Audit) -> Iterator[str]:
 
 def _sends_the_reserve(audit: Audit) -> Iterator[str]:
     for name in audit.peers if audit.holdout.reserve else ():
-        if audit.config.settings.audits[name].holdout.reserve < audit.settings.holdout.reserve:
+        if audit.config.replayed(name).holdout.reserve < audit.settings.holdout.reserve:
             yield (
                 f"`{name}` reads the same hold-out and reserves less, so it sends queries of this "
                 "reserve. If they reach the same system, give both the same `holdout.reserve`."

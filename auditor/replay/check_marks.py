@@ -1,7 +1,7 @@
 """The grade that counts for a check: a person's mark, or else its own under today's settings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from auditor.contracts.rates import rate_of
 from auditor.contracts.reviews import Review, Sample, side_of, side_sizes
@@ -18,7 +18,7 @@ class CheckMarks:
         self._marks: dict[int, dict[tuple[object, ...], StoredMark]] = defaultdict(dict)
         for each in stored:
             self._marks[each.query.key][each.check, each.judge, each.seen_key] = each
-        self._shown: dict[int, bytes] = {}
+        self.shown: dict[int, bytes] = {}
 
     def has_any(self, query_key: int) -> bool:
         return query_key in self._marks
@@ -26,7 +26,7 @@ class CheckMarks:
     def grades(self, query_key: int, seen: bytes, grades: Grades, *, note: bool) -> Grades:
         """Put the marks on this answer in place of its grades."""
         if note:
-            self._shown[query_key] = seen
+            self.shown[query_key] = seen
 
         def marked(own: Graded) -> Graded:
             mark = self._marks[query_key].get((own.check, own.version, seen))
@@ -52,16 +52,18 @@ class CheckMarks:
 
         return trial._replace(findings=tuple(map(with_mark, trial.findings)))
 
-    def samples(self) -> Mapping[str, Sample]:
-        """Return the marks as a measure of each check, by its rate."""
+    def samples(self, among: Container[int]) -> Mapping[str, Sample]:
+        """Return the marks as a measure of each check, by its rate, from these queries' answers."""
         reviews = defaultdict(list)
         marks = (each for of_query in self._marks.values() for each in of_query.values())
         for each in sorted(marks, key=lambda each: each.drawn_at):
             outcome = Outcome(each.marked, Expectation.ANSWER, None, each.drawn_as)
-            side, shown = side_of(outcome), self._shown.get(each.query.key)
+            side, key = side_of(outcome), each.query.key
             assert side is not None
             sizes = side_sizes(each.window)
-            changed = None if shown is None else shown != each.seen_key
+            changed = (
+                self.shown[key] != each.seen_key if key in among and key in self.shown else None
+            )
             review = Review(each.drawn_at, each.judge, side, sizes, outcome, changed)
             reviews[rate_of(each.check or "")].append(review)
         return {rate: Sample(each) for rate, each in reviews.items()}

@@ -1,6 +1,6 @@
 """Reads the first asks of the queries that a hold-out has now."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from auditor.model import Query, Verdict
 from auditor.store.audits import Setup
@@ -19,16 +19,35 @@ def first_asks_of(
     """
     stored = dict(read_firsts(transaction, setup))
     found = {key: first for key, first in stored.items() if key in queries}
-    gone = {
-        key: first.run_id if first else 0
-        for key, first in stored.items()
-        if key not in queries and not (first and first.verdict is Verdict.ERROR)
-    }
-    if gone:
-        sent = read_sent(transaction, [setup.audit_id])
-        answered_in = {text: gone[key] for key, text in sent if key in gone}
-        for key, query in queries.items():
-            run, first = answered_in.get(storable(query.text)), found.get(key)
-            if run is not None and not (first and first.run_id <= run):
-                found[key] = None
+    gone = ((key, first) for key, first in stored.items() if key not in queries)
+    for key, run in answered_before_edit(transaction, setup, queries, gone).items():
+        if not (first := found.get(key)) or is_spent(first, run):
+            found[key] = None
     return found
+
+
+def answered_before_edit(
+    transaction: Transaction,
+    setup: Setup,
+    queries: Mapping[int, Query],
+    gone: Iterable[tuple[int, First | None]],
+) -> dict[int, int]:
+    """Give, by each query's key, the first run that answered its text in a row that has gone."""
+    runs = {
+        key: first.run_id if first else 0
+        for key, first in gone
+        if not (first and first.verdict is Verdict.ERROR)
+    }
+    if not runs:
+        return {}
+    by_text: dict[str, int] = {}
+    for key, text in read_sent(transaction, [setup.audit_id]):
+        if key in runs:
+            by_text[text] = min(runs[key], by_text.get(text, runs[key]))
+    found = ((key, by_text.get(storable(query.text))) for key, query in queries.items())
+    return {key: run for key, run in found if run is not None}
+
+
+def is_spent(first: First, answered_in: int | None) -> bool:
+    """Say whether a first ask came after the run, if any, that answered its text before an edit."""
+    return answered_in is not None and first.run_id > answered_in

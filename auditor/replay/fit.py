@@ -19,7 +19,7 @@ def require_fit(
     config: Config, audit: str, holdout: Holdout, judge: JudgeSettings, checks: Sequence[NamedCheck]
 ) -> None:
     """Raise InputError for the first contract or row that could never be measured."""
-    settings = config.settings.audits[audit]
+    settings = config.replayed(audit)
     rates = [*RATES, *(rate_of(each.name) for each in checks)]
     for rate in settings.contracts:
         if rate not in rates:

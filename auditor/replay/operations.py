@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-from auditor.contracts.must_pass import MUST_PASS
-from auditor.model import BLINDNESS, MEMORIZATION, Topic
+from auditor.model import BLINDNESS, Topic
 from auditor.monitor.pager import withdraw
 from auditor.notice import Notice
-from auditor.replay.audit import Audit
+from auditor.replay.base import BaseAudit
 from auditor.settings.config import Config
 from auditor.store.assessments import forget_watches
 from auditor.store.audits import ensure_audit, read_audit, update_audit
@@ -19,17 +18,10 @@ from auditor.store.trials import restart_passes
 _UNMEASURED = "No recovery was measured."
 
 
-def watched_topics(audit: Audit) -> set[Topic]:
-    """Return all that the audit's runs and checks can open and close an incident on."""
-    checked = [MEMORIZATION] if audit.settings.memorization.schedule else []
-    checked += [MUST_PASS] if audit.holdout.must_pass else []
-    return {BLINDNESS, *checked, *(Topic.breach(each.scope) for each in audit.contracts)}
-
-
 def adopt(
     transaction: Transaction,
     config: Config,
-    audits: Mapping[str, Audit],
+    audits: Mapping[str, BaseAudit],
     now: float,
     *,
     only: Collection[str] | None = None,
@@ -51,7 +43,7 @@ def adopt(
     for name, (stored, paging, *_) in overviews.items():
         spared = {each.topic for each in paging if only is not None and each.key not in only}
         if name in audits and paging:
-            kept = spared | watched_topics(audits[name])
+            kept = spared | {each.topic for each in paging if audits[name].watches(each.topic)}
             reason = "The contract was removed from the config, or its slice from the hold-out."
             closed += withdraw(transaction, stored.id, f"{reason} {_UNMEASURED}", now, keep=kept)
         elif name not in audits and stored.config == owner:

@@ -2,15 +2,24 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.holdout.reserve import text_key
 from auditor.model import Expectation, Query
 from auditor.replay.audit import Audit
 from auditor.store.audits import read_audit
+from auditor.store.bookmarks import Bookmark, asked_since
 from auditor.store.database import Database, Transaction
-from auditor.store.reserve import Import, find_peers, read_imports, read_sent, save_imports
+from auditor.store.reserve import (
+    Import,
+    find_peers,
+    read_imports,
+    read_sent,
+    read_texts,
+    save_imports,
+    times_moved,
+)
 from auditor.store.runs import is_checking
 
 _MOST_EXPOSED_PER_RESERVED = 4
@@ -50,6 +59,15 @@ class Pool:
     def remaining(self) -> int:
         """Count the reserved queries that a check can use."""
         return len(self._usable(self.reserved))
+
+    @property
+    def is_taken_in(self) -> bool:
+        """Whether the side of every text is stored."""
+        return all(key in self._imports for key in self._keys.values())
+
+    def unsent(self) -> frozenset[int]:
+        """Return the keys of the reserve's texts that have never been sent."""
+        return frozenset({self._keys[query.key] for query in self._holdout.reserve} - self._sent)
 
     def take_in(self, transaction: Transaction, now: float) -> Sequence[Query]:
         """Store the side of each new text, before any is sent. Return the exposed queries."""
@@ -98,6 +116,51 @@ class Pool:
                 if (at := self._imports[key].imported_at) is not None:
                     by_time[at][side].append(query)
         return list(by_time.values())
+
+
+class Exposure(NamedTuple):
+    """What scheduled runs and scrapes need of a pool, and what it takes to tell that it stands."""
+
+    exposed: Sequence[Query]
+    remaining: int = 0
+    is_taken_in: bool = True
+    unsent: frozenset[int] = frozenset()
+    basis: Hashable = None
+    bookmarks: Mapping[int, Bookmark] = {}
+    """Of the audit and its peers, by their ids."""
+
+
+def follow_pool(
+    transaction: Transaction, audit: Audit, audit_id: int, before: Exposure | None
+) -> Exposure:
+    """Read an audit's pool, unless nothing that has happened since `before` can have moved it."""
+    if not (text_keys := audit.holdout.text_keys):
+        return Exposure(audit.holdout.queries)
+    senders = {audit_id, *find_peers(transaction, audit.peers, audit.endpoint)}
+    basis = (
+        frozenset(senders),
+        times_moved(transaction, audit_id),
+        is_checking(transaction, audit_id),
+    )
+    if before and not (before.basis == basis and before.is_taken_in):
+        before = None
+    bookmarks = {}
+
+    def texts_of(sender: int, keys: set[int]) -> Iterable[int]:
+        yield from (text_keys[key] for key in keys if key in text_keys)
+        others = [key for key in keys if key not in text_keys]
+        yield from map(text_key, read_texts(transaction, sender, others))
+
+    for sender in senders:
+        keys, bookmarks[sender] = asked_since(
+            transaction, sender, before and before.bookmarks[sender]
+        )
+        if before and (keys is None or not before.unsent.isdisjoint(texts_of(sender, keys))):
+            before = None
+    if before:
+        return before._replace(bookmarks=bookmarks)
+    pool = Pool(audit, transaction, audit_id)
+    return Exposure(pool.exposed, pool.remaining, pool.is_taken_in, pool.unsent(), basis, bookmarks)
 
 
 def stored_pool(audit: Audit, database: Database | None) -> Pool:

@@ -86,12 +86,12 @@ def _redacted_reply(reply: Reply, secrets: Secrets) -> Reply:
         return reply
     return reply._replace(
         context=tuple([_keep_evidence(each, secrets) for each in reply.context]),
-        tool_calls=tuple([_redacted_call(each, secrets) for each in reply.tool_calls]),
+        tool_calls=tuple([redacted_call(each, secrets) for each in reply.tool_calls]),
         kept={name: _kept_value(each, secrets) for name, each in reply.kept.items()},
     )
 
 
-def _redacted_call(call: ToolCall, secrets: Secrets) -> ToolCall:
+def redacted_call(call: ToolCall, secrets: Secrets) -> ToolCall:
     result = call.result and _keep_evidence(call.result, secrets)
     return ToolCall(keep(call.name, secrets), _kept_value(call.arguments, secrets), result)
 

@@ -20,13 +20,13 @@ from auditor.replay.recollection import Recollection
 from auditor.replay.redaction import is_whole, redacted
 from auditor.replay.verdicts import Verdicts, question_of
 from auditor.settings.secrets import Secrets
-from auditor.store.audits import find_setup, read_audit, update_audit
+from auditor.store.audits import find_setup, read_audit
 from auditor.store.database import Database, Transaction
 from auditor.store.history import read_trials_at
 from auditor.store.judgements import (
     read_unjudged,
     runs_of_unknown_judges,
-    save_judgements,
+    save_judged_again,
 )
 from auditor.store.writing import write
 
@@ -44,14 +44,19 @@ def unseen_at(places: Iterable[Place], transaction: Transaction, audit: Audit) -
     return verdicts.unseen
 
 
+def judges_firsts_again(audit: Audit) -> bool:
+    """Say whether a new judge is shown the first asks too. A paid one is only if they may page."""
+    return not is_paid(audit.judge) or any(
+        each.first_ask and each.rate != CACHE_HIT_RATE for each in audit.contracts
+    )
+
+
 def unseen_in_window(transaction: Transaction, audit: Audit) -> set[Place]:
     """Find the stored answers that the standing counts, and that today's judge has yet to see."""
     stored, found = read_audit(transaction, audit.name), unseen_at((), transaction, audit)
     if setup := find_setup(transaction, stored.id, *audit.fingerprints):
         since = audit.window_start(time.time(), stored.reset_at)
-        firsts = not is_paid(audit.judge) or any(
-            each.first_ask and each.rate != CACHE_HIT_RATE for each in audit.contracts
-        )
+        firsts = judges_firsts_again(audit)
         unseen = read_unjudged(transaction, setup, audit.judge_key, since=since, firsts=firsts)
         found |= {place for place, key in unseen if key in audit.queries}
     return found
@@ -77,15 +82,14 @@ async def judge_again(
         with database.reading() as transaction:
             return find(transaction, audit)
 
-    def begin(transaction: Transaction) -> tuple[int, list[Place]]:
-        # This is where the verdicts that a paid judge gave before an upgrade become its own.
-        setup = audit.ensure_setup(transaction)
-        # Older setups may have had the same judge, and then only an upgrade would be paid for.
-        spared = runs_of_unknown_judges(transaction, setup) if is_paid(audit.judge) else ()
-        places = [place for place in find(transaction, audit) if place.run not in spared]
+    def look_again() -> list[Place]:
+        with database.reading() as transaction:
+            # Older setups may have had the same judge, and then only an upgrade would be paid for.
+            spared = runs_of_unknown_judges(transaction, setup) if is_paid(audit.judge) else ()
+            places = [place for place in find(transaction, audit) if place.run not in spared]
+            marked = unseen_at((), transaction, audit)  # The corrected rate waits for these.
         random.shuffle(places)  # So that replicas seldom judge one answer at the same time.
-        marked = unseen_at((), transaction, audit)  # The corrected rate waits for these.
-        return setup.audit_id, sorted(places, key=lambda place: place not in marked)
+        return sorted(places, key=lambda place: place not in marked)
 
     def read(places: Sequence[Place]) -> list[Trial]:
         with database.reading() as transaction:
@@ -104,12 +108,13 @@ async def judge_again(
         return trial._replace(result=redacted(0, seen, result, secrets).result)
 
     def save(trials: Sequence[Trial], transaction: Transaction) -> None:
-        save_judgements(transaction, audit_id, audit.judge_key, trials)
-        update_audit(transaction, audit_id)
+        save_judged_again(transaction, audit_id, audit.judge_key, trials)
 
     if not await asyncio.to_thread(look):
         return True
-    audit_id, places = await write(database, begin, _PATIENCE_S, about=audit.name)
+    # This is where the verdicts that a paid judge gave before an upgrade become its own.
+    setup = await write(database, audit.ensure_setup, _PATIENCE_S, about=audit.name)
+    audit_id, places = setup.audit_id, await asyncio.to_thread(look_again)
     if not places:
         return True
     asked = {question_of(query): query for query in audit.queries.values()}

@@ -3,7 +3,7 @@
 import math
 import random
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -12,16 +12,17 @@ from auditor.judges.pool import JudgePool
 from auditor.model import Failure, Outcome, Place, Query, RunStatus, RunSummary, Trial
 from auditor.monitor import assessment
 from auditor.monitor.change import EndedRun
-from auditor.monitor.window import Entry, Window
 from auditor.notice import Notice
 from auditor.replay.audit import Audit
 from auditor.replay.batches import Broker, hand_out
+from auditor.replay.keeper import Keeper
+from auditor.replay.kept import Kept
+from auditor.replay.kept_window import KeptWindow
 from auditor.replay.pool import Pool
 from auditor.replay.recorder import Recorder
 from auditor.replay.run_log import RunLog
 from auditor.replay.runner import open_runner
 from auditor.replay.verdicts import Marks, Verdicts
-from auditor.replay.window import HoldoutWindow
 from auditor.settings.schedule import Cron
 from auditor.store import runs
 from auditor.store.audits import read_audit
@@ -29,7 +30,6 @@ from auditor.store.batches import read_draw, save_draw
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
 from auditor.store.history import read_drawn
-from auditor.store.trials import read_passes
 from auditor.store.writing import write
 
 
@@ -42,6 +42,7 @@ class Duty:
     """Looks an audit up as it now is: a contract that was removed in mid-run must not page."""
     own_url: str
     judges: JudgePool
+    keeper: Keeper
     broker: Broker | None = None
 
 
@@ -62,21 +63,6 @@ class Claim:
     """Those of a run that was taken over."""
 
 
-def draw(
-    queries: Sequence[Query], passes: Mapping[int, int], size: int, seed: int
-) -> tuple[list[Query], int, bool]:
-    """Draw random queries among those with the fewest passes, which makes shuffled passes.
-
-    The place in a pass is thus kept by the trials themselves: it survives a crash, with no gap, and
-    a query that is added joins the current pass. Also gives the number of passes that every query
-    is taken to have had, and whether this run is a part of the first.
-    """
-    done = max(0, max((passes.get(query.key, 0) for query in queries), default=0) - 1)
-    shuffled = random.Random(seed).sample(queries, len(queries))
-    shuffled.sort(key=lambda query: max(passes.get(query.key, 0), done))
-    return shuffled[:size], done, all(max(passes.get(q.key, 0), done) == 0 for q in shuffled[:1])
-
-
 def claim(
     transaction: Transaction,
     audit: Audit,
@@ -84,8 +70,12 @@ def claim(
     seed: int | None = None,
     *,
     just_back: bool = False,
+    kept: Kept | None = None,
 ) -> Claim | NoRun:
-    """Take the latest slot, or its run if that has lost its process. Slots missed get no run."""
+    """Take the latest slot, or its run if that has lost its process. Slots missed get no run.
+
+    `kept` is the audit's window as it was at an earlier moment, which spares reading it whole.
+    """
     setup = audit.ensure_setup(transaction, scheduled=True)
     stored, schedule = read_audit(transaction, audit.name), audit.settings.slots
     slot = schedule.latest_slot(now)
@@ -101,18 +91,22 @@ def claim(
     paused = now < (stored.paused_until or 0)
     if too_early or paused or runs.is_slot_taken(transaction, setup.audit_id, slot):
         return NoRun.NOT_DUE
-    passes = read_passes(transaction, setup)
+    window = KeptWindow(transaction, audit, setup, now, kept)
+    exposure, this_pass = window.kept.exposure, window.kept.this_pass
+    if not exposure.is_taken_in:
+        Pool(audit, transaction, setup.audit_id).take_in(transaction, now)
     # A given seed still gives each run a shuffle of its own.
-    chance = random if seed is None else random.Random(f"{seed} {sum(passes.values())}")
-    seed = chance.getrandbits(32)
-    pool = Pool(audit, transaction, setup.audit_id).take_in(transaction, now)
-    queries, done, first_pass = draw(pool, passes, audit.run_size, seed)
+    chance = (
+        random if seed is None else random.Random(f"{seed} {this_pass.done} {this_pass.left()}")
+    )
+    seed, done, first_pass = chance.getrandbits(32), this_pass.done, this_pass.is_first
+    queries = this_pass.draw(audit.queries, audit.run_size, seed)
     queries[:0] = audit.holdout.must_pass
     run = runs.start_run(transaction, setup, seed=seed, now=now, slot=slot, judge=audit.judge_key)
     run = run._replace(passes_done=done)
     keys = [query.key for query in queries]
     save_draw(transaction, run, keys, audit.limits, first_pass=first_pass)
-    return Claim(run, queries, first_pass, Verdicts(transaction, setup.audit_id, audit).marks)
+    return Claim(run, queries, first_pass, window.verdicts(transaction).marks)
 
 
 def _take_over(
@@ -157,6 +151,13 @@ async def perform(
             summary = log.summary(RunStatus.STOPPED, time.time())
             summary = summary._replace(failure=Failure(Cause.OTHER, said))
 
+    if not log.stop.is_set():
+        async with Recorder(database, audit, run, log):  # It renews the lease meanwhile.
+            try:
+                await duty.keeper.catch_up(lambda: duty.current(audit.name))
+            except Exception as error:  # The run must still end, and page.
+                bug = bug or error
+
     def end(transaction: Transaction) -> tuple[RunSummary, list[Notice]]:
         ended, latest = summary._replace(ended_at=clock(transaction)), duty.current(audit.name)
         if not runs.renew_lease(transaction, run):
@@ -169,7 +170,8 @@ async def perform(
         runs.end_run(transaction, run, ended)
         if latest is None or ended.status is RunStatus.INTERRUPTED:
             return ended, []
-        return ended, assess(transaction, latest, claimed, outcomes, ended, duty.own_url)
+        kept = duty.keeper.last(audit.name)
+        return ended, assess(transaction, latest, claimed, outcomes, ended, duty.own_url, kept)
 
     def landed(transaction: Transaction, result: tuple[RunSummary, list[Notice]]) -> bool:
         return runs.status_of(transaction, run) is result[0].status
@@ -187,6 +189,7 @@ def assess(
     outcomes: Mapping[int, Outcome],
     summary: RunSummary,
     own_url: str,
+    kept: Kept | None = None,
 ) -> list[Notice]:
     """Hand the monitor the window, and the outcomes of the run that has ended, by position."""
     run, items = claimed.run, []
@@ -196,12 +199,6 @@ def assess(
         query = audit.queries.get(drawn.key) or drawn._replace(slices=())
         if not query.must_pass or query.key in audit.queries:
             items.append((Place(run.id, position), query, outcome))
-    window = HoldoutWindow(transaction, audit, run.setup, summary.ended_at)
-    entries = window.revised(items)
-
-    def first_asks() -> Iterator[Entry]:
-        firsts = {first.place for first in window.firsts.values()}
-        return (entry for entry in entries if entry.place in firsts)
-
-    ended = EndedRun(run.id, summary, Window(audit.terms, entries, first_asks), claimed.first_pass)
+    window = KeptWindow(transaction, audit, run.setup, summary.ended_at, kept)
+    ended = EndedRun(run.id, summary, window.of_run(transaction, items), claimed.first_pass)
     return assessment.assess(transaction, window, run, ended, audit.base_url(own_url))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from auditor.contracts.blindness import Blindness, Latest, why_blind
 from auditor.contracts.confidence import ConfidenceCode
@@ -17,13 +18,16 @@ from auditor.monitor.doubts import allows_declining, doubts, failing, hidden
 from auditor.monitor.memory import Memory
 from auditor.monitor.window import Window
 from auditor.replay.audit import Audit
+from auditor.replay.base import BaseAudit
 from auditor.replay.window import read_window
 from auditor.settings.schedule import Schedule
 from auditor.store.assessments import asked_at
-from auditor.store.confidence import latest_confidences
 from auditor.store.database import Transaction
 from auditor.store.runs import last_run
 from auditor.store.survey import AuditOverview, read_overview
+
+if TYPE_CHECKING:  # It needs numpy, which a command that only prints a standing does without.
+    from auditor.replay.kept_window import KeptWindow
 
 _NOT_MENDED = (
     State.UNDECIDED,
@@ -36,7 +40,7 @@ _NOT_MENDED = (
 class Reading:
     """What the database held. The standing also depends on the time at which it is asked for."""
 
-    audit: Audit
+    audit: BaseAudit
     overview: AuditOverview
     counts: Mapping[Scope, Count]
     last_run: RunSummary | None = None
@@ -51,6 +55,8 @@ class Reading:
     confidence: ConfidenceCode = field(default_factory=ConfidenceCode)
     reserve: ReserveStanding | None = None
     must_pass: Sequence[RowStanding] = ()
+    window: "KeptWindow | None" = field(default=None, compare=False, repr=False)
+    """The window behind these figures, if a daemon keeps it. The audit's page lists its trials."""
 
     def is_overdue(self, now: float) -> bool:
         stored = self.overview.stored
@@ -117,6 +123,10 @@ def doubt_of(window: Window, run: RunSummary | None, contract: Contract | None) 
     return failing(window, run, contract) or next(iter(others), None)
 
 
+def not_mended(window: Window, counts: Mapping[Scope, Count]) -> set[Scope]:
+    return {c.scope for c in window.terms.contracts if _is_only_hidden(window, c, counts[c.scope])}
+
+
 def _is_only_hidden(window: Window, contract: Contract, count: Count) -> bool:
     """Say whether a contract holds only because the target declines where it was wrong."""
     _, declined = hidden(window, contract, count.n)
@@ -125,21 +135,21 @@ def _is_only_hidden(window: Window, contract: Contract, count: Count) -> bool:
     return not contract.allows(count.k / count.n + declined)
 
 
-def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> Reading:
-    """Read an audit's counts and incidents. With no transaction, nothing is stored."""
+def take_reading(
+    transaction: Transaction | None, audit: Audit, now: float, kept: "KeptWindow | None" = None
+) -> Reading:
+    """Read an audit's counts and incidents. With no transaction, nothing is stored.
+
+    The window is read whole, unless one is given that was `kept` up in this transaction.
+    """
     overview = read_overview(transaction, audit.name) if transaction else AuditOverview()
-    if not (transaction and (window := read_window(transaction, audit, now))):
+    if not (transaction and (window := kept or read_window(transaction, audit, now))):
         empty = Window(audit.terms, [])
         return Reading(audit, overview, empty.counts(), must_pass=empty.rows())
     setup, counts = window.setup, window.counts()
     if window.memory.setup != setup.id:  # It tells of the setup that the daemon runs.
         window.memory = Memory()
     run = last_run(transaction, setup, since=window.reset_at)
-    confidence = ConfidenceCode()
-    if audit.settings.target.confidence:
-        reported = latest_confidences(transaction, setup)
-        for entry in window.entries(window.cut(Scope(FALSIFICATION_RATE))):
-            confidence.add(entry.outcome.verdict, reported.get(entry.place))
     return Reading(
         audit,
         overview,
@@ -152,11 +162,7 @@ def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> R
             for each in audit.contracts
         },
         doubts={each: doubt_of(window, run, each) for each in (None, *audit.contracts)},
-        not_mended={
-            each.scope
-            for each in audit.contracts
-            if _is_only_hidden(window, each, counts[each.scope])
-        },
+        not_mended=not_mended(window, counts),
         stale=window.stale,
         cut_at={
             each.scope: asked_at(transaction, cut)
@@ -165,6 +171,7 @@ def take_reading(transaction: Transaction | None, audit: Audit, now: float) -> R
             and counts[each.scope].n < window.count_for(each, None).n
         },
         first_asks=window.first_asks(),
-        confidence=confidence,
+        confidence=window.confidence() if audit.settings.target.confidence else ConfidenceCode(),
         must_pass=window.rows(),
+        window=kept,
     )

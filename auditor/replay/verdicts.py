@@ -5,7 +5,7 @@ read, so two configs with different judges can share a database.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 
 from auditor.contracts.reviews import REST, Review, Sample, side_of, side_sizes
@@ -37,7 +37,7 @@ class Marks:
         self._marks: dict[Question, dict[bytes | None, StoredMark]] = defaultdict(dict)
         for each in (each for each in stored if not each.check):
             self._marks[question_of(each.query)][each.answer_key] = each
-        self._shown: dict[Question, bytes | None] = {}
+        self._shown: dict[int, tuple[Question, bytes | None]] = {}
         self.judged: dict[Place, Verdict] = {}
         """What today's judge says of the marked answers. Only those that it saw measure it."""
 
@@ -54,7 +54,7 @@ class Marks:
         if judged.verdict is Verdict.ERROR:
             return judged
         if note:
-            self._shown[question_of(query)] = answer_key
+            self._shown[query.key] = question_of(query), answer_key
         if not (mark := self._marks.get(question_of(query), {}).get(answer_key)):
             return judged
         # To a judge that failed, this answer is as good as one that it is unsure of.
@@ -72,8 +72,19 @@ class Marks:
         key = None if answer is None else key_of_text(self._audit_id, storable(answer))
         return trial._replace(result=self.result(trial.query, key, trial.result, note=note))
 
-    def sample(self) -> Sample:
-        """Return the marks as a measure of the judge, for the answers that it has been shown."""
+    def shown_keys(self) -> set[int]:
+        """Return the keys of the queries whose answers it has noted."""
+        return {*self._shown, *self.on_checks.shown}
+
+    def recall(self, other: "Marks", keys: Container[int]) -> None:
+        """Take it that these queries have the answers that other marks were shown."""
+        self._shown = {key: each for key, each in other._shown.items() if key in keys}
+        self.on_checks.shown = {k: each for k, each in other.on_checks.shown.items() if k in keys}
+
+    def sample(self, among: Container[int] | None = None) -> Sample:
+        """Return the marks as a measure of the judge, for the answers shown, or these queries'."""
+        among = self.shown_keys() if among is None else among
+        shown = dict(self._shown[key] for key in sorted(self._shown) if key in among)
         reviews = []
         for each in sorted(self, key=lambda each: each.drawn_at):
             expects = each.query.expects
@@ -87,10 +98,10 @@ class Marks:
                     REST if side is None else side,
                     side_sizes(each.window),
                     Outcome(_verdict(each), expects, None, judged),
-                    self._shown[question] != each.answer_key if question in self._shown else None,
+                    shown[question] != each.answer_key if question in shown else None,
                 )
             )
-        return Sample(reviews, self.on_checks.samples())
+        return Sample(reviews, self.on_checks.samples(among))
 
 
 def _verdict(mark: StoredMark) -> Verdict:
@@ -99,29 +110,45 @@ def _verdict(mark: StoredMark) -> Verdict:
     return Verdict.ABSTAINED if is_refusal else mark.marked
 
 
+def current_marks(stored: Sequence[StoredMark], audit: Audit) -> list[StoredMark]:
+    """Keep the marks that speak of today's hold-out and checks, with the hold-out's queries."""
+    checks, queries = {(each.name, each.version) for each in audit.checks}, audit.queries
+    marks = [
+        each._replace(query=queries.get(each.query.key, each.query))
+        for each in stored
+        if not each.check or (each.check, each.judge) in checks
+    ]
+    # A mark on a query whose reference has been edited says nothing of today's judge.
+    texts = {each.query.text for each in marks if each.query.key not in queries}
+    asked = (
+        {question_of(query) for query in queries.values() if query.text in texts} if texts else ()
+    )
+    return [each for each in marks if each.query.key in queries or question_of(each.query) in asked]
+
+
 class Verdicts:
     """Revises an audit's stored trials. With no `audit`, it knows the marks and no judge."""
 
-    def __init__(self, transaction: Transaction, audit_id: int, audit: Audit | None) -> None:
+    def __init__(
+        self,
+        transaction: Transaction,
+        audit_id: int,
+        audit: Audit | None,
+        marks: Sequence[StoredMark] | None = None,
+    ) -> None:
+        """Read the audit's marks, unless it is given the current ones."""
         self._transaction, self._judge = transaction, audit.judge_key if audit else None
         self.stale: set[Place] = set()
         """The trials revised so far that still have another judge's verdict."""
         self.unseen: set[Place] = set()
         """Those of them, and the marked ones, that today's judge may yet be shown."""
-        stored = read_marks(transaction, audit_id)
+        self._is_by_other: dict[int, bool] = {}
         self._checks = {(each.name, each.version) for each in audit.checks} if audit else None
         self._current = cache(self._under_todays_settings)
-        if self._checks is not None:
-            stored = [m for m in stored if not m.check or (m.check, m.judge) in self._checks]
-        if audit and stored:
-            # A mark on a query whose reference has been edited says nothing of today's judge.
-            asked = {question_of(query) for query in audit.queries.values()}
-            stored = [
-                each._replace(query=audit.queries.get(each.query.key, each.query))
-                for each in stored
-            ]
-            stored = [each for each in stored if question_of(each.query) in asked]
-        self.marks = Marks(audit_id, stored)
+        if marks is None:
+            marks = read_marks(transaction, audit_id)
+            marks = current_marks(marks, audit) if audit else marks
+        self.marks = Marks(audit_id, marks)
         if given := {each.place: each.given for each in self.marks}:
             given |= {place: each.verdict for place, each in self.judged_again(given).items()}
             self.marks.judged = {place: given[place] for place in given.keys() - self.stale}
@@ -180,9 +207,11 @@ class Verdicts:
         if self._judge is None:
             return {}
         places = [*places]
-        others = runs_of_other_judges(self._transaction, [*{run for run, _ in places}], self._judge)
+        new = [*{run for run, _ in places if run not in self._is_by_other}]
+        others = runs_of_other_judges(self._transaction, new, self._judge)
+        self._is_by_other |= {run: run in others for run in new}
         found = {}
-        old = (place for place in places if place.run in others)
+        old = (place for place in places if self._is_by_other[place.run])
         for place, key, depends, result in read_answers_at(self._transaction, old, self._judge):
             if depends and result and result.verdict is not Verdict.ERROR:
                 found[place] = result

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.first_asks import FirstAsks
-from auditor.model import Outcome, Place
+from auditor.contracts.rates import FALSIFICATION_RATE
+from auditor.model import Outcome, Place, Scope
 from auditor.monitor.memory import Memory
 from auditor.monitor.window import Entry, Window
 from auditor.replay.audit import Audit
@@ -12,13 +14,14 @@ from auditor.replay.firsts import first_asks_of
 from auditor.replay.verdicts import Item, Verdicts
 from auditor.store.assessments import read_memory, read_watches
 from auditor.store.audits import Setup, find_setup, read_audit
+from auditor.store.confidence import latest_confidences
 from auditor.store.database import Transaction
 from auditor.store.first_asks import First
 from auditor.store.trials import read_latest
 
 
 class HoldoutWindow(Window):
-    """A window read from the database, at a cost that history doesn't raise.
+    """A window read whole from the database, at a cost that history doesn't raise.
 
     Use it within its transaction.
     """
@@ -30,7 +33,7 @@ class HoldoutWindow(Window):
         self._transaction, self._queries = transaction, audit.queries
         self._guards_cache = audit.terms.guards_cache
         self.verdicts = Verdicts(transaction, setup.audit_id, audit)
-        latest = self.revised(
+        latest = self._revised(
             (
                 (place, query, Outcome(verdict, query.expects, cache_hit, None, grades))
                 for key, verdict, cache_hit, grades, place in read_latest(
@@ -45,7 +48,7 @@ class HoldoutWindow(Window):
         super().__init__(audit.terms, latest, self._first_entries, watches, sample, memory)
         self.stale = len(self.verdicts.stale)
 
-    def revised(self, stored: Iterable[Item], *, note: bool = False) -> list[Entry]:
+    def _revised(self, stored: Iterable[Item], *, note: bool = False) -> list[Entry]:
         """Make entries of stored trials, with the verdicts that count now."""
         revised = self.verdicts.outcomes(items := [*stored], note=note)
         return [
@@ -78,7 +81,7 @@ class HoldoutWindow(Window):
             (first.place, queries[key], first.outcome(queries[key]))
             for key, first in self.firsts.items()
         )
-        return {entry.key: entry for entry in self.revised(stored)}
+        return {entry.key: entry for entry in self._revised(stored)}
 
     def first_asks(self) -> FirstAsks:
         found = FirstAsks()
@@ -91,6 +94,13 @@ class HoldoutWindow(Window):
                 found.replayed += entry.place != first.place
                 found.erred += first.erred
         return found
+
+    def confidence(self) -> ConfidenceCode:
+        """Measure the target's own confidence, on the trials that `falsification_rate` counts."""
+        code, reported = ConfidenceCode(), latest_confidences(self._transaction, self.setup)
+        for entry in self.entries(self.cut(Scope(FALSIFICATION_RATE))):
+            code.add(entry.outcome.verdict, reported.get(entry.place))
+        return code
 
     def _first_entries(self) -> Iterator[Entry]:
         firsts = self._revised_firsts.items()

@@ -5,12 +5,14 @@ from typing import Any
 from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.marking import Reviewed
 from auditor.contracts.rates import is_graded
-from auditor.contracts.standing import ContractStanding, RateStanding, Standing, measure
+from auditor.contracts.standing import ContractStanding, RateStanding, Standing, Traffic, measure
+from auditor.ingest.audit import LiveAudit
 from auditor.model import Grade, Observation, RunSummary, Trial
 from auditor.printable import timestamp
 from auditor.replay.coverage import Coverage
 from auditor.replay.probe import Probe
 from auditor.replay.run_log import WRONG_ANSWERS_SHOWN
+from auditor.settings.units import DAY_S
 
 Json = dict[str, Any]
 
@@ -46,6 +48,28 @@ def standing_data(standing: Standing) -> Json:
         "judged_earlier": standing.stale,
         "confidence": _confidence(standing.confidence) if standing.confidence.is_known else None,
         "reserve": reserve and {"remaining": reserve.remaining, "last_check": reserve.last_check},
+        "live": _traffic(standing.traffic) if standing.traffic else None,
+    }
+
+
+def _traffic(traffic: Traffic) -> Json:
+    at = traffic.last_answer_at
+    return traffic._asdict() | {"last_answer_at": at and timestamp(at), "notes": [*traffic.notes]}
+
+
+def live_outlook(audit: LiveAudit) -> Json:
+    """Return what `auditor check` reports of a live audit."""
+    settings = audit.settings
+    return {
+        "name": audit.name,
+        "live": True,
+        "service": settings.live.service,
+        "schedule": settings.schedule,
+        "sample": settings.sample,
+        "costly_checks": [each.name for each in audit.costly_checks],
+        "mask": settings.live.mask,
+        "keep_text_days": settings.live.keep_text / DAY_S,
+        "warnings": [],
     }
 
 
@@ -93,6 +117,24 @@ def trial_record(trial: Trial) -> Json:
         "latency_s": latency_s,
         "answer_stored": not withheld,
         **evidence_data(trial),
+    }
+
+
+def answer_record(trial: Trial, facts: Json) -> Json:
+    """Return a live answer's fields: those of a trial, and what only it has."""
+    thumbs, result = trial.feedback, trial.result
+    return trial_record(trial) | {
+        "query": None if trial.withheld else trial.query.text,
+        "sent": {},
+        "verdict": (result.judged or result.verdict).exported,
+        "marked": result.verdict if result.judged else None,
+        "latency_s": facts["latency_s"],
+        "time": facts["time"] and timestamp(facts["time"]),
+        "session": trial.reply.kept.get("session"),
+        "counted": facts["counted"],
+        "columns": dict(trial.query.for_judge),
+        "thumbs": thumbs and str(thumbs),
+        "comment": thumbs and thumbs.comment,
     }
 
 

@@ -13,7 +13,7 @@ from auditor import __version__
 from auditor.contracts.contract import State
 from auditor.contracts.must_pass import MUST_PASS
 from auditor.contracts.rates import MUST_PASS_RATE, is_graded
-from auditor.contracts.standing import RateStanding, Standing
+from auditor.contracts.standing import RateStanding, Standing, Traffic
 from auditor.model import BLINDNESS, MEMORIZATION
 from auditor.replay.status import Reading
 from auditor.stats.intervals import Interval
@@ -52,6 +52,8 @@ GAUGES = {
     "audit_paused": "1 while the audit is paused.",
     "audit_info": "Always 1. Carries the audit's runbook, and its labels as label_NAME.",
     "last_run_timestamp_seconds": "When the last run ended.",
+    "live_window_answers": "All the live answers in the window, several of one session too.",
+    "live_last_answer_timestamp_seconds": "When the last live answer that was assessed came in.",
     "build_info": "Always 1. Carries auditor's version.",
     "config_last_reload_successful": "0 while the config or a hold-out on disk can't be used.",
     "database_up": "0 while the database can't be read or written.",
@@ -64,6 +66,9 @@ COUNTERS = {
     "tokens": "Tokens that the target reported for the stored trials.",
     "judge_calls": "Calls that an llm judge and checks made for the stored trials.",
     "judge_tokens": "Tokens that its endpoint reported for those calls.",
+    "live_feedback": "Feedback that was taken in, by its thumbs.",
+    "live_refused_records": "Answers and feedback that could not be read.",
+    "live_textless_traces": "Traces of a model's call that had no text, and so are no answers.",
     "notice_failures": "Attempts by this process to deliver a notice that failed.",
     "internal_errors": "Faults in auditor itself that this process has logged.",
 }
@@ -126,6 +131,8 @@ def render_metrics(audits: Iterable[AuditFigures], health: Health, now: float) -
         _add_learning(families, standing)
         _add_audit(families, reading, standing)
         _add_totals(families, standing.name, totals)
+        if standing.traffic:
+            _add_traffic(families, standing.name, standing.traffic, totals)
         families.add("last_run_timestamp_seconds", last_run_at, audit=standing.name)
         _add_spending(families, reading, now)
     _add_health(families, health, now)
@@ -219,6 +226,15 @@ def _add_totals(families: _Families, audit: str, totals: Totals) -> None:
         families.add("trial_latency_seconds", trials, "_bucket", audit=audit, le=le)
     families.add("trial_latency_seconds", totals.within_latency[-1][1], "_count", audit=audit)
     families.add("trial_latency_seconds", totals.latency_s, "_sum", audit=audit)
+
+
+def _add_traffic(families: _Families, audit: str, traffic: Traffic, totals: Totals) -> None:
+    families.add("live_window_answers", traffic.answers, audit=audit)
+    families.add("live_last_answer_timestamp_seconds", traffic.last_answer_at, audit=audit)
+    for thumbs, times in (("up", totals.thumbs_up), ("down", totals.thumbs_down)):
+        families.add("live_feedback", times, "_total", audit=audit, thumbs=thumbs)
+    families.add("live_refused_records", totals.refused, "_total", audit=audit)
+    families.add("live_textless_traces", totals.textless, "_total", audit=audit)
 
 
 def _add_health(families: _Families, health: Health, now: float) -> None:

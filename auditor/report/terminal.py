@@ -17,6 +17,7 @@ from auditor.replay.check import Outlook
 from auditor.replay.coverage import Coverage
 from auditor.replay.probe import Probe
 from auditor.replay.run_log import WRONG_ANSWERS_SHOWN
+from auditor.report.data import Json
 from auditor.report.examples import Examples, answer_fields, evidence_fields, examples_of
 from auditor.report.gauge import gauge
 from auditor.report.printer import Printer
@@ -98,6 +99,18 @@ class Terminal(Printer):
             )
         for warning in outlook.warnings:
             self.field("warning", warning, "yellow")
+
+    def live_outlook(self, outlook: Json) -> None:
+        self.line(Text.assemble((outlook["name"], "bold"), ": config is valid"))
+        service = f"the service {outlook['service']}" if outlook["service"] else "any service"
+        self.field("live", f"takes JSON, logs, and traces of {service}")
+        self.field("schedule", f"assessed {outlook['schedule']}")
+        if costly := outlook["costly_checks"]:
+            self.field(
+                "checks", f"{', '.join(costly)} on up to {outlook['sample']:,} answers a run"
+            )
+        masked = ", ".join(outlook["mask"]) or "nothing"
+        self.field("text", f"kept {outlook['keep_text_days']:g} days, with {masked} masked")
 
     def probe(self, probe: Probe) -> None:
         trial = probe.trial

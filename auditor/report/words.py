@@ -113,6 +113,8 @@ def notes(standing: Standing) -> Iterator[str]:
         )
     if reserve:
         yield reserve.note
+    if standing.traffic:
+        yield from standing.traffic.notes
 
 
 def describe_rows(standing: Standing) -> str:

@@ -1,9 +1,10 @@
 """The settings of one audit."""
 
 import re
+from collections.abc import Collection
 from datetime import UTC, tzinfo
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import (
@@ -19,7 +20,15 @@ from pydantic import (
 
 from auditor.contracts.contract import DEFAULT_LEVEL, DEFAULT_MIN_QUERIES, DEFAULT_PRIOR, Contract
 from auditor.contracts.paging import Rule
-from auditor.contracts.rates import CACHE_HIT_RATE, ERROR_RATE, RATES, check_of, rate_of
+from auditor.contracts.rates import (
+    CACHE_HIT_RATE,
+    COMPLAINT_RATE,
+    ERROR_RATE,
+    LIVE_RATES,
+    RATES,
+    check_of,
+    rate_of,
+)
 from auditor.model import Slice
 from auditor.settings.checks import NAME_PATTERN, Checks
 from auditor.settings.holdout import HoldoutSettings
@@ -114,7 +123,7 @@ RateContracts = Annotated[
     list[ContractSettings], one_or_more(ContractSettings, most=2), AfterValidator(_one_of_each)
 ]
 # Only for the JSON Schema, so that an editor offers each rate as a key.
-_RATE_KEYS: dict[str, Any] = dict.fromkeys(RATES, (RateContracts, None))
+_RATE_KEYS: dict[str, Any] = dict.fromkeys(LIVE_RATES, (RateContracts, None))
 
 
 def _with_checks(schema: dict[str, Any]) -> None:
@@ -167,18 +176,17 @@ class MemorizationSettings(Section):
     level: OpenShare = DEFAULT_LEVEL
 
 
-class AuditSettings(Section):
-    holdout: Annotated[HoldoutSettings, short_for("path", ShortForm | HoldoutSettings)]
-    target: TargetSettings
-    judge: JudgeOrType = DEFAULT_JUDGE
+class BaseAuditSettings(Section):
+    """What an audit has, whether it replays a hold-out or takes live traffic."""
+
+    rates: ClassVar[Collection[str]] = RATES
+
     checks: Checks = Field(default={})
     contracts: dict[str, RateContracts] = Field(default={})
-    memorization: MemorizationSettings = MemorizationSettings()
     daily_cap: CapSettings | None = None
     window: Seconds = 30 * DAY_S
     retention: Retention = None
     store_answers: bool = True
-    accept_cached: bool = False
     max_errors: Share = Field(0.2, ge=0, lt=1)
     schedule: ScheduleText = "every 5m"
     timezone: str | None = None
@@ -204,8 +212,32 @@ class AuditSettings(Section):
         if isinstance(contracts, dict):
             # A row may bring a check, so those rates are known only once the hold-out is read.
             others = {rate: None for rate in contracts if not check_of(rate)}
-            refuse_unknown(others, [*RATES, *map(rate_of, info.data.get("checks", ()))])
+            if COMPLAINT_RATE in others and COMPLAINT_RATE not in cls.rates:
+                raise ValueError(f"only users complain. Move `{COMPLAINT_RATE}` to a `live` audit")
+            refuse_unknown(others, [*cls.rates, *map(rate_of, info.data.get("checks", ()))])
         return {} if contracts is None else contracts
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_zone(cls, name: str | None) -> str | None:
+        _zone(name)
+        return name
+
+    @cached_property
+    def slots(self) -> Schedule:
+        return parse_schedule(self.schedule, _zone(self.timezone))
+
+    @cached_property
+    def mean_period_s(self) -> float:
+        return self.slots.mean_period_s()
+
+
+class AuditSettings(BaseAuditSettings):
+    holdout: Annotated[HoldoutSettings, short_for("path", ShortForm | HoldoutSettings)]
+    target: TargetSettings
+    judge: JudgeOrType = DEFAULT_JUDGE
+    memorization: MemorizationSettings = MemorizationSettings()
+    accept_cached: bool = False
 
     @field_validator("contracts")
     @classmethod
@@ -219,12 +251,6 @@ class AuditSettings(Section):
         if self.memorization.schedule and not self.holdout.reserve:
             raise ValueError("`memorization.schedule` needs a reserve. Set `holdout.reserve: 0.2`")
         return self
-
-    @field_validator("timezone")
-    @classmethod
-    def _is_zone(cls, name: str | None) -> str | None:
-        _zone(name)
-        return name
 
     @property
     def paid_endpoints(self) -> list[LiveTarget]:
@@ -243,17 +269,9 @@ class AuditSettings(Section):
         return self.warms_cache and not self.accept_cached
 
     @cached_property
-    def slots(self) -> Schedule:
-        return parse_schedule(self.schedule, _zone(self.timezone))
-
-    @cached_property
     def memorization_slots(self) -> Schedule | None:
         schedule = self.memorization.schedule
         return parse_schedule(schedule, _zone(self.timezone)) if schedule else None
-
-    @cached_property
-    def mean_period_s(self) -> float:
-        return self.slots.mean_period_s()
 
 
 def _zone(name: str | None) -> tzinfo:

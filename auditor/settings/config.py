@@ -2,12 +2,21 @@
 
 import os
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, PlainValidator, ValidationError, field_validator
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    PlainValidator,
+    Tag,
+    ValidationError,
+    field_validator,
+)
 from pydantic_core import ErrorDetails
 
 from auditor.errors import InputError
@@ -15,6 +24,7 @@ from auditor.printable import printable
 from auditor.settings.address import ADDRESS_PATTERN, DEFAULT_ADDRESS, Address, parse_address
 from auditor.settings.audits import AuditSettings, Retention
 from auditor.settings.document import Document, Keys
+from auditor.settings.live import LiveAuditSettings
 from auditor.settings.notifiers import NotifierSettings, with_names
 from auditor.settings.secrets import Secrets
 from auditor.settings.section import Link, Name, Section, written_as
@@ -77,8 +87,23 @@ _ListenAddress = Annotated[
 ]
 
 
+class IngestSettings(Section):
+    token: Name | None = Field(default=None, repr=False)
+
+
+def _kind_of_audit(audit: Any) -> str:
+    is_live = "live" in audit if isinstance(audit, dict) else isinstance(audit, LiveAuditSettings)
+    return "live" if is_live else "replayed"
+
+
+_AnyAudit = Annotated[
+    Annotated[AuditSettings, Tag("replayed")] | Annotated[LiveAuditSettings, Tag("live")],
+    Discriminator(_kind_of_audit),
+]
+
+
 class Settings(Section):
-    audits: dict[str, AuditSettings] = Field(min_length=1)
+    audits: dict[str, _AnyAudit] = Field(min_length=1)
     database: str = Field(default="sqlite:///auditor.db", repr=False)
     broker: Annotated[
         ServerUrl | None,
@@ -90,8 +115,17 @@ class Settings(Section):
     pages: Annotated[
         PagesSettings, BeforeValidator(_switch, json_schema_input_type=PagesSettings | bool)
     ] = PagesSettings()
+    ingest: IngestSettings = IngestSettings()
     notify: list[NotifierSettings] = Field(default=[])
     retention: Retention = None
+
+    @property
+    def replayed(self) -> dict[str, AuditSettings]:
+        return {name: a for name, a in self.audits.items() if isinstance(a, AuditSettings)}
+
+    @property
+    def live(self) -> dict[str, LiveAuditSettings]:
+        return {name: a for name, a in self.audits.items() if isinstance(a, LiveAuditSettings)}
 
     def retention_s(self, name: str) -> float | None:
         """An audit's own `retention`, even if that is `off`, comes before the default."""
@@ -105,7 +139,7 @@ class Settings(Section):
 
     @field_validator("audits")
     @classmethod
-    def _have_plain_names(cls, audits: dict[str, AuditSettings]) -> dict[str, AuditSettings]:
+    def _have_plain_names(cls, audits: dict[str, Any]) -> dict[str, Any]:
         for name in audits:
             if not re.fullmatch(r"\w[\w. -]{0,99}", name):
                 raise ValueError(
@@ -136,6 +170,15 @@ class Config:
             if name not in self.settings.audits:
                 raise InputError(self.lacks(name))
         return list(dict.fromkeys(names or self.settings.audits))
+
+    def replayed(self, name: str) -> AuditSettings:
+        """Return the settings of an audit that has a hold-out and a target. Raises InputError."""
+        if isinstance(settings := self.settings.audits[name], LiveAuditSettings):
+            raise InputError(
+                f"`{name}` takes live traffic, and this needs a hold-out and a target. See how it "
+                f"stands with `auditor status {shlex.quote(name)}`."
+            )
+        return settings
 
     def lacks(self, name: str) -> str:
         """Say that it has no audit of this name."""
@@ -172,7 +215,7 @@ def _expand(tree: Any, keys: Keys, document: Document, secrets: Secrets) -> Any:
             return tree
         case _, ("audits", _, "checks", _, "endpoint", key) if key in READ_LATE:
             return tree
-        case _, ("pages", "token"):
+        case _, ("pages" | "ingest", "token"):
             return tree
         case dict(), _:
             return {k: _expand(v, (*keys, k), document, secrets) for k, v in tree.items()}
@@ -185,7 +228,10 @@ def _expand(tree: Any, keys: Keys, document: Document, secrets: Secrets) -> Any:
 
 
 def _explain(problem: ErrorDetails, document: Document) -> str:
-    keys = _as_written(tuple(key for key in problem["loc"] if key != "[key]"), document.data)
+    keys = tuple(key for key in problem["loc"] if key != "[key]")
+    if keys[:1] == ("audits",):
+        keys = keys[:2] + keys[3:]  # Pydantic adds the audit's kind as if it were a key.
+    keys = _as_written(keys, document.data)
     if problem["type"] == "unknown_key":
         keys += (problem["ctx"]["key"],)
     return f"{document.place(keys)}: {reword(problem)}."

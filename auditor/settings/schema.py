@@ -49,15 +49,25 @@ class _ForEditors(GenerateJsonSchema):
             value["description"] = describe(section, key)
         return found | {"additionalProperties": False}
 
+    def definitions_schema(self, schema: Any) -> JsonSchemaValue:
+        self._shared = {each["ref"]: each for each in schema["definitions"]}
+        return super().definitions_schema(schema)
+
+    def _model_of(self, schema: Any) -> Any:
+        while "cls" not in schema:
+            schema = schema.get("schema") or self._shared[schema["schema_ref"]]
+        return schema["cls"]
+
     def tagged_union_schema(self, schema: Any) -> JsonSchemaValue:
         """Choose the kind with `if`. With `oneOf`, an editor blames every kind that this isn't."""
+        if "live" in schema["choices"]:
+            replayed, live = map(self.generate_inner, schema["choices"].values())
+            return {"type": "object", "if": {"required": ["live"]}, "then": live, "else": replayed}
         tags = self.literal_schema({"expected": list(schema["choices"])})
         cases = []
         for tag, choice in schema["choices"].items():
             kind = self.generate_inner(choice)
-            required = (
-                ["type"] if "type" in self.resolve_ref_schema(kind).get("required", ()) else []
-            )
+            required = ["type"] if self._model_of(choice).model_fields["type"].is_required() else []
             test = {"required": required, "properties": {"type": {"const": tag}}}
             cases.append({"if": test, "then": kind})
         return {

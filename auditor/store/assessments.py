@@ -10,7 +10,7 @@ from auditor.model import Place, Scope
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.runs import SCHEDULED, Run
-from auditor.store.schema import audits, runs, setups, trials, watches
+from auditor.store.schema import answers, audits, runs, setups, trials, watches
 from auditor.store.trend import save_trend, slice_key, stored_scope
 
 
@@ -48,8 +48,12 @@ def read_memory(transaction: Transaction, audit_id: int) -> str | None:
     return transaction.scalars(sa.select(audits.c.memory).filter_by(id=audit_id)).first()
 
 
-def asked_at(transaction: Transaction, place: Place) -> float | None:
+def asked_at(transaction: Transaction, place: Place, audit_id: int = 0) -> float | None:
+    """Return when a trial was asked, or when an audit's live answer came in."""
     moment = sa.select(trials.c.asked_at).filter_by(run_id=place.run, position=place.position)
+    if not place.run:
+        own = answers.c.audit_id == audit_id, answers.c.number == place.position
+        moment = sa.select(answers.c.received_at).where(*own)
     return transaction.scalars(moment).first()
 
 

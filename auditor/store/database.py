@@ -89,6 +89,10 @@ class Database:
         self.writer.shutdown(cancel_futures=True)
         self.driver.engine.dispose()
 
+    def empty_log(self) -> bool:
+        """Leave no copy of deleted rows in SQLite's log. Return False if a reader prevents it."""
+        return not isinstance(self.driver, Sqlite) or self.driver.empty_log()
+
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         """Begin a transaction that sees the database as it was at one moment."""

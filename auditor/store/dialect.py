@@ -1,7 +1,9 @@
 """The few things that the two databases spell differently."""
 
 import time
-from typing import cast
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, cast
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
@@ -9,6 +11,8 @@ from sqlalchemy.dialects import sqlite
 from auditor.store.database import Transaction
 
 _CLOCKS_AGREE_WITHIN_S = 1
+# Few sizes, as the driver compiles and keeps a statement for each.
+_ROWS_PER_STATEMENT = (128, 32, 8, 2, 1)
 
 
 def is_sqlite(transaction: Transaction) -> bool:
@@ -26,6 +30,21 @@ def upsert_into(transaction: Transaction, table: sa.Table) -> sqlite.Insert:
 
 def insert_if_new(transaction: Transaction, table: sa.Table, **row: object) -> None:
     transaction.execute(upsert_into(transaction, table).values(row).on_conflict_do_nothing())
+
+
+def insert_new(transaction: Transaction, table: sa.Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Insert the rows that are new, many at once: `executemany` gives up the GIL at each row."""
+    names = ", ".join(table.columns.keys())
+    blanks = f"({', '.join(['?' if is_sqlite(transaction) else '%s'] * len(table.columns))})"
+    start = 0
+    while left := len(rows) - start:
+        size = next(size for size in _ROWS_PER_STATEMENT if size <= left)
+        transaction.exec_driver_sql(
+            f"INSERT INTO {table.name} ({names}) VALUES {', '.join([blanks] * size)} "
+            "ON CONFLICT DO NOTHING",
+            tuple(chain.from_iterable(rows[start : start + size])),
+        )
+        start += size
 
 
 def clock(transaction: Transaction) -> float:

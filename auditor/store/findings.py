@@ -36,7 +36,7 @@ def grades_text(findings: tuple[Finding, ...]) -> str:
     )
 
 
-def _findings(text: str | None) -> Iterator[Finding]:
+def read_findings(text: str | None) -> Iterator[Finding]:
     for each in (text or "").split():
         check, version, grade = each.split(":") if ":" in each else (each, "", Grade.EXEMPT)
         yield Finding(Grade(grade), check=check, version=version)
@@ -44,7 +44,7 @@ def _findings(text: str | None) -> Iterator[Finding]:
 
 @lru_cache(maxsize=2**12)
 def read_grades(text: str | None) -> Grades:
-    return grades_of(tuple(_findings(text)))
+    return grades_of(tuple(read_findings(text)))
 
 
 def evidence_text(whole: Observation) -> str | None:
@@ -93,7 +93,7 @@ def completed(trial: Trial, grades: str | None, evidence: str | None, details: s
     reasons = more.get("reasons", {})
     findings = tuple(
         each._replace(reason=reason, turn=turn)
-        for each in _findings(grades)
+        for each in read_findings(grades)
         for reason, turn in [reasons.get(each.check, ("", None))]
     )
     return trial._replace(

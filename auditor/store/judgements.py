@@ -1,20 +1,20 @@
 """Keeps what a judge has said of each answer to a query, so that it need say it only once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from auditor.model import Place, Result, Trial, Verdict
-from auditor.store.audits import Setup
+from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import upsert_into
 from auditor.store.findings import evidence_text
-from auditor.store.history import stretches
 from auditor.store.schema import judgements, latest, runs, trials
 from auditor.store.text import key_of_text, storable
+from auditor.store.totals import count_event, read_events
 
-_RUNS_PER_STATEMENT = 500
+_RUNS_PER_STATEMENT = _PLACES_PER_STATEMENT = 500
 _DEPENDS_ON_JUDGE = (
     (trials.c.answer_key.is_not(None) | trials.c.withheld)
     & ~(trials.c.abstained | trials.c.cut_short)
@@ -34,6 +34,19 @@ def save_judgements(
     """Keep the results of these trials."""
     said = ((t, judge, t.result.verdict, t.result.reason, t.result.turn) for t in judged)
     _save(transaction, audit_id, said)
+
+
+def save_judged_again(
+    transaction: Transaction, audit_id: int, judge: str, judged: Iterable[Trial]
+) -> None:
+    """Keep the results of trials that were stored earlier, and tell those who have read them."""
+    save_judgements(transaction, audit_id, judge, judged)
+    count_event(transaction, audit_id, f"judged_again_by_{judge}")
+    update_audit(transaction, audit_id)
+
+
+def times_judged_again(transaction: Transaction, audit_id: int, judge: str) -> float:
+    return read_events(transaction, audit_id, f"judged_again_by_{judge}")
 
 
 def save_findings(transaction: Transaction, audit_id: int, batch: Iterable[Trial]) -> None:
@@ -108,25 +121,36 @@ def read_answers_at(
 ) -> Iterator[tuple[Place, bytes | None, bool, Result | None]]:
     """Read each trial's answer's key, whether its verdict depends on the judge, and this one's."""
     columns = trials.c.answer_key, _DEPENDS_ON_JUDGE, *judgements.c[Judgement._fields]
-    found = sa.select(trials.c.position, *columns).select_from(
-        trials.outerjoin(judgements, _by(judge))
-    )
-    for run, positions in stretches(places):
-        these = found.where(trials.c.run_id == run, trials.c.position.in_(positions))
-        for position, key, depends, verdict, reason, turn in transaction.execute(these):
-            result = Result(Verdict(verdict), reason, turn=turn) if verdict else None
-            yield Place(run, position), key, bool(depends), result
+    found = sa.select(*columns).select_from(trials.outerjoin(judgements, _by(judge)))
+    for place, (key, depends, verdict, reason, turn) in _read_at(transaction, found, places):
+        result = Result(Verdict(verdict), reason, turn=turn) if verdict else None
+        yield place, key, bool(depends), result
 
 
 def read_seen_at(
     transaction: Transaction, places: Iterable[Place]
 ) -> Iterator[tuple[Place, bytes]]:
     """Read the keys of each trial's answer and evidence, joined, unless those were withheld."""
-    found = sa.select(*trials.c["position", "answer_key", "evidence_key"]).where(~trials.c.withheld)
-    for run, positions in stretches(places):
-        these = found.where(trials.c.run_id == run, trials.c.position.in_(positions))
-        for position, answer, evidence in transaction.execute(these):
-            yield Place(run, position), (answer or b"") + (evidence or b"")
+    found = sa.select(trials.c.answer_key, trials.c.evidence_key).where(~trials.c.withheld)
+    for place, (answer, evidence) in _read_at(transaction, found, places):
+        yield place, (answer or b"") + (evidence or b"")
+
+
+def _read_at(
+    transaction: Transaction, found: sa.Select[Any], places: Iterable[Place]
+) -> Iterator[tuple[Place, list[Any]]]:
+    """Select from the trials at these places, in few statements however many runs they are of."""
+    ordered = sorted(places)
+    for at in range(0, len(ordered), _PLACES_PER_STATEMENT):
+        # SQLite looks rows up by a join with their keys, but not by a list of pairs after IN.
+        pairs = ",".join(f"({r:d},{p:d})" for r, p in ordered[at : at + _PLACES_PER_STATEMENT])
+        columns = sa.column("column1", sa.BigInteger), sa.column("column2", sa.Integer)
+        run, position = sa.text(f"VALUES {pairs}").columns(*columns).subquery().c
+        these = found.add_columns(run, position)
+        these = these.where(trials.c.run_id == run, trials.c.position == position)
+        # No two of these statements are alike, so they would only push others out of the cache.
+        rows = transaction.execute(these, execution_options={"compiled_cache": None})
+        yield from ((Place(*row[-2:]), [*row[:-2]]) for row in rows.all())
 
 
 def seen_key(audit_id: int, trial: Trial) -> bytes:

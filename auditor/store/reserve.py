@@ -12,6 +12,10 @@ from auditor.store.database import Transaction
 from auditor.store.dialect import insert_if_new
 from auditor.store.runs import Run
 from auditor.store.schema import audits, findings, imports, queries, setups
+from auditor.store.totals import count_event, read_events
+
+_MOVES = "reserve_moves"
+_KEYS_PER_STATEMENT = 500
 
 
 class Import(NamedTuple):
@@ -47,6 +51,12 @@ def mark_reserved(
         one = imports.update().filter_by(audit_id=audit_id, text_key=sa.bindparam("key"))
         transaction.execute(one.values(reserved=reserved), rows)
         update_audit(transaction, audit_id)
+        count_event(transaction, audit_id, _MOVES)
+
+
+def times_moved(transaction: Transaction, audit_id: int) -> float:
+    """Count the times that texts have been taken out of the audit's reserve, or put back."""
+    return read_events(transaction, audit_id, _MOVES)
 
 
 def find_peers(transaction: Transaction, names: Collection[str], endpoint: str) -> list[int]:
@@ -59,6 +69,14 @@ def read_sent(transaction: Transaction, audit_ids: Collection[int]) -> Iterator[
     """Read the key and the text of every query that these audits have asked, under any setup."""
     sent = sa.select(*queries.c["key", "text"]).where(queries.c.audit_id.in_(audit_ids))
     return ((key, text) for key, text in transaction.execute(sent))
+
+
+def read_texts(transaction: Transaction, audit_id: int, keys: Sequence[int]) -> Iterator[str]:
+    """Read the texts of these queries, which the audit has asked."""
+    own = sa.select(queries.c.text).filter_by(audit_id=audit_id)
+    for at in range(0, len(keys), _KEYS_PER_STATEMENT):
+        these = queries.c.key.in_(keys[at : at + _KEYS_PER_STATEMENT])
+        yield from transaction.scalars(own.where(these)).all()
 
 
 def save_finding(transaction: Transaction, run: Run, finding: StoredFinding) -> None:

@@ -33,7 +33,14 @@ class PastRun(NamedTuple):
     judge: str | None
     asking: str | None
     """The name of its setup today, if that is not the `fingerprint` of an older format."""
+    first_answer: int | None
+    """Only a live audit's run has one."""
     failure: Failure | None
+
+    @property
+    def answers(self) -> range:
+        """The numbers of the live answers that it took."""
+        return range(first := self.first_answer or 0, first + (self.trials or 0) * bool(first))
 
     @property
     def setup(self) -> Setup:

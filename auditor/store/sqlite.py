@@ -81,6 +81,11 @@ class Sqlite:
             connection.exec_driver_sql("ROLLBACK")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
 
+    def empty_log(self) -> bool:
+        """Move the log into the file and cut it, as it has copies of deleted rows."""
+        with self.connect() as connection:  # This mode holds the write lock.
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+
     def begin_bulk_writing(self, connection: sa.Connection) -> None:
         self.begin_writing(connection, None)
 
@@ -114,5 +119,6 @@ def _inode(path: Path) -> int:
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")  # Or users' text would stay in free pages.
     connection.execute("PRAGMA wal_autocheckpoint = 0")
     connection.execute(f"PRAGMA journal_size_limit = {_LOG_LIMIT_BYTES}")

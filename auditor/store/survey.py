@@ -8,10 +8,10 @@ import sqlalchemy as sa
 
 from auditor.model import Incident, IncidentKind, RunStatus, Scope, Topic
 from auditor.notice import Notice
-from auditor.store.audits import Setup, StoredAudit
+from auditor.store.audits import StoredAudit
 from auditor.store.database import Transaction
 from auditor.store.runs import SCHEDULED
-from auditor.store.schema import audits, incidents, latest, runs, spending
+from auditor.store.schema import audits, incidents, runs, spending
 from auditor.store.spending import Spending
 
 
@@ -64,11 +64,3 @@ def read_overviews(transaction: Transaction, only: str | None = None) -> dict[st
 def read_overview(transaction: Transaction, name: str) -> AuditOverview:
     """Read one audit's overview, or a blank one if nothing is stored under that name."""
     return read_overviews(transaction, name).get(name, AuditOverview())
-
-
-def oldest_in_window(transaction: Transaction, setup: Setup, *, since: float) -> float | None:
-    """Return when the window's oldest trial, a latest or a first ask, was asked."""
-    moments = latest.c.asked_at, latest.c.first_asked_at
-    oldest = sa.select(*(sa.func.min(sa.case((at >= since, at))) for at in moments))
-    found = transaction.execute(oldest.where(latest.c.setup_id == setup.id)).one()
-    return min(filter(None, found), default=None)

@@ -26,10 +26,17 @@ class Totals(NamedTuple):
     """Each bound in seconds, with the number of trials that took no longer."""
     judge_calls: float = 0
     judge_tokens: float = 0
+    thumbs_up: float = 0
+    thumbs_down: float = 0
+    refused: float = 0
+    """Live records that could not be read."""
+    textless: float = 0
+    """Traces that showed a model's call, and none of its text."""
 
 
 def add_totals(transaction: Transaction, audit_id: int, batch: Sequence[Trial]) -> None:
-    latencies_s = [trial.observation.latency_s for trial in batch]
+    # A live answer may not say how long it took.
+    latencies_s = [s for trial in batch if (s := trial.observation.latency_s)]
     paid = [tokens for trial in batch for tokens in trial.paid_tokens]
     sums: dict[str, float] = {
         **Counter(trial.result.verdict.exported for trial in batch),
@@ -39,6 +46,24 @@ def add_totals(transaction: Transaction, audit_id: int, batch: Sequence[Trial]) 
         "judge_calls": len(paid),
         "judge_tokens": sum(paid),
     }
+    add_sums(transaction, audit_id, sums)
+
+
+def add_sums(transaction: Transaction, audit_id: int, sums: Mapping[str, float]) -> None:
+    _add(transaction, audit_id, sums)
+
+
+def count_event(transaction: Transaction, audit_id: int, name: str) -> None:
+    """Count a change that leaves no other trace by which a reader could cheaply tell of it."""
+    _add(transaction, audit_id, {name: 1})
+
+
+def read_events(transaction: Transaction, audit_id: int, name: str) -> float:
+    found = sa.select(totals.c.value).filter_by(audit_id=audit_id, name=name)
+    return transaction.scalar(found) or 0
+
+
+def _add(transaction: Transaction, audit_id: int, sums: Mapping[str, float]) -> None:
     upsert = upsert_into(transaction, totals)
     transaction.execute(
         upsert.on_conflict_do_update(
@@ -56,11 +81,5 @@ def read_totals(transaction: Transaction, audit_id: int) -> Totals:
     sums = Counter({row.name: row.value for row in rows})
     within = zip(_LATENCY_BOUNDS_S, accumulate(sums[name] for name in _BUCKETS), strict=True)
     trials = {verdict.exported: sums[verdict.exported] for verdict in Verdict}
-    return Totals(
-        trials,
-        sums["tokens"],
-        sums["latency_s"],
-        list(within),
-        sums["judge_calls"],
-        sums["judge_tokens"],
-    )
+    others = (sums[name] for name in Totals._fields[4:])
+    return Totals(trials, sums["tokens"], sums["latency_s"], list(within), *others)

@@ -136,7 +136,7 @@ def _save_points(
     shared = {"audit_id": audit_id, "kind": ended.kind, "began_at": ended.started_at}
     points = [
         {"rate": scope.rate, "slice": slice_key(scope.part)}
-        | dict(zip(_POINT_COLUMNS, 3 * Point(ended.ended_at, count.k, count.n), strict=True))
+        | dict(zip(_POINT_COLUMNS, 3 * Point(ended.ended_at, round(count.k), count.n), strict=True))
         for scope, count in counts.items()
         if count.n
     ]

@@ -1,17 +1,16 @@
 """Saves trials, and keeps track of each query's latest one."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import Grades, Place, Query, Trial, Verdict
+from auditor.model import Grades, Outcome, Place, Query, Trial, Verdict
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
-from auditor.store.dialect import is_sqlite, upsert_into
+from auditor.store.dialect import insert_new, upsert_into
 from auditor.store.findings import (
     details_text,
     evidence_text,
@@ -27,9 +26,6 @@ from auditor.store.totals import add_totals
 
 _Row = tuple[Any, ...]
 
-# Few sizes, as the driver compiles and keeps a statement for each.
-_ROWS_PER_STATEMENT = (128, 32, 8, 2, 1)
-
 
 def save_trials(
     transaction: Transaction, run: Run, batch: Sequence[Trial], judge: str | None = None
@@ -44,7 +40,7 @@ def save_trials(
     add_totals(transaction, run.setup.audit_id, batch)
     update_audit(transaction, run.setup.audit_id)
     asked = sorted((trial.query for trial in batch), key=lambda query: query.key)
-    _insert_new(transaction, queries, [_query_row(run.setup.audit_id, query) for query in asked])
+    insert_new(transaction, queries, [_query_row(run.setup.audit_id, query) for query in asked])
     _insert_trials(transaction, run, batch)
     _update_latest(transaction, run, these)
     if judge:
@@ -62,7 +58,7 @@ def _update_latest(transaction: Transaction, run: Run, these: sa.ColumnElement[b
     if (floor := run.passes_done) is not None:
         first_pass = floor + 1
         next_pass = sa.case((latest.c.passes > floor, latest.c.passes), else_=floor) + 1
-    elif _is_scheduled(transaction, run.setup):
+    elif is_scheduled(transaction, run.setup):
         firsts = {}  # It spends the first ask, but must not move the daemon's standing.
     new: dict[str, Any] = {
         "setup_id": sa.literal(run.setup.id),
@@ -90,7 +86,7 @@ def _update_latest(transaction: Transaction, run: Run, these: sa.ColumnElement[b
     )
 
 
-def _is_scheduled(transaction: Transaction, setup: Setup) -> bool:
+def is_scheduled(transaction: Transaction, setup: Setup) -> bool:
     """Say whether a daemon has trials of this setup, since the last reset."""
     asked = sa.exists().where(latest.c.setup_id == setup.id, latest.c.passes > 0)
     return bool(transaction.scalar(sa.select(asked)))
@@ -144,23 +140,8 @@ def _insert_trials(transaction: Transaction, run: Run, batch: Sequence[Trial]) -
             grades_text(trial.findings) if trial.findings else None,
         )
 
-    _insert_new(transaction, trials, [*map(row, batch)])
-    _insert_new(transaction, texts, sorted(new_texts.items()))
-
-
-def _insert_new(transaction: Transaction, table: sa.Table, rows: Sequence[_Row]) -> None:
-    """Insert the rows that are new, many at once: `executemany` gives up the GIL at each row."""
-    names = ", ".join(table.columns.keys())
-    blanks = f"({', '.join(['?' if is_sqlite(transaction) else '%s'] * len(table.columns))})"
-    start = 0
-    while left := len(rows) - start:
-        size = next(size for size in _ROWS_PER_STATEMENT if size <= left)
-        transaction.exec_driver_sql(
-            f"INSERT INTO {table.name} ({names}) VALUES {', '.join([blanks] * size)} "
-            "ON CONFLICT DO NOTHING",
-            tuple(chain.from_iterable(rows[start : start + size])),
-        )
-        start += size
+    insert_new(transaction, trials, [*map(row, batch)])
+    insert_new(transaction, texts, sorted(new_texts.items()))
 
 
 def read_latest(
@@ -173,23 +154,60 @@ def read_latest(
     found = sa.select(
         *latest.c["query_key", "verdict", "cache_hit", "checks", "run_id", "position"]
     )
-    if _is_scheduled(transaction, setup):
+    if is_scheduled(transaction, setup):
         found = found.where(latest.c.passes > 0)
-    rows = transaction.execute(
-        found.where(latest.c.setup_id == setup.id, latest.c.asked_at >= since)
-    )
+    found = found.where(latest.c.setup_id == setup.id, latest.c.asked_at >= since)
+    rows = transaction.execute(found.order_by(latest.c.query_key))
     return (
         (key, Verdict(word), hit, read_grades(grades), Place(run, at))
         for key, word, hit, grades, run, at in rows
     )
 
 
-def read_passes(transaction: Transaction, setup: Setup) -> dict[int, int]:
-    """Return the last scheduled pass that asked each query, by its key."""
-    rows = transaction.execute(
-        sa.select(latest.c.query_key, latest.c.passes).filter_by(setup_id=setup.id)
-    )
-    return {row.query_key: row.passes for row in rows}
+class Asked(NamedTuple):
+    """A query's latest trial."""
+
+    key: int
+    place: Place
+    asked_at: float
+    verdict: Verdict
+    cache_hit: bool | None
+    checks: Grades
+    passes: int
+    """The last scheduled pass that asked the query."""
+    confidence: float | None
+
+    def outcome(self, query: Query) -> Outcome:
+        return Outcome(self.verdict, query.expects, self.cache_hit, None, self.checks)
+
+
+def read_asked(
+    transaction: Transaction, setup: Setup, keys: Sequence[int], *, with_confidence: bool
+) -> list[Asked]:
+    """Read the latest trial of those of these queries that have one, however old."""
+    same = (trials.c.run_id == latest.c.run_id) & (trials.c.position == latest.c.position)
+    confidence = sa.select(trials.c.confidence).where(same).scalar_subquery()
+    found = sa.select(
+        *latest.c["query_key", "run_id", "position", "asked_at", "verdict", "cache_hit", "checks"],
+        latest.c.passes,
+        confidence if with_confidence else sa.null(),
+    ).where(latest.c.setup_id == setup.id, latest.c.query_key.in_(keys))
+    rows: Sequence[Any] = transaction.execute(found).all()
+    verdicts = {each.value: each for each in Verdict}
+    return [
+        Asked(key, Place(run, position), at, verdicts[word], hit, read_grades(grades), passes, sure)
+        for key, run, position, at, word, hit, grades, passes, sure in rows
+    ]
+
+
+def read_keys(transaction: Transaction, setup: Setup) -> list[int]:
+    """Read the key of each query that has been asked under a setup."""
+    return [*transaction.scalars(sa.select(latest.c.query_key).filter_by(setup_id=setup.id))]
+
+
+def read_sent_keys(transaction: Transaction, audit_id: int) -> Iterable[int]:
+    """Read the key of each query that an audit has asked, under any setup."""
+    return transaction.scalars(sa.select(queries.c.key).filter_by(audit_id=audit_id))
 
 
 def restart_passes(transaction: Transaction, audit_id: int) -> None:

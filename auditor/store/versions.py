@@ -1,5 +1,6 @@
 """Finds an audit's changes of version in its latest trials, and keeps them for the plots."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
@@ -54,7 +55,8 @@ def save_changes(transaction: Transaction, audit_id: int) -> None:
 
 def read_served(transaction: Transaction, run_ids: Iterable[int]) -> list[Served]:
     """Count these runs' replies by version, oldest run first. Runs that saw none are left out."""
-    these = sa.select(*runs.c["id", "version", "started_at", "dropped"]).order_by(runs.c.id)
+    these = sa.select(*runs.c["id", "version", "started_at", "dropped", "versions"])
+    these = these.order_by(runs.c.id)
     found = transaction.execute(
         these.where(runs.c.id.in_([*run_ids]), runs.c.version.is_not(None))
     ).all()
@@ -69,10 +71,13 @@ def read_served(transaction: Transaction, run_ids: Iterable[int]) -> list[Served
     )
     for row in transaction.execute(counted):
         replies[row.run_id][row.version], first_at[row.run_id][row.version] = row.replies, row.at
+    for run in found:
+        for version, (times, at) in json.loads(run.versions or "{}").items():
+            replies[run.id][version], first_at[run.id][version] = times, at
     # What retention leaves of a run is no fair sample, but its last reply is one.
     return [
         Served(run_id, replies[run_id] or {version: 1}, first_at[run_id] or {version: at})
-        for run_id, version, at, _ in found
+        for run_id, version, at, *_ in found
     ]
 
 

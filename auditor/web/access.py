@@ -1,4 +1,4 @@
-"""Decides who may see the pages, which show the hold-out."""
+"""Decides who may see the pages, which show the hold-out, and who may send live traffic."""
 
 import hmac
 from base64 import b64decode
@@ -13,7 +13,9 @@ from auditor.settings.config import Config
 from auditor.settings.secrets import Secrets
 
 _REMEDY = 'Set `pages: {token: "${AUDITOR_PAGES_TOKEN}"}` in the config'
-_PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")
+_SENDER_REMEDY = 'Set `ingest: {token: "${AUDITOR_INGEST_TOKEN}"}` in the config'
+_UNSET = "is empty or unset. Export its variable, or write its file."
+_PROXY = ("forwarded", "x-forwarded-", "x-real-ip", "via")
 
 
 class Refusal(NamedTuple):
@@ -35,39 +37,98 @@ def refusal(
     if isinstance(token, Refusal):
         return token
     if token:
-        if hmac.compare_digest(_digest(_offered(headers)), _digest(token.encode(errors="replace"))):
-            return None
         how = "Give it as the password, with any user name, or as `Authorization: Bearer`."
-        return Refusal(401, f"These pages need the token that `pages.token` sets. {how}")
-    host = _address(f"//{headers.get('Host', '')}")
-    outer = _address(config.settings.external_url or "")
-    through_outer = outer and host == outer and outer.port not in {each.port for each in bound}
-    # No browser speaks HTTP/1.0, but nginx does when it is set to add no header at all.
-    if old_http or through_outer or any(h.lower().startswith(_PROXY_HEADERS) for h in headers):
+        lacking = Refusal(401, f"These pages need the token that `pages.token` sets. {how}")
+        return None if _has_token(headers, token) else lacking
+    if _is_proxied(config, bound, headers, old_http=old_http):
         problem = "This request came through a proxy, and the pages show the hold-out."
         return Refusal(403, f"{problem} {_REMEDY} to let it in.")
-    if not (host and is_loopback(host.host)):
+    if not _names_loopback(headers):
         problem = "With no token, the pages answer only to `localhost` and loopback addresses."
         return Refusal(403, f"{problem} {_REMEDY} to use another name.")
     return None
 
 
+def why_closed(config: Config, bound: Sequence[Address]) -> Refusal | None:
+    """Return why nobody at all may send live traffic, or None if some may."""
+    token = _sender_token(config, bound)
+    return token if isinstance(token, Refusal) else None
+
+
+def sender_refusal(
+    config: Config, bound: Sequence[Address], headers: Mapping[str, str], *, old_http: bool = False
+) -> Refusal | None:
+    """Return why a request may not bring live traffic, if so."""
+    token = _sender_token(config, bound)
+    if isinstance(token, Refusal):
+        return token
+    # A browser names the page behind every POST, and would add a password that it remembers.
+    if "Origin" in headers or "Sec-Fetch-Site" in headers:
+        return Refusal(403, "A web page may not send traffic. Send it from the service's server.")
+    if token:
+        how = "Give it as `Authorization: Bearer`, or as the password with any user name."
+        lacking = Refusal(401, f"Senders need the token that `ingest.token` sets. {how}")
+        return None if _has_token(headers, token) else lacking
+    if _is_proxied(config, bound, headers, old_http=old_http) or not _names_loopback(headers):
+        problem = "With no token, traffic is taken only at `localhost`, and through no proxy."
+        return Refusal(403, f"{problem} {_SENDER_REMEDY}.")
+    return None
+
+
+def _has_token(headers: Mapping[str, str], token: str) -> bool:
+    return hmac.compare_digest(_digest(_offered(headers)), _digest(token.encode(errors="replace")))
+
+
+def _is_proxied(
+    config: Config, bound: Sequence[Address], headers: Mapping[str, str], *, old_http: bool
+) -> bool:
+    host, outer = _host(headers), _address(config.settings.external_url or "")
+    through_outer = outer and host == outer and outer.port not in {each.port for each in bound}
+    # No browser speaks HTTP/1.0, but nginx does when it is set to add no header at all.
+    return bool(old_http or through_outer or any(h.lower().startswith(_PROXY) for h in headers))
+
+
+def _names_loopback(headers: Mapping[str, str]) -> bool:
+    return bool((host := _host(headers)) and is_loopback(host.host))
+
+
+def _host(headers: Mapping[str, str]) -> Address | None:
+    return _address(f"//{headers.get('Host', '')}")
+
+
 def _token(config: Config, bound: Sequence[Address]) -> str | Refusal | None:
-    """Return the token, or why the pages are off. It is read afresh, so its file can change."""
+    """Return the pages' token, or why they are off."""
     pages = config.settings.pages
     if not pages.enabled:
         return Refusal(404, "The pages are turned off. Remove that from `pages` in the config.")
     if pages.token is None:
-        if bound and all(is_loopback(each.host) for each in bound):
-            return None
         problem = "The pages are off: they show the hold-out, and other machines can reach them."
-        return Refusal(403, f"{problem} {_REMEDY} to turn them on.")
+        return None if _is_local(bound) else Refusal(403, f"{problem} {_REMEDY} to turn them on.")
+    if not (token := _read(config, pages.token)):
+        return Refusal(503, f"The pages are off: `pages.token` {_UNSET}")
+    if token == _read(config, config.settings.ingest.token):
+        problem = "The pages are off: `pages.token` is `ingest.token`, which every sender has."
+        return Refusal(503, f"{problem} Give the pages another.")
+    return token
+
+
+def _sender_token(config: Config, bound: Sequence[Address]) -> str | Refusal | None:
+    if (written := config.settings.ingest.token) is None:
+        problem = "No traffic is taken: other machines can reach this address."
+        return None if _is_local(bound) else Refusal(403, f"{problem} {_SENDER_REMEDY}.")
+    return _read(config, written) or Refusal(503, f"No traffic is taken: `ingest.token` {_UNSET}")
+
+
+def _is_local(bound: Sequence[Address]) -> bool:
+    return bool(bound) and all(is_loopback(each.host) for each in bound)
+
+
+def _read(config: Config, token: str | None) -> str:
+    """Read a token afresh, so that its file can change. It is empty if it can't be had."""
     try:
-        token = Secrets(config.folder).expand(pages.token).strip()
+        return Secrets(config.folder).expand(token or "").strip()
     except InputError:
-        token = ""
-    remedy = "Export its variable, or write its file."
-    return token or Refusal(503, f"The pages are off: `pages.token` is empty or unset. {remedy}")
+        return ""
 
 
 def _offered(headers: Mapping[str, str]) -> bytes:

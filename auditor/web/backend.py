@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
+from auditor.ingest.intake import Intake
 from auditor.report.metrics import AuditFigures, Health
 from auditor.settings.address import Address
 from auditor.settings.config import Config
@@ -29,6 +30,8 @@ class Backend:
     standings: Standings
     config: Callable[[], Config]
     health: Callable[[], Health]
+    intakes: Callable[[], Mapping[str, Intake]] = dict
+    """Those of the live audits, by name."""
     contained: Callable[[str], AbstractContextManager[None]]
     """Logs and counts a bug in the block that it guards, and lets the daemon go on."""
     stopping: asyncio.Event

@@ -1,7 +1,7 @@
 """Gathers what the pages show of an audit or an incident. It never reads the whole history."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -21,14 +21,21 @@ from auditor.model import Grade, Outcome, Place, Scope, Slice, Trial, Verdict
 from auditor.monitor.evidence import Trouble, troubles
 from auditor.monitor.window import Window
 from auditor.replay.audit import Audit
+from auditor.replay.kept_window import KeptWindow, keep_window
 from auditor.replay.status import Reading
 from auditor.replay.verdicts import Verdicts
-from auditor.replay.window import read_window
 from auditor.store import browse
 from auditor.store.browse import IncidentSpan, StoredIncident
 from auditor.store.database import Transaction
 from auditor.store.trend import Trend, TrendChange, first_run_at, read_changes, read_trend
-from auditor.web.listing import ANSWERS_PER_PAGE, Filters, Listing, NotFoundError, list_answers
+from auditor.web.listing import (
+    ANSWERS_PER_PAGE,
+    Filters,
+    Listing,
+    NotFoundError,
+    list_answers,
+    list_tallied,
+)
 
 ALL = "all"
 RANGES_S = {"1h": 3600, "6h": 21_600, "24h": 86_400, "7d": 604_800, "30d": 2_592_000}
@@ -101,19 +108,12 @@ def view_audit(
     )
     if skip and not found:
         raise NotFoundError("This audit doesn't have that many pages of incidents.")
-    standing, filters = reading.standing(now), choice.filters
-    window = read_window(transaction, audit, now)
-    trials = list(_window_trials(window, audit, choice.slice)) if window else []
-    if choice.picks_verdict:
-        tally = Counter(outcome for _, outcome in trials)
-        verdict, check = _failing(troubles(standing, choice.slice), tally)
-        filters = filters._replace(verdict=verdict, check=check)
-    listing = list_answers(window.verdicts.trials_at if window else lambda _: (), trials, filters)
-    unmet = []
-    if window and not choice.slice:
-        keys = [row.key for row in standing.must_pass if row.state is not State.HOLDING]
-        places = [window.must_pass[key].place for key in keys if key in window.must_pass]
-        unmet = [trial for _, trial in window.verdicts.trials_at(places[:ANSWERS_PER_PAGE])]
+    standing = reading.standing(now)
+    if window := reading.window or keep_window(transaction, audit, now):
+        listing, unmet = _answers(window, window.verdicts(transaction), standing, choice)
+    else:
+        filters = _picked(choice, standing, {})
+        listing, unmet = list_answers(lambda _: (), (), filters), []
     more = len(found) > INCIDENTS_PER_PAGE
     return AuditView(standing, name, timeline, found[:INCIDENTS_PER_PAGE], more, listing, unmet)
 
@@ -152,7 +152,7 @@ def _failing(worst_first: Sequence[Trouble], tally: Tally) -> tuple[Verdict | No
         for outcome in filter(trouble.shows_in, tally):
             verdicts[outcome.verdict] += tally[outcome]
         if verdicts:
-            verdict = verdicts.most_common(1)[0][0]
+            verdict = max(Verdict, key=verdicts.__getitem__)
             check = check_of(trouble.contract.rate if trouble.contract else None)
             grades = (graded.grade for each in tally if (graded := each.graded_by(check)))
             if verdict is not Verdict.ERROR and any(grade.is_flagged for grade in grades):
@@ -198,14 +198,40 @@ def _timeline(
     )
 
 
-def _window_trials(
-    window: Window, audit: Audit, part: Slice | None
-) -> Iterator[tuple[Place, Outcome]]:
-    """Yield each verdict's trials from its rate's change point on, so list and rate agree."""
-    cuts = {rate: window.cut(Scope(rate)) for rate in RATES} | {
-        each.rate: window.cut(each.scope) for each in audit.contracts if each.slice == part
+def _answers(
+    window: KeptWindow, verdicts: Verdicts, standing: Standing, choice: PageOptions
+) -> tuple[Listing, list[Trial]]:
+    """List a window's answers, and its must-pass rows that don't pass."""
+    part = choice.slice
+    cuts = _cuts(window, part)
+    tally = +Counter({o: window.tally_since(cut, part).get(o, 0) for o, cut in cuts.items()})
+    listing = list_tallied(
+        verdicts.trials_at,
+        tally,
+        lambda outcomes: window.places(part, {each: cuts[each] for each in outcomes}),
+        _picked(choice, standing, tally),
+    )
+    keys = [row.key for row in standing.must_pass if row.state is not State.HOLDING and not part]
+    places = [window.must_pass[key].place for key in keys if key in window.must_pass]
+    return listing, [trial for _, trial in verdicts.trials_at(places[:ANSWERS_PER_PAGE])]
+
+
+def _picked(choice: PageOptions, standing: Standing, tally: Tally) -> Filters:
+    if not choice.picks_verdict:
+        return choice.filters
+    verdict, check = _failing(troubles(standing, choice.slice), tally)
+    return choice.filters._replace(verdict=verdict, check=check)
+
+
+def _cuts(window: Window, part: Slice | None) -> dict[Outcome, Place | None]:
+    """Give each outcome the earliest change point of its rates, so that list and rate agree."""
+    by_rate = {rate: window.cut(Scope(rate)) for rate in RATES} | {
+        each.rate: window.cut(each.scope) for each in window.terms.contracts if each.slice == part
     }
-    for place, _, _, _, outcome, _ in window.entries(part=part):
+
+    def cut_of(outcome: Outcome) -> Place | None:
         rates = [rate_of(each.check) for each in outcome.checks if each.grade is Grade.FAIL]
-        if any(place >= (cuts.get(rate) or place) for rate in (_RATE_OF[outcome.verdict], *rates)):
-            yield place, outcome
+        cuts = [by_rate.get(rate) for rate in (_RATE_OF[outcome.verdict], *rates)]
+        return None if None in cuts else min(filter(None, cuts))
+
+    return {outcome: cut_of(outcome) for outcome in window.tally_since(None, part)}

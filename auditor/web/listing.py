@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import NamedTuple
 from unicodedata import normalize
 
+from auditor.contracts.rates import Tally
 from auditor.errors import InputError
 from auditor.model import Outcome, Place, Trial, Verdict
 
@@ -44,25 +45,36 @@ class Listing(NamedTuple):
         return max(1, -(-self.total // ANSWERS_PER_PAGE))
 
 
-def list_answers(
-    read: Callable[[Iterable[Place]], Iterable[tuple[Place, Trial]]],
-    among: Iterable[tuple[Place, Outcome]],
-    filters: Filters,
-) -> Listing:
-    """Return the page that the filters ask for, newest first. Only a search reads more text."""
+Read = Callable[[Iterable[Place]], Iterable[tuple[Place, Trial]]]
+"""Reads the trials at some places, oldest first."""
+
+
+def list_answers(read: Read, among: Iterable[tuple[Place, Outcome]], filters: Filters) -> Listing:
+    """Return the page that the filters ask for, out of a list of trials."""
     trials = sorted(among, key=itemgetter(0), reverse=True)
-    verdicts, checks, wanted_outcomes = Counter[Verdict](), Counter[str](), set()
-    for outcome, times in Counter(outcome for _, outcome in trials).items():
+    tally = Counter(outcome for _, outcome in trials)
+    return list_tallied(read, tally, lambda wanted: (p for p, o in trials if o in wanted), filters)
+
+
+def list_tallied(
+    read: Read, tally: Tally, find: Callable[[set[Outcome]], Iterable[Place]], filters: Filters
+) -> Listing:
+    """Return the page that the filters ask for, newest first. Only a search reads more text.
+
+    `find` yields the places of the tallied trials that have some outcomes, newest first.
+    """
+    verdicts, checks, outcomes = Counter[Verdict](), Counter[str](), set()
+    for outcome, times in tally.items():
         flagged = [c.check for c in outcome.checks if c.grade.is_flagged]
         verdicts[outcome.verdict] += times
         checks.update(dict.fromkeys(flagged, times))
         if filters.verdict in (None, outcome.verdict) and filters.check in (None, *flagged):
-            wanted_outcomes.add(outcome)
-    places = [place for place, outcome in trials if outcome in wanted_outcomes]
+            outcomes.add(outcome)
+    places, total = find(outcomes), sum(tally[outcome] for outcome in outcomes)
     if wanted := _folded(filters.text):
-        found = read(places)
-        places = [place for place, trial in found if _holds(trial, wanted)][::-1]
-    listing = Listing(filters, [], len(places), verdicts, checks)
+        places = [place for place, trial in read(places) if _holds(trial, wanted)][::-1]
+        total = len(places)
+    listing = Listing(filters, [], total, verdicts, checks)
     if filters.page > listing.pages:
         raise NotFoundError(f"These answers end on page {listing.pages:,}.")
     shown = islice(places, listing.skipped, listing.skipped + ANSWERS_PER_PAGE)

@@ -13,6 +13,7 @@ from auditor.report.data import standing_data
 from auditor.report.metrics import render_metrics
 from auditor.web.backend import Backend
 from auditor.web.handlers import PageHandlers
+from auditor.web.intake import intake_routes
 
 _METRICS_TYPE = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
 
@@ -73,5 +74,6 @@ def routes(backend: Backend) -> list[web.RouteDef]:
     }
     return [
         web.get("/healthz", alive),
+        *intake_routes(backend),
         *(web.get(path, once_ready(handler)) for path, handler in needing_the_database.items()),
     ]

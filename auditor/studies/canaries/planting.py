@@ -69,7 +69,7 @@ def plain_form(suffix: str) -> Form:
 def holdout_form(config: Config, name: str) -> Form:
     """Lay canaries out like an audit's hold-out. A workbook gets CSV with its columns, to paste."""
     (name,) = config.select([name])
-    audit = config.settings.audits[name]
+    audit = config.replayed(name)
     needs = Needs(audit.target.columns(), audit.target.type == "recorded", checks=audit.checks)
     with config.document.blame("audits", name, "holdout"):
         return _form_like(audit.holdout, needs)

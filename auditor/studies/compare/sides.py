@@ -140,7 +140,7 @@ def _run(transaction: Transaction, config: Config, run: PastRun, note: str | Non
             "AUDIT@previous-setup."
         )
     trials = list(read_backwards(transaction, run.setup, run.start, Place(run.id + 1, 0)))
-    settings = config.settings.audits.get(run.audit)
+    settings = config.replayed(run.audit) if run.audit in config.settings.audits else None
     return Side(run.audit, settings, run.fingerprint, trials, run, note, run.judge)
 
 

@@ -12,10 +12,11 @@ from auditor.studies.memorization.report import gap_data
 
 
 def reserve_standing(
-    transaction: Transaction, audit: Audit, stored: StoredAudit
+    transaction: Transaction, audit: Audit, stored: StoredAudit, remaining: int | None = None
 ) -> ReserveStanding:
-    """Count the queries that are still reserved, and read what the last check found."""
-    remaining = Pool(audit, transaction, stored.id).remaining
+    """Count the queries that are still reserved, unless given, and read the last finding."""
+    if remaining is None:
+        remaining = Pool(audit, transaction, stored.id).remaining
     note = f"Reserve: {remaining:,} queries have never been sent."
     setup = find_setup(transaction, stored.id, *audit.fingerprints)
     if not (found := setup and last_finding(transaction, setup, since=stored.reset_at or 0)):

@@ -1,0 +1,82 @@
+from pathlib import Path
+
+import click
+
+from auditor.cli import options
+from auditor.printable import printable
+
+_REFUSALS_SHOWN = 10
+
+
+@click.command()
+@click.argument("name", metavar="AUDIT")
+@click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
+@click.option(
+    "--field",
+    "fields",
+    multiple=True,
+    metavar="ROLE=COLUMN",
+    help="Where the file has a field, as in query=prompt. A JSONPath works too. Repeatable.",
+)
+@click.option("--encoding", default="utf-8", metavar="NAME", help="Of a text file, as in cp1252.")
+@click.option("--sheet", metavar="NAME", help="Of a workbook.")
+@click.option("--records", metavar="PATH", help="Where the rows are in nested JSON.")
+@options.config_option
+@options.json_option
+@options.database_option
+def ingest(
+    name: str,
+    path: Path,
+    fields: tuple[str, ...],
+    encoding: str,
+    sheet: str | None,
+    records: str | None,
+    config_path: Path | None,
+    as_json: bool,
+    database: str | None,
+) -> None:
+    """Take a log of answers or feedback into a live audit, and assess it.
+
+    An id counts once, so a log may be read again. Exits 2 if a row was refused; the rest are kept.
+    """
+    from auditor.api.status import stored_standing
+    from auditor.cli.progress import step_bar
+    from auditor.ingest.audit import prepare_live
+    from auditor.ingest.importing import import_log
+    from auditor.ingest.log_files import read_log
+    from auditor.report.data import standing_data
+    from auditor.report.terminal import Terminal
+
+    if not all("=" in each for each in fields):
+        raise click.UsageError("Write --field as ROLE=COLUMN, as in --field query=prompt.")
+    roles = {role.strip(): column for role, _, column in (each.partition("=") for each in fields)}
+    config = options.read_config(config_path)
+    audit = prepare_live(config, *config.select([name]))
+    how = {"fields": roles, "encoding": encoding, "sheet": sheet, "records": records}
+    rows = read_log(path, columns=audit.settings.sliced_by, **how)  # type: ignore[arg-type]
+    with options.own_database(config, database, demo=False) as store, step_bar(name) as advance:
+        done = options.run_async(import_log(audit, store, rows, lambda n: advance(advance=n)))
+        standing = stored_standing(audit, store)
+    for place, problem in done.refused[:_REFUSALS_SHOWN]:
+        click.echo(printable(f"error: {place}: {problem}"), err=True)
+    if not (done.stored or done.duplicates or done.feedback or done.refused):
+        click.echo(printable(f"note: {path} has no rows."), err=True)
+    if done.old:
+        click.echo(
+            f"note: {done.old:,} answers are dated before the window. They count from now, as a "
+            "sender's clock may be wrong.",
+            err=True,
+        )
+    if as_json:
+        refused = [{"place": place, "error": problem} for place, problem in done.refused]
+        counts = {"stored": done.stored, "duplicates": done.duplicates, "feedback": done.feedback}
+        options.print_json(counts | {"refused": refused, "audits": [standing_data(standing)]})
+    else:
+        said = [f"Stored {done.stored:,} new answers"]
+        said += [f"{done.feedback:,} pieces of feedback"] * bool(done.feedback)
+        more = [f"{done.duplicates:,} were there already"] * bool(done.duplicates)
+        more += [f"{len(done.refused):,} rows were refused"] * bool(done.refused)
+        click.echo("; ".join([" and ".join(said), *more]) + ".\n")
+        Terminal().status(standing)
+    if done.refused:
+        raise click.exceptions.Exit(2)
