@@ -51,6 +51,7 @@ bench: $(VENV)/.installed-dev ## Measure speed, scale, faults, paging and judges
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.breakdown
 	$(BIN)/python -m benchmarks.history
+	$(BIN)/python -m benchmarks.window
 	$(BIN)/python -m benchmarks.scrape
 	$(BIN)/python -m benchmarks.workers
 	$(BIN)/python -m benchmarks.faults
