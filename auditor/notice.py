@@ -45,6 +45,8 @@ class Notice:
     link: str
     runbook: str | None = None
     labels: dict[str, str] = field(default_factory=dict)
+    live: bool = False
+    """Its audit takes live traffic."""
 
     @property
     def topic(self) -> Topic:
@@ -68,11 +70,13 @@ class Notice:
         if change := self.version_change:
             lines.append("The target's version went from {from} to {to} at {at}.".format(**change))
         if self.failing_ids:
-            lines.append(f"Failing queries include: {', '.join(self.failing_ids)}")
+            what = "answers" if self.live else "queries"
+            lines.append(f"Failing {what} include: {', '.join(self.failing_ids)}")
         is_of_answers = self.kind in ("breach", "blind") and self.audit != WHOLE_DAEMON
         if self.status == "firing" and is_of_answers:
             name = shlex.quote(self.audit)
-            lines.append(f"Look with `auditor explain {name}` and `auditor probe {name}`.")
+            probe = "" if self.live else f" and `auditor probe {name}`"
+            lines.append(f"Look with `auditor explain {name}`{probe}.")
         lines.append(f"Status: {self.link}")
         if self.runbook:
             lines.append(f"Runbook: {self.runbook}")

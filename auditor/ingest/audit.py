@@ -47,6 +47,7 @@ class LiveAudit(BaseAudit):
             warms_cache=False,
             guards_cache=False,
             runs_per_pass=1,
+            is_live=True,
         )
 
     @cached_property

@@ -60,6 +60,7 @@ class Pager:
             link=page if terms.has_pages else status_link(self._base_url, terms.audit),
             runbook=terms.runbook,
             labels=terms.labels,
+            live=terms.is_live,
             **topic.fields() | facts,
         )
         incidents.insert(self._transaction, self._audit_id, notice, cause, evidence, self._now)

@@ -38,6 +38,7 @@ class Terms:
     has_pages: bool
     runbook: str | None
     labels: dict[str, str]
+    is_live: bool = False
 
     def grader_of(self, rate: str) -> str:
         """Name the judge or the check that gives a rate's events."""

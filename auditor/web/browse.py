@@ -1,12 +1,13 @@
 """Gathers what the pages show of an audit or an incident. It never reads the whole history."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from auditor.contracts.contract import State
 from auditor.contracts.rates import (
+    COMPLAINT_RATE,
     CORRECT_RATE,
     ERROR_RATE,
     FALSIFICATION_RATE,
@@ -17,25 +18,31 @@ from auditor.contracts.rates import (
     rate_of,
 )
 from auditor.contracts.standing import Standing
+from auditor.ingest.audit import LiveAudit
+from auditor.ingest.window import read_live_window
 from auditor.model import Grade, Outcome, Place, Scope, Slice, Trial, Verdict
 from auditor.monitor.evidence import Trouble, troubles
 from auditor.monitor.window import Window
 from auditor.replay.audit import Audit
+from auditor.replay.base import BaseAudit
 from auditor.replay.kept_window import KeptWindow, keep_window
 from auditor.replay.status import Reading
 from auditor.replay.verdicts import Verdicts
 from auditor.store import browse
 from auditor.store.browse import IncidentSpan, StoredIncident
 from auditor.store.database import Transaction
+from auditor.store.live.said import read_answers
 from auditor.store.trend import Trend, TrendChange, first_run_at, read_changes, read_trend
 from auditor.web.listing import (
     ANSWERS_PER_PAGE,
     Filters,
     Listing,
     NotFoundError,
+    Read,
     list_answers,
     list_tallied,
 )
+from auditor.web.live_listing import LiveAnswers
 
 ALL = "all"
 RANGES_S = {"1h": 3600, "6h": 21_600, "24h": 86_400, "7d": 604_800, "30d": 2_592_000}
@@ -109,11 +116,16 @@ def view_audit(
     if skip and not found:
         raise NotFoundError("This audit doesn't have that many pages of incidents.")
     standing = reading.standing(now)
-    if window := reading.window or keep_window(transaction, audit, now):
+    listing, unmet = list_answers(lambda _: (), (), choice.filters._replace(page=1)), list[Trial]()
+    if isinstance(audit, LiveAudit):
+        live = read_live_window(transaction, audit, now)
+        if choice.slice in live.slice_ids:  # It may have been dropped since the reading.
+            answers = LiveAnswers(transaction, live, choice.slice)
+            listing = answers.page(_picked(choice, standing, answers.tally))
+    elif isinstance(audit, Audit) and (
+        window := reading.window or keep_window(transaction, audit, now)
+    ):
         listing, unmet = _answers(window, window.verdicts(transaction), standing, choice)
-    else:
-        filters = _picked(choice, standing, {})
-        listing, unmet = list_answers(lambda _: (), (), filters), []
     more = len(found) > INCIDENTS_PER_PAGE
     return AuditView(standing, name, timeline, found[:INCIDENTS_PER_PAGE], more, listing, unmet)
 
@@ -127,7 +139,7 @@ def find_incident(transaction: Transaction, key: str) -> StoredIncident:
 def view_incident(
     transaction: Transaction,
     record: StoredIncident,
-    audit: Audit | None,
+    audit: BaseAudit | None,
     filters: Filters,
     now: float,
 ) -> IncidentView:
@@ -138,29 +150,44 @@ def view_incident(
     margin_s = max((end - start) / 2, period_s * _RUNS_IN_SIGHT / 2, _SHORTEST_SPAN_S)
     span = start - margin_s, max(start, min(end + margin_s, now))
     timeline = _timeline(transaction, record.audit_id, audit, scope and scope.part, span, now)
-    verdicts = Verdicts(transaction, record.audit_id, audit)
-    evidence = verdicts.trials_at(browse.read_evidence(transaction, opening.key))
+    read = _reader(transaction, record, audit)
+    evidence = read(browse.read_evidence(transaction, opening.key))
     trials = [(place, trial.outcome) for place, trial in evidence]
-    listing = list_answers(verdicts.trials_at, trials, filters)
-    return IncidentView(record, began_at, timeline, listing)
+    return IncidentView(record, began_at, timeline, list_answers(read, trials, filters))
 
 
-def _failing(worst_first: Sequence[Trouble], tally: Tally) -> tuple[Verdict | None, str | None]:
-    """Return the commonest verdict, or the check, behind the worst trouble that any trial shows."""
+def _reader(transaction: Transaction, record: StoredIncident, audit: BaseAudit | None) -> Read:
+    """Read evidence as the kind that it was: the audit may have changed kind, or gone."""
+
+    def read_live(places: Iterable[Place]) -> Iterable[tuple[Place, Trial]]:
+        return read_answers(transaction, record.audit_id, (each.position for each in places))
+
+    if record.opening.live:
+        return read_live
+    replayed = audit if isinstance(audit, Audit) else None
+    return Verdicts(transaction, record.audit_id, replayed).trials_at
+
+
+def _failing(worst_first: Sequence[Trouble], tally: Tally, *, is_live: bool) -> Filters:
+    """Filter for the verdict, the check or the thumbs behind the worst trouble that shows."""
     for trouble in worst_first:
         verdicts: Counter[Verdict] = Counter()
         for outcome in filter(trouble.shows_in, tally):
             verdicts[outcome.verdict] += tally[outcome]
         if verdicts:
             verdict = max(Verdict, key=verdicts.__getitem__)
-            check = check_of(trouble.contract.rate if trouble.contract else None)
+            rate = trouble.contract.rate if trouble.contract else None
+            if rate == COMPLAINT_RATE and trouble.state is not State.BLIND:
+                return Filters(complained=True)
+            check = check_of(rate)
             grades = (graded.grade for each in tally if (graded := each.graded_by(check)))
             if verdict is not Verdict.ERROR and any(grade.is_flagged for grade in grades):
-                return None, check
+                return Filters(check=check)
             # Right answers go against a contract for something else, such as a cache miss.
-            return None if verdict is Verdict.CORRECT else verdict, None
+            is_fine = verdict is Verdict.CORRECT or (is_live and verdict is Verdict.UNJUDGED)
+            return Filters(None if is_fine else verdict)
     any_wrong = any(outcome.verdict is Verdict.WRONG for outcome in tally)
-    return Verdict.WRONG if any_wrong or not worst_first else None, None
+    return Filters(Verdict.WRONG if any_wrong or not (worst_first or is_live) else None)
 
 
 def _usual_range(reading: Reading, age_s: float, now: float) -> str:
@@ -179,7 +206,7 @@ def _usual_range(reading: Reading, age_s: float, now: float) -> str:
 def _timeline(
     transaction: Transaction,
     audit_id: int,
-    audit: Audit | None,
+    audit: BaseAudit | None,
     part: Slice | None,
     span: tuple[float, float],
     now: float,
@@ -219,8 +246,11 @@ def _answers(
 def _picked(choice: PageOptions, standing: Standing, tally: Tally) -> Filters:
     if not choice.picks_verdict:
         return choice.filters
-    verdict, check = _failing(troubles(standing, choice.slice), tally)
-    return choice.filters._replace(verdict=verdict, check=check)
+    given, is_live = choice.filters, standing.traffic is not None
+    if is_live and given.text:  # Few live answers have a verdict, so it would hide most matches.
+        return given
+    failing = _failing(troubles(standing, choice.slice), tally, is_live=is_live)
+    return failing._replace(text=given.text, page=given.page, before=given.before)
 
 
 def _cuts(window: Window, part: Slice | None) -> dict[Outcome, Place | None]:

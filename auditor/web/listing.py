@@ -1,7 +1,7 @@
 """Picks one page of answers, out of a window's or an incident's, by a reader's filters."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
@@ -24,6 +24,29 @@ class Filters(NamedTuple):
     page: int = 1
     check: str | None = None
     """Only the answers that this check fails, or is unsure of."""
+    complained: bool = False
+    """Only the live answers with a thumbs-down."""
+    before: int | None = None
+    """Only the live answers with lower numbers. A live window is paged by this."""
+
+    def passes(self, outcome: Outcome) -> bool:
+        return (
+            self.verdict in (None, outcome.verdict)
+            and self.check in (None, *_flagged(outcome))
+            and (outcome.complained or not self.complained)
+        )
+
+
+class Reach(NamedTuple):
+    """How far one page looked into a live window."""
+
+    older: int | None
+    """The next page's `before`. None if nothing is left."""
+    answers: int
+    searched: int
+    """Those that pass the filters, and whose text was read."""
+    named: Sequence[Trial]
+    """The answers whose id or session is the very text searched for, however old."""
 
 
 class Listing(NamedTuple):
@@ -35,10 +58,16 @@ class Listing(NamedTuple):
     """How many there are before the filters."""
     checks: Mapping[str, int]
     """Likewise, how many each check fails or is unsure of."""
+    complaints: int = 0
+    reach: Reach | None = None
 
     @property
     def skipped(self) -> int:
         return (self.filters.page - 1) * ANSWERS_PER_PAGE
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.answers) == ANSWERS_PER_PAGE
 
     @property
     def pages(self) -> int:
@@ -63,28 +92,42 @@ def list_tallied(
 
     `find` yields the places of the tallied trials that have some outcomes, newest first.
     """
-    verdicts, checks, outcomes = Counter[Verdict](), Counter[str](), set()
-    for outcome, times in tally.items():
-        flagged = [c.check for c in outcome.checks if c.grade.is_flagged]
-        verdicts[outcome.verdict] += times
-        checks.update(dict.fromkeys(flagged, times))
-        if filters.verdict in (None, outcome.verdict) and filters.check in (None, *flagged):
-            outcomes.add(outcome)
-    places, total = find(outcomes), sum(tally[outcome] for outcome in outcomes)
-    if wanted := _folded(filters.text):
-        places = [place for place, trial in read(places) if _holds(trial, wanted)][::-1]
-        total = len(places)
-    listing = Listing(filters, [], total, verdicts, checks)
+    listing, places = counted(tally, filters), find({*filter(filters.passes, tally)})
+    if filters.text:
+        places = [place for place, trial in read(places) if holds(trial, filters.text)][::-1]
+        listing = listing._replace(total=len(places))
     if filters.page > listing.pages:
         raise NotFoundError(f"These answers end on page {listing.pages:,}.")
     shown = islice(places, listing.skipped, listing.skipped + ANSWERS_PER_PAGE)
     return listing._replace(answers=[trial for _, trial in read(shown)][::-1])
 
 
-def _holds(trial: Trial, wanted: str) -> bool:
+def counted(tally: Tally, filters: Filters) -> Listing:
+    """Return a listing that has its counts, and no answers yet."""
+    verdicts, checks = Counter[Verdict](), Counter[str]()
+    for outcome, times in tally.items():
+        verdicts[outcome.verdict] += times
+        checks.update(dict.fromkeys(_flagged(outcome), times))
+    total = sum(times for outcome, times in tally.items() if filters.passes(outcome))
+    complaints = sum(times for outcome, times in tally.items() if outcome.complained)
+    return Listing(filters, [], total, verdicts, checks, complaints)
+
+
+def _flagged(outcome: Outcome) -> list[str]:
+    return [each.check for each in outcome.checks if each.grade.is_flagged]
+
+
+def holds(trial: Trial, searched: str) -> bool:
+    """Say whether a trial has some text, whatever its case and its spacing."""
+    if not (wanted := _folded(searched)):
+        return True
     query = trial.query
     texts = [query.id, query.text, *query.references, trial.reply.answer, trial.result.reason]
     texts += [each.reason for each in trial.findings]
+    texts += [
+        trial.feedback.comment if trial.feedback else None,
+        *map(str, query.for_judge.values()),
+    ]
     for reply in (seen.reply for seen in trial.observation.parts):
         texts += map(str, (*reply.context, *reply.tool_calls, *reply.kept.values()))
     return any(wanted in _folded(text) for text in texts if text)

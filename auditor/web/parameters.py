@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from auditor.errors import InputError
 from auditor.model import Verdict
-from auditor.replay.audit import Audit
+from auditor.replay.base import BaseAudit
 from auditor.web.browse import ALL, RANGES_S, PageOptions
 from auditor.web.listing import Filters, NotFoundError
 from auditor.web.pages.links import MOST_SEARCH_CHARS, slice_name
 
 
-def read_choice(given: Mapping[str, str], audit: Audit) -> PageOptions:
+def read_choice(given: Mapping[str, str], audit: BaseAudit) -> PageOptions:
     slices = {slice_name(each.slice): each.slice for each in audit.contracts if each.slice}
     if (name := given.get("slice", "")) and name not in slices:
         raise NotFoundError("This audit has no such slice. Its page lists those that it has.")
@@ -20,7 +20,7 @@ def read_choice(given: Mapping[str, str], audit: Audit) -> PageOptions:
         slices.get(name),
         read_filters(given),
         _page(given, "incidents"),
-        picks_verdict=not (given.get("verdict") or given.get("check")),
+        picks_verdict=not any(map(given.get, ("verdict", "check", "thumbs"))),
     )
 
 
@@ -33,6 +33,8 @@ def read_filters(given: Mapping[str, str]) -> Filters:
         text,
         _page(given, "page"),
         given.get("check") or None,
+        bool(_one_of(given, "thumbs", ["down"])),
+        _before(given),
     )
 
 
@@ -40,6 +42,12 @@ def _one_of(given: Mapping[str, str], name: str, known: list[str]) -> str | None
     if (value := given.get(name)) and value not in known:
         raise InputError(f"`{name}` must be one of {', '.join(known)}.")
     return value or None
+
+
+def _before(given: Mapping[str, str]) -> int | None:
+    if (value := given.get("before")) and not re.fullmatch(r"[1-9][0-9]{0,17}", value):
+        raise InputError("`before` must be an answer's number, from 1.")
+    return int(value) if value else None
 
 
 def _page(given: Mapping[str, str], name: str) -> int:

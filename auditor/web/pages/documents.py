@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple
 
 from auditor.contracts.blindness import BlindCause
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract
-from auditor.contracts.rates import ERROR_RATE, I_DONT_KNOW_RATE, count_declines
+from auditor.contracts.rates import COMPLAINT_RATE, ERROR_RATE, I_DONT_KNOW_RATE, count_declines
 from auditor.contracts.standing import ContractStanding, RateStanding, Standing
 from auditor.model import Scope, Slice
 from auditor.monitor.evidence import troubles
 from auditor.notice import Notice
-from auditor.replay.audit import Audit
+from auditor.replay.base import BaseAudit
 from auditor.replay.coverage import Coverage
 from auditor.report.examples import Examples, examples_of
 from auditor.report.words import worst_first
@@ -28,7 +28,8 @@ from auditor.web.pages.render import render
 
 _TELLING_RATES = {BlindCause.ERRORS: ERROR_RATE, BlindCause.DECLINING: I_DONT_KNOW_RATE}
 """The rate that shows why an audit was blind, where one does."""
-_EVIDENCE = {
+_EVIDENCE: dict[str | None, tuple[str, str]] = {
+    COMPLAINT_RATE: ("Complaints", "drew a complaint"),
     BlindCause.DECLINING: ("Declined answers", "were declined or failed"),
     BlindCause.UNSURE: ("Answers in doubt", "were in doubt"),
     BlindCause.MARKS: ("Answers in doubt", "were in doubt"),
@@ -36,11 +37,11 @@ _EVIDENCE = {
     BlindCause.FLAG: ("Answers without the flag", "lacked the cache flag"),
     BlindCause.CHECK: ("Unchecked answers", "went unchecked"),
 }
-"""What the trials behind a blind incident are called, and what they did, unless they failed."""
+"""What the trials behind an incident are called, and what they did, unless they failed."""
 
 
 class Panel(NamedTuple):
-    """One rate, of the whole hold-out or of a slice."""
+    """One rate, of the whole audit or of a slice."""
 
     rate: str
     measured: RateStanding
@@ -62,7 +63,7 @@ def front_page(
     )
 
 
-def audit_page(audit: Audit, choice: PageOptions, view: AuditView, now: float) -> str:
+def audit_page(audit: BaseAudit, choice: PageOptions, view: AuditView, now: float) -> str:
     standing = view.standing
     chosen: dict[str, object] = {
         "range": choice.range,
@@ -108,10 +109,11 @@ def incident_page(view: IncidentView, standing: Standing | None, now: float) -> 
         quoted=shlex.quote(opening.audit),
         standing=standing,
         held=held,
+        live=opening.live,
         contract=contract,
         rate=rate,
         plot=drawn,
-        evidence=(cause and _EVIDENCE.get(cause)) or ("Failing answers", "failed"),
+        evidence=_EVIDENCE.get(cause or rate, ("Failing answers", "failed")),
         changed_at=change and datetime.fromisoformat(change["at"]).timestamp(),
     )
 
@@ -186,4 +188,9 @@ def _as_it_was(opening: Notice, current: Contract | None) -> Contract | None:
 
 
 def _filter_parameters(filters: Filters) -> dict[str, object]:
-    return {"verdict": filters.verdict or ALL, "check": filters.check, "q": filters.text}
+    return {
+        "verdict": filters.verdict or ALL,
+        "check": filters.check,
+        "thumbs": filters.complained and "down",
+        "q": filters.text,
+    }
