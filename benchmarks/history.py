@@ -20,6 +20,7 @@ from pathlib import Path
 
 from auditor.model import Observation, Reply, Result, RunStatus, Trial, Verdict
 from auditor.replay.audit import Audit, prepare
+from auditor.replay.keeper import Keeper
 from auditor.replay.operations import adopt
 from auditor.replay.run_log import RunLog
 from auditor.replay.scheduled import Claim, assess, claim
@@ -61,7 +62,7 @@ ANSWERS: dict[str, Callable[[int, int], str]] = {
 
 class History:
     def __init__(self, audit: Audit, database: Database, stored_trials: int) -> None:
-        self._audit, self._database = audit, database
+        self._audit, self._database, self._keeper = audit, database, Keeper(database)
         self._now = time.time() - (2 * FIRST_PASS + TIMED_RUNS + 1) * PERIOD_S
         with database.writing() as transaction:
             adopt(transaction, audit.config, {"bot": audit}, self._now)
@@ -79,9 +80,11 @@ class History:
         """The seconds that assessing took, and those of all three transactions."""
         self._now += PERIOD_S
         audit, now, log = self._audit, self._now, RunLog()
+        with self._keeper.reading(audit, now):  # As a daemon does after each run, for its scrapes.
+            kept = self._keeper.last("bot")
         started = time.perf_counter()
         with self._database.writing("bot") as transaction:
-            claimed = claim(transaction, audit, now)
+            claimed = claim(transaction, audit, now, kept=kept)
         assert isinstance(claimed, Claim)
         verdicts = random.choices([Verdict.CORRECT, Verdict.WRONG], [0.98, 0.02], k=SAMPLE)
         made = [
@@ -95,7 +98,8 @@ class History:
         saved = time.perf_counter()
         with self._database.writing("bot") as transaction:
             end_run(transaction, claimed.run, summary := log.summary(RunStatus.FINISHED, now + 10))
-            assess(transaction, audit, claimed, {t.position: t.outcome for t in made}, summary, "")
+            outcomes = {each.position: each.outcome for each in made}
+            assess(transaction, audit, claimed, outcomes, summary, "", kept)
         ended = time.perf_counter()
         return ended - saved, ended - started
 

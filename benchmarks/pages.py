@@ -15,6 +15,7 @@ from pathlib import Path
 
 from auditor.model import Observation, Query, Reply, Result, RunStatus, Trial, Verdict
 from auditor.replay.audit import prepare
+from auditor.replay.kept_window import KeptWindow
 from auditor.replay.operations import adopt, pause
 from auditor.replay.run_log import RunLog
 from auditor.replay.scheduled import Claim, assess
@@ -60,7 +61,7 @@ def write_history(folder: Path, runs: int) -> None:
     first = time.time() - runs * PERIOD_S
     with closing(open_database(folder / "auditor.db")) as database, database.writing() as writing:
         adopt(writing, audit.config, {"bot": audit}, first)
-        setup = ensure_setup(writing, "bot", audit.fingerprint)
+        setup, kept = ensure_setup(writing, "bot", audit.fingerprint), None
         for index in range(runs):
             at, start, log = first + index * PERIOD_S, index * SAMPLE % QUERIES, RunLog()
             share = 0.3 if 40 <= index % 500 < 52 else 0.025
@@ -72,7 +73,9 @@ def write_history(folder: Path, runs: int) -> None:
             save_trials(writing, run, trials)
             end_run(writing, run, summary := log.summary(RunStatus.FINISHED, at + 10))
             outcomes = {each.position: each.outcome for each in trials}
-            assess(writing, audit, Claim(run, queries, first_pass=False), outcomes, summary, "")
+            kept = KeptWindow(writing, audit, setup, summary.ended_at, kept).kept
+            claimed = Claim(run, queries, first_pass=False)
+            assess(writing, audit, claimed, outcomes, summary, "", kept)
         pause(writing, "bot", time.time() + 86_400)
 
 

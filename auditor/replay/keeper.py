@@ -82,6 +82,11 @@ class Keeper:
             self._awaited[audit.name] = awaited
         return audit.name not in self._awaited
 
+    def wait_for(self, audit: Audit) -> None:
+        """Wait until `reading` would be quick, and share the work with whoever else needs it."""
+        if _is_large(audit):
+            wait([self._start(audit).result])
+
     def keep_only(self, names: Collection[str]) -> None:
         for held in (self._kept, self._catch_ups, self._awaited):
             for name in held.copy().keys() - names:

@@ -1,14 +1,22 @@
 """Lets the monitor, scrapes and pages read a window that is held in memory."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from auditor.contracts.blindness import MUTE_MIN_QUERIES
 from auditor.contracts.confidence import ConfidenceCode
+from auditor.contracts.contract import Contract
 from auditor.contracts.first_asks import FirstAsks
-from auditor.contracts.rates import FALSIFICATION_RATE, Tally, count_declines
+from auditor.contracts.rates import (
+    FALSIFICATION_RATE,
+    Tally,
+    Unseen,
+    count_declines,
+    has_failed,
+    observe,
+)
 from auditor.model import Outcome, Place, Scope, Slice, Verdict
 from auditor.monitor.memory import Memory
 from auditor.monitor.window import Entry, Which, Window
@@ -53,9 +61,21 @@ class KeptWindow(Window):
     def entries(
         self, cut: Place | None = None, part: Slice | None = None, *, first_ask: bool = False
     ) -> Iterator[Entry]:
-        ledger = self._ledger(first_ask=first_ask)
-        rows = ledger.shelf.joined(ledger.newest(cut, part))
-        return self._made(rows.take(rows["key"].argsort()))
+        return self._by_key(self._ledger(first_ask=first_ask).newest(cut, part))
+
+    def against(self, contract: Contract, cut: Place | None) -> tuple[list[Entry], int]:
+        ledger, fine = (
+            self._ledger(first_ask=contract.first_ask),
+            (contract.bound == "min", Unseen.IGNORED),
+        )
+        outcomes = [each.outcome for each in ledger.facts.values]
+        wanted = np.array(
+            [observe(contract.rate, o) not in fine or has_failed(o) for o in outcomes]
+        )
+        batches = (
+            rows.compress(wanted.take(rows["facts"])) for rows in ledger.newest(cut, contract.slice)
+        )
+        return [*self._by_key(batches)], ledger.sums(cut, contract.slice).by_code.total()
 
     def newest(self, part: Slice | None = None) -> Iterator[Entry]:
         batches = self.kept.latest.newest(None, part)
@@ -155,6 +175,11 @@ class KeptWindow(Window):
 
     def _latest_of(self, keys: Sequence[int]) -> Rows:
         return self.kept.latest.find(self.kept.asked.find(keys)["latest"])
+
+    def _by_key(self, batches: Iterable[Rows]) -> Iterator[Entry]:
+        """Put rows in the order of their keys, which are hashes: the first are a fair sample."""
+        rows = self.kept.latest.shelf.joined(batches)
+        return self._made(rows.take(rows["key"].argsort()))
 
     def _made(self, rows: Rows) -> Iterator[Entry]:
         queries, known = self._audit.queries, self.kept.latest.facts.values

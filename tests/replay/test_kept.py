@@ -11,6 +11,7 @@ from dataclasses import replace
 import pytest
 
 from auditor.api.status import read_standing
+from auditor.contracts.contract import State
 from auditor.contracts.rates import Count
 from auditor.contracts.reviews import side_of
 from auditor.model import (
@@ -24,6 +25,7 @@ from auditor.model import (
     Trial,
     Verdict,
 )
+from auditor.monitor.evidence import Trouble
 from auditor.monitor.window import Window
 from auditor.replay import keeper as keeper_module
 from auditor.replay.audit import prepare
@@ -284,6 +286,11 @@ class World:
                 assert [*kept.entries(since, part)] == [*fresh.entries(since, part)]
                 firsts = ([*each.entries(since, part, first_ask=True)] for each in (kept, fresh))
                 assert next(firsts) == next(firsts)
+        for contract in self.audit.contracts:
+            shows = Trouble(contract, self.chance.choice([*State])).shows_in
+            found = (each.against(contract, cut) for each in (kept, fresh))
+            ours, theirs = (([e for e in some if shows(e.outcome)], among) for some, among in found)
+            assert ours == theirs
         assert kept.latest(None) == Window.latest(fresh, None)
 
 
