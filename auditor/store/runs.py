@@ -151,7 +151,8 @@ def end_run(transaction: Transaction, run: Run, summary: RunSummary) -> None:
 
 def last_run(transaction: Transaction, setup: Setup, *, since: float) -> RunSummary | None:
     """Read the last run that came to its own end: a scheduled one, if there is one."""
-    ended = runs.select().filter_by(audit_id=setup.audit_id, setup_id=setup.id)
+    # The sum keeps SQLite off the index by setup, after which it would sort all of those runs.
+    ended = runs.select().filter_by(audit_id=setup.audit_id).where(runs.c.setup_id + 0 == setup.id)
     # By id, which a clock that was ahead for a while can't upset.
     ended = ended.where(runs.c.ended_at >= since, runs.c.status != RunStatus.INTERRUPTED)
     ended = ended.order_by(runs.c.id.desc()).limit(1)
