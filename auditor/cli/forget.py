@@ -54,8 +54,7 @@ def forget(
     if as_json:
         options.print_json({"forgotten": answers})
     elif answers:
-        click.echo(
-            f"Deleted the text of {answers:,} answers. Backups and exports keep their copies."
-        )
+        whose = "1 answer" if answers == 1 else f"{answers:,} answers"
+        click.echo(f"Deleted the text of {whose}. Backups and exports keep their copies.")
     else:
         click.echo("No stored text has that session or id. It may have expired, or been deleted.")

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from functools import lru_cache
 from unicodedata import normalize
 
 from auditor.checks import PLAIN
@@ -14,7 +15,7 @@ from auditor.judges import match
 from auditor.judges.declining import Refusals
 from auditor.judges.judging import judge_observation
 from auditor.judges.verdict import TextJudge
-from auditor.model import Finding, Grade, Observation, Query, Reply, Result, Slice, ToolCall
+from auditor.model import Finding, Grade, Observation, Query, Reply, Result, Slice, ToolCall, Trial
 from auditor.printable import printable
 from auditor.replay.redaction import MAX_KEPT_ANSWER_CHARS, keep, redacted, redacted_call
 from auditor.settings.secrets import Secrets
@@ -22,7 +23,9 @@ from auditor.store.live.arrivals import Arrival, key_of
 from auditor.store.live.said import SERVICE_FAILED
 from auditor.store.text import storable
 
-_MOST_COLUMNS, _MOST_VERSION_CHARS = 32, 200
+Pairs = tuple[tuple[str, str], ...]
+
+_MOST_COLUMNS, _MOST_VERSION_CHARS, _MOST_CACHED_CHARS = 32, 200, 500
 _MOST_MASKED_CHARS = MAX_KEPT_ANSWER_CHARS + 1_000
 _LONGEST_INLINE_CHARS = 20_000
 _OF_TEXT = ("text", "json")
@@ -39,6 +42,7 @@ class Grader:
         self._checks = [(each, PLAIN[each.settings.type]) for each in cheap]
         self._text_checks = [each for each in self._checks if each[0].settings.type in _OF_TEXT]
         self._secrets = Secrets(audit.config.folder)
+        self._usual_columns = lru_cache(maxsize=1024)(self._columns)
 
     def clean(self, text: str) -> str:
         """Return text as it may be stored."""
@@ -75,21 +79,20 @@ class Grader:
             own = unmasked or await self.grades_before_masking(answer.answer, seen.reply.answer)
             if own and not seen.failure:
                 findings = tuple(_regraded(each, own.get(each.check)) for each in findings)
-        trial = redacted(0, seen, result, self._secrets, findings)
+        trial = Trial(0, seen, result, False, findings)
+        has_more = seen.failure or answer.tool_calls or answer.context
+        if has_more or chars > MAX_KEPT_ANSWER_CHARS or any(each.reason for each in findings):
+            trial = redacted(0, seen, result, self._secrets, findings)
         if not self._settings.store_answers:
             trial = trial._replace(withheld=True)
         session = key_of(answer.session) if answer.session else None
         return Arrival(trial, session, [*map(key_of, answer.aliases)])
 
     def _masked(self, answer: Answer) -> Observation:
-        clean, secrets, by = self.clean, self._secrets, self._settings.sliced_by
-        columns: dict[str, str] = {}
-        if given := answer.columns:
-            names = [*dict.fromkeys([*(each for each in by if each in given), *given])]
-            columns = {
-                keep(clean(name), secrets): keep(clean(given[name]), secrets)
-                for name in names[:_MOST_COLUMNS]
-            }
+        clean, secrets = self.clean, self._secrets
+        given = tuple(answer.columns.items())
+        is_short = sum(len(name) + len(value) for name, value in given) < _MOST_CACHED_CHARS
+        columns, slices = (self._usual_columns if is_short else self._columns)(given)
         query = Query(
             key_of(answer.id),
             self.name(answer.id),
@@ -97,7 +100,7 @@ class Grader:
             (),
             True,
             {},
-            tuple([Slice(each, slice_value(columns.get(each, ""))) for each in by]),
+            slices,
             columns,
             is_judged=answer.verdict is not None,
         )
@@ -117,6 +120,14 @@ class Grader:
         # 0 stands for a latency that is unknown.
         latency_s = 0 if answer.latency_s is None else max(answer.latency_s, 1e-9)
         return Observation(query, reply, answer.time or 0, latency_s, failure)
+
+    def _columns(self, given: Pairs) -> tuple[Mapping[str, str], tuple[Slice, ...]]:
+        """Mask an answer's columns, and name its slices."""
+        by = self._settings.sliced_by
+        kept = sorted(given, key=lambda each: each[0] not in by)[:_MOST_COLUMNS]
+        masked = [keep(self.clean(text), self._secrets) for pair in kept for text in pair]
+        columns = dict(zip(masked[::2], masked[1::2], strict=True))
+        return columns, tuple(Slice(each, slice_value(columns.get(each, ""))) for each in by)
 
     def name(self, name: str) -> str:
         """Mask an id or a session only if it is an address. Many are digits, and no phone's."""

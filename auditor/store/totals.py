@@ -16,6 +16,7 @@ from auditor.store.schema import totals
 # Stored sums are named after these bounds, so they can't change without a migration.
 _LATENCY_BOUNDS_S = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, float("inf"))
 _BUCKETS = [f"latency_to_{bound}" for bound in _LATENCY_BOUNDS_S]
+_ADDING: dict[str, sa.Insert] = {}
 
 
 class Totals(NamedTuple):
@@ -64,14 +65,14 @@ def read_events(transaction: Transaction, audit_id: int, name: str) -> float:
 
 
 def _add(transaction: Transaction, audit_id: int, sums: Mapping[str, float]) -> None:
-    upsert = upsert_into(transaction, totals)
-    transaction.execute(
-        upsert.on_conflict_do_update(
+    if transaction.dialect.name not in _ADDING:  # Building it costs more than running it.
+        upsert = upsert_into(transaction, totals)
+        _ADDING[transaction.dialect.name] = upsert.on_conflict_do_update(
             index_elements=totals.primary_key,
             set_={"value": totals.c.value + upsert.excluded.value},
-        ),
-        [{"audit_id": audit_id, "name": name, "value": value} for name, value in sums.items()],
-    )
+        )
+    rows = [{"audit_id": audit_id, "name": name, "value": value} for name, value in sums.items()]
+    transaction.execute(_ADDING[transaction.dialect.name], rows)
 
 
 def read_totals(transaction: Transaction, audit_id: int) -> Totals:

@@ -14,6 +14,7 @@ from auditor.judges.declining.cues import language_named, languages_of
 from auditor.judges.declining.language import Language
 from auditor.judges.declining.own_phrases import OwnPhrases
 from auditor.judges.declining.roles import Role, roles
+from auditor.judges.declining.screen import may_hold_refusal
 from auditor.judges.normalise import fold, without_markup
 from auditor.model import Query
 
@@ -55,7 +56,8 @@ class Refusals:
     def abstains(self, query: Query, answer: str) -> bool:
         """Say whether the answer declines, or refuses and claims nothing that could answer."""
         text = fold(without_markup(answer))
-        if len(text) > _LONGEST_REFUSAL or not (languages := languages_of(text)):
+        is_read = len(text) <= _LONGEST_REFUSAL and may_hold_refusal(text)
+        if not (is_read and (languages := languages_of(text))):
             return bool(self._own and self._own.found_in(text))
         return self.declines(text) or any(
             _is_beside_the_point(language, reading, answer, query)

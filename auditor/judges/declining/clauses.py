@@ -17,6 +17,7 @@ _QUOTED = re.compile(
     r"""["„][^"\n]{1,300}"|(?<!\w)'[^'\n]{1,300}'(?!\w)"""
     r"""|«[^«»\n]{1,300}»|[「『《][^「『《\n]{1,300}?[」』》]"""
 )
+_OPENS_QUOTE = re.compile(r"'(?<!\w')")
 _ECHO = re.compile(r"\A\W{0,4}question\W{0,2}:[^\n]{1,300}(?=\n)")
 _MARKS = re.compile(r"(?P<colon>:(?![/\d]))|(?P<turn>;| - )|[()]|\.(?= )")
 _BULLET = re.compile(r"\s*(?:[-*•・·+]|\d{1,2}[.)、])")
@@ -48,7 +49,7 @@ class Clause(NamedTuple):
 
 
 def clauses(text: str, language: Language) -> Iterator[Clause]:
-    plain = _without_quotations(text.translate(language.spelling))
+    plain = without_quotations(text.translate(language.spelling))
     start, before = 0, Break.PARAGRAPH
     for line in plain.split("\n"):
         bullet = _BULLET.match(line)
@@ -73,8 +74,10 @@ def is_quoted_question(clause: Clause) -> bool:
     return not clause.gist.strip("~") and "?" in clause.text
 
 
-def _without_quotations(text: str) -> str:
+def without_quotations(text: str) -> str:
     """Blank out titles and repeated questions, keeping every position."""
+    if text.isascii() and not ('"' in text or _OPENS_QUOTE.search(text) or "\n" in text):
+        return text
     if _QUOTED.fullmatch(text.strip(". \n")):
         return text
     return _QUOTED.sub(_blank, _ECHO.sub(lambda echo: " " * len(echo[0]), text))

@@ -39,15 +39,25 @@ _KANA = "[ぁ-ゖ]"
 _compiled = cache(re.compile)
 
 
+def has_latin_cue(text: str) -> bool:
+    return bool(_ANY_LATIN.search(text) or _SPEAKER.search(f" {text}"))
+
+
 def languages_of(text: str) -> list[Language]:
     names = []
-    if _ANY_LATIN.search(text) or _SPEAKER.search(f" {text}"):
+    if has_latin_cue(text):
         names = [name for name, cue in _LATIN.items() if _compiled(cue).search(text)]
     if not text.isascii():
-        names += [name for name, cue in _OTHER.items() if _compiled(cue).search(text)]
-        if "chinese" in names and _compiled(_KANA).search(text):
-            names.remove("chinese")
+        names += other_scripts_in(text)
     return list(map(language_named, names))
+
+
+def other_scripts_in(text: str) -> list[str]:
+    """Name the languages beyond Latin letters of which the text has a cue."""
+    names = [name for name, cue in _OTHER.items() if _compiled(cue).search(text)]
+    if "chinese" in names and _compiled(_KANA).search(text):
+        names.remove("chinese")
+    return names
 
 
 @cache

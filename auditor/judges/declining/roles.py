@@ -21,7 +21,7 @@ class Role(Enum):
 
 
 # A longer clause is a claim, which bounds the work of patterns that backtrack.
-_LONGEST_READ = 400
+LONGEST_READ = 400
 _LISTS = (Role.DESCRIPTION, Role.ADVICE)
 # A courtesy that is longer names a topic, which may run on past a comma.
 _BARE_COURTESY = len("thank you for asking")
@@ -40,7 +40,7 @@ def roles(clauses: Sequence[Clause], language: Language) -> list[Role] | None:
 
 
 def _may_refuse(clause: Clause, language: Language) -> bool:
-    gist = clause.gist[:_LONGEST_READ]
+    gist = clause.gist[:LONGEST_READ]
     return bool(language.refusal.match(gist) or language.description.match(gist))
 
 
@@ -80,7 +80,7 @@ class _Reader:
 
     def _role(self, clause: Clause) -> Role:
         language, gist = self._language, clause.gist
-        if len(gist) > _LONGEST_READ or language.guess.search(gist):
+        if len(gist) > LONGEST_READ or language.guess.search(gist):
             role = Role.CLAIM
         elif refusal := language.refusal.match(gist):
             self._runs_on = refusal.end() < len(gist) and not language.pointer.search(gist)
@@ -178,7 +178,7 @@ def _with_asides(clauses: Sequence[Clause], found: list[Role], language: Languag
         runs_on &= clause.before < Break.TURN and not language.statement.search(gist)
         if found[at] is Role.REFUSAL or (at < first and answered):
             continue
-        if len(gist) > _LONGEST_READ or language.guess.search(gist) or language.figure.search(gist):
+        if len(gist) > LONGEST_READ or language.guess.search(gist) or language.figure.search(gist):
             runs_on = False
             continue
         teaches |= bool(language.method.search(gist))
