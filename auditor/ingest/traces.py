@@ -16,7 +16,7 @@ from auditor.store.audits import read_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import clock
 from auditor.store.live import pieces as stored
-from auditor.store.live.arrivals import key_of, save_answers
+from auditor.store.live.arrivals import has_answer, key_of, save_answers
 from auditor.store.live.pieces import StoredPiece
 from auditor.waiting import Pacer
 
@@ -101,7 +101,8 @@ async def end_overdue(intake: Intake) -> bool:
             audit_id, now = read_audit(transaction, intake.audit.name).id, clock(transaction)
             found.ended += stored.read_overdue(transaction, audit_id, now, _TRACES_AT_ONCE)
             for trace in found.ended:
-                found.end(_read(transaction, audit_id, trace))
+                if not has_answer(transaction, audit_id, trace):  # Else these were sent twice.
+                    found.end(_read(transaction, audit_id, trace))
         return found
 
     await _save(intake, found := await asyncio.to_thread(sort))

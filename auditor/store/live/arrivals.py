@@ -58,6 +58,10 @@ def last_number(transaction: Transaction, audit_id: int) -> int:
     return transaction.scalar(_LAST, {"audit": audit_id}) or 0
 
 
+def has_answer(transaction: Transaction, audit_id: int, key: int) -> bool:
+    return transaction.scalar(_KNOWN, {"audit": audit_id, "keys": [key]}) is not None
+
+
 def save_answers(
     transaction: Transaction, audit_id: int, batch: Sequence[Arrival], now: float
 ) -> int:
