@@ -1,7 +1,7 @@
 """Seeded faults against real daemons, workers, PostgreSQL and Redis. Exits 1 on a violation.
 
-Four deployments run side by side. The seed fixes which faults come, and how long they last; what
-each process is doing at that moment is up to the machine.
+Four deployments run side by side, each with a replayed audit and a live one. The seed fixes which
+faults come, and how long they last; what each process is doing at that moment is up to the machine.
 """
 
 import argparse
@@ -41,6 +41,7 @@ class DeploymentReport(NamedTuple):
     trials: int
     notices: int
     duplicates: int
+    traffic: Counter[str]
 
 
 def deploy(stack: ExitStack, deployment: str) -> Any:
@@ -53,7 +54,22 @@ def deploy(stack: ExitStack, deployment: str) -> Any:
         project.database = disk / "auditor.db"
     if deployment == WORKERS:
         redis = stack.enter_context(closing(Redis()))
-    return stack.enter_context(open_cluster(project, postgres=postgres, redis=redis, disk=disk))
+    cluster = open_cluster(project, postgres=postgres, redis=redis, disk=disk, live=True)
+    return stack.enter_context(cluster)
+
+
+def traffic_of(senders: Any, checker: Any) -> Counter[str]:
+    return Counter(
+        {
+            "Live answers stored": checker.answers,
+            "Live answers with feedback": sum(bool(each.thumbs) for each in senders.sent),
+            "Live answers checked by a daemon": checker.checked_by["daemon"],
+            "Live answers checked by a worker": checker.checked_by["worker"],
+            "Traces that were sent too slowly": sum(each.is_overdue for each in senders.sent),
+            "Requests that failed and were sent again": senders.retries,
+            **{f"Regressions of {rate}": len(own) for rate, own in senders.regressions.items()},
+        }
+    )
 
 
 def endure(deployment: str, faults: int, seed: str) -> DeploymentReport:
@@ -84,8 +100,9 @@ def endure(deployment: str, faults: int, seed: str) -> DeploymentReport:
             [f"{deployment}: {each}" for each in violations],
             chaos.takeovers_s,
             chaos.checker.trials,
-            len(set(cluster.receiver.pages)),
+            cluster.receiver.notices,
             cluster.receiver.duplicates,
+            traffic_of(cluster.senders, chaos.checker.live),
         )
 
 
@@ -110,6 +127,8 @@ def main() -> None:
         if not disk:
             print("No disk was filled, as this user may not mount one.")
     print(f"Trials stored: {sum(result.trials for result in results):,}")
+    for name in results[0].traffic:
+        print(f"{name}: {sum(result.traffic[name] for result in results):,}")
     print(f"Notices delivered: {sum(result.notices for result in results):,}")
     print(f"Duplicate deliveries: {sum(result.duplicates for result in results):,}")
     if takeovers_s := [seconds for result in results for seconds in result.takeovers_s]:

@@ -43,6 +43,10 @@ def possible_faults(cluster):
             in_a_write = on(faults.frozen_in_a_write)
             add(f"{role} frozen in a write", in_a_write, _PAST_A_CLAIM, name, waits=True)
             add(f"{role} with a wrong clock", on(faults.wrong_clock), (4, 6), name, waits=True)
+        if cluster.postgres and cluster.senders and role == "daemon":
+            frozen, killed = on(faults.frozen_in_an_intake), on(faults.killed_in_an_intake)
+            add("daemon frozen while storing traffic", frozen, _PAST_A_CLAIM, name, waits=True)
+            add("daemon killed while storing traffic", killed, _BRIEFLY, name, waits=True)
     daemons = [name for name in cluster.members if name.startswith("daemon")]
     sending = faults.frozen_with_a_notice
     add("daemon frozen with a notice", sending, _PAST_A_CLAIM, *daemons, waits=True)
@@ -117,3 +121,5 @@ class Chaos:
         # The daemons cover for a deaf worker, so no other check would find one.
         self._cluster.wait_for_askers(*(n for n in self._cluster.members if n.startswith("worker")))
         self.checker.look()
+        if self.checker.live:
+            self.checker.live.look()

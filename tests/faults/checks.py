@@ -5,16 +5,18 @@ import time
 from collections import Counter
 from itertools import pairwise
 
-from tests.faults.cluster import RUN_SIZE
+from tests.faults.cluster import REPLAYED, RUN_SIZE
+from tests.faults.live_checks import LiveChecker
 
 _BUCKET_S, _BUCKETS_KEPT = 2, 1000
 _QUERIES = (
     "SELECT run_id, position, query_key, verdict, asked_at FROM trials ORDER BY run_id",
     "SELECT run_id, position, query_key, verdict, asked_at FROM latest",
-    "SELECT id, status, trials, slot, started_at, ended_at FROM runs ORDER BY id",
-    "SELECT name, value FROM totals WHERE name IN ('correct', 'wrong') AND value > 0",
-    f"SELECT DISTINCT bucket, last_at FROM trend WHERE width_s = {_BUCKET_S}",
-    "SELECT key, kind, closed_at FROM incidents",
+    f"SELECT id, status, trials, slot, started_at, ended_at FROM runs WHERE {REPLAYED} ORDER BY id",
+    "SELECT name, value FROM totals WHERE name IN ('correct', 'wrong') AND value > 0 "
+    f"AND {REPLAYED}",
+    f"SELECT DISTINCT bucket, last_at FROM trend WHERE width_s = {_BUCKET_S} AND {REPLAYED}",
+    f"SELECT key, kind, closed_at FROM incidents WHERE {REPLAYED}",
 )
 
 
@@ -26,6 +28,7 @@ class Checker:
         self._cluster = cluster
         self._trials = set()
         self._ended = set()
+        self.live = cluster.senders and LiveChecker(cluster, self._require)
 
     @property
     def trials(self):
@@ -42,6 +45,8 @@ class Checker:
     def last_look(self):
         """Once nothing is under way. Gives the violations."""
         self._check_pages(self.look())
+        if self.live:
+            self.live.look(is_last=True)
         self._check_logs()
         return sorted(self.violations)
 

@@ -1,20 +1,25 @@
 """Daemons and workers on one database, with the target and the receiver that they talk to."""
 
 import asyncio
+import json
 import os
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 from unittest.mock import patch
 
 from aiohttp import web
 
 from auditor.store.database import open_database
+from auditor.store.live.jobs import LEASE_S
+from auditor.store.live.pieces import QUIET_S
 from tests.daemons import Daemon, Worker
+from tests.faults.senders import AUDIT, CHECK, Senders, live_audit
 from tests.support import ROOT, Server, numbered, right, wait_until
 
 RUN_SIZE = 32
 PATIENCE_S = 90
+REPLAYED = "audit_id = (SELECT id FROM audits WHERE name = 'bot')"
 _SET_CLOCK = "import time; real = time.time; time.time = lambda: real() + {}"
 
 
@@ -52,14 +57,14 @@ class Heard(NamedTuple):
 
 
 class Receiver:
-    def __init__(self, on_news):
-        self.pages = []
+    def __init__(self, on_news, on_live_news):
+        self.pages, self.live_pages = [], []
         self.alarms = []
         """The statuses of the notices that auditing has stopped, which a long fault brings."""
         self.is_down = False
         self.refused = 0
         self.on_request = lambda sender: None
-        self._on_news = on_news
+        self._on_news, self._on_live_news = on_news, on_live_news
 
     def reply(self, seen):
         if seen.body["audit"] != "*":
@@ -71,14 +76,23 @@ class Receiver:
             self.alarms.append(seen.body["status"])
             return {}
         page = Heard(*(seen.body[field] for field in Heard._fields))
+        if seen.body["audit"] == AUDIT:
+            if page not in self.live_pages:
+                self._on_live_news(seen.body["rate"], page.status)
+            self.live_pages.append(page)
+            return {}
         if page not in self.pages:
             self._on_news(page.status)
         self.pages.append(page)
         return {}
 
     @property
+    def notices(self):
+        return len({*self.pages, *self.live_pages})
+
+    @property
     def duplicates(self):
-        return len(self.pages) - len(set(self.pages))
+        return len(self.pages) + len(self.live_pages) - self.notices
 
 
 class Cluster:
@@ -90,6 +104,10 @@ class Cluster:
         self.began_at = time.time()
         self.members = {}
         self.all_members = []
+        self.constants = {}
+        """New values for the product's, in each process that is forked from now on."""
+        self.senders = None
+        """Of live traffic, if it has any."""
 
     def start(self, name, *own_flags, clock_error_s=0, **options):
         environment, flags = {"NAME_TOKEN": name}, ["--database", str(self.project.database)]
@@ -99,6 +117,7 @@ class Cluster:
             (site := self.project.folder / name).mkdir(exist_ok=True)
             (site / "sitecustomize.py").write_text(_SET_CLOCK.format(clock_error_s))
             environment["PYTHONPATH"] = os.pathsep.join([str(site), str(ROOT)])
+        options.setdefault("constants", self.constants)
         kind = Worker if name.startswith("worker") else Daemon
         with patch.dict(os.environ, environment):
             member = kind(self.project, *flags, *own_flags, forked=not clock_error_s, **options)
@@ -132,13 +151,15 @@ class Cluster:
 
     def wait_for_run(self):
         """One that hasn't finished yet."""
-        query = "SELECT count(*) FROM runs WHERE status = 'finished'"
+        query = f"SELECT count(*) FROM runs WHERE status = 'finished' AND {REPLAYED}"
         before = self.value(query)
         wait(lambda: time.sleep(0.15) or self.value(query) > before)
 
     def settle(self):
         """Waits until the last breach has been paged and resolved, and stops the processes."""
         self.target.breaks_again = False
+        if self.senders:
+            self._settle_traffic()
         waiting = "SELECT count(*) FROM outbox WHERE delivered_at IS NULL"
         wait(lambda: len(set(self.receiver.pages)) >= 2 * self.target.breaches)
         wait(lambda: not self.value(waiting))
@@ -148,20 +169,39 @@ class Cluster:
         for member in self.members.values():
             assert member.process.wait(40) == 0, member.log.read_text()
 
+    def _settle_traffic(self):
+        senders, heard = self.senders, self.receiver.live_pages
+        senders.breaks_again = False
+
+        def is_mended():
+            return len(set(heard)) >= 2 * sum(map(len, senders.regressions.values()))
+
+        with suppress(AssertionError):  # The checks say what is missing.
+            # Answers that a killed process was checking wait out its lease.
+            wait_until(is_mended, 2 * (PATIENCE_S + LEASE_S))
+        wait(senders.finish)
+        if any(each.is_overdue for each in senders.sent):
+            pieces = "SELECT count(*) FROM trace_pieces"
+            wait_until(lambda: not self.value(pieces), PATIENCE_S + QUIET_S)
+        runs = f"SELECT count(*) FROM runs WHERE NOT {REPLAYED}"
+        before = self.value(runs)
+        wait(lambda: self.value(runs) >= before + 2)  # The first may have been under way.
+
 
 def wait(condition):
     return wait_until(condition, PATIENCE_S)
 
 
 @contextmanager
-def open_cluster(project, schedule="every 2s", *, postgres=None, redis=None, disk=None):
-    target = FlippingTarget()
-    receiver = Receiver(target.hear)
+def open_cluster(project, schedule="every 2s", *, postgres=None, redis=None, disk=None, live=False):
+    target, senders = FlippingTarget(), Senders()
+    receiver = Receiver(target.hear, senders.hear)
     with (
         closing(Server(target.reply)) as asked,
         closing(Server(receiver.reply)) as paged,
         closing(open_database(project.database)) as database,
         closing(project),
+        closing(senders),
     ):
         # Named as a secret is, or each process would have a setup of its own.
         signed = {"headers": {"X-Name": "${NAME_TOKEN}"}}
@@ -174,6 +214,14 @@ def open_cluster(project, schedule="every 2s", *, postgres=None, redis=None, dis
             contracts={"falsification_rate": {"max": 0.2, "confirm_runs": 1}},
             blind_after=1,
         )
-        yield Cluster(
+        cluster = Cluster(
             project, target, receiver, database, postgres=postgres, redis=redis, disk=disk
         )
+        if live:
+            config = json.loads(project.config.read_text()) | {"ingest": {"token": senders.token}}
+            config["audits"][AUDIT] = live_audit(schedule)
+            project.config.write_text(json.dumps(config))
+            (project.folder / "own_check.py").write_text(CHECK)
+            cluster.senders = senders
+            senders.start(cluster.members)
+        yield cluster

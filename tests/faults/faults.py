@@ -55,13 +55,13 @@ def frozen(cluster, name):
 
 
 @contextmanager
-def frozen_in_a_write(cluster, name):
+def frozen_in_a_write(cluster, name, table="runs"):
     """A lock of ours holds its write up for long enough to stop it there."""
     process = cluster.members[name].process
 
     def caught():
         with cluster.database.transaction() as transaction:
-            transaction.exec_driver_sql("LOCK runs IN EXCLUSIVE MODE")
+            transaction.exec_driver_sql(f"LOCK {table} IN EXCLUSIVE MODE")
             deadline = time.monotonic() + 2.5
             while not cluster.read(_WAITING.format(name))[0]:
                 if time.monotonic() > deadline:
@@ -74,6 +74,19 @@ def frozen_in_a_write(cluster, name):
     wait(lambda: caught() or time.sleep(1))
     with _stopped(process):
         yield
+
+
+def frozen_in_an_intake(cluster, name):
+    """It has written some live answers, and not yet the other ids that they go by."""
+    return frozen_in_a_write(cluster, name, "answer_aliases")
+
+
+@contextmanager
+def killed_in_an_intake(cluster, name):
+    with frozen_in_an_intake(cluster, name):
+        cluster.members[name].kill()
+    yield
+    cluster.start(name, waits=False)
 
 
 @contextmanager

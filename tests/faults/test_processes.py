@@ -13,6 +13,7 @@ pytestmark = [pytest.mark.waits, pytest.mark.parametrize("engine", ["postgres"],
 
 ONE_SLOT = "every 1000d"
 STORED = "SELECT count(*) FROM trials"
+CHECKED = "SELECT count(*) FROM answer_texts WHERE position('{}' IN reasons) > 0"
 
 
 def shared_metrics(daemon):
@@ -78,10 +79,15 @@ def test_the_batches_of_a_killed_and_a_frozen_worker_are_asked_by_another(projec
 
 
 def test_kills_at_random_moments_and_a_worker_frozen_in_a_write(project, postgres, redis):
-    with open_cluster(project, postgres=postgres, redis=redis) as cluster:
+    """Live traffic comes in throughout."""
+    with open_cluster(project, postgres=postgres, redis=redis, live=True) as cluster:
         checker, chance = Checker(cluster), random.Random(7)
-        cluster.target.breaks_again = False
+        cluster.target.breaks_again = cluster.senders.breaks_again = False
+        cluster.senders.pause_s, cluster.constants = 0.2, {"auditor.store.live.jobs.LEASE_S": 3}
         cluster.start_all("worker-1", "daemon-1", "daemon-2")
+        with faults.killed_in_an_intake(cluster, "daemon-1"):
+            wait(lambda: cluster.value(CHECKED.format("worker-1")))
+        cluster.members["daemon-1"].wait_for_start()
         with faults.frozen_in_a_write(cluster, "worker-1"):
             checker.look()
             for name in ("daemon-1", "daemon-2"):

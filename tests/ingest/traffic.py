@@ -44,14 +44,14 @@ def mixed(many, every, bad):
     return [each | bad if at % every == 0 else each for at, each in enumerate(answers(many))]
 
 
-def post(url, body, **headers):
+def post(url, body, timeout_s=60, **headers):
     """The status, the reply (parsed if it is JSON) and its headers."""
     data = body if isinstance(body, bytes) else json.dumps(body).encode()
     headers = {"Content-Type": "application/json"} | {
         name.replace("_", "-"): value for name, value in headers.items()
     }
     try:
-        response = _direct.open(urllib.request.Request(url, data, headers), timeout=60)
+        response = _direct.open(urllib.request.Request(url, data, headers), timeout=timeout_s)
     except urllib.error.HTTPError as error:
         response = error
     with response:
