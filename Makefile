@@ -3,6 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 FLOORS := $(VENV)/floors
 MODEL := $(VENV)/model
+CLIENTS := $(VENV)/clients/genai/.installed $(VENV)/clients/openinference/.installed
 QUIETLY := --quiet --disable-pip-version-check
 
 # They use every dependency, and take about a minute.
@@ -28,7 +29,7 @@ coverage: $(VENV)/.installed ## Audit CONFIG=FILE, else ./auditor.yaml, else the
 demo: $(VENV)/.installed ## Run the daemon on the demo, to watch a page fire and resolve
 	@$(BIN)/auditor serve --demo $(ARGS)
 
-test: $(VENV)/.installed-dev ## Run the tests
+test: $(VENV)/.installed-dev $(CLIENTS) ## Run the tests
 	@$(BIN)/python -m compileall -q auditor benchmarks migrations  # Or each worker would.
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
@@ -39,7 +40,7 @@ test-model: $(VENV)/.installed-dev $(MODEL)/.server $(MODEL)/smol.gguf ## Run th
 	PATH="$$PATH:$(abspath $(MODEL))/llama/bin" \
 	AUDITOR_TEST_MODEL="$${AUDITOR_TEST_MODEL:-$(MODEL)/smol.gguf}" $(BIN)/pytest tests/real_model $(ARGS)
 
-test-tools: $(VENV)/.installed-dev $(FLOORS)/.installed $(MODEL)/.server $(MODEL)/smol.gguf
+test-tools: $(VENV)/.installed-dev $(CLIENTS) $(FLOORS)/.installed $(MODEL)/.server $(MODEL)/smol.gguf
 
 lint: $(VENV)/.installed-dev ## Check style, types and the layers of imports
 	$(BIN)/ruff check
@@ -84,6 +85,14 @@ $(FLOORS)/.installed: pyproject.toml .ci/floors.py | $(BIN)/pip
 	@$(PYTHON) -m venv $(FLOORS)
 	@$(PYTHON) .ci/floors.py > $(FLOORS)/floors.txt
 	@$(FLOORS)/bin/pip install $(QUIETLY) --no-compile --constraint $(FLOORS)/floors.txt --editable '.[dev]' >&2
+	@touch $@
+
+# Apart from auditor, as the exporter pins opentelemetry-proto, and from each other, as
+# opentelemetry-instrument turns on every instrumentation that it finds.
+$(VENV)/clients/%/.installed: tests/acceptance/clients/%.txt | $(BIN)/pip
+	@echo "Installing an instrumented client in $(@D) ..." >&2
+	@$(PYTHON) -m venv $(@D)
+	@$(@D)/bin/pip install $(QUIETLY) --requirement $< >&2
 	@touch $@
 
 $(MODEL)/.server: | $(BIN)/pip
