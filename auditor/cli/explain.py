@@ -70,11 +70,11 @@ def explain(
             )
         # The config needs an address, though nothing is sent to it.
         os.environ["AUDITOR_DEMO_URL"] = "http://127.0.0.1"
-        config_path, by = CONFIG_PATH, by or ("category",)
+        config_path, name, by = CONFIG_PATH, name or "demo", by or ("category",)
     config = options.read_config(config_path)
     if name is None and len(config.settings.audits) != 1:
         raise click.UsageError(f"Name an audit: {', '.join(config.settings.audits)}.")
-    [audit] = options.prepare_audits(config, [] if name is None else [name])
+    [audit] = options.prepare_either(config, [] if name is None else [name])
     question = ExplainOptions(incident, *(since or (None, None)), by)
     with options.existing_database(config, database) as store:
         options.catch_up(audit, store)

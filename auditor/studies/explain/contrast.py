@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.rates import FALSIFICATION_RATE, Count, count, has_failed, observe, rates_in
-from auditor.model import Outcome, Place, Query, Slice, Trial
-from auditor.stats.differences import newcombe
+from auditor.model import Failure, Outcome, Place, Query, Slice, Trial
+from auditor.stats.differences import fisher, newcombe
 from auditor.stats.intervals import Interval
 from auditor.store.spans import PastTrial
 from auditor.studies.compare.pairing import Difference, differ_in_rates, pair
@@ -69,6 +69,23 @@ def shifts(
     rates = dict.fromkeys([*rates_in(earlier | later), also])
     paired = differ_in_rates(pair(before, after).pairs, rates, contracts, LEVEL, unsure=False)
     return {rate: _shift(count(rate, earlier), count(rate, later), paired[rate]) for rate in rates}
+
+
+def unpaired(
+    before: Sequence[PastTrial],
+    after: Sequence[PastTrial],
+    contracts: Sequence[Contract],
+    rate: str,
+) -> Shift:
+    """Test one rate for a change, between sides that have no query in common."""
+    earlier, later = (count(rate, Counter(s.outcome for s in side)) for side in (before, after))
+    shift = _shift(earlier, later, differ_in_rates((), [rate], contracts, LEVEL)[rate])
+    return shift._replace(is_significant=shift.is_significant and is_beyond_chance(earlier, later))
+
+
+def is_beyond_chance(a: Count, b: Count) -> bool:
+    """Apply Fisher's exact test. Beside a large side, an interval overrates a few events."""
+    return 2 * min(fisher(a[:2], b[:2]), fisher(b[:2], a[:2])) < 1 - LEVEL
 
 
 def _shift(before: Count, after: Count, paired: Difference) -> Shift:
@@ -136,8 +153,15 @@ def version_shares(
     return sorted(found, key=lambda each: (-each.new_failures, -each.after, -each.before))
 
 
+def cause_of(failure: Failure) -> str:
+    return failure.label
+
+
 def causes(
-    before: Sequence[PastTrial], after: Sequence[PastTrial], said: Mapping[Place, Trial]
+    before: Sequence[PastTrial],
+    after: Sequence[PastTrial],
+    said: Mapping[Place, Trial],
+    label: Callable[[Failure], str],
 ) -> list[CauseShift]:
     """Count the errors and judge failures by cause, with the commonest after first."""
     counts: tuple[Counter[str], Counter[str]] = Counter(), Counter()
@@ -145,8 +169,8 @@ def causes(
     for counted, side in zip(counts, (before, after), strict=True):
         for seen in reversed(side):
             if has_failed(seen.outcome) and (failure := said[seen.place].result.failure):
-                counted[failure.label] += 1
-                examples[failure.label] = str(failure)
+                counted[name := label(failure)] += 1
+                examples[name] = str(failure)
     found = (
         CauseShift(name, counts[0][name], counts[1][name], text) for name, text in examples.items()
     )

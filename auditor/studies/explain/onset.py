@@ -5,12 +5,15 @@ from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
 
+from auditor.contracts.blindness import BlindCause
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES
 from auditor.contracts.rates import (
     CACHE_HIT_RATE,
+    COMPLAINT_RATE,
     CORRECT_RATE,
     ERROR_RATE,
     FALSIFICATION_RATE,
+    I_DONT_KNOW_RATE,
     MUST_PASS_RATE,
     has_failed,
     observe,
@@ -52,15 +55,20 @@ def of_incident(history: History, incident: StoredIncident) -> Onset | None:
     if history.lost and began_by <= history.runs[0].started_at:
         return None
     if not (scope := notice.topic.scope):
+        if history.is_live and incident.cause is BlindCause.DECLINING:
+            scope = Scope(I_DONT_KNOW_RATE)
+            marks = _marks(history, history.recent(last, scope), scope, True)
+            if found := _located(history, last, marks):
+                return found
         return _of_blindness(history, last, since or 0)
     if scope.rate == MUST_PASS_RATE:
         return Onset(last.start, "last_run")
-    trials, first = history.recent(last), history.leading_to(last)[0]
+    trials, first = history.recent(last, scope), history.leading_to(last)[0]
     found = _located(history, last, _marks(history, trials, scope, notice.bound == "max"))
     if not found and since and (later := [s.place for s in trials if s.asked_at >= since]):
         found = Onset(later[0], "incident")
     if trials and trials[0].place.run > first.id:
-        return found or Onset(last.start, "last_run")
+        return found or Onset(*history.usual_split(last))
     if found and sum(seen.place < found.place for seen in trials) >= DEFAULT_MIN_QUERIES:
         return found
     return Onset(first.start, "first_run")
@@ -72,14 +80,15 @@ def _of_blindness(history: History, last: PastRun, since: float) -> Onset:
     onset = Onset(blind[-history.audit.settings.blind_after :][0].start, "incident")
     marks = [
         Mark(seen.place, seen.query.key, has_failed(seen.outcome), seen.version)
-        for seen in history.recent(last)
+        for seen in history.recent(last, Scope(ERROR_RATE))
     ]
     own = [mark.is_bad for mark in marks if mark.place >= onset.place]
     rise = sum(own) > _TELLING_FAILURES * len(own) and _located(history, last, marks)
-    return rise if rise and rise.place < onset.place else onset
+    # A live audit is blind by its newest answers, whichever runs took them.
+    return rise if rise and (rise.place < onset.place or history.is_live) else onset
 
 
-def recovery(history: History, incident: StoredIncident, last: PastRun) -> int | None:
+def recovery(history: History, incident: StoredIncident, onset: Onset, last: PastRun) -> int | None:
     """Find the run, between the one that paged and `last`, from which things got better."""
     notice, opening = incident.opening, opening_run(history, incident)
     # A lull between outages is no recovery.
@@ -91,28 +100,32 @@ def recovery(history: History, incident: StoredIncident, last: PastRun) -> int |
     # A wrong answer that gives way to a decline is not mended.
     if (scope.rate, notice.bound) == (FALSIFICATION_RATE, "max"):
         scope, good = scope._replace(rate=CORRECT_RATE), True
-    marks = _marks(history, history.recent(last, opening.start), scope, good)
+    # Complaints page only after their delay, by when the service may be mended already.
+    start = onset.place if scope.rate == COMPLAINT_RATE else opening.start
+    trials = history.settled(history.recent(last, scope, start), scope.rate)
+    marks = _marks(history, trials, scope, good)
     return marks[step.place].place.run if (step := _step(marks)) else None
 
 
 def candidates(history: History, last: PastRun, now: float, floor: Place) -> Iterator[Onset]:
     """Yield the places past `floor` where a change may have begun, the most telling first."""
-    audit, trials = history.audit, history.recent(last, floor)
+    audit, usual = history.audit, Onset(*history.usual_split(last, floor))
     if last.kind != SCHEDULED:
-        yield Onset(last.start, "last_run")
+        yield usual
     rates = (
-        _marks(history, trials, Scope(rate), event_is_bad(rate, audit.contracts))
-        for rate in audit.terms.rates
+        _marks(history, history.recent(last, s, floor), s, event_is_bad(s.rate, audit.contracts))
+        for s in map(Scope, audit.terms.rates)
         # Replays move that rate by themselves, and would drown out the others.
-        if rate != CACHE_HIT_RATE or rate in audit.settings.contracts
+        if s.rate != CACHE_HIT_RATE or s.rate in audit.settings.contracts or history.is_live
     )
-    if steps := [(step, marks) for marks in rates if (step := _step(marks))]:
+    if steps := [(step, marks) for marks in rates if (step := _step(marks, history.is_live))]:
         step, marks = max(steps, key=lambda each: each[0])
         if found := _located(history, last, marks):
             yield found._replace(basis="search")
-        yield Onset(Place(marks[step.place].place.run, 0), "search")
+        place = marks[step.place].place
+        yield Onset(place if history.is_live else Place(place.run, 0), "search")
     if last.kind == SCHEDULED:
-        yield Onset(last.start, "last_run")
+        yield usual
     first = history.leading_to(last)[0]
     is_recent = first.started_at >= now - audit.settings.window
     if is_recent and first.start > max(floor, history.runs[0].start):
@@ -121,12 +134,9 @@ def candidates(history: History, last: PastRun, now: float, floor: Place) -> Ite
 
 def _marks(history: History, trials: Sequence[PastTrial], scope: Scope, bad: bool) -> list[Mark]:
     """Keep the trials that count toward a rate. `bad` is the outcome whose rise is looked for."""
-    if part := scope.part:
-        keys = {key for key, query in history.audit.queries.items() if part in query.slices}
-        trials = [seen for seen in trials if seen.query.key in keys]
     return [
         Mark(seen.place, seen.query.key, event is bad, seen.version)
-        for seen in trials
+        for seen in history.within(trials, scope.part)
         if isinstance(event := observe(scope.rate, seen.outcome), bool)
     ]
 
@@ -136,8 +146,12 @@ def _located(history: History, last: PastRun, marks: Sequence[Mark]) -> Onset | 
     return Onset(rise.place, "incident", rise.by_version) if rise else None
 
 
-def _step(marks: Sequence[Mark]) -> Step | None:
-    """Find the likeliest run from which more trials were bad, if the evidence is strong."""
-    starts = [i for i, (a, b) in enumerate(pairwise(marks), 1) if a.place.run != b.place.run]
+def _step(marks: Sequence[Mark], in_runs: bool = False) -> Step | None:
+    """Find the likeliest run from which more trials were bad, if the evidence is strong.
+
+    It looks `in_runs` too where one may take in a whole log.
+    """
+    pairs = enumerate(pairwise(marks), 1)
+    starts = [i for i, (a, b) in pairs if in_runs or a.place.run != b.place.run]
     step = likeliest_rise([mark.is_bad for mark in marks], starts)
     return step if step and step.evidence >= LEAST_EVIDENCE else None

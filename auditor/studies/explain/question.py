@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from auditor.contracts.blindness import BlindCause
 from auditor.errors import InputError
 from auditor.model import IncidentKind
-from auditor.replay.audit import Audit
+from auditor.replay.base import BaseAudit
 from auditor.store.browse import StoredIncident
 from auditor.store.runs import SCHEDULED
 from auditor.store.spans import PastRun
@@ -24,8 +25,13 @@ def is_a_change(incident: StoredIncident) -> bool:
     return incident.opening.kind != IncidentKind.MEMORIZATION
 
 
+def is_quiet(incident: StoredIncident) -> bool:
+    """Whether it is about a lack of live traffic, which leaves no answers to compare."""
+    return incident.cause is BlindCause.QUIET
+
+
 def subject(
-    audit: Audit,
+    audit: BaseAudit,
     incidents: Sequence[StoredIncident],
     runs: Sequence[PastRun],
     question: ExplainOptions,
@@ -45,7 +51,11 @@ def subject(
         return None, runs if is_by_hand or is_named else scheduled
     # Of those that opened together, the whole audit's says more than a slice's.
     incident = max(
-        filter(is_a_change, incidents),
+        (
+            each
+            for each in incidents
+            if is_a_change(each) and not (is_quiet(each) and each.closed_at)
+        ),
         key=lambda each: (each.closed_at is None, each.opened_at, not each.opening.slice),
         default=None,
     )

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from auditor.contracts.contract import DEFAULT_LEVEL
-from auditor.contracts.rates import Count, rate_named
+from auditor.contracts.rates import COMPLAINT_RATE, Count, rate_named
+from auditor.ingest.audit import LiveAudit
 from auditor.printable import one_line, timestamp
 from auditor.report.data import Json
 from auditor.report.examples import EXAMPLE_CHARS
@@ -22,10 +23,17 @@ from auditor.studies.explain.conclusion import (
 )
 from auditor.studies.explain.contrast import LEVEL, Shift, VersionShare
 from auditor.studies.explain.findings import Explanation, is_own_doing
+from auditor.studies.explain.live_report import (
+    answer_data,
+    answer_fields,
+    describe_delay,
+    describe_side,
+    side_data,
+)
 from auditor.studies.explain.sources import SourceShift
 
 _SIDES = ("before", "after")
-_SLICES_SHOWN = 10
+_SLICES_SHOWN = _CAUSES_SHOWN = 10
 
 
 def explanation_data(found: Explanation) -> Json:
@@ -69,10 +77,13 @@ def explanation_data(found: Explanation) -> Json:
         "sources": found.sources and _sources(found.sources),
         "errors": [cause._asdict() for cause in found.causes],
         "flipped": flips_data(flips, found.said, _SIDES),
-        "failing": [
-            query_data(seen.query) | trial_data(seen, found.said) for seen in _unflipped(found)
-        ],
+        "failing": [_failing(found, seen) for seen in _unflipped(found)],
     }
+
+
+def _failing(found: Explanation, seen: PastTrial) -> Json:
+    own = answer_data(found.said[seen.place]) if found.is_live else query_data(seen.query)
+    return trial_data(seen, found.said) | own
 
 
 def _sources(sources: SourceShift) -> Json:
@@ -86,7 +97,7 @@ def _sources(sources: SourceShift) -> Json:
 def _unflipped(found: Explanation) -> list[PastTrial]:
     """List the new failures that have no trial before to be set against."""
     flipped = {after.place for _, after in found.shift.paired.worse}
-    return [seen for seen in found.new_failures if seen.place not in flipped]
+    return [seen for seen in found.examples if seen.place not in flipped]
 
 
 def _incident(incident: StoredIncident) -> Json:
@@ -101,6 +112,8 @@ def _incident(incident: StoredIncident) -> Json:
 
 
 def _sides(found: Explanation) -> dict[str, Json | None]:
+    if found.is_live:
+        return {"before": side_data(found.before), "after": side_data(found.after)}
     return {"before": _side(found.before, found.previous), "after": _side(found.after, found.last)}
 
 
@@ -142,13 +155,16 @@ class ExplanationPrinter(FlipPrinter):
         what, clues = conclusion(found)
         self.wrapped(what, "", "bold")
         self.wrapped(clues, "")
-        if found.last is None:
+        if found.last is None and not found.incident:
             return
         self.line("")
+        self._incidents(found)
+        if found.last is None:
+            return
         self._facts(found)
         self._rates(found)
         if found.version_shares[1:]:
-            self._versions(found.version_shares)
+            self._versions(found.version_shares, found.failures)
         if found.changed or found.incident or found.new_failures:
             self._slices(found)
         if (sources := found.sources) and sources.failing_changed:
@@ -157,30 +173,54 @@ class ExplanationPrinter(FlipPrinter):
                 for passage, answers in passages:
                     self.field(f"{name} {answers:,}", one_line(passage, EXAMPLE_CHARS))
         if found.causes:
-            self.heading("Errors and judge failures")
-        for cause, before, after, example in found.causes:
+            self.heading("Errors" if found.is_live else "Errors and judge failures")
+        for cause, before, after, example in found.causes[
+            : _CAUSES_SHOWN if found.is_live else None
+        ]:
             self.wrapped(f"{cause}: {after:,} after, {before:,} before", "    ")
             self.wrapped(one_line(example, EXAMPLE_CHARS), "      ", "dim")
         self.flips(found.shift.paired, _SIDES, found.rate)
-        if found.incident or found.changed or not found.before:
+        is_wanted = found.incident or found.changed or not found.before
+        if is_wanted and found.is_live:
+            self._answers(found)
+        elif is_wanted:
             failing = [(seen,) for seen in _unflipped(found)]
             self.examples("Failing, with no verdict from before", failing, ["after"], found.rate)
         self.line("")
 
-    def _facts(self, found: Explanation) -> None:
+    def _answers(self, found: Explanation) -> None:
+        """Show live answers that fail, first those with a comment and last those with no text."""
+        trials = [found.said[seen.place] for seen in found.examples]
+        trials.sort(key=lambda each: (each.withheld, not (each.feedback and each.feedback.comment)))
+        if shown := trials[: self._shown]:
+            more = "; --show N for more" * (len(shown) < len(trials))
+            self.heading("Failing answers", f"{len(shown):,} of {len(found.new_failures):,}{more}")
+        for trial in shown:
+            self.line("")
+            self.fields(answer_fields(trial))
+
+    def _incidents(self, found: Explanation) -> None:
         for name, incidents in (("incident", [found.incident]), ("also open", found.also_open)):
             for _, opened_at, closed_at, notice, *_ in filter(None, incidents):
                 times = f"open since {when(opened_at)}"
                 if closed_at:
                     times = f"closed: it was open from {when(opened_at)} to {when(closed_at)}"
                 self.field(name, f"{notice.key[:8]} on {notice.topic}, {times}")
+
+    def _facts(self, found: Explanation) -> None:
         for name, side in _sides(found).items():
             said = "no trials"
-            if side:
+            if found.is_live:
+                said = describe_side(side)
+            elif side:
                 runs = describe_runs(side["first_run"], side["last_run"])
                 said = f"{side['queries']:,} queries, from {runs}"
                 said += f", setup {side['setup'][:8]}" if found.setup_changed else ""
             self.field(name, said)
+        complaints = found.shifts.get(COMPLAINT_RATE)
+        has_complaints = complaints and (complaints.before.k or complaints.after.k)
+        if has_complaints and isinstance(found.audit, LiveAudit):
+            self.field("feedback", describe_delay(found.audit.settings.feedback_delay_s))
         if spending := found.reserve_runs:
             self.field(
                 "reserve",
@@ -188,15 +228,17 @@ class ExplanationPrinter(FlipPrinter):
                 "can move a rate though the target stayed the same.",
             )
         if run := found.later:
-            self.field("later", f"runs are left out. `--since {run.id}` shows what came next.")
+            what = "answers" if found.is_live else "runs"
+            self.field("later", f"{what} are left out. `--since {run.id}` shows what came next.")
         for change in sorted(found.versions, key=lambda each: each.run):
-            self.field("version", f"went {describe_version(change)}, {when(change.at)}")
+            at = "" if found.is_live else f", {when(change.at)}"
+            self.field("version", f"went {describe_version(found, change)}{at}")
         if not (found.versions or found.version_shares[1:]):
             same = [f"stayed {one_line(each.version, 40)}" for each in found.version_shares]
             self.field("version", same[0] if same else "not reported")
 
-    def _versions(self, shares: Sequence[VersionShare]) -> None:
-        rows = [("", "before", "after", "new failures")]
+    def _versions(self, shares: Sequence[VersionShare], title: str) -> None:
+        rows = [("", "before", "after", title)]
         for version, before, after, failures in shares[:_SLICES_SHOWN]:
             rows.append((one_line(version, 40), f"{before:,}", f"{after:,}", f"{failures:,}"))
         more = f"{_SLICES_SHOWN} of {len(shares):,} versions" if shares[_SLICES_SHOWN:] else ""
@@ -227,7 +269,7 @@ class ExplanationPrinter(FlipPrinter):
     def _slices(self, found: Explanation) -> None:
         for column, group in groupby(found.slices, lambda each: each.part.column):
             slices = list(group)
-            rows = [("", "before", "after", "new failures", "their share")]
+            rows = [("", "before", "after", found.failures, "their share")]
             for each in slices[:_SLICES_SHOWN]:
                 before, after = (f"{c.k:,} of {c.n:,}" for c in (each.before, each.after))
                 part = "-" if each.share is None else percent(each.share)
