@@ -13,11 +13,20 @@ from auditor.api.blocking import run_blocking, run_shielded
 from auditor.api.comparing import Compared, compare_stored, weigh
 from auditor.api.covering import cover_audits
 from auditor.api.databases import database_location, existing_database
-from auditor.api.keywords import NO_FILE, PathLike, checked, read_audit, read_config
+from auditor.api.keywords import (
+    NO_FILE,
+    PathLike,
+    checked,
+    read_audit,
+    read_config,
+    read_live_audit,
+)
 from auditor.api.results import CompareReport, Report
 from auditor.api.status import catch_up, read_standing
 from auditor.contracts.rates import rate_name
 from auditor.errors import InputError, StoreError
+from auditor.ingest.audit import FINGERPRINT, LiveAudit
+from auditor.ingest.window import read_live_window
 from auditor.model import Place, Trial
 from auditor.replay.audit import Audit
 from auditor.replay.coverage import Coverage
@@ -138,8 +147,11 @@ def status(
 ) -> Report:
     """Report an audit's stored standing, and the trials in its window. It asks the target nothing.
 
-    Name the audit with `config`, or with the keywords that `coverage` was given.
+    Name the audit with `config`, or with the keywords that `coverage` was given. Of a live audit,
+    the trials are its newest 500 answers.
     """
+    if config is not None and not settings and (live := read_live_audit(config, audit)):
+        return _live_status(live, _location(live.config, database))
     found, now = read_audit(config, audit, settings), time.time()
     location, trials = _location(found.config, database), {}
     with existing_database(location) as store:
@@ -150,6 +162,16 @@ def status(
                 entries = *window.entries(), *window.must_pass.values()
                 trials = dict(window.verdicts.trials_at(each.place for each in entries))
     return Report(standing, trials, _side(found), location)
+
+
+def _live_status(audit: LiveAudit, location: Location) -> Report:
+    now, trials = time.time(), {}
+    with existing_database(location) as store, reading_if_any(store) as transaction:
+        standing = read_standing(transaction, audit, now).standing(now)
+        if transaction:
+            window = read_live_window(transaction, audit, now)
+            trials = dict(window.trials_at(each.place for each in window.entries()))
+    return Report(standing, trials, Side(audit.name, None, FINGERPRINT, [], None), location)
 
 
 def compare(
@@ -188,6 +210,8 @@ def compare(
     reports = [side for side in sides if isinstance(side, Report)]
     if len(set(reports)) < max(2, len(sides)):
         raise InputError("sides: give two or more different reports, or runs' ids and names alone.")
+    if any(each._side.settings is None for each in reports):
+        raise InputError("sides: live answers have no pairs. `auditor explain` compares two times.")
     judges = [
         (each._side.settings.judge.model_dump() if each._side.settings else None)
         for each in reports
@@ -230,6 +254,7 @@ def _side(audit: Audit, found: Coverage | None = None) -> Side:
             lease_until=0,
             judge=audit.judge_key,
             asking=None,
+            first_answer=None,
             **ending,
         )
     return Side(audit.name, audit.settings, audit.fingerprint, [], run)

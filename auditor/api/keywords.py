@@ -16,6 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from auditor.errors import InputError
 from auditor.holdout.rows import MAX_ROWS
+from auditor.ingest.audit import LiveAudit, prepare_live
 from auditor.model import MAX_NESTING
 from auditor.replay.audit import Audit, prepare
 from auditor.settings.config import Config, Settings, check_config, load_config, reword
@@ -88,6 +89,14 @@ def read_audit(path: PathLike | None, name: str | None, keywords: Mapping[str, A
     name = name or _DEFAULT_AUDIT
     document = _Keywords(None if path is None else config.document, name, plain)
     return prepare(check_config(document), name, rows_json=rows_json)
+
+
+def read_live_audit(path: PathLike, name: str | None) -> LiveAudit | None:
+    """Check the config's audit of this name, or its only one, if that is live."""
+    config, name = read_config(path), checked("audit", name, str | None)
+    names = [*config.settings.audits] if name is None else [name]
+    is_live = len(names) == 1 and names[0] in config.settings.live
+    return prepare_live(config, names[0]) if is_live else None
 
 
 def _as_python(keyword: str, function: Callable[..., Any]) -> dict[str, Any]:

@@ -106,16 +106,18 @@ def why_cached(contract: Contract, newest: Tally, warmed: int) -> Blindness | No
     )
 
 
-def why_flagless(newest: Tally) -> Blindness | None:
+def why_flagless(newest: Tally, *, is_live: bool = False) -> Blindness | None:
     """Say if nearly none of these replies tells whether it came from a cache."""
     _, flagged, errors, *_ = count(CACHE_HIT_RATE, newest)
     replies = sum(newest.values()) - errors
     if not nearly_all(replies - flagged, replies):
         return None
+    remedy = "Check it with `auditor probe`, or give it `missing: false` if only hits carry it."
+    if is_live:
+        remedy = "Have the service send it with every answer, false for a miss."
     return Blindness(
         BlindCause.FLAG,
-        f"{replies - flagged:,} of {replies:,} replies lack the `cache_hit` flag. Check it with "
-        "`auditor probe`, or give it `missing: false` if only hits carry it.",
+        f"{replies - flagged:,} of {replies:,} replies lack the `cache_hit` flag. {remedy}",
     )
 
 

@@ -64,12 +64,15 @@ def assess(
     runs.end_run(transaction, run, summary)
 
     window = LiveWindow(transaction, audit, stored, setup, ledger, now)
+    # Slices come and go, and what is kept of those that went must not pile up.
+    window.watches = {s: w for s, w in window.watches.items() if s.part in window.slice_ids}
     elapsed_s = now - ledger.assessed_at if ledger.assessed_at else audit.settings.mean_period_s
     ended = live_run(window, new.start, elapsed_s, leads, matured, sampled)
     notices = assessment.assess(transaction, window, run, ended, audit.base_url(own_url))
     ledger.assessed_at = now
     ledger.had_verdicts |= any(e.outcome.expects is Expectation.ANSWER for e in ended.new.entries())
-    _drop_unused_slices(transaction, window)
+    if not ledger.is_behind:
+        _drop_unused_slices(transaction, window)
     update_audit(transaction, stored.id, ledger=ledger.to_json())
     return Assessed(run.id, summary, notices, ledger.is_behind)
 

@@ -43,7 +43,7 @@ def doubts(window: Window, run: RunSummary | None, contract: Contract) -> list[B
         tally = tally_of(newest := [*islice(window.newest(contract.slice), enough)])
         found.append(why_cached(contract, tally, sum(each.warmed for each in newest)))
         if is_on_hits or window.memory.has_seen_flag:
-            found.append(why_flagless(tally))
+            found.append(why_flagless(tally, is_live=window.terms.is_live))
     return [*filter(None, found), *window.lapses(contract)]
 
 

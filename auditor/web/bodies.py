@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TypeVar
 
 from aiohttp import web
@@ -21,6 +21,9 @@ _LEAST_BYTES = 65_536
 _SMALL_BYTES = 262_144
 _SMALL_AT_ONCE = 4
 _SENT_WITHIN_S = 30
+_TURN_WITHIN_S = 5
+"""Under the 10 s after which OpenTelemetry's exporters give up on a request."""
+_TOO_MANY = "too many requests are waiting. Send this one again."
 
 
 class OverloadError(AuditorError):
@@ -46,7 +49,7 @@ class Bodies:
                 limit = f"the limit of {MAX_BODY_BYTES // MIB} MiB"
                 raise TooLargeError(f"the body is past {limit}. Send smaller batches.")
             if self._held_bytes + (more := max(0, size_bytes - charged)) > BUDGET_BYTES:
-                raise OverloadError("too many requests are waiting. Send this one again.")
+                raise OverloadError(_TOO_MANY)
             self._held_bytes, charged = self._held_bytes + more, charged + more
 
         try:
@@ -66,7 +69,13 @@ class Bodies:
             body, encoding = b"".join(chunks), request.headers.get("Content-Encoding", "")
             chunks.clear()
             is_small = len(body) < _SMALL_BYTES and not encoding
-            async with nullcontext() if is_small else self._large_turn, self._turns:
+            async with AsyncExitStack() as turns:
+                try:
+                    async with asyncio.timeout(_TURN_WITHIN_S):
+                        for turn in (self._turns,) if is_small else (self._large_turn, self._turns):
+                            await turns.enter_async_context(turn)
+                except TimeoutError:
+                    raise OverloadError(_TOO_MANY) from None
                 if is_small:
                     yield parse(body)
                 else:

@@ -6,6 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
+import auditor
+from auditor.errors import InputError
 from tests.daemons import BRISK, Daemon, Worker
 from tests.ingest.traffic import DECLINED, answers, configure, mixed, post
 from tests.support import counts, numbered, on_both_databases, right, wait_until
@@ -108,3 +110,14 @@ def test_workers_run_the_costly_checks_and_the_daemon_does_without_them(project,
     worker.stop()
     post(f"{daemon.url}/api/v1/audits/bot/answers", answers(5))
     wait_until(lambda: checkers().count("the daemon") == 5)
+
+
+def test_python_reads_a_live_audits_standing(project):
+    configure(project, contracts={"i_dont_know_rate": {"max": 0.25}})
+    (log := project.folder / "log.json").write_text(json.dumps(answers(49) + answers(1, DECLINED)))
+    project.run("ingest", "bot", str(log))
+    report = auditor.status(config=project.config)
+    assert (report.state, report.rates["i_dont_know_rate"].rate) == ("holding", 0.02)
+    assert [each["answer"] for each in report.trials][-1] == DECLINED
+    with pytest.raises(InputError, match="no pairs"):
+        auditor.compare(report, auditor.status(config=project.config))

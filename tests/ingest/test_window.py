@@ -127,6 +127,9 @@ def test_endless_slice_values_share_one_slice_and_make_room_as_they_age(service)
     service.run(answers(2, columns={"plan": "new"}) + answers(1))
     sizes = {c.contract.slice.value: c.measured.count.n for c in service.standing().contracts}
     assert sizes == {"new": 2, "(blank)": 1}
+    with service.database.reading() as transaction:
+        watches = read_live_window(transaction, service.audit, service.now).watches
+    assert {scope.slice for scope in watches} == {None, "new", "(blank)"}
 
 
 def test_a_changed_check_counts_only_the_answers_that_it_graded(service):
