@@ -68,7 +68,8 @@ groups:
                 No daemon reports this audit now. The incident was open when one last did.
               {{- end }}
             {{- end }}
-            Look with `auditor explain '{{ $labels.audit }}'` and `auditor probe '{{ $labels.audit }}'`.
+            Look with `auditor explain '{{ $labels.audit }}'`
+            {{- if not (printf "auditor_live_window_answers{audit=%q}" $labels.audit | query) }} and `auditor probe '{{ $labels.audit }}'`{{ end }}.
           runbook_url: &runbook |-
             {{- $info := printf "auditor_audit_info{audit=%q}" $labels.audit -}}
             {{ with printf "%s or on () last_over_time(%s[1d])" $info $info | query }}{{ first . | label "runbook" }}{{ end }}
@@ -91,8 +92,13 @@ groups:
             {{- else -}}
               No trial was seen in the last 15 minutes.
             {{- end }}
+            {{- if printf "auditor_live_window_answers{audit=%q}" $labels.audit | query }}
+            No traffic comes in, its traces have no text, the service fails or declines nearly everything, or a check fails to run.
+            `auditor status` says which.
+            {{- else }}
             The target or the judge fails, the target declines nearly everything, or a cache answers for it.
             `auditor status` says which, and `auditor probe '{{ $labels.audit }}'` shows one reply.
+            {{- end }}
           runbook_url: *runbook
 
       # The first alert goes on firing, so this one need not be held through a long outage.

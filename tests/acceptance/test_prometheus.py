@@ -23,6 +23,7 @@ from tests.acceptance.monitoring import (
     program,
 )
 from tests.daemons import Daemon
+from tests.ingest import traffic
 from tests.support import ROOT, numbered, right, wait_until, wrong_below
 
 BREACH = "AuditorContractBreached"
@@ -103,7 +104,7 @@ def test_the_rules_page_through_an_outage_and_the_dashboard_has_data(
     wait_until(lambda: rule_says(r"bot: falsification_rate is [\d.]+%, against a threshold of 20%"))
 
     for title, query in dashboard_queries("bot"):
-        if re.search("reserve|memorization|must_pass|_failure_rate", query):
+        if re.search("reserve|memorization|must_pass|_failure_rate|_live_|complaint", query):
             continue  # This audit has none of these. Other tests give them data.
         try:
             wait_until(lambda query=query: any(map(math.isfinite, prometheus.values(query))))
@@ -184,6 +185,27 @@ def test_a_check_and_a_must_pass_row_page_and_show_on_the_dashboard(
 
 
 @pytest.mark.waits
+def test_complaints_page_and_live_traffic_shows_on_the_dashboard(project, receiver, alertmanager):
+    traffic.configure(project, schedule="every 1s", contracts={"complaint_rate": {"max": 0.02}})
+    prometheus = Prometheus(project, daemon := Daemon(project), alertmanager)
+    sent = traffic.answers(100)
+    thumbs = [{"id": each["id"], "thumbs": "down"} for each in sent[:50]]
+    for route, records in (("feedback", thumbs), ("answers", sent)):
+        assert traffic.post(f"{daemon.url}/api/v1/audits/bot/{route}", records)[0] == 200
+    (fired,) = wait_until(lambda: receiver.alerts(BREACH), 60)
+    assert (
+        fired["annotations"]["summary"] == "bot: complaint_rate is 50%, against a threshold of 2%"
+    )
+    assert fired["annotations"]["description"].endswith("Look with `auditor explain 'bot'`.")
+    shown = defaultdict(list)
+    for title, query in dashboard_queries("bot"):
+        if re.search("_live_|complaint", query):
+            shown[title] += wait_until(lambda query=query: prometheus.values(query))
+    assert (len(shown), shown["complaint_rate"][2:]) == (5, [0.5, 0.02])
+    assert shown["Live answers in the window"] == [100]
+
+
+@pytest.mark.waits
 def test_the_notifier_pages_through_alertmanager_alone(project, serve, receiver, alertmanager):
     target = serve(wrong_in_100(0))
     configure(project, target, [{"type": "alertmanager", "url": alertmanager.url}])
@@ -256,6 +278,7 @@ def test_promtool_finds_nothing_wrong_in_a_scrape(project, serve, receiver):
     wait_until(lambda: daemon.metric("window_queries", rate="falsification_rate") == 100)
     scrape = daemon.get("/metrics")[1]
     absent = {"auditor_broker_up", "auditor_paging_again"}
+    absent |= {each for each in METRICS if each.startswith("auditor_live_")}
     assert set(re.findall(r"# TYPE (auditor_\w+)", scrape)) == METRICS - absent
     assert check("promtool", "check", "metrics", stdin=scrape) == ""
 
