@@ -31,6 +31,7 @@ from auditor.cli.notify import notify
 from auditor.cli.pause import pause, resume
 from auditor.cli.plan import plan
 from auditor.cli.probe import probe
+from auditor.cli.promote import promote
 from auditor.cli.reset import reset
 from auditor.cli.review import review
 from auditor.cli.schema import schema
@@ -93,6 +94,7 @@ class _Commands(click.Group):
         pause,
         plan,
         probe,
+        promote,
         reset,
         resume,
         review,

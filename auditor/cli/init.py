@@ -10,6 +10,7 @@ import click
 from auditor.cli import options
 from auditor.cli.prompts import Prompts
 from auditor.errors import InputError
+from auditor.printable import printable
 
 _ROLES = ("query", "expected", "id", "answerable", "is_impossible")
 _HOLDOUT_KEYS = ("encoding", "sheet", "records", "separator")
@@ -23,7 +24,9 @@ _FILE = click.Path(path_type=Path)
 )
 @click.option("--url", metavar="URL", help="Where the service takes a query.")
 @click.option("--holdout", type=_FILE, metavar="FILE", help="Queries with their right answers.")
-@click.option("--name", default="bot", metavar="NAME", help="The audit's name. Default: bot.")
+@click.option("--name", metavar="NAME", help="The audit's name. Default: bot, or production.")
+@click.option("--live", is_flag=True, help="Audit live traffic, with no URL and no hold-out.")
+@click.option("--service", metavar="NAME", help="With --live, take only this service's traces.")
 @options.config_option
 @click.option(
     "--header",
@@ -67,9 +70,16 @@ _FILE = click.Path(path_type=Path)
 @options.json_option
 @click.pass_context
 def init(
-    context: click.Context, /, config_path: Path | None, name: str, as_json: bool, **flags: Any
+    context: click.Context,
+    /,
+    config_path: Path | None,
+    name: str | None,
+    live: bool,
+    service: str | None,
+    as_json: bool,
+    **flags: Any,
 ) -> None:
-    """Write a first config, from a URL, a hold-out and one query."""
+    """Write a first config, from a URL, a hold-out and one query, or for live traffic."""
     from auditor.onboarding.credentials import Credentials
     from auditor.onboarding.draft import Draft, from_config, require_free
     from auditor.onboarding.interview import Interview
@@ -80,6 +90,17 @@ def init(
         raise InputError("init takes only flags. Use --url and --holdout, and quote each --header.")
     usual = Path(os.environ.get("AUDITOR_CONFIG") or "auditor.yaml")
     path, user = config_path or usual, Prompts()
+    config_flag = "" if path == usual else f" -c {shlex.quote(str(path))}"
+    if live:
+        if given := [each.opts[0] for each in context.command.params if flags.get(each.name or "")]:
+            raise click.UsageError(
+                f"--live asks no service and reads no file. Leave out {given[0]}."
+            )
+        _init_live(path, "production" if name is None else name, service, config_flag, as_json)
+        return
+    if service:
+        raise click.UsageError("--service names a sender of live traffic. Add --live.")
+    name = "bot" if name is None else name
     require_free(path)
     reading: dict[str, Any] = {key: literal(flags[key]) for key in _HOLDOUT_KEYS if flags[key]}
     if flags["columns"]:
@@ -104,11 +125,25 @@ def init(
         may_move_query=not typed.places_query and typed.body is None,
     )
     made = options.run_async(asking)
-    command = "auditor coverage" + ("" if path == usual else f" -c {shlex.quote(str(path))}")
+    command = f"auditor coverage{config_flag}"
     if as_json:
         options.print_json(first_config_data(made, command))
     else:
         FirstConfigPrinter().show(made, command)
+
+
+def _init_live(path: Path, name: str, service: str | None, config_flag: str, as_json: bool) -> None:
+    from auditor.onboarding.live import checked_block, next_steps, steps_text, write_live_config
+
+    block = checked_block(path, name, service)
+    if os.path.lexists(path):
+        click.echo(block, err=as_json)
+    write_live_config(path, block)
+    steps = next_steps(name, service, config_flag)
+    if as_json:
+        options.print_json({"config": str(path), "audit": name, "next": steps})
+    else:
+        click.echo(printable(steps_text(path, name, steps)))
 
 
 def _column(text: str) -> tuple[str, str]:

@@ -8,8 +8,6 @@ import click
 from auditor.cli import options
 from auditor.printable import printable
 
-_ENOUGH = "There are enough marks: more are unlikely to change any contract's state."
-
 
 @click.command()
 @click.argument("name", metavar="AUDIT")
@@ -50,14 +48,16 @@ def review(
     as_json: bool,
     database: str | None,
 ) -> None:
-    """Mark a sample of answers by hand, to correct the judge's rate."""
+    """Mark a sample of answers by hand, to correct the judge's rate or measure a live one."""
     from auditor.api.status import read_standing
+    from auditor.cli.review_live import read_sample, write_sample
     from auditor.contracts.rates import rate_of
+    from auditor.ingest.audit import LiveAudit
     from auditor.model import Verdict
     from auditor.replay.window import read_window
     from auditor.report.data import standing_data
     from auditor.report.terminal import Terminal
-    from auditor.review.marks import draw_review, has_enough, take_marks
+    from auditor.review.marks import ENOUGH, draw_review, has_enough, take_marks
     from auditor.review.sheet import how_to_mark
 
     if marked and (out or sample or seed is not None):
@@ -69,7 +69,19 @@ def review(
     except LookupError:
         raise click.UsageError("--encoding is unknown. Try utf-16.") from None
     config = options.read_config(config_path)
-    (audit,) = options.prepare_audits(config, [name])
+    (audit,) = options.prepare_either(config, [name])
+    path, seed = out or Path(f"{name}-review.csv"), random.getrandbits(32) if seed is None else seed
+    if isinstance(audit, LiveAudit):
+        if check:
+            raise click.UsageError(
+                f"`{name}` takes live traffic, where marks say whether an answer is right, and "
+                "correct no check. Leave out --check."
+            )
+        if marked:
+            read_sample(audit, database, marked, encoding, as_json)
+        else:
+            write_sample(audit, database, path, sample, seed, as_json)
+        return
     if marked:
         with options.changing(config, database) as transaction:
             marks, blank, check = take_marks(
@@ -99,11 +111,10 @@ def review(
             options.print_json(found | {"audits": [standing_data(standing)]})
         else:
             said = f"Stored {marks:,} marks; {blank:,} rows were left blank."
-            click.echo(f"{said} {_ENOUGH}\n" if enough else f"{said}\n")
+            click.echo(f"{said} {ENOUGH}\n" if enough else f"{said}\n")
             Terminal().status(standing)
         return
 
-    path, seed = out or Path(f"{name}-review.csv"), random.getrandbits(32) if seed is None else seed
     with options.changing(config, database) as transaction:
         drawn = draw_review(transaction, audit, path, size=sample, seed=seed, now=now, check=check)
     wrong, unsure = drawn.count(Verdict.WRONG), drawn.count(Verdict.UNSURE)
@@ -111,7 +122,7 @@ def review(
         sides = {"judged_wrong": wrong, "judged_unsure": unsure, "enough": not drawn}
         options.print_json({"file": str(path) if drawn else None, "rows": len(drawn)} | sides)
     elif not drawn:
-        click.echo(f"{_ENOUGH} To mark more all the same, give --sample N.")
+        click.echo(f"{ENOUGH} To mark more all the same, give --sample N.")
     else:
         read = shlex.join(["auditor", "review", name, "--read", str(path)])
         bad = "that fail" if check else "judged wrong"

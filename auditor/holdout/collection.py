@@ -7,6 +7,7 @@ from itertools import chain
 
 from auditor.holdout.canary import ID, MARK
 from auditor.holdout.columns import ABSENT, USUAL_NAMES, Layout, Needs, list_columns
+from auditor.holdout.promoted import unescaped
 from auditor.holdout.queries import make_query
 from auditor.holdout.rows import Row, RowError
 from auditor.holdout.slices import Slicer
@@ -28,6 +29,7 @@ _REFERENCE_DIFFERS = (
 _NO_REFERENCE = (
     "queries with no reference are asked, but left out of falsification_rate and correct_rate"
 )
+_HELD_BACK = "rows from `auditor promote` are not asked until they have a reference"
 _LOOKS_LIKE_LIST = (
     "references that look like lists are taken as one answer; "
     "write `a|b`, and set `holdout.separator`"
@@ -46,6 +48,8 @@ class Holdout:
     """Planted rows, and not among `queries`. Their references are secrets."""
     must_pass: Sequence[Query] = ()
     """Asked in every run, and not among `queries`: they were chosen, so are no fair sample."""
+    held_back: Sequence[Query] = ()
+    """Promoted from live traffic, and never asked, as nobody has yet said what is right."""
 
     def __iter__(self) -> Iterator[Query]:
         """Yield every query that a run may ask."""
@@ -74,6 +78,7 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
     queries: dict[int, Query] = {}
     canaries: list[Query] = []
     must_pass: list[Query] = []
+    held_back: list[Query] = []
     first_with_text: dict[str, Query] = {}
     notes, slicer = _RowWarnings(), Slicer()
     unseen_roles = {role for role, name in settings.fields if name}
@@ -82,8 +87,13 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
             layout = layouts[shape] = Layout(row, settings.fields, needs)
         if unseen_roles:
             unseen_roles -= {r for r, get in layout.roles.items() if get(row.cells) is not ABSENT}
-        query = make_query(row, layout, settings.separator)
-        if MARK in query.text and ID.search(query.text):
+        is_promoted = layout.promoted_from and layout.promoted_from(row.cells)
+        query = make_query(unescaped(row) if is_promoted else row, layout, settings.separator)
+        if is_promoted and query.expects is Expectation.UNKNOWN and not _brings_checks(query):
+            held_back.append(query)
+            notes.add(_HELD_BACK, row)
+            continue
+        if MARK in query.text and ID.search(query.text) and not is_promoted:
             canaries.append(query)
             continue
         if layout.slices:
@@ -145,7 +155,7 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
         )
     warnings = [f"{settings.path}: {each}" for each in (*notes.warnings(), *slicer.warnings())]
     sampled = [query for query in kept if not query.must_pass] if must_pass else kept
-    return Holdout(sampled, warnings, canaries=canaries, must_pass=must_pass)
+    return Holdout(sampled, warnings, canaries=canaries, must_pass=must_pass, held_back=held_back)
 
 
 def _brings_checks(query: Query) -> bool:

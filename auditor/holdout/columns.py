@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
 
+from auditor.holdout.promoted import PROMOTED_FROM
 from auditor.holdout.rows import Row, RowError, fold
 from auditor.settings.checks import BaseCheck
 from auditor.settings.holdout import FieldSettings
@@ -74,6 +75,7 @@ class Layout:
         used = [*chosen.values(), *needs.columns, *needs.slices, *needs.for_judge]
         taken |= {"turns", "checks"} & {step for name in used for step in _steps(name)[:1]}
         names = {role: chosen.get(role) or self._usual(role, taken) for role in USUAL_NAMES}
+        self.names, self.promoted_from = names, self._getter(PROMOTED_FROM)
         self.roles = {role: get for role, name in names.items() if (get := self._getter(name))}
         if not self.roles.keys() & {"query", "turns"}:
             looked_for = chosen.get("query") or ", ".join(USUAL_NAMES["query"])

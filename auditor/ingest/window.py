@@ -18,7 +18,7 @@ from auditor.contracts.rates import (
 )
 from auditor.ingest.audit import FINGERPRINT, LiveAudit
 from auditor.ingest.ledger import Ledger
-from auditor.ingest.marks import marked_count
+from auditor.ingest.marks import drawn_from, marked_count
 from auditor.model import Expectation, Outcome, Place, RunStatus, RunSummary, Scope, Slice, Trial
 from auditor.monitor.memory import Memory
 from auditor.monitor.window import Entry, Which, Window, tally_of
@@ -106,7 +106,7 @@ class LiveWindow(Window):
         return read_marks(self._transaction, self.stored.id, since=self.since)
 
     def marks_since(self, cut: Place | None) -> list[Mark]:
-        return [each for each in self.marks if not cut or each.number >= cut.position]
+        return drawn_from(self.marks, cut.position) if cut else self.marks
 
     def newest(self, part: Slice | None = None) -> Iterator[Entry]:
         return self._newest_entries.entries(part=part)

@@ -14,7 +14,7 @@ from auditor.holdout import Holdout
 from auditor.onboarding.request import Tree, literal
 from auditor.onboarding.text import SCHEMA_FILE, config_text
 from auditor.replay.audit import Audit, prepare
-from auditor.settings.config import load_config
+from auditor.settings.config import Config, load_config
 from auditor.settings.schema import schema_text
 
 _PREFIX = ".auditor-init-"
@@ -64,33 +64,41 @@ class Draft:
         return config_text(self.name, self.holdout, self.target, self.contracts)
 
     def load(self, holdout: Holdout | None = None) -> Audit:
-        """Load the draft from a file in the config's folder, so its paths mean what they will."""
-        with (
-            self._writing(),
-            NamedTemporaryFile(dir=self.path.parent, prefix=_PREFIX, suffix=".yaml") as file,
-        ):
-            file.write(self.text.encode())
-            file.flush()
-            config = load_config(self.path.with_name(Path(file.name).name))
-        return prepare(config, self.name, holdout)
+        return prepare(load_text(self.path, self.text), self.name, holdout)
 
     def save(self) -> None:
-        with self._writing():
-            _create(self.path, self.text)
-        # Only an editor misses the schema, so the config stands without it.
-        with suppress(OSError):
-            _create(self.path.with_name(SCHEMA_FILE), schema_text())
+        save_text(self.path, self.text)
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except FileExistsError:
-            raise _taken(self.path) from None
-        except OSError as error:
-            raise InputError(
-                f"{self.path}: can't be written ({error.strerror}). Name another with --config."
-            ) from None
+
+def load_text(path: Path, text: str) -> Config:
+    """Load a config's text from a file in its folder, so that its paths mean what they will."""
+    with (
+        _writing(path),
+        NamedTemporaryFile(dir=path.parent, prefix=_PREFIX, suffix=".yaml") as file,
+    ):
+        file.write(text.encode())
+        file.flush()
+        return load_config(path.with_name(Path(file.name).name))
+
+
+def save_text(path: Path, text: str) -> None:
+    with _writing(path):
+        _create(path, text)
+    # Only an editor misses the schema, so the config stands without it.
+    with suppress(OSError):
+        _create(path.with_name(SCHEMA_FILE), schema_text())
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError:
+        raise _taken(path) from None
+    except OSError as error:
+        raise InputError(
+            f"{path}: can't be written ({error.strerror}). Name another with --config."
+        ) from None
 
 
 def _create(path: Path, text: str) -> None:

@@ -8,12 +8,18 @@ from typing import Any
 import yaml
 
 from auditor.onboarding.request import Tree
+from auditor.settings.address import DEFAULT_ADDRESS
 
 SCHEMA_FILE = "auditor.schema.json"
 
 _PLAIN = re.compile(r"[A-Za-z_][A-Za-z0-9_./-]*|https?://[A-Za-z0-9_.:/-]*[A-Za-z0-9/]")
 _YAML_WORDS = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
 _COMMENT_COLUMN = 44
+_TOP = (
+    f"# yaml-language-server: $schema=./{SCHEMA_FILE}",
+    "# Paths are relative to this file. After an edit, run `auditor check`.",
+    "",
+)
 _NOTES = {
     "body": "Sent as JSON.",
     "stream": "The reply comes in pieces.",
@@ -27,9 +33,7 @@ _NOTES = {
 
 def config_text(name: str, holdout: Tree, target: Tree, contracts: Tree) -> str:
     lines = [
-        f"# yaml-language-server: $schema=./{SCHEMA_FILE}",
-        "# Paths are relative to this file. After an edit, run `auditor check`.",
-        "",
+        *_TOP,
         "audits:",
         f"  {_flow(name)}:",
         f"    holdout: {_flow(holdout if len(holdout) > 1 else holdout['path'])}",
@@ -48,6 +52,40 @@ def config_text(name: str, holdout: Tree, target: Tree, contracts: Tree) -> str:
         _line("    sample: 100", "Queries in each scheduled run."),
     ]
     return "\n".join(lines) + "\n"
+
+
+def live_config_text(block: str) -> str:
+    lines = [
+        *_TOP,
+        "# To be paged, add `notify`. To take traffic from other machines, set both of these:",
+        f"# listen: 0.0.0.0:{DEFAULT_ADDRESS.port}",
+        '# ingest: {token: "${INGEST_TOKEN}"}',
+        "",
+        "audits:",
+        block,
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def live_block(name: str, service: str | None) -> str:
+    """Write a live audit as it stands under `audits`."""
+    own = f"service: {_flow(service)}" if service else "# service: my-service"
+    lines = [
+        f"  {_flow(name)}:",
+        "    live:",
+        _line(f"      {own}", "Only the traces with this service.name."),
+        _line("      quiet_after: 1h", "Blind after so long with no traffic."),
+        _line("      keep_text: 30d", "Then users' text goes. The counts stay."),
+        _line("      mask: [email, card, phone]", "Hidden before anything is stored."),
+        "",
+        _line("    window: 24h", "The rates count one answer of each session."),
+        "    contracts:",
+        _line("      i_dont_know_rate: {max: 0.25}", "Declined queries."),
+        _line("      error_rate: {max: 0.05}", "Errors that the service reports."),
+        _line("      complaint_rate: {max: 0.02}", "Thumbs-down, if the service sends feedback."),
+        _line("      # falsification_rate: {max: 0.1}", "Takes verdicts, or `auditor review`."),
+    ]
+    return "\n".join(lines)
 
 
 def _contracts(contracts: Tree) -> list[str]:

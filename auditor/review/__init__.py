@@ -1,1 +1,1 @@
-"""People's marks on the judge's verdicts."""
+"""People's marks on answers, and failures that become queries."""

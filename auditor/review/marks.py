@@ -18,6 +18,7 @@ from auditor.store.database import Transaction
 from auditor.store.reviews import DrawnVerdict, drawn_verdicts, save_drawn, save_marks
 
 DEFAULT_SIZE = 100
+ENOUGH = "There are enough marks: more are unlikely to change any contract's state."
 
 
 def draw_review(

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from auditor.contracts.rates import VERDICT_OF
@@ -18,6 +18,7 @@ KEY, MARK, VERDICT = "review_id", "your_verdict", "judge_verdict"
 
 # The judge's columns come after the person's, where they are less likely to sway them.
 _COLUMNS = (KEY, "id", "query", "expected", "answer", MARK, VERDICT, "judge_reason", "also_sent")
+_LIVE_COLUMNS = (KEY, "id", "query", "answer", MARK, "passages", "user_comment")
 # Not `yes`, `ok` or `x`: those could be about the answer, or about the judge's verdict on it.
 _MARKS = {
     **dict.fromkeys(("correct", "right"), Verdict.CORRECT),
@@ -46,12 +47,20 @@ def write_sheet(
     path: Path, cases: Mapping[str, tuple[Query, Trial]], check: str | None = None
 ) -> None:
     """Write each query and its trial as a row, under its review's key."""
+    header = [*_COLUMNS[:4], *["evidence"] * bool(check), *_COLUMNS[4:]]
+    _write(path, header, (_cells(key, *case, check) for key, case in cases.items()))
+
+
+def write_live_sheet(path: Path, cases: Mapping[str, Trial]) -> None:
+    """Write each live answer as a row, under its review's key."""
+    _write(path, _LIVE_COLUMNS, (_live_cells(key, trial) for key, trial in cases.items()))
+
+
+def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     try:
         # With the byte-order mark, Excel knows that it is UTF-8.
         with path.open("x", encoding="utf-8-sig", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow([*_COLUMNS[:4], *["evidence"] * bool(check), *_COLUMNS[4:]])
-            writer.writerows(map(_inert, _cells(key, *case, check)) for key, case in cases.items())
+            csv.writer(file).writerows(map(_inert, row) for row in (header, *rows))
     except FileExistsError:
         raise InputError(
             f"{path}: exists, and may hold marks. Read it with --read, or name another with --out."
@@ -82,6 +91,14 @@ def _cells(key: str, query: Query, trial: Trial, check: str | None) -> list[str]
         reason,
         "\n".join(f"{name}: {as_text(value)}" for name, value in others.items()),
     ]
+
+
+def _live_cells(key: str, trial: Trial) -> list[str]:
+    query, reply = trial.query, trial.reply
+    answer = without_reasoning(reply.answer or "").strip()
+    passages = "\n\n".join(map(str, (*reply.tool_calls, *reply.context)))
+    comment = trial.feedback.comment if trial.feedback else None
+    return [key, query.id or "", query.text, answer, "", passages, comment or ""]
 
 
 def _inert(text: str) -> str:

@@ -1,0 +1,89 @@
+import time
+from pathlib import Path
+
+import click
+
+from auditor.cli import options
+from auditor.errors import InputError
+from auditor.printable import printable
+from auditor.settings.units import parse_duration
+
+_REASONS = ("complaint", "wrong", "failed-check")
+
+
+@click.command()
+@click.argument("name", metavar="LIVE_AUDIT")
+@click.option("--to", required=True, metavar="AUDIT", help="The audit whose hold-out they are for.")
+@click.option(
+    "--only",
+    "reasons",
+    multiple=True,
+    type=click.Choice(_REASONS),
+    help="Take only this kind of failure. Repeatable. Default: all three.",
+)
+@click.option(
+    "--id",
+    "ids",
+    multiple=True,
+    metavar="ID",
+    help="Take this answer, however it went. Repeatable.",
+)
+@click.option(
+    "--since",
+    metavar="TIME",
+    callback=options.parsed_by(parse_duration),
+    help="How far back to look, as in 7d. Default: as far as there is text.",
+)
+@click.option(
+    "--limit", type=click.IntRange(1), default=50, metavar="N", help="The most rows. Default: 50."
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The new file. Default: AUDIT-promoted, in the hold-out's format.",
+)
+@click.option("--append", is_flag=True, help="Add the rows to the hold-out itself.")
+@options.config_option
+@options.json_option
+@options.database_option
+def promote(
+    name: str,
+    to: str,
+    reasons: tuple[str, ...],
+    ids: tuple[str, ...],
+    since: float | None,
+    limit: int,
+    out: Path | None,
+    append: bool,
+    config_path: Path | None,
+    as_json: bool,
+    database: str | None,
+) -> None:
+    """Turn live answers that went badly into must-pass rows for a hold-out.
+
+    Each row waits for a person to write its reference, and counts toward no rate.
+    """
+    from auditor.ingest.audit import prepare_live
+    from auditor.review.promotion import promoting
+    from auditor.review.promotion.choosing import Wanted
+    from auditor.review.promotion.report import promotion_data, promotion_text
+
+    if out and append:
+        raise click.UsageError("--append writes no new file. Leave out --out or --append.")
+    if ids and (reasons or since):
+        raise click.UsageError("--id names the answers. Leave out --only and --since.")
+    config = options.read_config(config_path)
+    source = prepare_live(config, *config.select([name]))
+    if to in config.settings.live:
+        raise InputError(f"--to: `{to}` takes live traffic. Name an audit that has a hold-out.")
+    (audit,) = options.prepare_audits(config, [to])
+    wanted = Wanted(reasons or _REASONS, ids, time.time() - since if since else 0, limit)
+    with options.existing_database(config, database) as store:
+        if not store:
+            raise InputError(f"{name}: nothing to promote, as no answer has come in.")
+        made = promoting.promote(store, source, audit, wanted, out=out, append=append)
+    if as_json:
+        options.print_json(promotion_data(made))
+    else:
+        click.echo(printable(promotion_text(made)))
