@@ -47,6 +47,10 @@ def serve(
 
         def on_ready(address: Address) -> None:
             if demo:
+                from auditor.demo.launch import start_customers
+
+                stack.callback(start_customers(app, address, stop).cancel)
+                log("demo", "`customers` gets live traffic and thumbs from simulated customers")
                 flag = "" if address == DEFAULT_ADDRESS else f" --listen {address}"
                 log("demo", f"to see a page, run `auditor demo degrade{flag}`; `mend` undoes it")
 

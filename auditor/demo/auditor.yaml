@@ -1,4 +1,4 @@
-# The demo's audit. The hold-out's questions, references and expected calls are model-written.
+# The demo's audits. The hold-out's questions, references and expected calls are model-written.
 audits:
   demo:
     holdout: holdout.csv
@@ -27,3 +27,16 @@ audits:
       tools_failure_rate: {max: 0.25}
       speed_failure_rate: {max: 0.05}
       markup_failure_rate: {max: 0.05}
+
+  # `auditor serve --demo` feeds this one. The customers and their thumbs are simulated.
+  customers:
+    live: {feedback_delay: 2s, keep_text: 1h}
+    schedule: every 2s
+    window: 10m
+    retention: 1h
+    contracts:
+      complaint_rate: {max: 0.12}
+      i_dont_know_rate: {max: 0.50, by: channel}
+
+ingest:
+  token: ${AUDITOR_DEMO_TOKEN}              # Random, unless you export it.

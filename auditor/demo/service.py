@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -48,6 +48,11 @@ class ServiceReply:
     index: str
     sources: tuple[Json, ...] = ()
     calls: tuple[Json, ...] = ()
+
+
+Ask = Callable[[str, Sequence[Json]], ServiceReply]
+ASK = web.AppKey[Ask]("ask")
+"""Asks an app's service a question, after some earlier messages, without the cost of HTTP."""
 
 
 class Faq:
@@ -179,6 +184,7 @@ def create_app() -> web.Application:
         return web.json_response({"index": edition})
 
     app = web.Application()
+    app[ASK] = lambda question, history: faq.ask(question, history)
     app.add_routes([web.post("/ask", ask), web.put("/index", rebuild, name="index")])
     app.add_routes([web.post("/patched/ask", ask_patched)])
     return app

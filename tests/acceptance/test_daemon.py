@@ -344,10 +344,16 @@ def test_scrapes_the_api_and_status_agree_and_show_no_text_or_secret(
 
 @needs_model
 def test_the_demo_pages_when_degraded_and_resolves_when_mended(project):
-    daemon = Daemon(project, "--demo")
+    daemon = Daemon(project, "--demo", constants={"auditor.demo.sending.SESSIONS_PER_S": 120})
+
+    def rates(event):
+        return sorted(each["message"].split()[1:3] for each in daemon.events(event))
+
+    both = [["customers:", "complaint_rate"], ["demo:", "falsification_rate"]]
+    wait_until(lambda: daemon.standing("customers")["state"] == "holding")
     for action, event in (("degrade", "incident_opened"), ("mend", "incident_closed")):
         assert project.run("demo", action, "--listen", daemon.address).exit_code == 0
-        wait_until(lambda event=event: daemon.events(event), 120)
+        wait_until(lambda event=event: rates(event) == both, 120)
     daemon.stop()
 
 
