@@ -36,6 +36,7 @@ from auditor.web.backend import Backend
 from auditor.web.routes import routes
 
 _REPEAT_EVERY_S = 1
+_QUICK_START_S = 5
 # Together under the 30 s that Kubernetes allows by default.
 _FINISH_RUNS_S, _SAVE_RUNS_S, _SEND_NOTICES_S = 20, 2, 2
 _LEAVE_WITHIN_S = 29
@@ -116,7 +117,14 @@ async def serve(
         async def open_and_read() -> None:
             await asyncio.to_thread(database.bring_up_to_date)
             await adoption.follow()
-            await asyncio.to_thread(snapshot.read)
+            backend.has_database = True
+            reading = asyncio.create_task(asyncio.to_thread(snapshot.read))
+            # Scrapes must wait for a large window. The other audits' runs and pages need not.
+            while (await asyncio.wait([reading], timeout=_QUICK_START_S))[1]:
+                if not stop.is_set():
+                    delivery.follow_outbox()
+                    await follow_audits()
+            await reading
 
         async def follow_config() -> None:
             nonlocal logged_pages, logged_intake

@@ -88,7 +88,9 @@ class Snapshot:
     def read(self) -> None:
         """Read everything, in this thread. Raises StoreError if the database can't be read."""
         self._take_survey()
-        for name in self._survey.audits:
+        for name, (audit, _) in self._survey.audits.items():
+            if not isinstance(audit, LiveAudit):
+                self.keeper.wait_for(audit)
             self._read(name)
 
     async def refresh(self, wanted: Collection[str] = ()) -> None:

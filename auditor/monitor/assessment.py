@@ -75,7 +75,7 @@ def _of_breach(
     # Under `page_when: unproven` the figures may look healthy, and give no cause.
     state, why = contract.decide(window.count_for(contract, cut))
     trouble, bad = Trouble(contract, state), contract.bound == "max"
-    shown = [each for each in window.entries_for(contract, cut) if trouble.shows_in(each.outcome)]
+    shown = [each for each in window.against(contract, cut)[0] if trouble.shows_in(each.outcome)]
     failing = (each.id for each in shown if observe(contract.rate, each.outcome) is bad)
     return shown, {
         "reason": f"{transition.reason} {why}" if state is State.UNDECIDED else transition.reason,

@@ -78,9 +78,9 @@ def _advance(
 
 
 def _fault(window: Window, contract: Contract) -> Fault:
-    since = [*window.entries_for(contract, window.cut(contract.scope))]
+    since, among = window.against(contract, window.cut(contract.scope))
     bad = [e.key for e in since if observe(contract.rate, e.outcome) is (contract.bound == "max")]
-    return Fault.of(contract, window.tally_since(None, contract.slice), bad, len(since))
+    return Fault.of(contract, window.tally_since(None, contract.slice), bad, among)
 
 
 def _gone_well(new: Window, contract: Contract) -> set[int]:

@@ -87,6 +87,11 @@ class Window:
     def entries_for(self, contract: Contract, cut: Place | None) -> Iterator[Entry]:
         return self.entries(cut, contract.slice, first_ask=contract.first_ask)
 
+    def against(self, contract: Contract, cut: Place | None) -> tuple[list[Entry], int]:
+        """List entries that include those against a contract, and say how many they stand for."""
+        entries = [*self.entries_for(contract, cut)]
+        return entries, len(entries)
+
     def newest(self, part: Slice | None = None) -> Iterator[Entry]:
         """Yield the entries, newest first. The monitor takes only as many as it needs."""
         if part not in self._newest_first:

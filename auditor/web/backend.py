@@ -35,6 +35,8 @@ class Backend:
     contained: Callable[[str], AbstractContextManager[None]]
     """Logs and counts a bug in the block that it guards, and lets the daemon go on."""
     stopping: asyncio.Event
+    has_database: bool = False
+    """It is up to date, so live traffic can be stored."""
     is_ready: bool = False
     """The standings have been read. A scrape before that would resolve every open page's alert."""
     bound: Sequence[Address] = ()

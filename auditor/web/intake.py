@@ -74,7 +74,7 @@ class _IntakeHandlers:
             backend.config(), backend.bound, request.headers, old_http=old_http
         ):
             return no
-        if not backend.is_ready or backend.stopping.is_set():
+        if not backend.has_database or backend.stopping.is_set():
             return _NOT_READY
         try:
             async with asyncio.timeout(_ANSWER_WITHIN_S):

@@ -14,6 +14,7 @@ from auditor.daemon import schedule
 from auditor.daemon.events import Faults
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
+from auditor.daemon.traffic import Traffic
 from auditor.replay.operations import pause
 from tests.support import on_sqlite, right, wait_until
 
@@ -37,7 +38,8 @@ async def scheduling(bot, copies=1):
             await live.refresh()
 
     with closing(Snapshot(live, bot.database, faults)) as snapshot:
-        scheduler = schedule.Scheduler(live, duty, snapshot, faults, seed=0)
+        traffic = Traffic(live, bot.database, faults)
+        scheduler = schedule.Scheduler(live, duty, traffic, snapshot, faults, seed=0)
         following = asyncio.create_task(follow())
         yield live
         following.cancel()

@@ -13,6 +13,7 @@ from auditor.daemon import schedule
 from auditor.daemon.events import Faults
 from auditor.daemon.reload import LiveConfig
 from auditor.daemon.snapshot import Snapshot
+from auditor.daemon.traffic import Traffic
 from auditor.errors import StoreError
 from auditor.judges.pool import JudgePool
 from auditor.monitor.notices import drill, resolved
@@ -44,7 +45,8 @@ def start_scheduler(bot, names=("bot",)):
     live.audits = {name: replace(bot.audit, name=name) for name in names}
     duty = replace(bot.duty(live.judges), current=live.audits.get)
     snapshot = Snapshot(live, bot.database, faults)
-    scheduler = schedule.Scheduler(live, duty, snapshot, faults, seed=None)
+    traffic = Traffic(live, bot.database, faults)
+    scheduler = schedule.Scheduler(live, duty, traffic, snapshot, faults, seed=None)
     scheduler.follow_config()
     return scheduler
 
