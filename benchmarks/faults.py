@@ -41,6 +41,7 @@ class DeploymentReport(NamedTuple):
     trials: int
     notices: int
     duplicates: int
+    has_orphaned_alarm: bool
     traffic: Counter[str]
 
 
@@ -102,6 +103,7 @@ def endure(deployment: str, faults: int, seed: str) -> DeploymentReport:
             chaos.checker.trials,
             cluster.receiver.notices,
             cluster.receiver.duplicates,
+            cluster.has_orphaned_alarm,
             traffic_of(cluster.senders, chaos.checker.live),
         )
 
@@ -131,6 +133,8 @@ def main() -> None:
         print(f"{name}: {sum(result.traffic[name] for result in results):,}")
     print(f"Notices delivered: {sum(result.notices for result in results):,}")
     print(f"Duplicate deliveries: {sum(result.duplicates for result in results):,}")
+    if orphaned := sum(result.has_orphaned_alarm for result in results):
+        print(f"Alarms that auditing has stopped, left open by a restart: {orphaned}")
     if takeovers_s := [seconds for result in results for seconds in result.takeovers_s]:
         print(f"Longest takeover: {max(takeovers_s):.1f} s, of {len(takeovers_s)}")
     violations = [each for result in results for each in result.violations]

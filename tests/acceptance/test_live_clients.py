@@ -2,13 +2,14 @@
 
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.daemons import BRISK, Daemon
 from tests.ingest.traffic import configure
-from tests.support import ROOT, counts, wait_until
+from tests.support import counts, wait_until
 
 pytestmark = pytest.mark.waits
 
@@ -42,7 +43,7 @@ def run(daemon, serve):
     model = serve(complete)
 
     def run(client, script="shop.py", **settings):
-        if not ((venv := ROOT / ".venv/clients" / client) / ".installed").exists():
+        if not ((venv := Path(sys.prefix, "clients", client)) / ".installed").exists():
             pytest.skip(f"the {client} client is not installed. `make test` installs it")
         environment = {
             "OPENAI_BASE_URL": f"http://127.0.0.1:{model.port}/v1",
