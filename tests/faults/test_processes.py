@@ -83,10 +83,11 @@ def test_kills_at_random_moments_and_a_worker_frozen_in_a_write(project, postgre
     with open_cluster(project, postgres=postgres, redis=redis, live=True) as cluster:
         checker, chance = Checker(cluster), random.Random(7)
         cluster.target.breaks_again = cluster.senders.breaks_again = False
-        cluster.senders.pause_s, cluster.constants = 0.2, {"auditor.store.live.jobs.LEASE_S": 3}
+        cluster.senders.pause_s, cluster.constants = 0.1, {"auditor.store.live.jobs.LEASE_S": 3}
         cluster.start_all("worker-1", "daemon-1", "daemon-2")
         with faults.killed_in_an_intake(cluster, "daemon-1"):
             wait(lambda: cluster.value(CHECKED.format("worker-1")))
+            wait(lambda: len({key for _, key, _ in cluster.receiver.live_pages}) == 3)
         cluster.members["daemon-1"].wait_for_start()
         with faults.frozen_in_a_write(cluster, "worker-1"):
             checker.look()
