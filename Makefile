@@ -58,6 +58,8 @@ bench: $(VENV)/.installed-dev ## Measure speed, scale, faults, paging and judges
 	$(BIN)/python -m benchmarks.faults
 	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.paging
+	$(BIN)/python -m benchmarks.live
+	$(BIN)/python -m benchmarks.live_paging
 	$(BIN)/python -m benchmarks.explain
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.judges

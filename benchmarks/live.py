@@ -27,7 +27,7 @@ from auditor.ingest.records import Feedback
 from auditor.settings.config import load_config
 from auditor.store.database import open_database
 from benchmarks.scrape import MeteredDaemon, fetch, running, serving
-from benchmarks.traffic import Record, as_json, as_otlp, records
+from benchmarks.traffic import Record, as_json, as_otlp, brief, records
 
 BATCH, SENDERS, ROUND = 100, 4, 20_000
 CONFIG = """
@@ -43,8 +43,10 @@ audits:
       complaint_rate: {max: 0.05}
       speed_failure_rate: {max: 0.05}
 """
+_ANSWERS = "/api/v1/audits/production/answers"
 WAYS: dict[str, tuple[str, str, Callable[[list[Record]], bytes]]] = {
-    "JSON": ("/api/v1/audits/production/answers", "application/json", as_json),
+    "JSON": (_ANSWERS, "application/json", as_json),
+    "brief": (_ANSWERS, "application/json", lambda batch: as_json([*map(brief, batch)])),
     "OTLP": ("/v1/traces", "application/x-protobuf", as_otlp),
 }
 
@@ -106,7 +108,7 @@ def measure_intake(folder: Path, way: str, answers: int) -> None:
         peak_mib = daemon.used().peak_mib
     ratios = [a / b for a, b in zip(ours, bare, strict=True)]
     print(
-        f"{way}  {answers:9,}  {ROUND / median(seconds):7,.0f} a second"
+        f"{way:5}  {answers:9,}  {ROUND / median(seconds):7,.0f} a second"
         f"  {median(ours) / ROUND * 1e6:4.0f} µs  {median(bare) / ROUND * 1e6:4.0f} µs"
         f"  {median(ratios):4.1f} ({min(ratios):.1f} to {max(ratios):.1f})  {peak_mib:.0f} MiB",
         flush=True,
@@ -162,8 +164,9 @@ def main() -> None:
     parser.add_argument("--answers", type=int, default=1_000_000)
     parser.add_argument("--only", choices=[*WAYS, "window"])
     given = parser.parse_args()
-    print("way     answers  taken in          CPU each, bare  ratio (range)     peak memory")
-    for way, answers in (("JSON", given.answers), ("OTLP", max(ROUND, given.answers // 5))):
+    print("way      answers  taken in          CPU each, bare  ratio (range)     peak memory")
+    for way in WAYS:
+        answers = given.answers if way == "JSON" else max(ROUND, given.answers // 5)
         with tempfile.TemporaryDirectory() as folder:
             if given.only in (None, way):
                 measure_intake(Path(folder), way, answers)

@@ -49,6 +49,11 @@ def records(seed: int = 0) -> Iterator[Record]:
         }
 
 
+def brief(record: Record) -> Record:
+    """Cut a record down to one sentence, with no session."""
+    return record | {"answer": record["answer"].partition(". ")[0], "session": None}
+
+
 def as_json(batch: list[Record]) -> bytes:
     return json.dumps(batch).encode()
 

@@ -48,6 +48,13 @@ async def _warn(config: Config, changed: Sequence[AnyAudit]) -> None:
         log("config_warning", warning, logging.WARNING)
 
 
+def _is_new(audit: AnyAudit, old: AnyAudit | None) -> bool:
+    """Say whether an audit's settings or its hold-out have changed, so that it must be tried."""
+    if isinstance(audit, Audit) and isinstance(old, Audit):
+        return audit.holdout is not old.holdout
+    return old is None or not audit.counts_like(old)
+
+
 def _cut_from(old: object, new: object, *keys: object) -> Iterator[Hashable]:
     """Yield the place of each value of a parsed config that a newer one lacks, or cuts short."""
     old, new = (dict(enumerate(each)) if isinstance(each, list) else each for each in (old, new))
@@ -176,11 +183,7 @@ class LiveConfig:
         return audits, stamps
 
     async def _take_up(self, config: Config, audits: dict[str, AnyAudit], stamps: Stamps) -> None:
-        changed = [
-            audit
-            for name, audit in audits.items()
-            if name not in self.audits or not audit.counts_like(self.audits[name])
-        ]
+        changed = [each for name, each in audits.items() if _is_new(each, self.audits.get(name))]
         for audit in changed:
             if isinstance(audit, LiveAudit):
                 await try_checks(audit)

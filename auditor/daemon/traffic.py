@@ -17,11 +17,12 @@ from auditor.ingest.sampling import check_sample, waiting_jobs
 from auditor.replay.batches import Broker
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
-from auditor.store.live.pieces import has_pieces
+from auditor.store.live import pieces
 from auditor.store.writing import write
 
 _WAIT_FOR_WORKERS_S, _LOOK_EVERY_S = 3, 0.2
 _EXPIRE_EVERY_S = 60
+_LONGEST_GAP_S = 10
 
 
 class Traffic:
@@ -33,7 +34,7 @@ class Traffic:
         self._intakes: dict[str, Intake] = {}
         self._checking: dict[str, asyncio.Task[None]] = {}
         self._stop = asyncio.Event()
-        self._expired_at = -math.inf
+        self._expired_at = self._looked_at = self._steady_since = -math.inf
 
     def intakes(self) -> Mapping[str, Intake]:
         """Return the intake of each live audit in the config as it now is."""
@@ -65,16 +66,22 @@ class Traffic:
 
         def any_waits() -> bool:
             with self._database.reading() as transaction:
-                return has_pieces(transaction)
+                return pieces.has_pieces(transaction)
 
+        began, is_steady = time.monotonic(), not self._database.just_back
+        if not is_steady or began - self._looked_at > _LONGEST_GAP_S:
+            self._steady_since = began
         with suppress(StoreError):  # The snapshot logs it.
             is_due = await asyncio.to_thread(any_waits) if self.intakes() else False
-            if is_due:
+            # While this daemon or its database was away, senders could not bring the rest.
+            if is_due and began - self._steady_since >= pieces.QUIET_AFTER_ROOT_S:
                 from auditor.ingest.traces import end_overdue
 
                 for intake in self.intakes().values():
                     while await end_overdue(intake):
                         pass
+                began = time.monotonic()
+            self._looked_at = began
 
     async def expire(self) -> None:
         """Delete the text and the answers that are past their time. Call it every second."""

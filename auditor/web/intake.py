@@ -48,7 +48,14 @@ def intake_routes(backend: Backend) -> list[web.RouteDef]:
         "/api/public/scores": own.scores,
         "/api/public/ingestion": own.scores,
     }
-    return [web.post(path, own.guarded(handler)) for path, handler in handlers.items()]
+    posts = (web.post(path, own.guarded(handler)) for path, handler in handlers.items())
+    return [*posts, web.get("/api/public/projects", own.guarded(_langfuse_project))]
+
+
+async def _langfuse_project(_: web.Request) -> web.Response:
+    """Answer the check of its keys with which many a service that uses Langfuse starts."""
+    named = {"id": "auditor", "name": "auditor"}
+    return web.json_response({"data": [named | {"organization": named, "metadata": {}}]})
 
 
 class _IntakeHandlers:

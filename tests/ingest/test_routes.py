@@ -153,13 +153,17 @@ def test_the_senders_token_is_their_own(project, monkeypatch):
     got = [post(daemon.url + ANSWERS, answers(1), Authorization=each)[0] for each in offered]
     assert got == [401, 401, 200, 200]
 
-    def page_with(token):
+    def page_with(token, path="/"):
         with socket.create_connection(daemon.address.split(":")) as reader:
-            head = f"GET / HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n\r\n"
+            head = (
+                f"GET {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n\r\n"
+            )
             reader.sendall(head.encode())
             return int(reader.recv(100).split()[1])
 
     assert (page_with("reader-secret"), page_with("sender-secret")) == (200, 401)
+    keys_check = "/api/public/projects"
+    assert [page_with(f"{who}-secret", keys_check) for who in ("reader", "sender")] == [401, 200]
     (project.folder / "token").write_text("sender-secret")
     assert page_with("sender-secret") == 503
     assert "secret" not in daemon.log.read_text() + fetch(daemon.url + "/metrics")[1]

@@ -169,7 +169,8 @@ def test_the_examples_in_the_docs_are_valid(validator):
             block = {"audits": {"bot": BASE["audits"]["bot"] | block}}
         if isinstance(block, dict) and block.keys() <= validator.schema["properties"].keys():
             audits = block.get("audits", BASE["audits"])
-            whole = {name: BASE["audits"]["bot"] | audit for name, audit in audits.items()}
+            base = BASE["audits"]["bot"]
+            whole = {name: each if "live" in each else base | each for name, each in audits.items()}
             validator.validate(block | {"audits": whole})
             checked += 1
     assert checked >= 10

@@ -55,7 +55,7 @@ def test_everything_is_found_in_a_database_of_each_format(project, dead_url, rev
     assert (counts(standing), standing["contracts"][0]["paging"]) == ((1, 2), True)
     # Those verdicts are made up, and `status` has today's judge look at the answers again.
     assert counts(project.standing("status")) == (2, 2)
-    answers = [trial["answer"] for trial in project.export()]
+    answers = [trial["answer"] for trial in project.export() if trial["run_kind"] != "live"]
     assert answers == [f"é {run} {place}" for run in RUNS for place in (0, 1)]
 
 
