@@ -26,6 +26,8 @@ class Ledger:
     drawn: int = 0
     """The last answer that has had its chance of the costly checks."""
     drawn_at: float = 0
+    checked: list[int] = field(default_factory=list)
+    """The newest answers that those have graded, which are far apart in heavy traffic."""
     assessed_at: float = 0
     heard_at: float = 0
     """When a session last began."""

@@ -16,6 +16,7 @@ from auditor.store.live.arrivals import last_number
 from auditor.store.live.counting import Counted
 from auditor.store.live.feedback import apply_feedback, match_feedback
 
+_CHECKED_KEPT = 1_000
 MOST_ANSWERS = 20_000
 """In one run. If more have come, another follows at once, with room for other writers between."""
 
@@ -100,6 +101,7 @@ class Taker:
         with self._changing(done):
             for grades in {graded[number] for number in done}:
                 self._update([each for each in done if graded[each] == grades], sampled=grades)
+        ledger.checked = [*ledger.checked, *sorted(done)][-_CHECKED_KEPT:]
         jobs.drop_jobs(transaction, audit_id)
         since = range(max(ledger.drawn + 1, ledger.floor), ledger.taken + 1)
         most = self.audit.settings.sample

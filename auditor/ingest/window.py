@@ -230,8 +230,8 @@ class LiveWindow(Window):
 
     @cached_property
     def _newest_sampled(self) -> Window:
-        numbers, audit_id = self.ledger.numbers, self.stored.id
-        found = counting.read_newest_sampled(self._transaction, audit_id, numbers, _NEWEST)
+        numbers = [each for each in self.ledger.checked if each in self.ledger.numbers]
+        found = counting.read_counted(self._transaction, self.stored.id, numbers)[::-1]
         return Window(self.terms, self.entries_of(found))
 
     def _with_ids(self, entries: Sequence[Entry]) -> Iterator[Entry]:

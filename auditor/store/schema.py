@@ -407,7 +407,6 @@ answers = Table(
     Column("feedback_id", BigInteger),  # Of the latest that was applied.
     Index("answers_by_key", "audit_id", "key", unique=True),
     _index_where_set("answers_by_session", "session", "audit_id", "session", "counted"),
-    _index_where_set("answers_sampled", "sampled", "audit_id", "number"),
     sqlite_with_rowid=False,
 )
 

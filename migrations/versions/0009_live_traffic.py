@@ -47,7 +47,6 @@ def upgrade() -> None:
         sa.Column("feedback_id", sa.BigInteger),
         sa.Index("answers_by_key", "audit_id", "key", unique=True),
         _index_where_set("answers_by_session", "session", "audit_id", "session", "counted"),
-        _index_where_set("answers_sampled", "sampled", "audit_id", "number"),
         sqlite_with_rowid=False,
     )
     op.create_table(

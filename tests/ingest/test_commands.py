@@ -121,3 +121,12 @@ def test_python_reads_a_live_audits_standing(project):
     assert [each["answer"] for each in report.trials][-1] == DECLINED
     with pytest.raises(InputError, match="no pairs"):
         auditor.compare(report, auditor.status(config=project.config))
+
+
+def test_a_costly_check_that_keeps_breaking_is_blind(project):
+    (project.folder / "tone.py").write_text("def check(seen): raise KeyError")
+    configure(project, checks=TONE, sample=40, contracts={"tone_failure_rate": {"max": 0.2}})
+    (log := project.folder / "log.json").write_text(json.dumps(answers(3000)))
+    project.run("ingest", "bot", str(log))
+    standing = project.standing("status")
+    assert (standing["state"], "on 40 of 40 answers" in standing["reason"]) == ("blind", True)

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 import pytest
+from sqlalchemy import event
 
 from auditor.ingest import taking
 from auditor.ingest.window import read_live_window
@@ -11,7 +12,7 @@ from auditor.model import Place
 from auditor.replay import operations
 from auditor.store.live import counting, feedback
 from tests.ingest.traffic import DECLINED, answers, mixed
-from tests.support import on_both_databases
+from tests.support import on_both_databases, on_sqlite
 
 BY_PLAN = {"i_dont_know_rate": {"max": 0.25, "by": "plan"}}
 
@@ -182,3 +183,37 @@ def test_the_running_counts_are_those_of_a_fresh_count(service, monkeypatch):
                 assert window.kinds(cut, contract.slice) == fresh
                 cuts.add(cut)
     assert len(cuts) > 4
+
+
+@on_sqlite
+def test_a_run_and_a_reading_take_no_more_of_the_database_as_the_window_grows(service, monkeypatch):
+    monkeypatch.setattr("auditor.ingest.window._NEWEST", 100)
+    monkeypatch.setattr("auditor.ingest.window._NEWEST_AMONG", 500)
+    (service.project.folder / "tone.py").write_text("def check(seen): return True")
+    contracts = BY_PLAN | {"complaint_rate": {"max": 0.5}, "tone_failure_rate": {"max": 0.5}}
+    service.configure(
+        contracts=contracts, checks={"tone": {"type": "python", "function": "tone:check"}}
+    )
+    steps = []
+
+    def traffic(many):
+        batch = [
+            each | {"session": each["id"], "trace_id": f"t{each['id']}"} for each in answers(many)
+        ]
+        service.thumbs([*(each["id"] for each in batch[::5]), "nobody"])
+        return batch
+
+    def steps_with(more):
+        service.run(traffic(more))
+        service.runs(6)
+        service.send(traffic(100))
+        steps.clear()
+        service.run()
+        service.standing()
+        return len(steps)
+
+    @event.listens_for(service.database.driver.engine, "checkout")
+    def count_steps(connection, *_):
+        connection.set_progress_handler(lambda: steps.append(1), 100)
+
+    assert 0.8 < steps_with(600) / steps_with(6000) < 1.25

@@ -117,15 +117,6 @@ def read_newest(
     return _list(transaction, found.order_by(_c.number.desc()).offset(skip).limit(most))
 
 
-def read_newest_sampled(
-    transaction: Transaction, audit_id: int, numbers: range, most: int
-) -> list[Counted]:
-    """List the newest answers that the costly checks have graded. They have their own index."""
-    sampled = sa.select(_c.number).where(*within(audit_id, numbers), _c.sampled.is_not(None))
-    newest = transaction.scalars(sampled.order_by(_c.number.desc()).limit(most)).all()
-    return read_counted(transaction, audit_id, newest)[::-1]
-
-
 def read_counted(
     transaction: Transaction, audit_id: int, numbers: Sequence[int], *, leading: bool = False
 ) -> list[Counted]:

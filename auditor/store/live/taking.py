@@ -33,13 +33,13 @@ def read_chosen(
     transaction: Transaction, audit_id: int, sessions: Sequence[int], floor: int
 ) -> dict[int, InSession]:
     """Read the answer that stands for each of these sessions, if it is no older than `floor`."""
-    own = sa.select(*_c[InSession._fields]).filter_by(audit_id=audit_id, counted=True)
-    rows = (
-        InSession(*row)
-        for some in chunks(sorted(sessions))
-        for row in transaction.execute(own.where(_c.session.in_(some))).all()
-    )
-    return {each.session: each for each in rows if each.number >= floor}
+    # Asked for more than its index of sessions holds, SQLite would read every answer instead.
+    chosen = sa.select(_c.number).filter_by(audit_id=audit_id, counted=True).order_by(_c.session)
+    found = (transaction.scalars(chosen.where(_c.session.in_(some))) for some in chunks(sessions))
+    numbers = sorted(each for some in found for each in some if each >= floor)
+    own = sa.select(*_c[InSession._fields]).filter_by(audit_id=audit_id)
+    rows = (transaction.execute(own.where(_c.number.in_(some))) for some in chunks(numbers))
+    return {row.session: InSession(*row) for some in rows for row in some}
 
 
 def update_answers(
