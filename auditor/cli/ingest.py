@@ -59,6 +59,13 @@ def ingest(
         standing = stored_standing(audit, store)
     for place, problem in done.refused[:_REFUSALS_SHOWN]:
         click.echo(printable(f"error: {place}: {problem}"), err=True)
+    if done.clashes:
+        click.echo(
+            f"error: {printable(str(path))}: in {done.clashes:,} of the rows, the id is that of an "
+            "earlier row with another answer, and only that is stored. Name a column of distinct "
+            "ids with --field id=COLUMN, or remove the column.",
+            err=True,
+        )
     if not (done.stored or done.duplicates or done.feedback or done.refused):
         click.echo(printable(f"note: {path} has no rows."), err=True)
     if done.old:
@@ -72,11 +79,10 @@ def ingest(
         counts = {"stored": done.stored, "duplicates": done.duplicates, "feedback": done.feedback}
         options.print_json(counts | {"refused": refused, "audits": [standing_data(standing)]})
     else:
-        said = [f"Stored {done.stored:,} new answers"]
-        said += [f"{done.feedback:,} pieces of feedback"] * bool(done.feedback)
-        more = [f"{done.duplicates:,} were there already"] * bool(done.duplicates)
-        more += [f"{len(done.refused):,} rows were refused"] * bool(done.refused)
-        click.echo("; ".join([" and ".join(said), *more]) + ".\n")
+        counted = {"answers stored": done.stored, "there already": done.duplicates - done.clashes}
+        counted |= {"feedback": done.feedback, "rows refused": len(done.refused) + done.clashes}
+        said = (f"{what}: {n:,}" for what, n in counted.items() if n or what == "answers stored")
+        click.echo("; ".join(said).capitalize() + ".\n")
         Terminal().status(standing)
-    if done.refused:
+    if done.refused or done.clashes:
         raise click.exceptions.Exit(2)

@@ -25,22 +25,22 @@ from auditor.store.writing import write
 
 
 class Adoption:
-    def __init__(self, live: reload.LiveConfig, database: Database) -> None:
-        self._live, self._database = live, database
+    def __init__(self, loaded: reload.LoadedConfig, database: Database) -> None:
+        self._loaded, self._database = loaded, database
         self._adopted: Mapping[str, BaseAudit] | None = None
         self._marked_at: dict[str, float] = {}
         self._contested: set[str] = set()
 
     async def follow(self) -> bool:
         """Do what is due, and say whether the audits in use are adopted. Call it every second."""
-        config, audits = self._live.config, self._live.audits
+        config, audits = self._loaded.config, self._loaded.audits
         try:
             if audits is not self._adopted:
                 await self._adopt(config, audits)
             await self._sweep(config, audits)
         except StoreError:  # The snapshot logs it.
             self._marked_at = {}  # No replica could object meanwhile.
-        return self._live.audits is self._adopted
+        return self._loaded.audits is self._adopted
 
     async def _adopt(self, config: Config, audits: Mapping[str, BaseAudit]) -> None:
         def take(transaction: Transaction) -> tuple[dict[str, str], float]:

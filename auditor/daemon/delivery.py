@@ -11,7 +11,7 @@ from typing import Any
 
 from auditor.daemon.alarm import Alarm, AlarmSource
 from auditor.daemon.events import Faults, log
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.errors import InputError, StoreError
 from auditor.notice import Notice
 from auditor.notifiers import NOTIFIERS, make_notifier
@@ -39,9 +39,9 @@ _RETRY_REJECTED_S = 600
 class Delivery:
     """Keeps two tasks for each notifier, so that a database that hangs can't hold up its alarm."""
 
-    def __init__(self, live: LiveConfig, database: Database, faults: Faults) -> None:
+    def __init__(self, loaded: LoadedConfig, database: Database, faults: Faults) -> None:
         self.failures: Counter[str] = Counter()
-        self._live = live
+        self._loaded = loaded
         self._database = database
         self._faults = faults
         self._tasks: dict[tuple[str, str], asyncio.Task[None]] = {}
@@ -65,21 +65,23 @@ class Delivery:
         await asyncio.gather(*self._tasks.values(), return_exceptions=True)
 
     def _start(self, job: str, work: Callable[[str], Coroutine[Any, Any, None]]) -> None:
-        for notifier in self._live.config.settings.notify:
+        for notifier in self._loaded.config.settings.notify:
             task = self._tasks.get((job, notifier.name))
             if task is None or task.done():
                 self._tasks[job, notifier.name] = asyncio.create_task(work(notifier.name))
 
     def _current(self, name: str) -> NotifierSettings | None:
-        return next((each for each in self._live.config.settings.notify if each.name == name), None)
+        return next(
+            (each for each in self._loaded.config.settings.notify if each.name == name), None
+        )
 
     async def _sound_alarm(self, source: AlarmSource, name: str) -> None:
         alarm, backoff_s = Alarm(source), 1
         while settings := self._current(name):
             last_look, wait_s = self._draining.is_set(), _POLL_S
             with self._faults.contained(f"raising the alarm with {settings.label}"):
-                if due := alarm.due(self._live.config, settings):
-                    if not (error := await self._send(self._live.config, settings, *due)):
+                if due := alarm.due(self._loaded.config, settings):
+                    if not (error := await self._send(self._loaded.config, settings, *due)):
                         alarm.delivered()
                         backoff_s = 1
                         continue
@@ -96,7 +98,7 @@ class Delivery:
         backoff_s, known = 1, None
         while settings := self._current(name):
             last_look, now = self._draining.is_set(), time.monotonic()
-            config = self._live.config
+            config = self._loaded.config
             if settings != known:
                 rejected_until, known = {}, settings
             rejected_until = {key: until for key, until in rejected_until.items() if until > now}
@@ -143,7 +145,7 @@ class Delivery:
         """Claim the next notice. If the database can only be read, give it with no claim."""
         find = partial(
             next_notice,
-            mailbox=Mailbox.of(self._live.config, settings.name),
+            mailbox=Mailbox.of(self._loaded.config, settings.name),
             repeat_every_s=NOTIFIERS[settings.type].repeat_every_s,
             skip=skip,
             sent=sent,

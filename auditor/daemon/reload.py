@@ -65,7 +65,7 @@ def _cut_from(old: object, new: object, *keys: object) -> Iterator[Hashable]:
         yield keys
 
 
-class LiveConfig:
+class LoadedConfig:
     """Holds the config and audits in use, and reloads them when their files change."""
 
     def __init__(self, config: Config, faults: Faults, *, is_worker: bool = False) -> None:

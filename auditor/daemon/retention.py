@@ -7,7 +7,7 @@ import time
 from collections import Counter
 
 from auditor.daemon.events import Faults, log
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.errors import StoreError
 from auditor.store.database import Database, Transaction
 from auditor.store.dialect import clock
@@ -19,22 +19,22 @@ _REST_PER_SECOND_OF_WORK = 3
 
 
 class Sweeper:
-    def __init__(self, live: LiveConfig, database: Database, faults: Faults) -> None:
-        self._live, self._database, self._faults = live, database, faults
+    def __init__(self, loaded: LoadedConfig, database: Database, faults: Faults) -> None:
+        self._loaded, self._database, self._faults = loaded, database, faults
         self._done_at: dict[str, float] = {}
         self._dropped: Counter[str] = Counter()
 
     async def sweep(self) -> None:
         """Drop all that is due. Audits take turns, so one with years to drop holds up no other."""
-        while any([await self._take_turn(name) for name in list(self._live.audits)]):
+        while any([await self._take_turn(name) for name in list(self._loaded.audits)]):
             pass
 
     async def _take_turn(self, name: str) -> bool:
         """Drop one batch of the audit's old trials, and return whether it may have more."""
         # As the config is at this batch: a `retention` typed too short can be taken back.
-        settings, began = self._live.config.settings, time.monotonic()
+        settings, began = self._loaded.config.settings, time.monotonic()
         keep_s = settings.retention_s(name) if name in settings.audits else None
-        if self._live.is_waiting:
+        if self._loaded.is_waiting:
             return False
         if not keep_s or began - self._done_at.get(name, -math.inf) < min(keep_s, _SWEEP_EVERY_S):
             return False

@@ -18,7 +18,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.base import BaseTrigger
 
 from auditor.daemon.events import Faults, log, log_notices
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.daemon.traffic import Traffic
 from auditor.errors import AuditorError, InputError
@@ -83,7 +83,7 @@ class Scheduler:
 
     def __init__(
         self,
-        live: LiveConfig,
+        loaded: LoadedConfig,
         duty: Duty,
         traffic: Traffic,
         snapshot: Snapshot,
@@ -91,7 +91,7 @@ class Scheduler:
         *,
         seed: int | None,
     ) -> None:
-        self._live, self._duty, self._snapshot, self._faults = live, duty, snapshot, faults
+        self._loaded, self._duty, self._snapshot, self._faults = loaded, duty, snapshot, faults
         self._traffic, self._seed = traffic, seed
         # Were all audits to queue for a claim at once, leases would lapse behind them.
         self._turns = asyncio.Semaphore(2 * duty.database.driver.writers)
@@ -104,7 +104,7 @@ class Scheduler:
 
     def follow_config(self) -> None:
         """Add, change and remove jobs to match the config. Call it every second or so."""
-        audits = self._live.audits
+        audits = self._loaded.audits
         for name in self._jobs.keys() - audits.keys():
             self._jobs[name].stop.set()
             if not self._jobs[name].look:
@@ -140,11 +140,11 @@ class Scheduler:
 
     def _current(self, name: str) -> Audit | None:
         """Return the audit as it now is, or None if nothing more of it may be asked."""
-        return None if self._draining else self._live.replayed(name)
+        return None if self._draining else self._loaded.replayed(name)
 
     async def _fire(self, name: str) -> None:
         """Start a look. A slot that falls during one is taken when that one ends."""
-        if not self._draining and name in self._live.audits and (job := self._jobs.get(name)):
+        if not self._draining and name in self._loaded.audits and (job := self._jobs.get(name)):
             if job.look:
                 job.look_again_in(0)
             else:
@@ -166,7 +166,7 @@ class Scheduler:
         job.set_timer()
 
     async def _assess_if_due(self, name: str, job: _AuditJob) -> None:
-        await self._live.refresh()
+        await self._loaded.refresh()
         if name not in self._traffic.intakes():
             return
         started = time.monotonic()
@@ -188,7 +188,7 @@ class Scheduler:
 
     async def _judge_again(self, name: str, job: _AuditJob) -> None:
         """Show the judge the stored answers that it hasn't seen, as far as a slot allows."""
-        await self._live.refresh()
+        await self._loaded.refresh()
         if not (audit := self._current(name)) or job.caught_up_with == audit.judge_key:
             return
 
@@ -217,7 +217,7 @@ class Scheduler:
             log("judging_failed", said, logging.WARNING, audit=name)
 
     async def _run_if_due(self, name: str, job: _AuditJob) -> None:
-        await self._live.refresh()
+        await self._loaded.refresh()
         job.stop, started = asyncio.Event(), time.monotonic()
         with self._faults.contained(f"reading the window of {name}"):
             await self._duty.keeper.catch_up(lambda: self._current(name))

@@ -18,7 +18,7 @@ from auditor.daemon.alarm import AlarmSource
 from auditor.daemon.broker import CeleryBroker
 from auditor.daemon.delivery import Delivery
 from auditor.daemon.events import Faults, log
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.daemon.retention import Sweeper
 from auditor.daemon.schedule import Scheduler
 from auditor.daemon.snapshot import Snapshot
@@ -61,16 +61,16 @@ async def serve(
     """
     broker = CeleryBroker(config.settings.broker) if config.settings.broker else None
     faults = Faults()
-    live = LiveConfig(config, faults)
-    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, live.force)
-    await live.start()
-    snapshot, delivery = Snapshot(live, database, faults), Delivery(live, database, faults)
-    stalls, adoption = Stalls(live, snapshot), Adoption(live, database)
-    traffic = Traffic(live, database, faults, broker)
+    loaded = LoadedConfig(config, faults)
+    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, loaded.force)
+    await loaded.start()
+    snapshot, delivery = Snapshot(loaded, database, faults), Delivery(loaded, database, faults)
+    stalls, adoption = Stalls(loaded, snapshot), Adoption(loaded, database)
+    traffic = Traffic(loaded, database, faults, broker)
 
     def health() -> Health:
         return Health(
-            config_ok=live.problem is None,
+            config_ok=loaded.problem is None,
             database_up=snapshot.database_up,
             broker_up=broker.is_up if broker else None,
             internal_errors=faults.count,
@@ -81,7 +81,7 @@ async def serve(
     backend = Backend(
         database=database,
         standings=snapshot,
-        config=lambda: live.config,
+        config=lambda: loaded.config,
         health=health,
         intakes=traffic.intakes,
         contained=faults.contained,
@@ -97,13 +97,13 @@ async def serve(
         )
         duty = Duty(
             database=database,
-            current=live.replayed,
+            current=loaded.replayed,
             own_url=own_url,
-            judges=live.judges,
+            judges=loaded.judges,
             keeper=snapshot.keeper,
             broker=broker,
         )
-        scheduler = Scheduler(live, duty, traffic, snapshot, faults, seed=seed)
+        scheduler = Scheduler(loaded, duty, traffic, snapshot, faults, seed=seed)
         logged_pages: PagesSettings | None = None
         logged_intake: object = None
 
@@ -128,17 +128,17 @@ async def serve(
 
         async def follow_config() -> None:
             nonlocal logged_pages, logged_intake
-            await live.refresh()
+            await loaded.refresh()
             delivery.follow_alarms(alarms)
             if not backend.is_ready:
                 return
             delivery.follow_outbox()
-            if live.config.settings.pages != logged_pages:
-                logged_pages = live.config.settings.pages
-                _log_pages(live.config, backend.bound, own_url)
-            if (intake := (live.config.settings.ingest, [*traffic.intakes()])) != logged_intake:
+            if loaded.config.settings.pages != logged_pages:
+                logged_pages = loaded.config.settings.pages
+                _log_pages(loaded.config, backend.bound, own_url)
+            if (intake := (loaded.config.settings.ingest, [*traffic.intakes()])) != logged_intake:
                 logged_intake = intake
-                _log_intake(live.config, backend.bound, own_url)
+                _log_intake(loaded.config, backend.bound, own_url)
             if broker:
                 broker.look_again()
 
@@ -150,7 +150,7 @@ async def serve(
         repeat("following the config", follow_config)
         if await wait_for_database(open_and_read, stop, on_wait):
             await stalls.watch()
-            alarms.inherit(live.config)
+            alarms.inherit(loaded.config)
             backend.is_ready = True
             on_ready(bound)
             log("started", listening, pid=os.getpid())
@@ -162,7 +162,7 @@ async def serve(
             repeat("following the audits", follow_audits)
             repeat("watching the database", snapshot.watch)
             repeat("following the standings", snapshot.catch_up)
-            repeat("dropping old trials", Sweeper(live, database, faults).sweep)
+            repeat("dropping old trials", Sweeper(loaded, database, faults).sweep)
             repeat("ending traces", traffic.end_traces)
             repeat("dropping old text", traffic.expire)
             await stop.wait()
@@ -170,7 +170,7 @@ async def serve(
         log("stopping", f"stopping: runs under way get {_FINISH_RUNS_S} s to finish")
         await scheduler.drain(_FINISH_RUNS_S, _SAVE_RUNS_S)
         await traffic.aclose()
-        await live.aclose()
+        await loaded.aclose()
         await delivery.drain(_SEND_NOTICES_S)
     snapshot.close()
     if broker:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from auditor.daemon.events import Faults, log
 from auditor.daemon.figures import CachedFigures, Lag, read_figures
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.errors import StoreError
 from auditor.ingest.audit import AnyAudit, LiveAudit
 from auditor.replay.keeper import Keeper
@@ -47,8 +47,8 @@ class _Survey(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, live: LiveConfig, database: Database, faults: Faults) -> None:
-        self._live = live
+    def __init__(self, loaded: LoadedConfig, database: Database, faults: Faults) -> None:
+        self._loaded = loaded
         self._database = database
         self._faults = faults
         self.keeper = Keeper(database)
@@ -149,7 +149,7 @@ class Snapshot:
         return survey
 
     def _take_survey(self) -> None:
-        config, audits = self._live.config, self._live.audits
+        config, audits = self._loaded.config, self._loaded.audits
         mailboxes = {each.label: Mailbox.of(config, each.name) for each in config.settings.notify}
         with self._database.reading() as transaction:
             overviews = read_overviews(transaction)

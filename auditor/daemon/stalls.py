@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 
 from auditor.daemon.events import log
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.settings.audits import BaseAuditSettings
 from auditor.store.audits import StoredAudit
@@ -80,15 +80,15 @@ class Pulse:
 class Stalls:
     """Keeps the pulse of each audit in the config."""
 
-    def __init__(self, live: LiveConfig, snapshot: Snapshot) -> None:
+    def __init__(self, loaded: LoadedConfig, snapshot: Snapshot) -> None:
         self.pulses: dict[str, Pulse] = {}
-        self._live, self._snapshot = live, snapshot
+        self._loaded, self._snapshot = loaded, snapshot
 
     async def watch(self) -> None:
         """Update the pulses, and log each audit that stops or goes on. Call it every second."""
-        self.pulses = {name: self.pulses.get(name) or Pulse() for name in self._live.audits}
+        self.pulses = {name: self.pulses.get(name) or Pulse() for name in self._loaded.audits}
         stored, now = self._snapshot.rows, self._snapshot.now()
-        for name, audit in self._live.audits.items():
+        for name, audit in self._loaded.audits.items():
             was_stalled = (pulse := self.pulses[name]).is_stalled
             pulse.update(audit.settings, stored.get(name, StoredAudit()), now, time.monotonic())
             if pulse.is_stalled and not was_stalled:

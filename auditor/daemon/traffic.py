@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from auditor.daemon.events import Faults, log
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.errors import StoreError
 from auditor.ingest.assessing import Assessed, assess
 from auditor.ingest.audit import LiveAudit
@@ -27,9 +27,9 @@ _LONGEST_GAP_S = 10
 
 class Traffic:
     def __init__(
-        self, live: LiveConfig, database: Database, faults: Faults, broker: Broker | None = None
+        self, loaded: LoadedConfig, database: Database, faults: Faults, broker: Broker | None = None
     ) -> None:
-        self._live, self._database, self._faults, self._broker = live, database, faults, broker
+        self._loaded, self._database, self._faults, self._broker = loaded, database, faults, broker
         self._audits: object = None
         self._intakes: dict[str, Intake] = {}
         self._checking: dict[str, asyncio.Task[None]] = {}
@@ -38,7 +38,7 @@ class Traffic:
 
     def intakes(self) -> Mapping[str, Intake]:
         """Return the intake of each live audit in the config as it now is."""
-        if (audits := self._live.audits) is not self._audits:
+        if (audits := self._loaded.audits) is not self._audits:
             own = (each for each in audits.values() if isinstance(each, LiveAudit))
             self._audits, self._intakes = audits, {a.name: Intake(a, self._database) for a in own}
         return self._intakes
@@ -48,7 +48,7 @@ class Traffic:
 
         def run(transaction: Transaction) -> tuple[Assessed | None, float]:
             # Only now, as the config may have changed during a wait for the database.
-            if not isinstance(audit := self._live.audits.get(name), LiveAudit):
+            if not isinstance(audit := self._loaded.audits.get(name), LiveAudit):
                 return None, math.inf
             made = assess(transaction, audit, now := clock(transaction), own_url)
             if made and made.is_behind:
@@ -85,13 +85,13 @@ class Traffic:
 
     async def expire(self) -> None:
         """Delete the text and the answers that are past their time. Call it every second."""
-        live = self._live.config.settings.live.values()
-        every_s = min([_EXPIRE_EVERY_S, *(each.live.keep_text for each in live)])
-        if self._live.is_waiting or time.monotonic() - self._expired_at < every_s:
+        audits = self._loaded.config.settings.live.values()
+        every_s = min([_EXPIRE_EVERY_S, *(each.live.keep_text for each in audits)])
+        if self._loaded.is_waiting or time.monotonic() - self._expired_at < every_s:
             return
         self._expired_at = time.monotonic()
         with suppress(StoreError):
-            async for name, what, number in expire(self._database, lambda: self._live.config):
+            async for name, what, number in expire(self._database, lambda: self._loaded.config):
                 log("live_expired", f"{name}: dropped {what}", audit=name, number=number)
 
     async def aclose(self) -> None:

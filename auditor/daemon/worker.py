@@ -14,7 +14,7 @@ from functools import partial
 from auditor import __version__
 from auditor.daemon.broker import consume
 from auditor.daemon.events import Faults, log
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.daemon.startup import wait_for_database
 from auditor.errors import InputError, StoreError
 from auditor.ingest.audit import FINGERPRINT, LiveAudit
@@ -37,9 +37,9 @@ class _Worker:
     """Works on the batches of up to `most_runs` runs at once."""
 
     def __init__(
-        self, live: LiveConfig, database: Database, faults: Faults, most_runs: int
+        self, loaded: LoadedConfig, database: Database, faults: Faults, most_runs: int
     ) -> None:
-        self._live, self._database, self._faults = live, database, faults
+        self._loaded, self._database, self._faults = loaded, database, faults
         self._loop = asyncio.get_running_loop()
         self._room = threading.Semaphore(most_runs)
         self._runs: dict[int, tuple[asyncio.Task[None], asyncio.Event]] = {}
@@ -101,7 +101,7 @@ class _Worker:
         """Run the costly checks on the answers that a live audit has drawn."""
         if run.fingerprint != FINGERPRINT:
             return
-        audit = self._live.audits.get(run.audit)
+        audit = self._loaded.audits.get(run.audit)
         if not isinstance(audit, LiveAudit) or audit.checks_key != run.judge:
             raise InputError(
                 f"the daemon's `{run.audit}` has other checks. Give this worker the same."
@@ -109,7 +109,7 @@ class _Worker:
         await check_sample(Intake(audit, self._database), self._finish, is_worker=True)
 
     async def _work_on(self, draw: Draw, stop: asyncio.Event) -> None:
-        audit = self._live.replayed(draw.audit)
+        audit = self._loaded.replayed(draw.audit)
         if not audit or audit.limits != draw.limits or not (queries := audit.drawn(draw)):
             raise InputError(
                 f"the daemon's `{draw.audit}` has another config or hold-out. Give this worker "
@@ -121,7 +121,7 @@ class _Worker:
             draw.run,
             queries,
             self._database,
-            self._live.judges,
+            self._loaded.judges,
             stop=stop,
             finish=self._finish,
             warn=warn,
@@ -139,18 +139,18 @@ async def work(
     on_ready: Callable[[], None],
 ) -> None:
     faults = Faults()
-    live = LiveConfig(config, faults, is_worker=True)
-    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, live.force)
-    await live.start()
-    worker = _Worker(live, database, faults, most_runs)
+    loaded = LoadedConfig(config, faults, is_worker=True)
+    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, loaded.force)
+    await loaded.start()
+    worker = _Worker(loaded, database, faults, most_runs)
     started = f"auditor {__version__} is taking batches from {broker}"
     on_ready()
     if await wait_for_database(partial(asyncio.to_thread, database.bring_up_to_date), stop):
         consume(broker, worker.on_run, lambda: log("started", started, pid=os.getpid()))
     while not stop.is_set():
-        await live.refresh()
+        await loaded.refresh()
         await wait(stop, _FOLLOW_EVERY_S)
     log("stopping", f"stopping: batches under way get {_FINISH_BATCHES_S} s to finish")
     await worker.drain()
-    await live.aclose()
+    await loaded.aclose()
     log("stopped", "stopped")

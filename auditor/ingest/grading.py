@@ -108,7 +108,7 @@ class Grader:
             answer.answer and clean(answer.answer),
             answer.abstained,
             answer.cache_hit,
-            answer.version and storable(answer.version[:_MOST_VERSION_CHARS]),
+            answer.version and self.name(answer.version)[:_MOST_VERSION_CHARS],
             tokens=answer.tokens,
             context=tuple(map(clean, answer.context)),
             tool_calls=tuple(map(self._call, answer.tool_calls)),
@@ -130,7 +130,7 @@ class Grader:
         return columns, tuple(Slice(each, slice_value(columns.get(each, ""))) for each in by)
 
     def name(self, name: str) -> str:
-        """Mask an id or a session only if it is an address. Many are digits, and no phone's."""
+        """Mask only an address in an id, a session or a version. Their digits are no phone's."""
         return storable(mask(name, ["email"]) if "@" in name and "email" in self._kinds else name)
 
     def redacted(self, call: ToolCall) -> ToolCall:

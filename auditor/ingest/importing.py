@@ -18,6 +18,7 @@ from auditor.store.dialect import clock
 from auditor.store.writing import write
 
 _ROWS_AT_ONCE = 1_000
+_IDS_REMEMBERED = 200_000
 _PATIENCE_S = 30
 
 
@@ -25,6 +26,8 @@ _PATIENCE_S = 30
 class Imported:
     stored: int = 0
     duplicates: int = 0
+    clashes: int = 0
+    """The duplicates that say something else than an earlier row with the same id."""
     feedback: int = 0
     old: int = 0
     """The answers that the log dates before the window."""
@@ -38,7 +41,7 @@ async def import_log(
     on_rows: Callable[[int], None],
 ) -> Imported:
     """Store the rows, and make runs until all count. A daemon sends the pages that those open."""
-    intake, done = Intake(audit, database), Imported()
+    intake, done, seen = Intake(audit, database), Imported(), dict[int, int]()
     since = time.time() - audit.settings.window
     while batch := [*islice(rows, _ROWS_AT_ONCE)]:
         answers = [each for each in batch if isinstance(each, Answer)]
@@ -46,6 +49,11 @@ async def import_log(
         refused = [each for each in batch if isinstance(each, RefusedRow)]
         new = await intake.take_answers(answers, refused=len(refused))
         await intake.take_feedback(feedback)
+        for each in answers:
+            said = hash((each.query, each.answer))
+            done.clashes += seen.get(hash(each.id), said) != said
+            if len(seen) < _IDS_REMEMBERED:
+                seen.setdefault(hash(each.id), said)
         done.stored += new
         done.duplicates += len(answers) - new
         done.feedback += len(feedback)

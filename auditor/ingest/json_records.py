@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeVar
 from unicodedata import normalize
@@ -82,7 +82,7 @@ _VERDICTS = _meanings(
         None: "unjudged unsure unknown pending",
     }
 )
-# A zero is left out: it is a thumb down in some services, and no thumb in others.
+# A zero is left out: beside an answer, it is a thumb down in some services, and none in others.
 _COMPLAINTS = _meanings(
     {
         True: "down thumbs_down thumbsdown 👎 -1 -1.0 negative dislike downvote bad false no",
@@ -92,32 +92,49 @@ _COMPLAINTS = _meanings(
 _BLANKS = frozenset(["", "null", "NULL", "None", "none", "nan", "NaN", "N/A", "n/a", "-", "\\N"])
 
 
-def read_answers(data: Any) -> tuple[list[Answer], list[Refused]]:
-    """Read a batch of answers from parsed JSON. A bad record is refused, and the rest are read."""
+def read_answers(data: Any, columns: Collection[str] = ()) -> tuple[list[Answer], list[Refused]]:
+    """Read a batch of answers from parsed JSON. A bad record is refused, and the rest are read.
+
+    The `columns` that contracts slice by may stand beside a record's other fields.
+    """
     spare_bytes = MAX_PARSED_BYTES
 
-    def read(values: Values) -> Answer:
+    def read(values: Values, record: Values) -> Answer:
         nonlocal spare_bytes
         # Arguments come as JSON inside a string, which the limits on a body don't look into.
         if calls := values.get("tool_calls"):
             spare_bytes -= parsed_bytes(repr(calls).encode())
             if spare_bytes < 0:
                 raise TooLargeError("the tool calls hold too many values. Send smaller batches.")
-        return answer_of(values)
+        answer = answer_of(values)
+        if beside := {n: record[n] for n in columns if n in record and n not in answer.columns}:
+            found = _read({"columns": beside}, _ANSWER_READERS).get("columns", {})
+            answer = answer._replace(columns={**answer.columns, **found})
+        if not is_blank(values.get("thumbs")):
+            answer = answer._replace(feedback=feedback_of(values))
+        return answer
 
     return _read_batch(data, read, '{"id": "1", "query": "...", "answer": "..."}')
 
 
 def read_feedback(data: Any) -> tuple[list[Feedback], list[Refused]]:
     """Read a batch of feedback from parsed JSON. A bad record is refused, and the rest are read."""
-    return _read_batch(data, feedback_of, '{"id": "1", "thumbs": "down"}')
+
+    def read(values: Values, _: Values) -> Feedback:
+        # Nobody sends feedback to say that there is none, so here a zero is a thumb down.
+        return feedback_of(
+            {**values, "thumbs": "down"} if values.get("thumbs") in (0, "0") else values
+        )
+
+    return _read_batch(data, read, '{"id": "1", "thumbs": "down"}')
 
 
 def _read_batch(
-    data: Any, read: Callable[[Values], _Record], example: str
+    data: Any, read: Callable[[Values, Values], _Record], example: str
 ) -> tuple[list[_Record], list[Refused]]:
     if isinstance(data, dict):
-        data = [data]
+        lists = [data[key] for key in ("answers", "feedback") if isinstance(data.get(key), list)]
+        data = lists[0] if len(data) == len(lists) == 1 else [data]
     if not isinstance(data, list):
         raise InputError(f"the body is no list. Send one like [{example}].")
     if len(data) > MAX_RECORDS:
@@ -131,7 +148,8 @@ def _read_batch(
         if (roles := shapes.get(keys := tuple(record))) is None:
             roles = shapes[keys] = roles_of(keys)
         try:
-            taken.append(read({role: v for key, role in roles if (v := record[key]) is not None}))
+            values = {role: v for key, role in roles if (v := record[key]) is not None}
+            taken.append(read(values, record))
         except TooLargeError:
             raise
         except InputError as error:

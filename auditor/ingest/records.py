@@ -10,6 +10,13 @@ from auditor.model import ToolCall, Verdict
 MAX_ID_CHARS = 256
 
 
+class Feedback(NamedTuple):
+    id: str
+    """An answer's id, or one of its aliases."""
+    is_complaint: bool
+    comment: str | None = None
+
+
 class Answer(NamedTuple):
     """One answer that a user got. None means that the service didn't say."""
 
@@ -33,13 +40,8 @@ class Answer(NamedTuple):
     """The other ids by which feedback may name it: its trace's and its response's."""
     abstained: bool = False
     """The service or the model flagged that it declined."""
-
-
-class Feedback(NamedTuple):
-    id: str
-    """An answer's id, or one of its aliases."""
-    is_complaint: bool
-    comment: str | None = None
+    feedback: Feedback | None = None
+    """If that came together with it."""
 
 
 class Refused(NamedTuple):

@@ -87,13 +87,15 @@ def _traffic(window: LiveWindow) -> Traffic:
 
 def _notes(window: LiveWindow, traffic: Traffic) -> Iterator[str]:
     audit = window.audit
+    was_paused = (window.stored.paused_until or 0) > window.since
     is_judged = audit.settings.contracts.keys() & JUDGED_RATES
     if not traffic.answers and not window.lapses(None) and audit.contracts:
         yield _NO_TRAFFIC
     if traffic.counted < traffic.answers:
         yield (
             f"The window holds {traffic.answers:,} answers. The rates count {traffic.counted:,}: "
-            "one from each session, as its answers aren't independent."
+            "one from each session, as its answers aren't independent"
+            + (", and none that came during a pause." if was_paused else ".")
         )
     if window.textless and traffic.counted:
         yield f"Some traces come with no text, and count toward no rate. {window.textless}"

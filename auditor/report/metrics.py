@@ -66,7 +66,7 @@ COUNTERS = {
     "tokens": "Tokens that the target reported for the stored trials.",
     "judge_calls": "Calls that an llm judge and checks made for the stored trials.",
     "judge_tokens": "Tokens that its endpoint reported for those calls.",
-    "live_feedback": "Feedback that was taken in, by its thumbs.",
+    "live_feedback": "Feedback that has found its answer, by its thumbs.",
     "live_refused_records": "Answers and feedback that could not be read.",
     "live_textless_traces": "Traces of a model's call that had no text, and so are no answers.",
     "notice_failures": "Attempts by this process to deliver a notice that failed.",

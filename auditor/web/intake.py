@@ -96,9 +96,12 @@ class _IntakeHandlers:
 
     async def answers(self, request: web.Request) -> web.Response:
         intake = self._named(request)
-        reading = self._bodies.parsed(request, lambda body: read_answers(parse_json(body)))
+        by = intake.audit.settings.sliced_by
+        reading = self._bodies.parsed(request, lambda body: read_answers(parse_json(body), by))
         async with reading as (answers, refused):
             new = await intake.take_answers(answers, refused=len(refused))
+            if feedback := [each.feedback for each in answers if each.feedback]:
+                await intake.take_feedback(feedback)
         return self._taken(len(answers), refused, duplicates=len(answers) - new)
 
     async def feedback(self, request: web.Request) -> web.Response:

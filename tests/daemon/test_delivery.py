@@ -8,7 +8,7 @@ from aiohttp import web
 
 from auditor.daemon.delivery import Delivery
 from auditor.daemon.events import Faults
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.monitor.notices import drill, resolved
 from auditor.notifiers.alertmanager import Alertmanager
 from auditor.settings.config import load_config
@@ -44,7 +44,9 @@ def deliver(project, dead_url):
 
     async def run(databases, done):
         config, faults = load_config(project.config), Faults()
-        daemons = [Delivery(LiveConfig(config, faults), database, faults) for database in databases]
+        daemons = [
+            Delivery(LoadedConfig(config, faults), database, faults) for database in databases
+        ]
         for daemon in daemons:
             daemon.follow_outbox()
         await asyncio.to_thread(wait_until, done)

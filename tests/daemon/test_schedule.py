@@ -12,7 +12,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from auditor.daemon import schedule
 from auditor.daemon.events import Faults
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.daemon.traffic import Traffic
 from auditor.replay.operations import pause
@@ -26,7 +26,7 @@ ONE_SLOT = "every 1000d"
 @asynccontextmanager
 async def scheduling(bot, copies=1):
     """Runs the bot's schedule, under that many names, and follows its config as a daemon does."""
-    live = LiveConfig(bot.audit.config, faults := Faults())
+    live = LoadedConfig(bot.audit.config, faults := Faults())
     await live.start()
     live.audits |= {f"bot-{n}": replace(bot.audit, name=f"bot-{n}") for n in range(1, copies)}
     duty = replace(bot.duty(live.judges), current=lambda name: live.audits.get(name))

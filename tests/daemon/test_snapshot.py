@@ -12,7 +12,7 @@ from auditor.api.status import stored_standing
 from auditor.daemon import snapshot as module
 from auditor.daemon.adoption import Adoption
 from auditor.daemon.events import Faults
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.model import (
     BLINDNESS,
@@ -52,7 +52,7 @@ class Replica:
 
     def __init__(self, project, database):
         self.project, self.database, self.faults = project, database, Faults()
-        self.live = LiveConfig(load_config(project.config), self.faults)
+        self.live = LoadedConfig(load_config(project.config), self.faults)
         asyncio.run(self.live.start())
         asyncio.run(Adoption(self.live, database).follow())
         self.snapshot = Snapshot(self.live, database, self.faults)

@@ -11,7 +11,7 @@ import pytest
 
 from auditor.daemon import schedule
 from auditor.daemon.events import Faults
-from auditor.daemon.reload import LiveConfig
+from auditor.daemon.reload import LoadedConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.daemon.traffic import Traffic
 from auditor.errors import StoreError
@@ -41,7 +41,7 @@ def execute(bot, statement):
 
 
 def start_scheduler(bot, names=("bot",)):
-    live = LiveConfig(bot.audit.config, faults := Faults())
+    live = LoadedConfig(bot.audit.config, faults := Faults())
     live.audits = {name: replace(bot.audit, name=name) for name in names}
     duty = replace(bot.duty(live.judges), current=live.audits.get)
     snapshot = Snapshot(live, bot.database, faults)

@@ -130,3 +130,12 @@ def test_a_costly_check_that_keeps_breaking_is_blind(project):
     project.run("ingest", "bot", str(log))
     standing = project.standing("status")
     assert (standing["state"], "on 40 of 40 answers" in standing["reason"]) == ("blind", True)
+
+
+def test_ids_that_repeat_with_other_answers_are_no_quiet_loss(project):
+    configure(project)
+    rows = ["conversation_id,message_id,question,answer", "c1,1,a,b", "c2,1,c,d", "c1,1,a,b"]
+    (log := project.folder / "log.csv").write_text("\n".join(rows))
+    result = project.run("ingest", "bot", str(log))
+    assert (result.exit_code, "--field id=COLUMN" in result.stderr) == (2, True)
+    assert result.stdout.startswith("Answers stored: 1; there already: 1; rows refused: 1.")

@@ -126,11 +126,11 @@ def test_a_batch_is_a_short_list_or_one_object(reader):
         reader([PLAIN] * 10_001)
 
 
-def test_thumbs_are_read_and_a_zero_or_a_star_rating_is_not_guessed():
+def test_thumbs_are_read_and_a_star_rating_is_not_guessed():
     thumbs = ["UP", "👍🏽", 1, "Down", "👎", "thumbs-down", -1, 0, 4, None]
     taken, refused = read_feedback([{"id": 1, "thumbs": t, "comment": "c"} for t in thumbs])
-    assert taken == [Feedback("1", False, "c")] * 3 + [Feedback("1", True, "c")] * 4
-    assert [each.at for each in refused] == [7, 8, 9]
+    assert taken == [Feedback("1", False, "c")] * 3 + [Feedback("1", True, "c")] * 5
+    assert [each.at for each in refused] == [8, 9]
 
 
 KEYS = st.sampled_from([*USUAL_NAMES, "name", "function", "role", "content", "text", "total"])

@@ -228,3 +228,20 @@ def test_every_capture_becomes_its_answer_or_names_the_setting(project):
     assert [row["thumbs"] for row in rows if row["thumbs"]] == ["down"]
     wait_until(lambda: daemon.metric("live_textless_traces_total") >= 2)
     assert "CAPTURE_MESSAGE_CONTENT" in " ".join(daemon.standing()["live"]["notes"])
+
+
+def test_an_answer_may_bring_its_thumbs_and_its_slice_and_a_score_counts_for_one_audit(project):
+    others = {"other": {"live": {}, "schedule": "every 1s"}}
+    daemon = start(project, None, others, contracts={"error_rate": {"max": 0.5, "by": "topic"}})
+    sent = answers(3, topic="returns", thumbs="down") + answers(2, topic="sizes")
+    assert post(daemon.url + ANSWERS, {"answers": sent})[1]["accepted"] == 5
+    post(daemon.url + FEEDBACK, [{"id": sent[3]["id"], "thumbs": 0}])
+    post(
+        daemon.url + "/api/public/scores", {"traceId": sent[4]["id"], "name": "thumbs", "value": 0}
+    )
+    wait_until(lambda: daemon.metric("window_events", audit="bot", rate="complaint_rate") == 5)
+    assert daemon.metric("window_queries", slice="returns") == 3
+    counted = (
+        daemon.metric("live_feedback_total", audit=a, thumbs="down") for a in ("bot", "other")
+    )
+    assert [*counted] == [5, 0]

@@ -32,7 +32,6 @@ def save_feedback(
     if rows := [{"key": key, **thumbs._asdict()} for key, thumbs in batch]:
         adding = feedback.insert().values(audit_id=audit_id, received_at=now, waits=False)
         transaction.execute(adding, rows)
-        add_sums(transaction, audit_id, Counter(f"thumbs_{thumbs}" for _, thumbs in batch))
 
 
 def match_feedback(transaction: Transaction, audit_id: int, new: range) -> tuple[list[Match], bool]:
@@ -70,6 +69,10 @@ def match_feedback(transaction: Transaction, audit_id: int, new: range) -> tuple
 
 def apply_feedback(transaction: Transaction, audit_id: int, matches: Sequence[Match]) -> None:
     """Give each answer its latest feedback. `matches` are oldest first."""
+    if matches:  # Only now is it known to be this audit's: a score from Langfuse goes to all.
+        add_sums(
+            transaction, audit_id, Counter(f"thumbs_{Thumbs(m.is_complaint)}" for m in matches)
+        )
     latest = {each.number: each for each in matches}
     applied = defaultdict[int, int](int)
     own = sa.select(answers.c.number, answers.c.feedback_id).filter_by(audit_id=audit_id)

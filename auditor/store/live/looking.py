@@ -50,7 +50,7 @@ def read_briefs(
 
 
 def read_sampled(transaction: Transaction, audit_id: int, numbers: range) -> Sequence[int]:
-    """List the answers that the costly checks have graded, from their index alone."""
+    """List the answers that the costly checks have graded."""
     graded = sa.select(_c.number).where(*within(audit_id, numbers), _c.sampled.is_not(None))
     return transaction.scalars(graded.order_by(_c.number)).all()
 
