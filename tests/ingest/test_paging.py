@@ -1,5 +1,8 @@
 """When a live audit pages, and when it stops."""
 
+from dataclasses import replace
+
+from benchmarks.live_paging import Simulation
 from tests.ingest.traffic import DECLINED, answers, mixed
 from tests.scheduling import ends
 from tests.support import on_both_databases
@@ -123,3 +126,9 @@ def test_a_check_that_has_nothing_to_go_on_is_blind(service):
     service.configure(checks=checks, contracts={"speed_failure_rate": {"max": 0.05}})
     [page] = service.runs(4, lambda: answers(50))
     assert (page.kind, "`speed`" in page.reason) == ("blind", True)
+
+
+def test_in_simulation_sessions_keep_the_budget_which_counting_every_answer_would_break():
+    simulation = Simulation(10_000, days=8, budget_days=1, period_s=300)
+    careless = replace(simulation, heeds_sessions=False)
+    assert len([*simulation.pages(0)]) <= 8 < len([*careless.pages(0)])
