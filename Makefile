@@ -48,7 +48,7 @@ lint: $(VENV)/.installed-dev ## Check style, types and the layers of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 
-bench: $(VENV)/.installed-dev ## Measure speed, scale, faults, paging and judges (about an hour)
+bench: $(VENV)/.installed-dev ## Measure speed, scale, faults, paging and judges (about two hours)
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.breakdown
 	$(BIN)/python -m benchmarks.history
