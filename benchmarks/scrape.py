@@ -81,7 +81,9 @@ def fill_windows(database: Database, path: Path) -> list[str]:
             for n, query in enumerate(holdout.queries)
         ]
         with database.writing() as transaction:
-            run = start_run(transaction, audit.ensure_setup(transaction), seed=0, now=now)
+            # Under any other judge, the daemon would spend the benchmark judging these again.
+            setup = audit.ensure_setup(transaction)
+            run = start_run(transaction, setup, seed=0, now=now, judge=audit.judge_key)
             save_trials(transaction, run, trials)
             end_run(transaction, run, RunSummary(RunStatus.FINISHED, now, QUERIES, 0, QUERIES, 0))
             pause(transaction, name, now + 86_400)
