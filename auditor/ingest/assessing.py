@@ -39,8 +39,7 @@ def assess(
     setup = ensure_setup(transaction, audit.name, FINGERPRINT, scheduled=True)
     stored, slot = read_audit(transaction, audit.name), audit.settings.slots.latest_slot(now)
     is_taken = runs.is_slot_taken(transaction, stored.id, slot)
-    was_behind = Ledger.from_json(counting.read_ledger(transaction, stored.id)).is_behind
-    if is_taken and not (at_once or was_behind):
+    if is_taken and not (at_once or _was_behind(transaction, stored.id)):
         return None
     ledger = read_ledger(transaction, audit, stored, now)
     ledger.keep_text_s = audit.settings.live.keep_text
@@ -75,6 +74,10 @@ def assess(
         _drop_unused_slices(transaction, window)
     update_audit(transaction, stored.id, ledger=ledger.to_json())
     return Assessed(run.id, summary, notices, ledger.is_behind)
+
+
+def _was_behind(transaction: Transaction, audit_id: int) -> bool:
+    return Ledger.from_json(counting.read_ledger(transaction, audit_id)).is_behind
 
 
 def _drop_unused_slices(transaction: Transaction, window: LiveWindow) -> None:

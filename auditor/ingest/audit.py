@@ -11,6 +11,7 @@ from auditor.checks.checking import NamedCheck
 from auditor.checks.planning import version_of
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES, Contract
 from auditor.contracts.paging import Rule
+from auditor.contracts.rates import ERROR_RATE
 from auditor.errors import InputError
 from auditor.model import BLINDNESS, Query, Slice, Topic
 from auditor.monitor.terms import Terms, limits_on_failures
@@ -38,7 +39,7 @@ class LiveAudit(BaseAudit):
         # A contract on errors must trip no later than these, or the same errors would page twice.
         every_s = max(
             [FALSE_PAGE_EVERY_S]
-            + [each.false_page_every or 0 for each in self.settings.contracts.get("error_rate", ())]
+            + [each.false_page_every or 0 for each in self.settings.contracts.get(ERROR_RATE, ())]
         )
         return self._terms_with(
             rules,
@@ -72,8 +73,7 @@ class LiveAudit(BaseAudit):
         return (self.settings, self.checks) == (other.settings, other.checks)
 
     def _rule(self, contract: Contract) -> Rule:
-        terms = self.settings.contracts[contract.rate]
-        own = next(each for each in terms if bool(each.by) == bool(contract.slice))
+        own = self.settings.settings_of(contract)
         budget_s = _budget_s(own.false_page_every or FALSE_PAGE_EVERY_S, contract)
         is_unproven = own.page_when == "unproven"
         return Rule(own.confirm_runs, None, own.page_when, None if is_unproven else budget_s)

@@ -1,19 +1,17 @@
 """Runs the costly checks on the live answers that were drawn for them, in a daemon or a worker."""
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import AsyncExitStack
+from functools import partial
 
-from auditor.checks import CHECKS
-from auditor.checks.base import Check
-from auditor.checks.checking import NamedCheck, check_observation
-from auditor.clients.context import ClientContext
+from auditor.checks.checking import check_observation
 from auditor.errors import InputError
 from auditor.ingest.audit import LiveAudit
 from auditor.ingest.intake import Intake
 from auditor.model import Finding, Grade, Trial
 from auditor.replay.allowance import Allowance
 from auditor.replay.redaction import keep
+from auditor.replay.runner import open_checks
 from auditor.settings.secrets import Secrets
 from auditor.store.audits import read_audit
 from auditor.store.database import Transaction
@@ -21,30 +19,15 @@ from auditor.store.dialect import clock
 from auditor.store.live import jobs
 from auditor.store.live.said import read_answers
 
-Opened = Sequence[tuple[NamedCheck, Check]]
-
 _AT_ONCE = 4
 _PATIENCE_S = 10
-
-
-async def open_checks(
-    audit: LiveAudit, stack: AsyncExitStack, secrets: Secrets, allowance: Allowance
-) -> Opened:
-    """Open the costly checks, which reads their secrets and models. Raises InputError."""
-    opened = []
-    for named in audit.costly_checks:
-        with audit.config.document.blame("audits", audit.name, "checks", named.name):
-            meter = allowance.meter(named.settings.paid_endpoint(), "judge_asked_at")
-            context = ClientContext(audit.config.folder, secrets, meter=meter)
-            opening = CHECKS[named.settings.type](named.settings, context, ())
-            opened.append((named, await stack.enter_async_context(opening)))
-    return opened
 
 
 async def try_checks(audit: LiveAudit) -> None:
     """Raise InputError if a costly check can't be opened. Nothing is sent."""
     async with AsyncExitStack() as stack:
-        await open_checks(audit, stack, Secrets(audit.config.folder), Allowance(None))
+        secrets = Secrets(audit.config.folder)
+        await open_checks(audit, audit.costly_checks, (), stack, secrets, Allowance(None))
 
 
 async def waiting_jobs(intake: Intake) -> int:
@@ -84,7 +67,7 @@ async def check_sample(intake: Intake, stop: asyncio.Event, *, is_worker: bool =
 
     async with AsyncExitStack() as stack:
         try:
-            opened = await open_checks(audit, stack, secrets, allowance)
+            opened = await open_checks(audit, audit.costly_checks, (), stack, secrets, allowance)
         except InputError as error:
             if is_worker:
                 raise
@@ -95,8 +78,6 @@ async def check_sample(intake: Intake, stop: asyncio.Event, *, is_worker: bool =
                 return
             async with allowance.stored_in(intake.database, audit_id, _PATIENCE_S):
                 found = await asyncio.gather(*map(findings_on, trials.values()))
-            await _finish(intake, dict(zip(trials, found, strict=True)))
-
-
-async def _finish(intake: Intake, done: dict[int, tuple[Finding, ...]]) -> None:
-    await intake.write(lambda transaction, audit_id: jobs.finish_jobs(transaction, audit_id, done))
+            await intake.write(
+                partial(jobs.finish_jobs, done=dict(zip(trials, found, strict=True)))
+            )

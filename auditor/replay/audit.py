@@ -220,8 +220,7 @@ def needs_of(audit: AuditSettings) -> Needs:
 
 def paging_rule(audit: AuditSettings, run_size: int, contract: Contract) -> Rule:
     """Turn a contract's settings into its rule, with `false_page_every` counted in trials."""
-    terms = audit.contracts[contract.rate]
-    settings = next(each for each in terms if bool(each.by) == bool(contract.slice))
+    settings = audit.settings_of(contract)
     budget = None
     if settings.false_page_every:
         # The same for a slice: it sees its share of the trials, so spends that share of the budget.

@@ -27,6 +27,7 @@ from auditor.model import Failure, Finding, Query, RunStatus, Trial
 from auditor.replay.allowance import Allowance
 from auditor.replay.asking import ask
 from auditor.replay.audit import Audit
+from auditor.replay.base import BaseAudit
 from auditor.replay.breaker import Breaker
 from auditor.replay.early_stop import EarlyStop
 from auditor.replay.recollection import Recollection
@@ -169,12 +170,27 @@ async def open_runner(
         with audit.config.document.blame("audits", audit.name, "judge"):
             context = ClientContext(folder, secrets, meter=judge_meter)
             judge = await stack.enter_async_context(judges.lend(audit.name, audit.judge, context))
-        checks = []
-        for named in audit.checks:
-            with audit.config.document.blame("audits", audit.name, "checks", named.name):
-                own = allowance.meter(named.settings.paid_endpoint(), "judge_asked_at")
-                context = ClientContext(folder, secrets, meter=own)
-                opened = CHECKS[named.settings.type](named.settings, context, audit.judge.queries)
-                checks.append((named, await stack.enter_async_context(opened)))
+        checks = await open_checks(
+            audit, audit.checks, audit.judge.queries, stack, secrets, allowance
+        )
         lanes = asyncio.Semaphore(settings.target.concurrency)
         yield Runner(audit, target, judge, checks, secrets, allowance, meter, lanes)
+
+
+async def open_checks(
+    audit: BaseAudit,
+    checks: Iterable[NamedCheck],
+    queries: Sequence[Query],
+    stack: AsyncExitStack,
+    secrets: Secrets,
+    allowance: Allowance,
+) -> list[tuple[NamedCheck, Check]]:
+    """Open some of an audit's checks, which reads their secrets and models. Raises InputError."""
+    opened = []
+    for named in checks:
+        with audit.config.document.blame("audits", audit.name, "checks", named.name):
+            meter = allowance.meter(named.settings.paid_endpoint(), "judge_asked_at")
+            context = ClientContext(audit.config.folder, secrets, meter=meter)
+            opening = CHECKS[named.settings.type](named.settings, context, queries)
+            opened.append((named, await stack.enter_async_context(opening)))
+    return opened

@@ -223,6 +223,11 @@ class BaseAuditSettings(Section):
         _zone(name)
         return name
 
+    def settings_of(self, contract: Contract) -> ContractSettings:
+        """Return the settings that a contract was made from."""
+        terms = self.contracts[contract.rate]
+        return next(each for each in terms if bool(each.by) == bool(contract.slice))
+
     @cached_property
     def slots(self) -> Schedule:
         return parse_schedule(self.schedule, _zone(self.timezone))

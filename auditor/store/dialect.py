@@ -1,16 +1,19 @@
 """The few things that the two databases spell differently."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
 
 from auditor.store.database import Transaction
 
+T = TypeVar("T")
+
 _CLOCKS_AGREE_WITHIN_S = 1
+_VALUES_PER_STATEMENT = 500
 # Few sizes, as the driver compiles and keeps a statement for each.
 _ROWS_PER_STATEMENT = (128, 32, 8, 2, 1)
 
@@ -26,6 +29,12 @@ def upsert_into(transaction: Transaction, table: sa.Table) -> sqlite.Insert:
     from sqlalchemy.dialects import postgresql
 
     return cast(sqlite.Insert, postgresql.insert(table))
+
+
+def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Split values into as many as one statement takes."""
+    starts = range(0, len(items), _VALUES_PER_STATEMENT)
+    return (items[at : at + _VALUES_PER_STATEMENT] for at in starts)
 
 
 def insert_if_new(transaction: Transaction, table: sa.Table, **row: object) -> None:

@@ -23,7 +23,7 @@ from auditor.model import (
     grades_of,
 )
 
-_dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 _FACTS = ("abstained", "cache_hit", "version", "confidence", "tokens", "attempts", "cut_short")
 
 
@@ -52,7 +52,7 @@ def evidence_text(whole: Observation) -> str | None:
     if not (whole.turns or whole.reply.context or whole.reply.tool_calls):
         return None
     replies = ((seen.reply, seen.reply.answer if whole.turns else None) for seen in whole.parts)
-    return _dump([(said, r.context, [call[:3] for call in r.tool_calls]) for r, said in replies])
+    return as_json([(said, r.context, [call[:3] for call in r.tool_calls]) for r, said in replies])
 
 
 def details_text(trial: Trial) -> str | None:
@@ -67,7 +67,7 @@ def details_text(trial: Trial) -> str | None:
         "turns": [*map(_turn_details, seen.turns)],
         "first_try": trial.first_try,
     }
-    return _dump({name: each for name, each in details.items() if each})
+    return as_json({name: each for name, each in details.items() if each})
 
 
 def _turn_details(seen: Observation) -> dict[str, Any]:

@@ -8,13 +8,13 @@ import sqlalchemy as sa
 from auditor.model import Place, Result, Trial, Verdict
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
-from auditor.store.dialect import upsert_into
+from auditor.store.dialect import chunks, upsert_into
 from auditor.store.findings import evidence_text
 from auditor.store.schema import judgements, latest, runs, trials
 from auditor.store.text import key_of_text, storable
 from auditor.store.totals import count_event, read_events
 
-_RUNS_PER_STATEMENT = _PLACES_PER_STATEMENT = 500
+_PLACES_PER_STATEMENT = 500
 _DEPENDS_ON_JUDGE = (
     (trials.c.answer_key.is_not(None) | trials.c.withheld)
     & ~(trials.c.abstained | trials.c.cut_short)
@@ -104,9 +104,10 @@ def forget_judgements(transaction: Transaction, audit_id: int) -> None:
 
 def runs_of_other_judges(transaction: Transaction, ids: Sequence[int], judge: str) -> set[int]:
     others = sa.select(runs.c.id).where(runs.c.judge.is_distinct_from(judge))
-    chunks = (ids[at : at + _RUNS_PER_STATEMENT] for at in range(0, len(ids), _RUNS_PER_STATEMENT))
     return {
-        run for chunk in chunks for run in transaction.scalars(others.where(runs.c.id.in_(chunk)))
+        run
+        for chunk in chunks(ids)
+        for run in transaction.scalars(others.where(runs.c.id.in_(chunk)))
     }
 
 

@@ -9,13 +9,12 @@ import sqlalchemy as sa
 from auditor.contracts.rates import Count
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
-from auditor.store.dialect import insert_if_new
+from auditor.store.dialect import chunks, insert_if_new
 from auditor.store.runs import Run
 from auditor.store.schema import audits, findings, imports, queries, setups
 from auditor.store.totals import count_event, read_events
 
 _MOVES = "reserve_moves"
-_KEYS_PER_STATEMENT = 500
 
 
 class Import(NamedTuple):
@@ -74,9 +73,8 @@ def read_sent(transaction: Transaction, audit_ids: Collection[int]) -> Iterator[
 def read_texts(transaction: Transaction, audit_id: int, keys: Sequence[int]) -> Iterator[str]:
     """Read the texts of these queries, which the audit has asked."""
     own = sa.select(queries.c.text).filter_by(audit_id=audit_id)
-    for at in range(0, len(keys), _KEYS_PER_STATEMENT):
-        these = queries.c.key.in_(keys[at : at + _KEYS_PER_STATEMENT])
-        yield from transaction.scalars(own.where(these)).all()
+    for some in chunks(keys):
+        yield from transaction.scalars(own.where(queries.c.key.in_(some))).all()
 
 
 def save_finding(transaction: Transaction, run: Run, finding: StoredFinding) -> None:

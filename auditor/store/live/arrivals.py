@@ -1,25 +1,22 @@
 """Stores answers as they arrive. Writers hold the lock that `intake_of` names."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from auditor.model import Slice, Trial
 from auditor.store.database import Transaction
-from auditor.store.dialect import insert_new
+from auditor.store.dialect import chunks, insert_new
 from auditor.store.findings import grades_text
 from auditor.store.live.said import said_text
 from auditor.store.schema import answer_aliases, answer_texts, answers, slice_values
 from auditor.store.totals import add_totals
 
-T = TypeVar("T")
-
 MAX_SLICES = 100
 """Of one column. The last is `OTHER`, which takes every value that finds no room."""
 OTHER = "(other)"
-_PER_STATEMENT = 500
 
 
 class Arrival(NamedTuple):
@@ -40,11 +37,6 @@ def key_of(name: str) -> int:
     """Hash an id or a session, which may itself be private, to 64 bits."""
     digest = blake2b(name.encode(errors="backslashreplace"), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
-
-
-def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    """Split values into as many as one statement takes."""
-    return (items[at : at + _PER_STATEMENT] for at in range(0, len(items), _PER_STATEMENT))
 
 
 _LAST = sa.select(sa.func.max(answers.c.number)).where(answers.c.audit_id == sa.bindparam("audit"))

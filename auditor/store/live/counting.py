@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from auditor.model import Expectation, Outcome, Verdict
 from auditor.store.database import Transaction
+from auditor.store.dialect import chunks
 from auditor.store.findings import read_grades
-from auditor.store.live.arrivals import chunks
 from auditor.store.schema import answers, audits, trace_pieces
 
 Kind = str

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from auditor.model import Grade, Verdict
 from auditor.store.database import Transaction
-from auditor.store.live.arrivals import chunks
+from auditor.store.dialect import chunks
 from auditor.store.live.marks import HAS_TEXT, of_answer
 from auditor.store.schema import answer_aliases, answer_marks, answers
 

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from auditor.model import Thumbs
 from auditor.store.database import Transaction
-from auditor.store.live.arrivals import chunks
+from auditor.store.dialect import chunks
 from auditor.store.schema import answer_aliases, answer_texts, answers, feedback
 from auditor.store.totals import add_sums
 

@@ -6,7 +6,8 @@ from itertools import takewhile
 import sqlalchemy as sa
 
 from auditor.store.database import Transaction
-from auditor.store.live.arrivals import chunks, last_number
+from auditor.store.dialect import chunks
+from auditor.store.live.arrivals import last_number
 from auditor.store.schema import (
     answer_aliases,
     answer_marks,

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from auditor.store.database import Transaction
-from auditor.store.live.arrivals import chunks, key_of
+from auditor.store.dialect import chunks
+from auditor.store.live.arrivals import key_of
 from auditor.store.live.counting import KIND, Kind, within
 from auditor.store.schema import answer_aliases, answer_texts, answers
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from auditor.store.database import Transaction
-from auditor.store.live.arrivals import chunks
+from auditor.store.dialect import chunks
 from auditor.store.schema import changes, trace_pieces
 from auditor.store.totals import add_sums
 

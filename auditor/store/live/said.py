@@ -20,12 +20,11 @@ from auditor.model import (
     Verdict,
 )
 from auditor.store.database import Transaction
-from auditor.store.findings import read_findings
+from auditor.store.findings import as_json, read_findings
 from auditor.store.schema import answer_marks, answer_texts, answers
 
 SERVICE_FAILED = Failure(Cause.FLAGGED, "the service reported an error")
 _NUMBERS_PER_STATEMENT = 200
-_dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 _MARK = (
     sa.select(answer_marks.c.marked)
@@ -48,7 +47,7 @@ def said_text(trial: Trial) -> str:
     query, reply, sent_at, _, failure, _ = trial.observation
     said: dict[str, Any] = {"id": query.id}
     if trial.withheld:
-        return _dump(said)
+        return as_json(said)
     said["query"], said["answer"] = query.text, reply.answer
     more = {
         "time": sent_at,
@@ -60,7 +59,7 @@ def said_text(trial: Trial) -> str:
         "reason": not failure and trial.result.reason,
         "reasons": trial.findings and {f.check: f.reason for f in trial.findings if f.reason},
     }
-    return _dump(said | {name: each for name, each in more.items() if each})
+    return as_json(said | {name: each for name, each in more.items() if each})
 
 
 def read_answers(

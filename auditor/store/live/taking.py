@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from auditor.model import Verdict
 from auditor.store.database import Transaction
-from auditor.store.live.arrivals import chunks
+from auditor.store.dialect import chunks
 from auditor.store.live.counting import within
 from auditor.store.schema import answers, runs
 
