@@ -421,6 +421,14 @@ class IncidentKind(StrEnum):
     TEST = "test"
 
 
+class ClosedAs(StrEnum):
+    RECOVERED = "recovered"
+    CORRECTED = "corrected"
+    """People's marks or fixes showed that the rate was within its bound after all."""
+    WITHDRAWN = "withdrawn"
+    """What was wrong is not right again, but no longer pages: after a reset, say."""
+
+
 class Topic(NamedTuple):
     """What an incident is about. An audit has at most one open incident on each topic."""
 
@@ -458,3 +466,14 @@ class Incident(NamedTuple):
     opened_at: float
     why_blind: str | None = None
     """The reason that its page gave, if it is about blindness."""
+    acknowledged_by: str | None = None
+    acknowledged_at: float | None = None
+
+
+class Fixed(NamedTuple):
+    """A row that someone flagged or gave another reference, which is no change in the target."""
+
+    at: float
+    judged: Verdict
+    """What the judge said of its answer then."""
+    slices: tuple[Slice, ...] = ()

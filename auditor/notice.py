@@ -5,7 +5,7 @@ import shlex
 from dataclasses import asdict, dataclass, field
 from typing import Literal, Self
 
-from auditor.model import Topic
+from auditor.model import ClosedAs, Topic
 
 WHOLE_DAEMON = "*"
 """The `audit` of the notice that auditing has stopped. No audit can have that name."""
@@ -47,6 +47,7 @@ class Notice:
     labels: dict[str, str] = field(default_factory=dict)
     live: bool = False
     """Its audit takes live traffic."""
+    closed_as: ClosedAs | None = None
 
     @property
     def topic(self) -> Topic:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import getpass
 import json
 import os
 import signal
@@ -38,6 +39,12 @@ T = TypeVar("T")
 _EXIT_CODES = {"holding": 0, "breached": 3, "undecided": 4, "blind": 5}
 EXIT_CODES_HELP = "Exits 0 if holding, 3 if breached, 4 if undecided and 5 if blind."
 
+by_option = click.option(
+    "--by",
+    metavar="NAME",
+    default=getpass.getuser,
+    help="Who is doing this, for the record. Default: your login name.",
+)
 config_option = click.option(
     "--config",
     "-c",

@@ -11,7 +11,7 @@ from auditor.holdout.promoted import unescaped
 from auditor.holdout.queries import make_query
 from auditor.holdout.rows import Row, RowError
 from auditor.holdout.slices import Slicer
-from auditor.model import Expectation, Query
+from auditor.model import Expectation, Fixed, Query
 from auditor.settings.holdout import HoldoutSettings
 from auditor.settings.template import HISTORY
 
@@ -50,6 +50,8 @@ class Holdout:
     """Asked in every run, and not among `queries`: they were chosen, so are no fair sample."""
     held_back: Sequence[Query] = ()
     """Promoted from live traffic, and never asked, as nobody has yet said what is right."""
+    fixed: Sequence[Fixed] = ()
+    """One for each sampled row that a fix has changed, also once the file has that change."""
 
     def __iter__(self) -> Iterator[Query]:
         """Yield every query that a run may ask."""

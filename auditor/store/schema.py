@@ -16,7 +16,7 @@ from sqlalchemy import (
     column,
 )
 
-REVISION = "0009"
+REVISION = "0010"
 VERSION_TABLE = "auditor_version"
 
 metadata = MetaData()
@@ -309,6 +309,8 @@ incidents = Table(
     Column("cause", Text),  # Why the audit was blind.
     Column("recovered", Boolean),  # Runs closed it, and not a reset or an edit of the config.
     Column("orphaned", Boolean),  # A daemon's config lacks it, and no replica has objected yet.
+    Column("acknowledged_by", Text),
+    Column("acknowledged_at", Double),
     Index("incidents_by_close", "closed_at", "audit_id"),
     Index("incidents_by_audit", "audit_id", "opened_at"),
 )
@@ -350,7 +352,7 @@ spending = Table(
     Column("judge_asked_at", Double, nullable=False),
 )
 
-# Each verdict that was drawn for a person to mark. Only these can be marked: the sample is random.
+# Each verdict that was drawn at random for a person to mark, or that they picked out.
 reviews = Table(
     "reviews",
     metadata,
@@ -368,6 +370,8 @@ reviews = Table(
     Column("judge", Text),  # The key of the judge that gave `verdict` and the window's counts.
     Column("window_unsure", Integer),
     Column("check_name", Text),  # If it is about a check, whose version is then its `judge`.
+    Column("picked", Boolean),  # Then it is no part of a sample, and the window's counts are 0.
+    Column("action_id", Integer),  # Of the mark.
     Index("reviews_by_setup", "setup_id"),
     Index("reviews_by_trial", "run_id", "position"),
 )
@@ -486,7 +490,7 @@ check_jobs = Table(
     Column("grades", Text),
 )
 
-# The live answers that were drawn for a person to mark.
+# The live answers that were drawn for a person to mark, or that they picked out.
 answer_marks = Table(
     "answer_marks",
     metadata,
@@ -498,5 +502,53 @@ answer_marks = Table(
     Column("sizes", Text, nullable=False),  # JSON: each stratum's answers, at the draw.
     Column("marked", Text),
     Column("marked_at", Double),
+    Column("picked", Boolean),
+    Column("action_id", Integer),
+    Column("check_name", Text),  # If it is about a check, whose sides are then the strata.
+    Column("check_version", Text),
     Index("answer_marks_by_answer", "audit_id", "number"),
+)
+
+# What people did, on a page or by a command.
+actions = Table(
+    "actions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _of_audit(),
+    Column("at", Double, nullable=False),
+    Column("who", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("what", Text, nullable=False),
+    Column("subject", Text),  # An incident's key, or an answer's place.
+    Column("note", Text),
+    Column("form", Text),
+    Column("undone", Boolean, nullable=False),
+    UniqueConstraint("form", name="actions_once"),
+    Index("actions_by_audit", "audit_id", "id"),
+    Index("actions_by_subject", "subject"),
+    sqlite_autoincrement=True,
+)
+
+# The changes that are laid over an audit's hold-out file.
+fixes = Table(
+    "fixes",
+    metadata,
+    Column("action_id", Integer, ForeignKey("actions.id"), primary_key=True),
+    _of_audit(),
+    Column("details", Text, nullable=False),  # JSON.
+)
+
+# The rows of `reviews` and `answer_marks` that were drawn for the review queue.
+queue = Table(
+    "queue",
+    metadata,
+    Column("key", Text, primary_key=True),
+    _of_audit(),
+    Column("check_name", Text),
+    Column("drawn_at", Double, nullable=False),
+    Column("position", Integer, nullable=False),  # In its draw.
+    Column("holder", Text),  # The browser that was given it last.
+    Column("held_at", Double),
+    Column("skipped_by", Text, nullable=False),  # Browsers, with spaces between.
+    Index("queue_by_audit", "audit_id", "drawn_at"),
 )

@@ -211,7 +211,22 @@ def _0009(tables, audit, now):
     ]
 
 
-_STEPS = _0001, _0002, _0003, _0004, _0005, _0006, _0007, _0008, _0009
+def _0010(tables, audit, now):
+    _add(tables["incidents"], acknowledged_by="on call", acknowledged_at=now)
+    _add(tables["reviews"], picked=None, action_id=1)
+    _add(tables["answer_marks"], picked=True, action_id=1, check_name="tone", check_version="0a")
+    tables["actions"] = [
+        _row("id audit_id at who kind what", 1, 1, now, "on call", "mark", "marked q0 wrong")
+        | _row("subject note form undone", "5-0", "Why.", "f1", False)
+    ]
+    tables["fixes"] = [_row("action_id audit_id details", 1, 1, "{}")]
+    tables["queue"] = [
+        _row("key audit_id check_name drawn_at position", "r2", 1, "tone", now, 0)
+        | _row("holder held_at skipped_by", "b1", now, "b2")
+    ]
+
+
+_STEPS = _0001, _0002, _0003, _0004, _0005, _0006, _0007, _0008, _0009, _0010
 FORMATS = {add.__name__[1:]: add for add in _STEPS}
 
 
