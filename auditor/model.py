@@ -188,6 +188,8 @@ class Result(NamedTuple):
     """The judge's own verdict, if `verdict` is a person's mark."""
     turn: int | None = None
     """In a conversation that was not right, the turn that decided it, from 1."""
+    picked: bool = False
+    """The marked answer was picked out, and not drawn at random, so it stands for no other."""
 
     @classmethod
     def of_failure(cls, failure: Failure) -> "Result":
@@ -240,6 +242,13 @@ class Finding(NamedTuple):
     """If a model has just given it, the name under which it is worth keeping."""
     judged: Grade | None = None
     """The check's own grade, if `grade` is a person's mark."""
+    picked: bool = False
+
+    def marked(self, grade: Grade, *, picked: bool) -> "Finding":
+        """Return it with a person's mark in place of its grade."""
+        reason = f"a person marked it {grade}; the check said {self.grade}: {self.reason}"
+        reason = reason.rstrip(": ")
+        return self._replace(grade=grade, judged=self.grade, reason=reason, picked=picked)
 
     @property
     def why(self) -> str:
@@ -253,6 +262,7 @@ class Graded(NamedTuple):
     version: str
     grade: Grade
     judged: Grade | None = None
+    picked: bool = False
 
     @property
     def standard(self) -> str:
@@ -271,7 +281,7 @@ Grades = tuple[Graded, ...]
 @lru_cache(maxsize=256)
 def grades_of(findings: tuple[Finding, ...]) -> Grades:
     due = (each for each in findings if each.grade is not Grade.EXEMPT)
-    return tuple(Graded(each.check, each.version, each.grade, each.judged) for each in due)
+    return tuple(Graded(f.check, f.version, f.grade, f.judged, f.picked) for f in due)
 
 
 class Outcome(NamedTuple):
@@ -285,13 +295,20 @@ class Outcome(NamedTuple):
     checks: Grades = ()
     complained: bool = False
     """A live answer's latest feedback is a thumbs-down."""
+    picked: bool = False
 
     @property
     def before_marks(self) -> "Outcome":
         if not (self.judged or self.checks):
             return self
         checks = tuple([each.before_marks for each in self.checks])
-        return self._replace(verdict=self.judged or self.verdict, judged=None, checks=checks)
+        verdict = self.judged or self.verdict
+        return self._replace(verdict=verdict, judged=None, checks=checks, picked=False)
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether its verdict is a mark on an answer that was drawn at random."""
+        return bool(self.judged) and not self.picked
 
     def graded_by(self, check: str | None) -> Graded | None:
         return next((each for each in self.checks if each.check == check), None)
@@ -339,7 +356,7 @@ class Trial(NamedTuple):
         seen, result = self.observation, self.result
         facts = result.verdict, seen.query.expects, seen.reply.cache_hit, result.judged
         complained = self.feedback is not None and self.feedback.is_complaint
-        return Outcome(*facts, self.grades if self.findings else (), complained)
+        return Outcome(*facts, self.grades if self.findings else (), complained, result.picked)
 
     @property
     def paid_tokens(self) -> list[int]:
@@ -477,3 +494,5 @@ class Fixed(NamedTuple):
     judged: Verdict
     """What the judge said of its answer then."""
     slices: tuple[Slice, ...] = ()
+    is_flagged: bool = False
+    """It has left the hold-out. Set this for a row with a standing flag."""

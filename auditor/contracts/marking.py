@@ -143,4 +143,5 @@ def summarise(sample: Sample, tally: Tally) -> Reviewed | None:
         point = f * wrong.share + (1 - f) * (1 - rest.share)
         agreement = Figure(point, (min(low, point), max(high, point)))
     a_side, u_side, r_side = (Proportion(sum(each), len(each)) for each in marks)
-    return Reviewed(a_side, u_side, r_side, sum(each.marked for each in sides), agreement)
+    standing = sum(each.marked + each.picked for each in sides)
+    return Reviewed(a_side, u_side, r_side, standing, agreement)

@@ -37,6 +37,10 @@ class Rule:
     budget_s: float | None = None
     """For live traffic, the time for one false page: half the detector's, half the window's."""
 
+    @property
+    def is_unproven(self) -> bool:
+        return self.page_when == "unproven"
+
 
 class Move(Enum):
     OPENS = auto()
@@ -138,10 +142,6 @@ class Step:
         return [Unseen.IGNORED if at in self.warmed else each for at, each in enumerate(self.seen)]
 
     @property
-    def _is_unproven(self) -> bool:
-        return self.rule.page_when == "unproven"
-
-    @property
     def _has_run_out(self) -> bool:
         return self.contract.first_ask and not self.seen
 
@@ -202,7 +202,7 @@ class Step:
         contract, point = self.contract, change_point(detector)
         if (count := self.window(point)).n < contract.min_queries:
             return detector, (watch, None)
-        if self._is_unproven:
+        if self.rule.is_unproven:
             # Only a streak decides here, but it should not wait for old trials to leave the window.
             moved = contract.is_breached(count) and contract.is_holding(self.window(watch.cut))
             return (), (replace(watch, cut=point) if moved else watch, None)
@@ -221,7 +221,7 @@ class Step:
         if (contract := self.contract).rate == FAILURES:  # An outage that is over is no blindness.
             return watch, None
         count = self.window(watch.cut)
-        k, n, *_ = contract.at_best(count)
+        k, n, *_ = contract.at_best(contract.estimate(count))
         bad = (k, n, contract.threshold)
         if contract.bound == "min":
             bad = (n - k, n, 1 - contract.threshold)
@@ -243,7 +243,7 @@ class Step:
         if rule.budget_trials and not self._has_only_window:
             return watch, None
         count = self.window(watch.cut)
-        unproven = self._is_unproven and not self._has_run_out
+        unproven = self.rule.is_unproven and not self._has_run_out
         across = not contract.is_holding(count) if unproven else contract.is_breached(count)
         watch = self._extended(watch, across)
         own, confirmed = watch.streak_count, watch.streak_runs >= rule.confirm_runs
@@ -279,7 +279,7 @@ class Step:
         if (count := self.window(point := change_point(detector))).n < contract.min_queries:
             return watch, None
         watch = replace(watch, detector=())
-        if self._is_unproven:
+        if self.rule.is_unproven:
             moved = contract.is_holding(count) and not contract.is_holding(self.window(watch.cut))
             return replace(watch, cut=point) if moved else watch, None
         if not self._is_within(count, watch, contract):
@@ -294,7 +294,7 @@ class Step:
         watch = self._extended(
             watch,
             contract.is_holding(count)
-            if self._is_unproven
+            if self.rule.is_unproven
             else self._is_within(count, watch, contract),
         )
         # A rate just past its bound dips under it by chance, and would close and page again.
@@ -304,7 +304,7 @@ class Step:
         own = None if self._has_only_window or watch.unconfirmed else watch.streak_count
         if own and not self._is_within(own, watch, scaled):
             return watch, None
-        if self._is_unproven:
+        if self.rule.is_unproven:
             return watch, Transition(Move.CLOSES, "The contract has been shown to hold.")
         if own and not scaled.is_holding(_excusing(own, watch, scaled)):
             watch = replace(watch, doubts=min(watch.doubts + 1, MAX_DOUBTS))

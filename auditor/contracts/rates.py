@@ -115,6 +115,7 @@ VERDICT_OF = {
     Grade.PASS: Verdict.CORRECT,
 }
 """To people's marks, a check is a judge that gives these verdicts."""
+GRADE_OF = {verdict: grade for grade, verdict in VERDICT_OF.items()}
 
 
 def _fails(check: str, outcome: Outcome) -> bool | Unseen:
@@ -165,10 +166,13 @@ def is_graded(rate: str) -> bool:
 
 def as_judged(rate: str, outcome: Outcome) -> Outcome:
     """Recast an outcome so that `falsification_rate` counts what a check's rate does."""
+    if not check_of(rate):
+        return outcome
     graded = outcome.graded_by(check_of(rate))
     if graded and graded.grade in VERDICT_OF:
         judged = VERDICT_OF[graded.judged] if graded.judged else None
-        return Outcome(VERDICT_OF[graded.grade], Expectation.ANSWER, outcome.cache_hit, judged)
+        verdict = VERDICT_OF[graded.grade]
+        return Outcome(verdict, Expectation.ANSWER, outcome.cache_hit, judged, picked=graded.picked)
     is_hidden = observe(rate, outcome) is Unseen.FAILED
     return Outcome(Verdict.ERROR, Expectation.ANSWER if is_hidden else Expectation.UNKNOWN)
 

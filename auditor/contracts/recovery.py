@@ -1,4 +1,4 @@
-"""Tells a recovery from a fault that has gone out of sight, behind failures or declines."""
+"""Tells a recovery from a fault that has gone out of sight, or was never there."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -20,6 +20,10 @@ class Fault(NamedTuple):
     """The keys of a sample of the queries that went badly, less those seen to go well since."""
     share_each: float
     """The share of all queries that each of them stands for."""
+    judged: Share | None = None
+    """The bad answers, by the judge's or the check's own verdicts."""
+    counted: float = 0
+    """Their share as people's marks had it."""
 
     @classmethod
     def of(cls, contract: Contract, window: Tally, bad: Sequence[int], among: int) -> "Fault":
@@ -31,6 +35,20 @@ class Fault(NamedTuple):
 
     def after(self, gone_well: Collection[int]) -> "Fault":
         return self._replace(queries=[key for key in self.queries if key not in gone_well])
+
+    def is_corrected(self, most: float, judged: Share, counted: float, edited: int) -> bool:
+        """Say whether people's marks and fixes brought the bad answers to `most`, not the target.
+
+        `judged` and `counted` are today's, and `edited` of its queries have left the hold-out.
+        """
+        k, n = min(judged[0] + round(edited * self.share_each * judged[1]), judged[1]), judged[1]
+        before = self.judged or (k, n)
+        then, now = before[0] / before[1], k / n
+        cleared_then, cleared_now = then - self.counted if self.judged else 0, now - counted
+        if now - cleared_then <= most or cleared_now <= cleared_then:
+            return False
+        # It took both if the target is clearly better, and was past its bound even by these marks.
+        return then - cleared_now <= most or not is_above(before, (k, n), _CLEARLY)
 
     def behind_failures(self, counted: Count) -> float:
         """Return the share that new failures may hide: no more than has yet to be seen mended."""

@@ -20,7 +20,7 @@ from auditor.contracts.rates import (
     observe,
     tally_as_judged,
 )
-from auditor.model import Outcome, Verdict
+from auditor.model import Expectation, Fixed, Outcome, Verdict
 from auditor.stats.correction import Baseline, Stratum, correct, is_weak
 from auditor.stats.differences import newcombe
 
@@ -29,6 +29,8 @@ T = TypeVar("T")
 ENOUGH_ON_A_SIDE = 20
 CARRIED_WITHIN = (0.001, 0.999)
 WRONG, UNSURE, REST = SIDES = range(3)
+VERDICT_ON = Verdict.WRONG, Verdict.UNSURE, Verdict.CORRECT
+"""A verdict that falls on each side."""
 
 _SIDE_OF: dict[bool | Unseen, int] = {True: WRONG, Unseen.UNSURE: UNSURE, False: REST}
 _MOST_CHANGED_IF_FRESH = 0.1
@@ -61,6 +63,19 @@ class Review(NamedTuple):
     """Its mark, and what today's judge says of it."""
     changed: bool | None = None
     """Whether its query now gets another answer. None if that query is not being counted."""
+    accepted: tuple[int, ...] = (0, 0, 0)
+    """How many rows of each side have since been given their answer as a reference."""
+
+    def after(self, fixes: Iterable[Fixed]) -> "Review":
+        """Allow for the fixes since its draw, which move the judge's sides as a recovery would."""
+        since = Counter(
+            (each.is_flagged, side_of(Outcome(each.judged, Expectation.ANSWER)))
+            for each in fixes
+            if each.at > self.drawn_at
+        )
+        wrong, unsure, rest = (max(self.sizes[s] - since[True, s], s == self.side) for s in SIDES)
+        accepted = tuple(since[False, side] for side in SIDES)
+        return self._replace(sizes=(wrong, unsure, rest), accepted=accepted)
 
 
 class Sample:
@@ -137,7 +152,7 @@ class Sample:
 
     def strata(self, rate: str, tally: Tally) -> tuple[Stratum, ...]:
         """Describe each side. For a rate of right answers, the rest that declined come fourth."""
-        found = [[0.0, 0.0, 0, 0, 0] for _ in range(3 if rate == FALSIFICATION_RATE else 4)]
+        found = [[0.0, 0.0, 0, 0, 0, 0, 0] for _ in range(3 if rate == FALSIFICATION_RATE else 4)]
 
         def stratum_of(outcome: Outcome) -> int | None:
             side = side_of(outcome)
@@ -159,8 +174,10 @@ class Sample:
         for outcome, times in tally.items():
             if (stratum := stratum_of(outcome)) is not None:
                 found[stratum][2] += times
-                found[stratum][3] += times * bool(outcome.judged and observe(rate, outcome) is True)
-                found[stratum][4] += times * bool(outcome.judged)
+                if outcome.judged:
+                    at = 5 if outcome.picked else 3
+                    found[stratum][at] += times * (observe(rate, outcome) is True)
+                    found[stratum][at + 1] += times
         return tuple(Stratum(round(k, 9), round(n, 9), *map(int, now)) for k, n, *now in found)
 
     @cached_property
@@ -179,9 +196,9 @@ class Sample:
                     moved = fmean(each in SIDES[: last + 1] for each in today)
                     variances[last] += share**2 * moved * (1 - moved) / len(today)
         size = fmean(sum(each.sizes) for each in self.reviews)
-        return Baseline(
-            tuple(shares), size, _changed(self.reviews), tuple(variances), _excess(self.reviews)
-        )
+        accepted = (fmean(each.accepted[side] for each in self.reviews) / size for side in SIDES)
+        changed, excess = _changed(self.reviews), _excess(self.reviews)
+        return Baseline(tuple(shares), size, changed, tuple(variances), excess, tuple(accepted))
 
     @property
     def _is_outdated(self) -> bool:

@@ -1,14 +1,15 @@
 """Shares marks out among live answers, suspect ones more often, and weighs them back."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES
-from auditor.contracts.rates import FALSIFICATION_RATE, Count, Tally, count
+from auditor.contracts.rates import FALSIFICATION_RATE, GRADE_OF, Count, Tally, count, rate_of
+from auditor.contracts.reviews import VERDICT_ON, Review, Sample
 from auditor.model import Expectation, Grade, Outcome, Verdict
 from auditor.stats.strata import Drawn, pool, weigh
-from auditor.store.live.marks import Mark
+from auditor.store.live.marks import THE_ANSWER, Mark
 
 COMPLAINED, FAILED_A_CHECK, REST = STRATA = range(3)
 _EXTRA_FOR_SUSPECTS = 0.25
@@ -20,7 +21,8 @@ def stratum_of(outcome: Outcome) -> int | None:
         return None
     if outcome.complained:
         return COMPLAINED
-    return FAILED_A_CHECK if any(each.grade is Grade.FAIL for each in outcome.checks) else REST
+    grades = (each.grade for each in outcome.before_marks.checks)
+    return FAILED_A_CHECK if Grade.FAIL in grades else REST
 
 
 def stratum_sizes(tally: Tally) -> list[int]:
@@ -35,6 +37,41 @@ def allot(sizes: Sequence[int], left: Sequence[int], marks: int) -> list[int]:
         room = (s for s in STRATA if given[s] < left[s])
         given[min(room, key=lambda s: given[s] / weights[s])] += 1
     return given
+
+
+def with_mark(outcome: Outcome, mark: Mark) -> Outcome:
+    """Put a mark in place of an answer's verdict, or of its check's grade."""
+    if mark.about == THE_ANSWER:
+        judged = outcome._replace(judged=outcome.verdict, picked=mark.picked)
+        return judged._replace(verdict=mark.marked, expects=Expectation.ANSWER)
+    grades = (
+        each._replace(grade=GRADE_OF[mark.marked], judged=each.grade, picked=mark.picked)
+        if each[:2] == mark.about
+        else each
+        for each in outcome.checks
+    )
+    return outcome._replace(checks=tuple(grades))
+
+
+def check_samples(marks: Sequence[Mark], window: range) -> Sample:
+    """Return the marks as a measure of each check, for a window with these answers' numbers.
+
+    They measure the check and not the traffic, so they outlast their answers.
+    """
+    drawn = [each for each in marks if each.about != THE_ANSWER and not each.picked]
+    newest = {each.drawn_at: each.number for each in sorted(drawn, key=lambda each: each.number)}
+    reviews = defaultdict(list)
+    for each in sorted(drawn, key=lambda each: each.drawn_at):
+        (check, version), (wrong, unsure, rest) = each.about, each.sizes
+        outcome = Outcome(each.marked, Expectation.ANSWER, None, VERDICT_ON[each.stratum])
+        is_stale = (
+            each.number not in window or newest[each.drawn_at] not in window[len(window) // 2 :]
+        )
+        review = Review(
+            each.drawn_at, version, each.stratum, (wrong, unsure, rest), outcome, is_stale
+        )
+        reviews[rate_of(check or "")].append(review)
+    return Sample((), {rate: Sample(each) for rate, each in reviews.items()})
 
 
 def drawn_from(marks: Sequence[Mark], number: int) -> list[Mark]:

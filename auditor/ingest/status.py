@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from auditor.contracts.contract import State
-from auditor.contracts.rates import COMPLAINT_RATE, ERROR_RATE, FALSIFICATION_RATE, JUDGED_RATES
+from auditor.contracts.marking import marks_to_settle
+from auditor.contracts.rates import (
+    COMPLAINT_RATE,
+    ERROR_RATE,
+    FALSIFICATION_RATE,
+    JUDGED_RATES,
+    check_of,
+)
 from auditor.contracts.standing import Standing, Traffic
 from auditor.ingest.audit import LiveAudit
 from auditor.ingest.window import LiveWindow, read_live_window
@@ -57,6 +64,11 @@ def take_live_reading(transaction: Transaction | None, audit: LiveAudit, now: fl
         counts,
         last_run=last_run(transaction, window.setup, since=window.stored.reset_at or 0),
         latest=window.latest(recent),
+        marks_wanted={
+            each.scope: marks_to_settle(each, window.sample, window.tally_for(each))
+            for each in audit.contracts
+            if check_of(each.rate)
+        },
         doubts={
             each: next(iter(window.lapses(None)), None) or doubt_of(window, recent, each)
             for each in (None, *audit.contracts)

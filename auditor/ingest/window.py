@@ -1,8 +1,9 @@
 """Reads a live audit's window, one answer of each session, at a cost that its size doesn't set."""
 
+import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from itertools import islice
 
 from auditor.contracts.blindness import MUTE_MIN_QUERIES, BlindCause, Blindness
@@ -18,18 +19,19 @@ from auditor.contracts.rates import (
 )
 from auditor.ingest.audit import FINGERPRINT, LiveAudit
 from auditor.ingest.ledger import Ledger
-from auditor.ingest.marks import drawn_from, marked_count
+from auditor.ingest.marks import check_samples, drawn_from, marked_count, with_mark
 from auditor.model import Expectation, Outcome, Place, RunStatus, RunSummary, Scope, Slice, Trial
 from auditor.monitor.memory import Memory
 from auditor.monitor.window import Entry, Which, Window, tally_of
 from auditor.printable import timestamp
+from auditor.stats.strata import shuffled
 from auditor.store.assessments import read_memory, read_watches
 from auditor.store.audits import Setup, StoredAudit, find_setup, read_audit
 from auditor.store.database import Transaction
 from auditor.store.live import counting
 from auditor.store.live.arrivals import read_slices
 from auditor.store.live.counting import Counted, Kind
-from auditor.store.live.marks import Mark, read_marks
+from auditor.store.live.marks import THE_ANSWER, Mark, read_marks
 from auditor.store.live.pieces import read_textless
 from auditor.store.live.said import SERVICE_FAILED, read_answers
 
@@ -37,6 +39,7 @@ _NEWEST, _NEWEST_AMONG = 2_000, 50_000
 """The newest entries are so many, out of so many answers at most: a session may have no end."""
 _MOST_EVIDENCE = 500
 _RECENT = 100
+_TRIED_AT_ONCE, _RARE_ONE_IN = 500, 1_000
 _FEWEST_IN_AN_OUTAGE = 5
 
 
@@ -72,8 +75,14 @@ class LiveWindow(Window):
         self.outcome: Callable[[Kind], Outcome] = cache(self._under_todays_checks)
         self._parts = cache(self._slices_of)
         memory = Memory.from_json(read_memory(transaction, stored.id))
+        current = {THE_ANSWER, *((each.name, each.version) for each in audit.checks)}
+        marks = read_marks(transaction, stored.id, since=self.since)
+        self._all_marks = [each for each in marks if each.about in current]
+        self.marks = [m for m in self._all_marks if m.about == THE_ANSWER and not m.picked]
+        """Those that measure the answers. A draw counts for as long as an answer does."""
+        sample = check_samples(self._all_marks, ledger.numbers)
         super().__init__(
-            self.audit.terms, (), tuple, read_watches(transaction, setup), None, memory
+            self.audit.terms, (), tuple, read_watches(transaction, setup), sample, memory
         )
 
     def kinds(self, cut: Place | None, part: Slice | None) -> Counter[Kind]:
@@ -85,7 +94,54 @@ class LiveWindow(Window):
             self._tallies[key] = tally = Counter[Outcome]()
             for kind, times in self.kinds(cut, part).items():
                 tally[self.outcome(kind)] += times
+            for each in self.marked(cut, part):
+                tally[self.outcome(each.kind)] -= 1
+                tally[self._as_counted(each)] += 1
+            self._tallies[key] = +tally
         return self._tallies[key]
+
+    def marked(self, cut: Place | None, part: Slice | None) -> Iterator[Counted]:
+        """Yield the answers that stand for their sessions, and have a mark."""
+        since = (each for each in self._marked if not cut or each.number >= cut.position)
+        return (each for each in since if part in (None, *self._parts(each.slices)))
+
+    def as_marked(self, answer: Counted) -> Outcome:
+        return reduce(with_mark, self._marks_on.get(answer.number, ()), self.outcome(answer.kind))
+
+    def _as_counted(self, answer: Counted) -> Outcome:
+        """Leave unjudged an answer with no verdict of the service's: its mark counts by weight."""
+        own = self.outcome(answer.kind)
+        if answer.number not in self._marks_on:
+            return own
+        marked = self.as_marked(answer)
+        return marked if own.expects is Expectation.ANSWER else own._replace(checks=marked.checks)
+
+    @cached_property
+    def _marks_on(self) -> dict[int, list[Mark]]:
+        found: dict[int, list[Mark]] = {}
+        for each in self._all_marks:
+            found.setdefault(each.number, []).append(each)
+        return found
+
+    @cached_property
+    def _marked(self) -> list[Counted]:
+        numbers = [each for each in self._marks_on if each in self.ledger.numbers]
+        return counting.read_counted(self._transaction, self.stored.id, numbers)
+
+    def draw(
+        self, cut: Place | None, is_wanted: Callable[[Outcome], bool], chance: random.Random
+    ) -> Iterator[Entry]:
+        """Yield only answers whose text is there. Common ones are found by trying numbers."""
+        kinds = {k: n for k, n in self.kinds(cut, None).items() if is_wanted(self.outcome(k))}
+        numbers = range(max(self.ledger.floor, cut.position if cut else 0), self.ledger.taken + 1)
+        order = (numbers[at] for at in shuffled(len(numbers), chance))
+        tries: Iterable[Sequence[int]] = iter(lambda: [*islice(order, _TRIED_AT_ONCE)], [])
+        if sum(kinds.values()) * _RARE_ONE_IN < len(numbers):
+            tries = [numbers]
+        for some in tries if kinds else ():
+            found = counting.read_drawable(self._transaction, self.stored.id, some, kinds)
+            chance.shuffle(found)
+            yield from (each for each in self.entries_of(found) if is_wanted(each.outcome))
 
     def count(self, rate: str) -> Count:
         if rate not in JUDGED_RATES:
@@ -99,11 +155,6 @@ class LiveWindow(Window):
 
     def is_marked(self, contract: Contract) -> bool:
         return contract.rate in JUDGED_RATES and contract.is_correctable and bool(self.marks)
-
-    @cached_property
-    def marks(self) -> list[Mark]:
-        """A draw counts for as long as an answer does."""
-        return read_marks(self._transaction, self.stored.id, since=self.since)
 
     def marks_since(self, cut: Place | None) -> list[Mark]:
         return drawn_from(self.marks, cut.position) if cut else self.marks
@@ -161,8 +212,10 @@ class LiveWindow(Window):
         return read_answers(self._transaction, self.stored.id, (each.position for each in places))
 
     def entries_of(self, answers: Iterable[Counted]) -> list[Entry]:
-        parts, outcome = self._parts, self.outcome
-        return [Entry(Place(0, n), n, None, parts(ids), outcome(kind)) for n, ids, kind in answers]
+        parts, outcome = self._parts, self._as_counted
+        return [
+            Entry(Place(0, a.number), a.number, None, parts(a.slices), outcome(a)) for a in answers
+        ]
 
     def recent(self) -> RunSummary:
         """Sum up the newest answers as a run. A real one may have too few to show anything."""

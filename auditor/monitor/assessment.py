@@ -41,13 +41,13 @@ def assess(
     window.memory.take_up(setup.id)
     paging = {topic: opening.threshold for topic, opening in pager.paging.items()}
     for change in decide(window, run, paging):
-        (move, reason, since), contract, blindness, recovered, runs, rows = change
+        (move, reason, since), contract, blindness, closed_as, runs, rows = change
         facts: dict[str, Any] = {"version_change": last_change(transaction, setup)}
         if contract:
             count = window.count_for(contract, window.cut(contract.scope))
             facts |= notices.figures(terms.audit, contract, count)
         if move is Move.CLOSES:
-            pager.close(change.topic, reason, recovered=recovered, **facts)
+            pager.close(change.topic, reason, closed_as, **facts)
             continue
         facts["since"] = since and assessments.asked_at(transaction, since, setup.audit_id)
         if contract:

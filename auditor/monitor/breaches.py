@@ -6,16 +6,22 @@ from functools import partial
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Move, Rule, Transition
-from auditor.contracts.rates import Unseen, count_before_marks, count_declines, observe
+from auditor.contracts.rates import Count, Unseen, count_before_marks, count_declines, observe
 from auditor.contracts.recovery import Fault
 from auditor.contracts.reviews import carried_threshold
-from auditor.contracts.unsure import next_usual, unsure_share
+from auditor.contracts.unsure import Share, next_usual, unsure_share
 from auditor.contracts.watch import Watch
-from auditor.model import Topic
+from auditor.model import ClosedAs, Topic
 from auditor.monitor.change import Change, EndedRun, Paging
 from auditor.monitor.doubts import allows_declining, hidden
 from auditor.monitor.window import Window
 from auditor.stats.percent import setting_percent
+
+_CORRECTED = Transition(
+    Move.CLOSES,
+    "Corrected, and not recovered: people's marks, or their changes to the hold-out, put the rate "
+    "within its bound. No change in the target accounts for it.",
+)
 
 
 def decide_breaches(window: Window, run: EndedRun, paging: Paging) -> Iterator[Change]:
@@ -30,10 +36,16 @@ def decide_breaches(window: Window, run: EndedRun, paging: Paging) -> Iterator[C
         if is_open := Topic.breach(scope) in paging:
             fault = faults.get(scope) or _fault(window, contract)
             faults[scope] = fault.after(_gone_well(run.new, contract))
-        if not (transition := _advance(window, run, contract, rule, is_open)):
+        transition = _advance(window, run, contract, rule, is_open)
+        is_corrected = is_open and _is_corrected(window, contract, faults[scope])
+        # Marks are no new trials, so there is no streak of runs to wait for.
+        if is_corrected and _holds_in_sight(window, contract):
+            transition = _CORRECTED
+        if not transition:
             continue
         if transition.move is Move.CLOSES:
-            yield _closing(window, contract, transition, paging[Topic.breach(scope)])
+            closing = _CORRECTED if is_corrected else transition
+            yield _closing(window, contract, closing, paging[Topic.breach(scope)])
             del faults[scope]
         else:
             usual = faults[scope][:2] if is_open else ()
@@ -56,11 +68,6 @@ def _advance(
         share = unsure_share(judged, contract)
         usual = next_usual(usual, share, is_holding=contract.is_holding(now))
     is_guarded = window.terms.guards_cache and contract.is_about_answers
-
-    def out_of_sight(newest: int) -> float:
-        failed, declined = hidden(window, contract, newest)
-        return failed + (0 if declined and allows_declining(window, contract) else declined)
-
     step = run.step(window, contract, rule, is_open=is_open)
     step = replace(
         step,
@@ -71,16 +78,54 @@ def _advance(
         uncached=partial(window.count_uncached, contract)
         if is_guarded and not contract.first_ask
         else None,
-        hidden=out_of_sight,
+        hidden=partial(_out_of_sight, window, contract),
     )
     window.watches[scope], change = step.advance(replace(watch, usual_unsure=usual, judge=judge))
     return change
 
 
+def _out_of_sight(window: Window, contract: Contract, newest: int) -> float:
+    failed, declined = hidden(window, contract, newest)
+    return failed + (0 if declined and allows_declining(window, contract) else declined)
+
+
+def _holds_in_sight(window: Window, contract: Contract) -> bool:
+    """Say whether a contract holds, and would if what has gone out of sight were bad."""
+    count = window.count_for(contract, window.cut(contract.scope))
+    if not contract.is_holding(count):
+        return False
+    unseen = _out_of_sight(window, contract, count.n + count.failed)
+    share = contract.estimate(count).k / count.n
+    return contract.allows(share + unseen if contract.bound == "max" else share - unseen)
+
+
 def _fault(window: Window, contract: Contract) -> Fault:
     since, among = window.against(contract, window.cut(contract.scope))
     bad = [e.key for e in since if observe(contract.rate, e.outcome) is (contract.bound == "max")]
-    return Fault.of(contract, window.tally_since(None, contract.slice), bad, among)
+    fault = Fault.of(contract, window.tally_since(None, contract.slice), bad, among)
+    judged, counted = _bad_answers(window, contract)
+    return fault._replace(judged=judged, counted=counted)
+
+
+def _bad_answers(window: Window, contract: Contract) -> tuple[Share | None, float]:
+    """Count what goes against a contract before people's marks, and give its share after them."""
+    tally, is_unproven = window.tally_for(contract), window.terms.contracts[contract].is_unproven
+
+    def bad(count: Count) -> int:
+        k = contract.at_best(count).k
+        return (k if contract.bound == "max" else count.n - k) + count.unsure * is_unproven
+
+    if not (judged := count_before_marks(contract.rate, tally)).n:
+        return None, 0
+    marked = contract.estimate(window.sample.count_for(contract, tally))
+    return (bad(judged), judged.n), bad(marked) / max(marked.n, 1)
+
+
+def _is_corrected(window: Window, contract: Contract, fault: Fault) -> bool:
+    judged, counted = _bad_answers(window, contract)
+    most = contract.threshold if contract.bound == "max" else 1 - contract.threshold
+    edited = sum(map(window.has_left, fault.queries))
+    return bool(judged and fault.is_corrected(most, judged, counted, edited))
 
 
 def _gone_well(new: Window, contract: Contract) -> set[int]:
@@ -108,5 +153,6 @@ def _closing(
     elif declined and not contract.allows(share + declined):
         why = "the target declines where it used to answer, within its contract on that."
     else:
-        return Change(transition, contract)
+        how = ClosedAs.CORRECTED if transition is _CORRECTED else ClosedAs.RECOVERED
+        return Change(transition, contract, closed_as=how)
     return Change(transition, contract).without_recovery(why)

@@ -11,7 +11,7 @@ from auditor.contracts.contract import Contract
 from auditor.contracts.must_pass import MUST_PASS, RowStanding
 from auditor.contracts.paging import Rule, Step, Transition
 from auditor.contracts.rates import Unseen, observe
-from auditor.model import BLINDNESS, Place, RunStatus, RunSummary, Topic
+from auditor.model import BLINDNESS, ClosedAs, Place, RunStatus, RunSummary, Topic
 from auditor.monitor.window import Window
 
 _SHORTEST_BURST = 8
@@ -73,8 +73,7 @@ class Change(NamedTuple):
     contract: Contract | None = None
     """None if it is about blindness, or must-pass rows."""
     blindness: Blindness | None = None
-    recovered: bool = True
-    """False if it closes though what was wrong is not right again."""
+    closed_as: ClosedAs = ClosedAs.RECOVERED
     runs: int = 1
     """How many of the latest runs the blindness spans, if no trial marks its start."""
     rows: Sequence[RowStanding] | None = None
@@ -89,4 +88,4 @@ class Change(NamedTuple):
     def without_recovery(self, why: str) -> "Change":
         """Return this close, saying why it is no recovery."""
         transition = self.transition._replace(reason=f"No recovery was measured: {why}")
-        return self._replace(transition=transition, recovered=False)
+        return self._replace(transition=transition, closed_as=ClosedAs.WITHDRAWN)

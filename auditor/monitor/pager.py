@@ -5,7 +5,7 @@ from typing import Any
 from uuid import uuid4
 
 from auditor.contracts.blindness import BlindCause
-from auditor.model import Place, Topic
+from auditor.model import ClosedAs, Place, Topic
 from auditor.monitor.notices import resolved, status_link
 from auditor.monitor.terms import Terms
 from auditor.notice import Notice
@@ -67,11 +67,14 @@ class Pager:
         self._open.append(notice)
         self.notices.append(notice)
 
-    def close(self, topic: Topic, reason: str, *, recovered: bool = True, **facts: Any) -> None:
+    def close(
+        self, topic: Topic, reason: str, how: ClosedAs = ClosedAs.RECOVERED, **facts: Any
+    ) -> None:
         """Close the incidents on a topic."""
         for opening in [each for each in self._open if each.topic == topic]:
             self._open.remove(opening)
-            notice, now = resolved(opening, reason, self._now, **facts), self._now
+            notice = resolved(opening, reason, self._now, closed_as=how, **facts)
+            now, recovered = self._now, how is ClosedAs.RECOVERED
             incidents.close(self._transaction, self._audit_id, notice, now, recovered=recovered)
             self.notices.append(notice)
 
@@ -88,7 +91,8 @@ def withdraw(
 ) -> list[Notice]:
     """Close an audit's incidents, but for those to `keep`, though no recovery was measured."""
     still_open = incidents.read_open(transaction, audit_id)
-    notices = [resolved(each, reason, now) for each in still_open if each.topic not in keep]
+    leaving = (each for each in still_open if each.topic not in keep)
+    notices = [resolved(each, reason, now, closed_as=ClosedAs.WITHDRAWN) for each in leaving]
     for notice in notices:
         incidents.close(transaction, audit_id, notice, now, recovered=False)
     return notices

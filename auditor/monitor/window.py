@@ -1,8 +1,8 @@
 """Holds the observations that count at one moment, and adds them up."""
 
+import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from operator import attrgetter
@@ -13,10 +13,8 @@ from auditor.contracts.contract import Contract
 from auditor.contracts.must_pass import RowStanding, stand_rows
 from auditor.contracts.rates import (
     CACHE_HIT_RATE,
-    FALSIFICATION_RATE,
     Count,
     Tally,
-    as_judged,
     count_declines,
 )
 from auditor.contracts.reviews import Sample
@@ -24,6 +22,7 @@ from auditor.contracts.watch import Watch
 from auditor.model import Outcome, Place, RunSummary, Scope, Slice
 from auditor.monitor.memory import Memory
 from auditor.monitor.terms import Terms
+from auditor.stats.strata import shuffled
 
 Which = Literal["latest", "first", "uncached"]
 
@@ -145,26 +144,16 @@ class Window:
         whole = {Scope(rate): self.count(rate) for rate in self.terms.rates}
         return whole | {c.scope: self.count_for(c, self.cut(c.scope)) for c in self.terms.contracts}
 
-    def of_check(self, rate: str) -> "Window":
-        """Recast it so that a check stands as its judge, and what that fails as wrong answers."""
+    def draw(
+        self, cut: Place | None, is_wanted: Callable[[Outcome], bool], chance: random.Random
+    ) -> Iterator[Entry]:
+        """Yield the entries that have some outcomes, in a random order."""
+        among = sorted(each for each in self.entries(cut) if is_wanted(each.outcome))
+        return (among[at] for at in shuffled(len(among), chance))
 
-        def recast(entries: Iterable[Entry]) -> Iterator[Entry]:
-            return (each._replace(outcome=as_judged(rate, each.outcome)) for each in entries)
-
-        own = {c: rule for c, rule in self.terms.contracts.items() if c.rate == rate}
-        contracts = {replace(each, rate=FALSIFICATION_RATE): rule for each, rule in own.items()}
-        watches = {
-            s._replace(rate=FALSIFICATION_RATE): w
-            for s, w in self.watches.items()
-            if s.rate == rate
-        }
-        return Window(
-            replace(self.terms, contracts=contracts),
-            recast(self.entries()),
-            lambda: recast(self.entries(first_ask=True)),
-            watches,
-            self.sample.of(rate),
-        )
+    def has_left(self, key: int) -> bool:
+        """Say whether what was asked under this key has been edited, or is no longer asked."""
+        return False
 
     def rows(self) -> list[RowStanding]:
         """Say how each must-pass row stands."""

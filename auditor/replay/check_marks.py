@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 
-from auditor.contracts.rates import rate_of
+from auditor.contracts.rates import GRADE_OF, rate_of
 from auditor.contracts.reviews import Review, Sample, side_of, side_sizes
-from auditor.model import Expectation, Finding, Grade, Graded, Grades, Outcome, Trial, Verdict
+from auditor.model import Expectation, Grade, Graded, Grades, Outcome, Trial
 from auditor.store.judgements import seen_key
 from auditor.store.reviews import StoredMark
 
@@ -17,7 +17,8 @@ class CheckMarks:
         self._audit_id = audit_id
         self._marks: dict[int, dict[tuple[object, ...], StoredMark]] = defaultdict(dict)
         for each in stored:
-            self._marks[each.query.key][each.check, each.judge, each.seen_key] = each
+            of_query, about = self._marks[each.query.key], (each.check, each.judge, each.seen_key)
+            of_query[about] = each.after(of_query.get(about))
         self.shown: dict[int, bytes] = {}
 
     def has_any(self, query_key: int) -> bool:
@@ -32,8 +33,7 @@ class CheckMarks:
             mark = self._marks[query_key].get((own.check, own.version, seen))
             if not mark or own.grade is Grade.SKIPPED:
                 return own
-            grade = Grade.FAIL if mark.marked is Verdict.WRONG else Grade.PASS
-            return own._replace(grade=grade, judged=own.grade)
+            return own._replace(grade=GRADE_OF[mark.marked], judged=own.grade, picked=mark.picked)
 
         return tuple(marked(each.before_marks) for each in grades)
 
@@ -42,20 +42,17 @@ class CheckMarks:
             return trial
         seen = seen_key(self._audit_id, trial)
         grades = self.grades(trial.query.key, seen, trial.grades, note=note)
-        marked = {each.check: each.grade for each in grades if each.judged}
-
-        def with_mark(own: Finding) -> Finding:
-            if not (grade := marked.get(own.check)):
-                return own
-            reason = f"a person marked it {grade}; the check said {own.grade}: {own.reason}"
-            return own._replace(grade=grade, judged=own.grade, reason=reason.rstrip(": "))
-
-        return trial._replace(findings=tuple(map(with_mark, trial.findings)))
+        marked = {each.check: each for each in grades if each.judged}
+        findings = (
+            own.marked(mark.grade, picked=mark.picked) if (mark := marked.get(own.check)) else own
+            for own in trial.findings
+        )
+        return trial._replace(findings=tuple(findings))
 
     def samples(self, among: Container[int]) -> Mapping[str, Sample]:
         """Return the marks as a measure of each check, by its rate, from these queries' answers."""
         reviews = defaultdict(list)
-        marks = (each for of_query in self._marks.values() for each in of_query.values())
+        marks = (m for of_query in self._marks.values() for m in of_query.values() if not m.picked)
         for each in sorted(marks, key=lambda each: each.drawn_at):
             outcome = Outcome(each.marked, Expectation.ANSWER, None, each.drawn_as)
             side, key = side_of(outcome), each.query.key

@@ -81,7 +81,8 @@ def keep_up(
     stored_marks, current = read_marks(transaction, setup.audit_id), before.current_marks
     if stored_marks != before.stored_marks:
         current = current_marks(stored_marks, audit)
-        texts = {each.query.text for each in (*before.current_marks, *current)}
+        then, now = ({m.key: m for m in each} for each in (before.current_marks, current))
+        texts = {m.query.text for k, m in (then | now).items() if then.get(k) != now.get(k)}
         changed = [*{*changed, *(k for k, query in audit.queries.items() if query.text in texts)}]
     verdicts = Verdicts(transaction, setup.audit_id, audit, current)
     verdicts.marks.recall(before.marks, before.marks.shown_keys().difference(changed))

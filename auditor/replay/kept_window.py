@@ -1,5 +1,6 @@
 """Lets the monitor, scrapes and pages read a window that is held in memory."""
 
+import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
@@ -25,6 +26,7 @@ from auditor.replay.kept import MUST_PASS, Kept, keep_up
 from auditor.replay.ledger import BIT, Ledger, Stretch, id_of, place_of
 from auditor.replay.shelf import Rows
 from auditor.replay.verdicts import Item, Verdicts
+from auditor.stats.strata import shuffled
 from auditor.store.assessments import read_memory, read_watches
 from auditor.store.audits import Setup, find_setup, read_audit
 from auditor.store.database import Transaction
@@ -107,10 +109,23 @@ class KeptWindow(Window):
 
         return self._back_to(MUTE_MIN_QUERIES, part, is_answerable)
 
-    def places(self, part: Slice | None, cuts: Mapping[Outcome, Place | None]) -> Iterator[Place]:
+    def places(
+        self, part: Slice | None, cuts: Mapping[Outcome, Place | None], *, first_ask: bool = False
+    ) -> Iterator[Place]:
         """Yield the places that have these outcomes, each from its own cut on, newest first."""
-        for ids in self._ids(part, cuts):
+        for ids in self._ids(part, cuts, "first" if first_ask else "latest"):
             yield from map(place_of, ids.tolist())
+
+    def draw(
+        self, cut: Place | None, is_wanted: Callable[[Outcome], bool], chance: random.Random
+    ) -> Iterator[Entry]:
+        wanted = dict.fromkeys(filter(is_wanted, self.tally_since(cut, None)), cut)
+        ids = np.concatenate([np.empty(0, np.int64), *self._ids(None, wanted)])[::-1]
+        for at in shuffled(len(ids), chance):
+            yield from self._made(self.kept.latest.find([int(ids[at])]))
+
+    def has_left(self, key: int) -> bool:
+        return key not in self._audit.queries
 
     def first_asks(self) -> FirstAsks:
         found = FirstAsks()
@@ -190,14 +205,16 @@ class KeptWindow(Window):
                     place_of(row_id), key, query.id, query.slices, facts.outcome, facts.warmed
                 )
 
-    def _ids(self, part: Slice | None, cuts: Mapping[Outcome, Place | None]) -> Iterator[Rows]:
+    def _ids(
+        self, part: Slice | None, cuts: Mapping[Outcome, Place | None], which: Which = "latest"
+    ) -> Iterator[Rows]:
         """Yield what `places` does as batches of ids, and look no further once all are found."""
-        left = sum(self.tally_since(cut, part).get(outcome, 0) for outcome, cut in cuts.items())
+        left = sum(self.tally_since(cut, part, which).get(o, 0) for o, cut in cuts.items())
         limits = np.iinfo(np.int64)
         starts = {outcome: id_of(cut) if cut else limits.min for outcome, cut in cuts.items()}
         known = self.kept.latest.facts.values
         start_of = np.array([starts.get(each.outcome, limits.max) for each in known], np.int64)
-        batches = self.kept.latest.newest(None, part)
+        batches = self._ledger(first_ask=which == "first").newest(None, part)
         while left:
             rows = next(batches)
             ids = rows["id"][rows["id"] >= start_of.take(rows["facts"])]

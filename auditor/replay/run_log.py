@@ -102,7 +102,7 @@ class RunLog:
             self._keep(self.unsure, trial)
         elif verdict is Verdict.ABSTAINED and outcome.expects is not Expectation.DECLINE:
             self._keep(self.declined, trial)
-        for check, _, grade, _ in outcome.checks:
+        for check, _, grade, *_ in outcome.checks:
             if grade.is_flagged:
                 self._keep(self.flagged[check, grade], trial)
 

@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 
 from auditor.contracts.reviews import REST, Review, Sample, side_of, side_sizes
-from auditor.model import Expectation, Grades, Outcome, Place, Query, Result, Trial, Verdict
+from auditor.model import Expectation, Fixed, Grades, Outcome, Place, Query, Result, Trial, Verdict
 from auditor.replay.audit import Audit
 from auditor.replay.check_marks import CheckMarks
 from auditor.store.database import Transaction
@@ -31,12 +31,15 @@ def question_of(query: Query) -> Question:
 class Marks:
     """An audit's marks. It notes the answers that it is shown, to tell which have changed."""
 
-    def __init__(self, audit_id: int = 0, stored: Sequence[StoredMark] = ()) -> None:
-        self._audit_id = audit_id
+    def __init__(
+        self, audit_id: int = 0, stored: Sequence[StoredMark] = (), fixes: Sequence[Fixed] = ()
+    ) -> None:
+        self._audit_id, self._fixes = audit_id, fixes
         self.on_checks = CheckMarks(audit_id, (each for each in stored if each.check))
         self._marks: dict[Question, dict[bytes | None, StoredMark]] = defaultdict(dict)
         for each in (each for each in stored if not each.check):
-            self._marks[question_of(each.query)][each.answer_key] = each
+            of_question = self._marks[question_of(each.query)]
+            of_question[each.answer_key] = each.after(of_question.get(each.answer_key))
         self._shown: dict[int, tuple[Question, bytes | None]] = {}
         self.judged: dict[Place, Verdict] = {}
         """What today's judge says of the marked answers. Only those that it saw measure it."""
@@ -62,7 +65,9 @@ class Marks:
         reason = (
             f"a person marked it {mark.marked}; the judge said {judged.verdict}: {judged.reason}"
         )
-        return judged._replace(verdict=_verdict(mark), reason=reason, failure=None, judged=own)
+        return judged._replace(
+            verdict=_verdict(mark), reason=reason, failure=None, judged=own, picked=mark.picked
+        )
 
     def apply(self, trial: Trial, *, note: bool = True) -> Trial:
         trial = self.on_checks.apply(trial, note=note) if trial.findings else trial
@@ -86,7 +91,7 @@ class Marks:
         among = self.shown_keys() if among is None else among
         shown = dict(self._shown[key] for key in sorted(self._shown) if key in among)
         reviews = []
-        for each in sorted(self, key=lambda each: each.drawn_at):
+        for each in sorted((m for m in self if not m.picked), key=lambda each: each.drawn_at):
             expects = each.query.expects
             if (judged := self.judged.get(each.place, Verdict.UNJUDGED)) is Verdict.UNJUDGED:
                 continue
@@ -101,6 +106,8 @@ class Marks:
                     shown[question] != each.answer_key if question in shown else None,
                 )
             )
+        if self._fixes:
+            reviews = [each.after(self._fixes) for each in reviews]
         return Sample(reviews, self.on_checks.samples(among))
 
 
@@ -118,12 +125,29 @@ def current_marks(stored: Sequence[StoredMark], audit: Audit) -> list[StoredMark
         for each in stored
         if not each.check or (each.check, each.judge) in checks
     ]
-    # A mark on a query whose reference has been edited says nothing of today's judge.
     texts = {each.query.text for each in marks if each.query.key not in queries}
-    asked = (
-        {question_of(query) for query in queries.values() if query.text in texts} if texts else ()
-    )
-    return [each for each in marks if each.query.key in queries or question_of(each.query) in asked]
+    heirs = defaultdict(list)
+    for query in (query for query in queries.values() if query.text in texts) if texts else ():
+        heirs[query.text].append(query)
+    found = (m if m.query.key in queries else _inherited(m, heirs[m.query.text]) for m in marks)
+    return [each for each in found if each]
+
+
+def _inherited(mark: StoredMark, heirs: Sequence[Query]) -> StoredMark | None:
+    """Carry a mark over an edit of its row. Another reference makes no right answer wrong."""
+    old = mark.query
+    if question_of(old) in map(question_of, heirs):
+        return mark
+
+    def only_accepts_more(new: Query) -> bool:
+        return (len(old.parts), old.expects) == (len(new.parts), new.expects) and all(
+            {*was.references} <= {*now.references}
+            for was, now in zip(old.parts, new.parts, strict=True)
+        )
+
+    heir = next(filter(only_accepts_more, heirs), None)
+    stands = mark.check or mark.marked is not Verdict.WRONG
+    return mark._replace(query=heir) if heir and stands else None
 
 
 class Verdicts:
@@ -148,7 +172,7 @@ class Verdicts:
         if marks is None:
             marks = read_marks(transaction, audit_id)
             marks = current_marks(marks, audit) if audit else marks
-        self.marks = Marks(audit_id, marks)
+        self.marks = Marks(audit_id, marks, audit.holdout.fixed if audit else ())
         if given := {each.place: each.given for each in self.marks}:
             given |= {place: each.verdict for place, each in self.judged_again(given).items()}
             self.marks.judged = {place: given[place] for place in given.keys() - self.stale}
@@ -167,7 +191,9 @@ class Verdicts:
                 result = again.get(place) or Result(outcome.before_marks.verdict)
                 if place in keys:
                     result = self.marks.result(query, keys[place], result, note=note)
-                found[place] = outcome._replace(verdict=result.verdict, judged=result.judged)
+                found[place] = outcome._replace(
+                    verdict=result.verdict, judged=result.judged, picked=result.picked
+                )
         checked = [item for item in items if item[2].checks]
         marks = self.marks.on_checks
         seen = dict(

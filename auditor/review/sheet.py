@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from auditor.contracts.rates import VERDICT_OF
+from auditor.contracts.rates import GRADE_OF
 from auditor.errors import InputError
 from auditor.holdout import place, read_table
 from auditor.holdout.rows import Row, fold
 from auditor.judges.verdict import without_reasoning
-from auditor.model import Query, Trial, Verdict
+from auditor.model import Trial, Verdict
 from auditor.printable import one_line, printable
 from auditor.settings.template import as_text
 
@@ -29,7 +29,6 @@ _CHECK_MARKS = {
     **dict.fromkeys(("pass", "passes", "passed"), Verdict.CORRECT),
     **dict.fromkeys(("fail", "fails", "failed"), Verdict.WRONG),
 }
-_GRADE_OF = {verdict: grade for grade, verdict in VERDICT_OF.items()}
 # Also after `;`, a tab or a line feed, where a spreadsheet set to another separator starts a cell.
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[^\S\t\n"]*+"*+[-+=@＝＋－＠])""")
 _MOST_CELL_CHARS = 30_000  # A spreadsheet's cell holds 32,767.
@@ -44,16 +43,14 @@ def how_to_mark(check: str | None) -> str:
 
 
 def write_sheet(
-    path: Path, cases: Mapping[str, tuple[Query, Trial]], check: str | None = None
+    path: Path, cases: Mapping[str, Trial], check: str | None, *, is_live: bool
 ) -> None:
-    """Write each query and its trial as a row, under its review's key."""
-    header = [*_COLUMNS[:4], *["evidence"] * bool(check), *_COLUMNS[4:]]
-    _write(path, header, (_cells(key, *case, check) for key, case in cases.items()))
-
-
-def write_live_sheet(path: Path, cases: Mapping[str, Trial]) -> None:
-    """Write each live answer as a row, under its review's key."""
-    _write(path, _LIVE_COLUMNS, (_live_cells(key, trial) for key, trial in cases.items()))
+    """Write each trial as a row, under its review's key."""
+    if is_live:
+        _write(path, _LIVE_COLUMNS, (_live_cells(key, trial) for key, trial in cases.items()))
+    else:
+        header = [*_COLUMNS[:4], *["evidence"] * bool(check), *_COLUMNS[4:]]
+        _write(path, header, (_cells(key, trial, check) for key, trial in cases.items()))
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -67,13 +64,14 @@ def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> 
         ) from None
 
 
-def _cells(key: str, query: Query, trial: Trial, check: str | None) -> list[str]:
-    answer, more = trial.reply.answer, []
+def _cells(key: str, trial: Trial, check: str | None) -> list[str]:
+    query, answer, more = trial.query, trial.reply.answer, []
     others = {k: v for k, v in query.values.items() if k != "query" and v != answer}
-    verdict, reason = str(trial.result.verdict), trial.result.reason
+    verdict, reason = str(trial.result.judged or trial.result.verdict), trial.result.reason
     expected = " | ".join(query.references) or "(unanswerable: any answer is wrong)"
     if check:
-        verdict, reason = next(each[:2] for each in trial.findings if each.check == check)
+        found = next(each for each in trial.findings if each.check == check)
+        verdict, reason = found.judged or found.grade, found.reason
         calls = (str(call) for part in query.parts for call in part.expected_tools or ())
         expected = " | ".join([*query.references, *calls])
         seen = (each.reply for each in trial.observation.parts)
@@ -129,7 +127,7 @@ def read_marks(
                 "and the database, or restore that cell.",
             )
         verdict, check = drawn[key]
-        if judged and judged != (was := _GRADE_OF[verdict] if check else verdict):
+        if judged and judged != (was := GRADE_OF[verdict] if check else verdict):
             raise refusal(
                 row,
                 f"`{VERDICT}` was `{was}` and has changed. If a column was sorted alone, "

@@ -31,7 +31,10 @@ class Stratum(NamedTuple):
     """How many such answers are being counted now."""
     marked_events: float = 0
     marked: int = 0
-    """How many of those have a mark."""
+    """How many of those have a mark that was drawn at random."""
+    picked_events: int = 0
+    picked: int = 0
+    """How many of the others have one that was not."""
 
     @property
     def share(self) -> float:
@@ -51,6 +54,8 @@ class Baseline(NamedTuple):
     """Of the shares judged wrong, and wrong or unsure: another judge's are only estimated."""
     excess: tuple[float, ...] = (0, 0, 0)
     """How much more of each side has changed than of the rest."""
+    accepted: tuple[float, ...] = (0, 0)
+    """The shares that have since left the first two sides, as people accepted their answers."""
 
 
 class Corrected(NamedTuple):
@@ -86,7 +91,8 @@ def correct(
 
     Unmarked answers get their stratum's share of events. That alone would explain most of a
     regression away, so the wrong answers that the judge's shares imply are added, or for an event
-    that is not bad, taken off.
+    that is not bad, taken off. Picked marks only bound the result: were they taken out of their
+    stratum, what is left of it would no longer be like its sample.
     """
     import numpy as np
 
@@ -116,7 +122,9 @@ def correct(
         )
         noise = random.standard_normal(_DRAWS) if lean else 0
         hidden = n * _hidden(sides, baseline, wrong, noise, to_wrong)
-        more = (imputed + (hidden if is_bad else -hidden)).clip(0, sum(unmarked))
+        proven = sum(each.picked_events for each in strata)
+        possible = proven + sum(unmarked) - sum(each.picked for each in strata)
+        more = (imputed + (hidden if is_bad else -hidden)).clip(proven, possible)
         return sum(each.marked_events for each in strata) + more
 
     step = _DRAWS // _QUANTILES
@@ -141,7 +149,8 @@ def _hidden(sides: Sequence[Stratum], baseline: Baseline, wrong: Any, noise: Any
     mix = (then + now) / 2 + 1e-9
 
     def by(flagged: int, least_j: float = _WEAK_BELOW) -> Any:
-        share, net = min(mix[:flagged].sum(), 1), (now - then)[:flagged].sum()
+        share = min(mix[:flagged].sum(), 1)
+        net = (now - then)[:flagged].sum() + sum(baseline.accepted[:flagged])
         slope = 1 / np.clip(_youden(then, wrong, flagged), least_j, 1)
         variance = max(share * (1 - share) * chance, abs(net) / n) + baseline.variances[flagged - 1]
         # Imputing passes on a - b of a move, and of its noise.

@@ -1,5 +1,6 @@
-"""Weighs a sample that was drawn unevenly from several strata back into one count."""
+"""Draws at random, and weighs a sample that is uneven among strata back into one count."""
 
+import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -46,3 +47,12 @@ def pool(draws: Iterable[Sequence[Drawn]]) -> Iterator[Drawn]:
             )
         else:
             yield Drawn(whole, 0, 0)
+
+
+def shuffled(size: int, chance: random.Random) -> Iterator[int]:
+    """Yield the numbers under `size` in a random order, at the cost of those that are taken."""
+    moved: dict[int, int] = {}
+    for last in reversed(range(size)):
+        at = chance.randint(0, last)
+        yield moved.get(at, at)
+        moved[at] = moved.get(last, last)

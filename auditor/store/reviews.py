@@ -1,16 +1,19 @@
-"""The verdicts that were drawn for review, and people's marks on them."""
+"""The verdicts that were drawn for review or picked out, and people's marks on them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from auditor.contracts.rates import Count
 from auditor.model import Place, Query, Verdict
-from auditor.store.audits import Setup, update_audit
+from auditor.store.audits import Setup
 from auditor.store.database import Transaction
 from auditor.store.history import QUERY_COLUMNS, stored_query
-from auditor.store.schema import queries, reviews, setups, trials
+from auditor.store.marks import Given
+from auditor.store.schema import queries, reviews, runs, setups, trials
+
+_ITS_TRIAL = (trials.c.run_id == reviews.c.run_id) & (trials.c.position == reviews.c.position)
 
 
 class DrawnVerdict(NamedTuple):
@@ -39,6 +42,12 @@ class StoredMark(NamedTuple):
     """If it is about a check, whose grades then stand as verdicts, and its version as `judge`."""
     seen_key: bytes = b""
     """Names the answer together with its evidence."""
+    key: str = ""
+    picked: bool = False
+
+    def after(self, earlier: "StoredMark | None") -> "StoredMark":
+        """Replace a mark on the same answer. One that was drawn stays so, whoever picks it out."""
+        return earlier._replace(marked=self.marked) if earlier and self.picked else self
 
 
 def save_drawn(
@@ -50,9 +59,10 @@ def save_drawn(
     now: float,
     check: str | None = None,
 ) -> None:
+    """Store a draw from a window with these counts. With none, the answers were picked out."""
     sizes = {"window_k": window.k, "window_n": window.n, "window_unsure": window.unsure}
     about = {"setup_id": setup.id, "drawn_at": now, "judge": judge, "check_name": check}
-    shared = reviews.insert().values(**about, **sizes)
+    shared = reviews.insert().values(**about, **sizes, picked=not window.n)
     transaction.execute(shared, [each._asdict() for each in drawn])
 
 
@@ -68,23 +78,39 @@ def drawn_verdicts(
     return {key: (Verdict(verdict), check) for key, verdict, check in rows}
 
 
-def save_marks(
-    transaction: Transaction, audit_id: int, marks: Mapping[str, Verdict], now: float
-) -> None:
-    for key, marked in marks.items():
-        marking = reviews.update().filter_by(key=key)
-        transaction.execute(marking.values(marked=marked, marked_at=now))
-    update_audit(transaction, audit_id)
+def setup_at(transaction: Transaction, audit_id: int, place: Place) -> Setup | None:
+    """Return the setup of a trial's run, if that is one of this audit's."""
+    found = sa.select(runs.c.setup_id).filter_by(id=place.run, audit_id=audit_id)
+    return Setup(audit_id, setup_id) if (setup_id := transaction.scalar(found)) else None
+
+
+def read_given(
+    transaction: Transaction, audit_id: int, place: Place, check: str | None, version: str | None
+) -> list[tuple[Given, bool]]:
+    """List the marks on a trial's answer, oldest first, each with whether it was picked."""
+    own, c = trials.alias().c, reviews.c
+    alike = "query_key", "answer_key", *["evidence_key"] * bool(check)
+    rows = transaction.execute(
+        sa.select(*c[Given._fields], c.picked)
+        .select_from(reviews.join(setups).join(trials, _ITS_TRIAL))
+        .where(
+            setups.c.audit_id == audit_id, own.run_id == place.run, own.position == place.position
+        )
+        .where(*(trials.c[name].is_not_distinct_from(own[name]) for name in alike))
+        .where(c.marked.is_not(None), c.check_name.is_not_distinct_from(check))
+        .where(*[c.judge == version] * bool(check))
+        .order_by(c.marked_at)
+    )
+    return [(Given(Verdict(r.marked), r.marked_at, r.action_id), bool(r.picked)) for r in rows]
 
 
 def read_marks(transaction: Transaction, audit_id: int) -> list[StoredMark]:
     """Read an audit's marks under any setup, in the order in which they were given."""
-    at = (trials.c.run_id == reviews.c.run_id) & (trials.c.position == reviews.c.position)
     asked = (queries.c.audit_id == audit_id) & (queries.c.key == reviews.c.query_key)
     rows = transaction.execute(
         sa.select(reviews, trials.c.verdict.label("given"), *QUERY_COLUMNS)
         .add_columns(trials.c.answer_key, trials.c.evidence_key)
-        .select_from(reviews.join(setups).join(trials, at).join(queries, asked))
+        .select_from(reviews.join(setups).join(trials, _ITS_TRIAL).join(queries, asked))
         .where(setups.c.audit_id == audit_id, reviews.c.marked.is_not(None))
         .order_by(reviews.c.marked_at, reviews.c.drawn_at, reviews.c.key)
     )
@@ -101,6 +127,8 @@ def read_marks(transaction: Transaction, audit_id: int) -> list[StoredMark]:
             Count(row.window_k, row.window_n, unsure=row.window_unsure or 0),
             row.check_name,
             (row.answer_key or b"") + (row.evidence_key or b""),
+            row.key,
+            bool(row.picked),
         )
         for row in rows
     ]

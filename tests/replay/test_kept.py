@@ -42,9 +42,10 @@ from auditor.store import runs, trials
 from auditor.store.assessments import asked_at
 from auditor.store.history import read_trials_at
 from auditor.store.judgements import save_judged_again
+from auditor.store.marks import Given, save_marks
 from auditor.store.reserve import mark_reserved
 from auditor.store.retention import sweep
-from auditor.store.reviews import DrawnVerdict, save_drawn, save_marks
+from auditor.store.reviews import DrawnVerdict, save_drawn
 from auditor.store.schema import latest
 from tests.scheduling import ends
 from tests.support import on_both_databases, right, wrong_below
@@ -182,9 +183,10 @@ class World:
             key, verdicts = f"r{self.chance.getrandbits(60)}", [Verdict.CORRECT, Verdict.WRONG]
             drawn = DrawnVerdict(key, entry.key, *entry.place, self.chance.choice(verdicts))
             by, name = self.chance.choice([(self.audit.judge_key, None), (check.version, "polite")])
-            save_drawn(transaction, window.setup, [drawn], by, Count(5, 30), self.now, name)
-            marks = {key: self.chance.choice(verdicts)}
-            save_marks(transaction, window.setup.audit_id, marks, self.now)
+            among = self.chance.choice([Count(5, 30), Count(0, 0)])  # Drawn, or picked out.
+            save_drawn(transaction, window.setup, [drawn], by, among, self.now, name)
+            marks = {key: Given(self.chance.choice(verdicts), self.now)}
+            save_marks(transaction, window.setup.audit_id, marks)
 
     def judge_again(self, transaction):
         places = sorted(unseen_in_window(transaction, self.audit))[::2]

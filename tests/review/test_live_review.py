@@ -14,7 +14,7 @@ from auditor.api.status import read_standing
 from auditor.ingest.marks import drawn_from
 from auditor.model import Verdict
 from auditor.report.metrics import AuditFigures, Health, render_metrics
-from auditor.review.live import choose
+from auditor.stats.strata import shuffled
 from auditor.store.live.marks import Mark
 from auditor.store.totals import read_totals
 from tests.ingest.traffic import FINE, answers
@@ -151,7 +151,7 @@ def test_what_cannot_be_reviewed_is_refused_with_the_reason(service):
         return result.stderr
 
     service.configure(checks=POLITE)
-    assert "Leave out --check" in refusal("--check", "polite")
+    assert "It has: polite" in refusal("--check", "rude")
     assert "the window holds no answer" in refusal()
     service.run(answers(3, verdict="correct"))
     assert "has the service's verdict" in refusal()
@@ -162,10 +162,13 @@ def test_what_cannot_be_reviewed_is_refused_with_the_reason(service):
     assert "no text left" in refusal()
 
 
-def test_each_answer_of_a_stratum_is_as_likely_to_come_first():
-    chance, pool = random.Random(0), [(number, 2) for number in range(10)]
-    first = Counter(next(iter(choose(pool, (0, 0, 10), 3, chance))) for _ in range(3000))
-    assert all(250 < first[number] < 350 for number in range(10))
+def test_each_answer_is_drawn_once_and_as_likely_at_any_point():
+    chance = random.Random(0)
+    orders = [[*shuffled(10, chance)] for _ in range(3000)]
+    assert all(sorted(each) == [*range(10)] for each in orders)
+    assert all(
+        240 < times < 360 for at in zip(*orders, strict=True) for times in Counter(at).values()
+    )
 
 
 def test_a_draw_that_reaches_back_past_a_change_says_nothing_of_the_answers_since():

@@ -10,7 +10,8 @@ from auditor.model import Finding, Grade, Verdict
 from auditor.printable import timestamp
 from auditor.store.live.forgetting import drop_answers, expire_texts
 from auditor.store.live.jobs import finish_jobs, read_jobs
-from auditor.store.live.marks import save_drawn, save_marks
+from auditor.store.live.marks import save_drawn
+from auditor.store.marks import Given, save_marks
 from auditor.studies.explain import live
 from tests.ingest.conftest import service as service
 from tests.ingest.traffic import DECLINED, answers, mixed
@@ -212,7 +213,9 @@ def test_a_page_on_marks_is_not_given_a_date(service):
     drawn = {f"k{number}": (number, REST) for number in range(1, 200, 4)}
     with service.database.writing() as transaction:
         save_drawn(transaction, service.audit_id, drawn, [0, 0, 200], service.now)
-        save_marks(transaction, service.audit_id, dict.fromkeys(drawn, Verdict.WRONG), service.now)
+        save_marks(
+            transaction, service.audit_id, dict.fromkeys(drawn, Given(Verdict.WRONG, service.now))
+        )
     (notice,) = service.runs(3)
 
     assert f"{notice.summary}. That rests on people's marks" in printed(service)

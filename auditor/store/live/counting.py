@@ -10,6 +10,7 @@ from auditor.model import Expectation, Outcome, Verdict
 from auditor.store.database import Transaction
 from auditor.store.dialect import chunks
 from auditor.store.findings import read_grades
+from auditor.store.live.marks import HAS_TEXT
 from auditor.store.schema import answers, audits, trace_pieces
 
 Kind = str
@@ -125,6 +126,19 @@ def read_counted(
     own = own.order_by(_c.number)
     found = (own.where(_c.number.in_(some)) for some in chunks(sorted(numbers)))
     return [each for some in found for each in _list(transaction, some)]
+
+
+def read_drawable(
+    transaction: Transaction, audit_id: int, numbers: Sequence[int], kinds: Collection[Kind]
+) -> list[Counted]:
+    """Read those of these answers that stand for their sessions, and have text and some kinds."""
+    which = (
+        within(audit_id, numbers)
+        if isinstance(numbers, range)
+        else [_c.audit_id == audit_id, _c.number.in_(numbers)]
+    )
+    found = _COUNTED.where(*which, _c.counted, KIND.in_(kinds), HAS_TEXT)
+    return _list(transaction, found.order_by(_c.number))
 
 
 def read_leads(transaction: Transaction, audit_id: int, numbers: range) -> list[Counted]:

@@ -14,11 +14,13 @@ COMPLAINT, WRONG, FAILED_CHECK = REASONS = "complaint", "wrong", "failed-check"
 
 _c = answers.c
 _PER_STATEMENT = 200
+_MARKED_WRONG = of_answer(answer_marks).where(answer_marks.c.marked == Verdict.WRONG)
 _IS = {
     COMPLAINT: _c.complained,
-    WRONG: (_c.verdict == Verdict.WRONG)
-    | of_answer(answer_marks).where(answer_marks.c.marked == Verdict.WRONG),
-    FAILED_CHECK: _c.checks.contains(f":{Grade.FAIL}") | _c.sampled.contains(f":{Grade.FAIL}"),
+    WRONG: (_c.verdict == Verdict.WRONG) | _MARKED_WRONG.where(answer_marks.c.check_name.is_(None)),
+    FAILED_CHECK: _c.checks.contains(f":{Grade.FAIL}")
+    | _c.sampled.contains(f":{Grade.FAIL}")
+    | _MARKED_WRONG.where(answer_marks.c.check_name.is_not(None)),
 }
 
 

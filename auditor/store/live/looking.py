@@ -35,6 +35,15 @@ def read_named(transaction: Transaction, audit_id: int, name: str) -> list[int]:
     return sorted(found, reverse=True)
 
 
+def read_earlier(transaction: Transaction, audit_id: int, number: int, most: int) -> list[int]:
+    """List the last answers before this one in its session."""
+    session = sa.select(_c.session).filter_by(audit_id=audit_id, number=number)
+    if (key := transaction.scalar(session)) is None:
+        return []
+    own = sa.select(_c.number).filter_by(audit_id=audit_id, session=key).limit(_MOST_IN_A_SESSION)
+    return sorted(each for each in transaction.scalars(own) if each < number)[-most:]
+
+
 def first_number(transaction: Transaction, audit_id: int) -> int:
     """Return the number of the oldest answer that `retention` has left, or 0 if there is none."""
     return transaction.scalar(sa.select(sa.func.min(_c.number)).filter_by(audit_id=audit_id)) or 0

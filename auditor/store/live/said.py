@@ -1,11 +1,12 @@
 """Reads live answers back whole, as trials, and writes the text in which their words are stored."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
+from auditor.contracts.rates import GRADE_OF
 from auditor.errors import Cause
 from auditor.model import (
     Failure,
@@ -21,21 +22,13 @@ from auditor.model import (
 )
 from auditor.store.database import Transaction
 from auditor.store.findings import as_json, read_findings
-from auditor.store.schema import answer_marks, answer_texts, answers
+from auditor.store.live.marks import THE_ANSWER, Mark, read_marks_on
+from auditor.store.schema import answer_texts, answers
 
 SERVICE_FAILED = Failure(Cause.FLAGGED, "the service reported an error")
 _NUMBERS_PER_STATEMENT = 200
 
-_MARK = (
-    sa.select(answer_marks.c.marked)
-    .where(answer_marks.c.audit_id == answers.c.audit_id, answer_marks.c.number == answers.c.number)
-    .where(answer_marks.c.marked.is_not(None))
-    .order_by(answer_marks.c.marked_at.desc())
-    .limit(1)
-)
-_WHOLE = sa.select(
-    answers, *answer_texts.c["said", "comment", "reasons"], _MARK.scalar_subquery().label("marked")
-).outerjoin_from(
+_WHOLE = sa.select(answers, *answer_texts.c["said", "comment", "reasons"]).outerjoin_from(
     answers,
     answer_texts,
     (answer_texts.c.audit_id == answers.c.audit_id) & (answer_texts.c.number == answers.c.number),
@@ -69,8 +62,9 @@ def read_answers(
     wanted, own = sorted(numbers), _WHOLE.where(answers.c.audit_id == audit_id)
     for at in range(0, len(wanted), _NUMBERS_PER_STATEMENT):
         these = own.where(answers.c.number.in_(wanted[at : at + _NUMBERS_PER_STATEMENT]))
-        for row in transaction.execute(these.order_by(answers.c.number)).all():
-            yield Place(0, row.number), _trial(row)
+        rows = transaction.execute(these.order_by(answers.c.number)).all()
+        for trial in _trials(transaction, audit_id, rows):
+            yield Place(0, trial.position), trial
 
 
 def read_all(transaction: Transaction, audit_id: int) -> Iterator[tuple[Trial, dict[str, Any]]]:
@@ -79,10 +73,32 @@ def read_all(transaction: Transaction, audit_id: int) -> Iterator[tuple[Trial, d
     while rows := transaction.execute(
         own.where(answers.c.number > last).limit(_NUMBERS_PER_STATEMENT)
     ).all():
-        for row in rows:
+        for row, trial in zip(rows, _trials(transaction, audit_id, rows), strict=True):
             time = json.loads(row.said or "{}").get("time")
-            yield _trial(row), {"counted": row.counted, "latency_s": row.latency_s, "time": time}
+            yield trial, {"counted": row.counted, "latency_s": row.latency_s, "time": time}
         last = rows[-1].number
+
+
+def _trials(transaction: Transaction, audit_id: int, rows: Sequence[sa.Row[Any]]) -> list[Trial]:
+    trials = {row.number: _trial(row) for row in rows}
+    for mark in read_marks_on(transaction, audit_id, [*trials]):
+        trials[mark.number] = _with_mark(trials[mark.number], mark)
+    return [*trials.values()]
+
+
+def _with_mark(trial: Trial, mark: Mark) -> Trial:
+    if mark.about != THE_ANSWER:
+        findings = (
+            each.marked(GRADE_OF[mark.marked], picked=mark.picked)
+            if (each.check, each.version) == mark.about
+            else each
+            for each in trial.findings
+        )
+        return trial._replace(findings=tuple(findings))
+    seen = trial.observation._replace(query=trial.query._replace(is_judged=True))
+    reason, judged = f"a person marked it {mark.marked}", trial.result.verdict
+    result = Result(mark.marked, reason, judged=judged, picked=mark.picked)
+    return trial._replace(observation=seen, result=result)
 
 
 def _trial(row: sa.Row[Any]) -> Trial:
@@ -96,7 +112,7 @@ def _trial(row: sa.Row[Any]) -> Trial:
         True,
         {"query": text},
         for_judge=said.get("columns", {}),
-        is_judged=bool(row.is_judged or row.marked),
+        is_judged=row.is_judged,
     )
     reply = Reply(
         said.get("answer"),
@@ -110,8 +126,6 @@ def _trial(row: sa.Row[Any]) -> Trial:
     result = Result(verdict, said.get("reason", ""))
     if verdict is Verdict.ERROR:
         result = Result.of_failure(SERVICE_FAILED._replace(quote=said.get("error", "")))
-    elif row.marked:
-        result = Result(Verdict(row.marked), f"a person marked it {row.marked}", judged=verdict)
     reasons = said.get("reasons", {}) | json.loads(row.reasons or "{}")
     findings = read_findings(f"{row.checks or ''} {row.sampled or ''}")
     return Trial(
