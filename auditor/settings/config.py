@@ -63,6 +63,7 @@ _MESSAGES = {
 class PagesSettings(Section):
     enabled: bool = True
     token: Name | None = Field(default=None, repr=False)
+    write_token: Name | None = Field(default=None, repr=False)
 
 
 def _switch(value: Any) -> Any:
@@ -215,7 +216,7 @@ def _expand(tree: Any, keys: Keys, document: Document, secrets: Secrets) -> Any:
             return tree
         case _, ("audits", _, "checks", _, "endpoint", key) if key in READ_LATE:
             return tree
-        case _, ("pages" | "ingest", "token"):
+        case _, ("pages" | "ingest", "token" | "write_token"):
             return tree
         case dict(), _:
             return {k: _expand(v, (*keys, k), document, secrets) for k, v in tree.items()}

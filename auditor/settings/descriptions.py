@@ -10,6 +10,8 @@ _DESCRIPTIONS = {
     "pages": "Who may see the daemon's pages, which show the hold-out. false turns them off.",
     "enabled": "Whether the pages are served. Metrics and health always are.",
     "token": "The pages need it on any address but loopback. Write it as ${NAME}.",
+    "write_token": "Marking, fixing, acknowledging and pausing on the pages need it, unless they "
+    "are on loopback with no token. Write it as ${NAME}.",
     "notify": "Where pages go.",
     "type": "Which kind this is. The other keys depend on it.",
     "ingest": "Who may send live traffic.",

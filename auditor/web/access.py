@@ -1,4 +1,4 @@
-"""Decides who may see the pages, which show the hold-out, and who may send live traffic."""
+"""Decides who may see the pages, who may act on them, and who may send live traffic."""
 
 import hmac
 from base64 import b64decode
@@ -13,8 +13,10 @@ from auditor.settings.config import Config
 from auditor.settings.secrets import Secrets
 
 _REMEDY = 'Set `pages: {token: "${AUDITOR_PAGES_TOKEN}"}` in the config'
+_WRITER_REMEDY = 'Add `write_token: "${AUDITOR_WRITE_TOKEN}"` to `pages` in the config'
 _SENDER_REMEDY = 'Set `ingest: {token: "${AUDITOR_INGEST_TOKEN}"}` in the config'
 _UNSET = "is empty or unset. Export its variable, or write its file."
+_HOW = "Give it as the password, with any user name, or as `Authorization: Bearer`."
 _PROXY = ("forwarded", "x-forwarded-", "x-real-ip", "via")
 
 
@@ -25,21 +27,21 @@ class Refusal(NamedTuple):
 
 def why_off(config: Config, bound: Sequence[Address]) -> Refusal | None:
     """Return why nobody at all may see the pages, or None if they are on."""
-    token = _token(config, bound)
-    return token if isinstance(token, Refusal) else None
+    tokens = _tokens(config, bound)
+    return tokens if isinstance(tokens, Refusal) else None
 
 
 def refusal(
     config: Config, bound: Sequence[Address], headers: Mapping[str, str], *, old_http: bool = False
 ) -> Refusal | None:
     """Return why a request may not see the pages, if so. The daemon listens on all of `bound`."""
-    token = _token(config, bound)
-    if isinstance(token, Refusal):
-        return token
-    if token:
-        how = "Give it as the password, with any user name, or as `Authorization: Bearer`."
-        lacking = Refusal(401, f"These pages need the token that `pages.token` sets. {how}")
-        return None if _has_token(headers, token) else lacking
+    tokens = _tokens(config, bound)
+    if isinstance(tokens, Refusal):
+        return tokens
+    if tokens:
+        keys = " or ".join(f"`pages.{key}`" for key in tokens)
+        lacking = Refusal(401, f"These pages need the token that {keys} sets. {_HOW}")
+        return None if any(_has_token(headers, each) for each in tokens.values()) else lacking
     if _is_proxied(config, bound, headers, old_http=old_http):
         problem = "This request came through a proxy, and the pages show the hold-out."
         return Refusal(403, f"{problem} {_REMEDY} to let it in.")
@@ -47,6 +49,37 @@ def refusal(
         problem = "With no token, the pages answer only to `localhost` and loopback addresses."
         return Refusal(403, f"{problem} {_REMEDY} to use another name.")
     return None
+
+
+def why_read_only(config: Config, headers: Mapping[str, str]) -> Refusal | None:
+    """Return why someone who may see the pages may not act on them, if so."""
+    pages = config.settings.pages
+    if pages.write_token is None:
+        problem = "The pages are read-only, as `pages.token` only lets people look."
+        return None if pages.token is None else Refusal(403, f"{problem} {_WRITER_REMEDY}.")
+    token = _write_token(config)
+    if isinstance(token, Refusal):
+        return token
+    lacking = Refusal(401, f"Acting takes the token that `pages.write_token` sets. {_HOW}")
+    return None if _has_token(headers, token) else lacking
+
+
+def why_foreign(config: Config, headers: Mapping[str, str]) -> Refusal | None:
+    """Refuse a form unless it is shown to be from these pages, and not from another site's.
+
+    A browser sends a password that it remembers, and reaches loopback, whichever page asks it to.
+    No page can set these headers. Over plain HTTP across a network, only `Origin` is sent.
+    """
+    if site := headers.get("Sec-Fetch-Site"):
+        is_own = site == "same-origin"
+    elif "Origin" in headers:
+        scheme = headers["Origin"].partition(":")[0]
+        own = f"{scheme}://{headers.get('Host', '')}", config.settings.external_url or ""
+        is_own = _address(headers["Origin"]) in [*filter(None, map(_address, own))]
+    else:
+        is_own = headers.get("Authorization", "").lower().startswith("bearer ")
+    remedy = "Use the form on the page itself. Behind a proxy, set `external_url`."
+    return None if is_own else Refusal(403, f"This did not come from these pages. {remedy}")
 
 
 def why_closed(config: Config, bound: Sequence[Address]) -> Refusal | None:
@@ -96,19 +129,32 @@ def _host(headers: Mapping[str, str]) -> Address | None:
     return _address(f"//{headers.get('Host', '')}")
 
 
-def _token(config: Config, bound: Sequence[Address]) -> str | Refusal | None:
-    """Return the pages' token, or why they are off."""
+def _tokens(config: Config, bound: Sequence[Address]) -> dict[str, str] | Refusal:
+    """Return the tokens that open the pages by their keys, or why the pages are off."""
     pages = config.settings.pages
     if not pages.enabled:
         return Refusal(404, "The pages are turned off. Remove that from `pages` in the config.")
-    if pages.token is None:
+    if pages.token is None and pages.write_token is None:
         problem = "The pages are off: they show the hold-out, and other machines can reach them."
-        return None if _is_local(bound) else Refusal(403, f"{problem} {_REMEDY} to turn them on.")
+        return {} if _is_local(bound) else Refusal(403, f"{problem} {_REMEDY} to turn them on.")
+    writer = _write_token(config)
+    if pages.token is None:
+        return writer if isinstance(writer, Refusal) else {"write_token": writer}
     if not (token := _read(config, pages.token)):
         return Refusal(503, f"The pages are off: `pages.token` {_UNSET}")
     if token == _read(config, config.settings.ingest.token):
         problem = "The pages are off: `pages.token` is `ingest.token`, which every sender has."
         return Refusal(503, f"{problem} Give the pages another.")
+    return {"token": token} | ({} if isinstance(writer, Refusal) else {"write_token": writer})
+
+
+def _write_token(config: Config) -> str | Refusal:
+    if not (token := _read(config, config.settings.pages.write_token)):
+        return Refusal(503, f"Nobody can act: `pages.write_token` {_UNSET}")
+    for key in ("pages", "ingest"):
+        if token == _read(config, getattr(config.settings, key).token):
+            problem = f"Nobody can act: `pages.write_token` is the same as `{key}.token`."
+            return Refusal(503, f"{problem} Give it a value of its own.")
     return token
 
 
