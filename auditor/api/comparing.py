@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from auditor.api.fixes import with_stored_fixes
 from auditor.contracts.rates import FALSIFICATION_RATE, rates_in
 from auditor.errors import InputError
 from auditor.model import Place, Trial
@@ -76,7 +77,7 @@ def compare_stored(
     for name in {side.audit for side in stored if side.settings}:
         own = [side for side in stored if side.audit == name]
         if len({side.judge for side in own}) > 1 or not all(side.run for side in own):
-            audits[name] = prepare(config, name)
+            [audits[name]] = with_stored_fixes([prepare(config, name)], database.location)
             places = [seen.place for side in own for seen in side.trials]
             catch_up(audits[name], database, find=partial(unseen_at, places))
     with database.reading() as transaction:

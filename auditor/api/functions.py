@@ -13,6 +13,7 @@ from auditor.api.blocking import run_blocking, run_shielded
 from auditor.api.comparing import Compared, compare_stored, weigh
 from auditor.api.covering import cover_audits
 from auditor.api.databases import database_location, existing_database
+from auditor.api.fixes import with_stored_fixes
 from auditor.api.keywords import (
     NO_FILE,
     PathLike,
@@ -118,6 +119,7 @@ def _covering(
     in_config = "database" in audit.config.settings.model_fields_set
     stores = in_config if database is None else database is not False
     location = _location(audit.config, database) if stores else None
+    [audit] = with_stored_fixes([audit], location)
 
     async def run(stop: asyncio.Event) -> Report:
         log, made = RunLog(stop), list[Trial]()
@@ -154,6 +156,7 @@ def status(
         return _live_status(live, _location(live.config, database))
     found, now = read_audit(config, audit, settings), time.time()
     location, trials = _location(found.config, database), {}
+    [found] = with_stored_fixes([found], location)
     with existing_database(location) as store:
         _catch_up(found, store)
         with reading_if_any(store) as transaction:

@@ -22,6 +22,7 @@ from auditor.cli.db import db
 from auditor.cli.demo import demo
 from auditor.cli.explain import explain
 from auditor.cli.export import export
+from auditor.cli.fixes import fixes
 from auditor.cli.forget import forget
 from auditor.cli.ingest import ingest
 from auditor.cli.init import init
@@ -86,6 +87,7 @@ class _Commands(click.Group):
         demo,
         explain,
         export,
+        fixes,
         forget,
         ingest,
         init,

@@ -85,7 +85,7 @@ def ask(
     from auditor.studies.canaries.report import CanaryPrinter, search_data
     from auditor.studies.canaries.search import Search, ask_for, questions
 
-    (audit,) = options.prepare_audits(options.read_config(config_path), [name])
+    (audit,) = options.prepare_audits(options.read_config(config_path), [name], offline=True)
     try:
         filed = [each for path in files for each in read_canaries(path, encoding)]
     except LookupError:

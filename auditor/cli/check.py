@@ -14,7 +14,7 @@ from auditor.printable import printable
 def check(names: tuple[str, ...], config_path: Path | None, as_json: bool) -> None:
     """Validate the config and the hold-outs. Sends nothing."""
     from auditor.api.databases import database_location
-    from auditor.ingest.audit import LiveAudit
+    from auditor.ingest.audit import LiveAudit, prepare_any
     from auditor.ingest.sampling import try_checks
     from auditor.replay.check import check_connections, look_ahead
     from auditor.report.data import live_outlook
@@ -22,7 +22,8 @@ def check(names: tuple[str, ...], config_path: Path | None, as_json: bool) -> No
 
     config = options.read_config(config_path)
     database_location(config)
-    either = options.prepare_either(config, names)
+    # Without the fixes: it checks the files, and needs no database.
+    either = [prepare_any(config, name) for name in config.select(names)]
     audits = [each for each in either if not isinstance(each, LiveAudit)]
     live = [each for each in either if isinstance(each, LiveAudit)]
     for each in live:

@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
 
-from auditor.errors import InputError
+from auditor.errors import InputError, StoreError
 
 if TYPE_CHECKING:
     import asyncio
@@ -31,10 +31,12 @@ if TYPE_CHECKING:
     from auditor.contracts.standing import Standing
     from auditor.ingest.audit import AnyAudit
     from auditor.replay.audit import Audit
+    from auditor.replay.base import BaseAudit
     from auditor.settings.config import Config
     from auditor.store.database import Database, Transaction
 
 T = TypeVar("T")
+A = TypeVar("A", bound="BaseAudit")
 
 _EXIT_CODES = {"holding": 0, "breached": 3, "undecided": 4, "blind": 5}
 EXIT_CODES_HELP = "Exits 0 if holding, 3 if breached, 4 if undecided and 5 if blind."
@@ -109,18 +111,45 @@ async def config_or_demo(
         yield config
 
 
-def prepare_audits(config: Config, names: Sequence[str]) -> list[Audit]:
-    """Prepare the replayed audits that are named, or all of those."""
+def prepare_audits(config: Config, names: Sequence[str], *, offline: bool = False) -> list[Audit]:
+    """Prepare the replayed audits that are named, or all of those, with their fixes.
+
+    A command that can work `offline` goes on without the fixes if the database can't be read.
+    """
     from auditor.replay.audit import prepare
 
-    return [prepare(config, name) for name in config.select(names or [*config.settings.replayed])]
+    chosen = config.select(names or [*config.settings.replayed])
+    return _with_fixes(config, [prepare(config, name) for name in chosen], or_none=offline)
 
 
 def prepare_either(config: Config, names: Sequence[str]) -> list[AnyAudit]:
     """Prepare the audits that are named, or all, whether they are replayed or live."""
     from auditor.ingest.audit import prepare_any
 
-    return [prepare_any(config, name) for name in config.select(names)]
+    return _with_fixes(config, [prepare_any(config, name) for name in config.select(names)])
+
+
+def _with_fixes(config: Config, audits: list[A], *, or_none: bool = False) -> list[A]:
+    """Lay over the hold-outs the fixes in the running command's database, and say how many."""
+    from auditor.api.databases import database_location
+    from auditor.api.fixes import with_stored_fixes
+    from auditor.replay.audit import Audit
+
+    given = click.get_current_context().params
+    if given.get("no_store") or (given.get("demo") and given.get("database") is None):
+        return audits
+    try:
+        audits = with_stored_fixes(audits, database_location(config, given.get("database")))
+    except StoreError as error:
+        if not or_none:
+            raise
+        click.echo(f"note: any fixes to the hold-out are left out. {error}", err=True)
+    for audit in audits:
+        if isinstance(audit, Audit) and (many := audit.holdout.overlay.applied):
+            laid = "1 fix is" if many == 1 else f"{many:,} fixes are"
+            where = audit.settings.holdout.path.name
+            click.echo(f"note: {laid} laid over {where}: `auditor fixes {audit.name}`.", err=True)
+    return audits
 
 
 @contextmanager

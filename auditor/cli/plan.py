@@ -95,7 +95,7 @@ def _from_config(
         config = options.read_config(path)
     except InputError as error:
         raise InputError(f"{error}\nTo plan with no config: auditor plan --max 5%") from None
-    audits = options.prepare_audits(config, names)
+    audits = options.prepare_audits(config, names, offline=question.expect is not None)
     if question.rate:
         audits = [audit for audit in audits if question.rate in audit.settings.contracts]
         if not audits:

@@ -29,7 +29,7 @@ def probe(
     from auditor.report.terminal import Terminal
 
     config = options.read_config(config_path)
-    (audit,) = options.prepare_audits(config, [name])
+    (audit,) = options.prepare_audits(config, [name], offline=True)
     pool = stored_pool(audit, None)
     if pool.reserved and (query_id or text):  # It may have been spent.
         with options.existing_database(config, database) as store:

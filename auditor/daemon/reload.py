@@ -5,20 +5,27 @@ import logging
 import math
 import time
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from auditor.daemon.events import Faults, log
-from auditor.errors import InputError
+from auditor.errors import InputError, StoreError
+from auditor.holdout.fix import Fix
 from auditor.ingest.audit import AnyAudit, LiveAudit, prepare_live
 from auditor.ingest.sampling import try_checks
 from auditor.judges.pool import JudgePool
 from auditor.replay.audit import Audit, prepare
 from auditor.replay.check import check_connections, look_ahead
+from auditor.replay.fixing import stored_fixes, with_fixes
 from auditor.replay.runner import open_runner
 from auditor.settings.config import Config, load_config
 from auditor.settings.live import LiveAuditSettings
+from auditor.store.database import Database
+from auditor.store.fixes import read_stamps
 
 Stamps = dict[Path, tuple[int, ...] | None]
+_Fixes = dict[str, tuple[Hashable, Sequence[Fix]]]
+"""Every audit's fixes after their stamp, whether the config in use has that audit or not."""
 
 REMOVAL_WAIT_S = 20.0
 """How long something must be missing to count as removed. Half a file can be valid in itself."""
@@ -51,8 +58,16 @@ async def _warn(config: Config, changed: Sequence[AnyAudit]) -> None:
 def _is_new(audit: AnyAudit, old: AnyAudit | None) -> bool:
     """Say whether an audit's settings or its hold-out have changed, so that it must be tried."""
     if isinstance(audit, Audit) and isinstance(old, Audit):
-        return audit.holdout is not old.holdout
+        return audit.holdout.as_filed is not old.holdout.as_filed
     return old is None or not audit.counts_like(old)
+
+
+def _fixed(audits: Mapping[str, AnyAudit], fixes: _Fixes) -> dict[str, AnyAudit]:
+    """Give each replayed audit its fixes. One that has them already stays the same object."""
+    return {
+        name: with_fixes(each, fixes.get(name, (None, ()))[1]) if isinstance(each, Audit) else each
+        for name, each in audits.items()
+    }
 
 
 def _cut_from(old: object, new: object, *keys: object) -> Iterator[Hashable]:
@@ -68,7 +83,14 @@ def _cut_from(old: object, new: object, *keys: object) -> Iterator[Hashable]:
 class LoadedConfig:
     """Holds the config and audits in use, and reloads them when their files change."""
 
-    def __init__(self, config: Config, faults: Faults, *, is_worker: bool = False) -> None:
+    def __init__(
+        self,
+        config: Config,
+        faults: Faults,
+        database: Database | None = None,
+        *,
+        is_worker: bool = False,
+    ) -> None:
         self.config = config
         self.audits: dict[str, AnyAudit] = {}
         self.judges = JudgePool()
@@ -85,6 +107,10 @@ class LoadedConfig:
         self._forced = False
         self._missing: set[Hashable] = set()
         self._missing_until = 0.0
+        self._database = database
+        self._fixes: _Fixes = {}
+        # Two locks, so that a database that hangs holds up no reload.
+        self._following, self._swapping = asyncio.Lock(), asyncio.Lock()
 
     @property
     def is_waiting(self) -> bool:
@@ -115,6 +141,30 @@ class LoadedConfig:
             self._reloading = asyncio.create_task(self._reload_once_settled(stamps))
             self._wait_until = time.monotonic() + _LONGEST_WAIT_S
         await asyncio.wait([self._reloading], timeout=max(0, self._wait_until - time.monotonic()))
+
+    async def follow_fixes(self) -> None:
+        """Give the audits the fixes that are stored now. Without the database, they keep theirs."""
+        with suppress(StoreError):
+            await self.read_fixes()
+
+    async def read_fixes(self) -> None:
+        """Do as `follow_fixes` does, but raise StoreError if the database can't be read."""
+        async with self._following:
+            found = await asyncio.to_thread(self._stored_fixes)
+            if found != self._fixes:
+                async with self._swapping:
+                    self.audits = await asyncio.to_thread(_fixed, self.audits, found)
+                    self._fixes = found
+
+    def _stored_fixes(self) -> _Fixes:
+        found: _Fixes = {}
+        if not self._database:
+            return found
+        with self._database.reading() as transaction:
+            for name, stamp in read_stamps(transaction).items():
+                known, fixes = self._fixes.get(name, (None, ()))
+                found[name] = stamp, fixes if known == stamp else stored_fixes(transaction, name)
+        return found
 
     async def aclose(self) -> None:
         if self._reloading:
@@ -161,7 +211,7 @@ class LoadedConfig:
         missing = set(_cut_from(self.config.document.data, config.document.data))
         for name, old in self.audits.items():
             new = audits.get(name)
-            if isinstance(old, Audit) and isinstance(new, Audit) and new.holdout is not old.holdout:
+            if isinstance(old, Audit) and isinstance(new, Audit) and _is_new(new, old):
                 missing |= {(name, key) for key in old.queries.keys() - new.queries.keys()}
                 slices = {each.slice for each in new.contracts}
                 missing |= {(name, c.slice) for c in old.contracts if c.slice not in slices}
@@ -180,7 +230,8 @@ class LoadedConfig:
             same = old and old.settings == settings and self._good.get(path) == stamps[path]
             holdout = old.holdout if old and same else None
             audits[name] = await asyncio.to_thread(prepare, config, name, holdout)
-        return audits, stamps
+        # With the fixes, so that a file which now has them lacks nothing that is in use.
+        return await asyncio.to_thread(_fixed, audits, self._fixes), stamps
 
     async def _take_up(self, config: Config, audits: dict[str, AnyAudit], stamps: Stamps) -> None:
         changed = [each for name, each in audits.items() if _is_new(each, self.audits.get(name))]
@@ -196,6 +247,9 @@ class LoadedConfig:
             await _warn(config, changed)
         holdouts = [path for audit in audits.values() for path in audit.files]
         watched = [config.document.path, *holdouts, *config.files]
-        self._good = self._tried = _stamp(watched) | {p: stamps[p] for p in watched if p in stamps}
-        self.config, self.audits, self.problem, self._retry_at = config, audits, None, math.inf
+        stamps = _stamp(watched) | {path: stamps[path] for path in watched if path in stamps}
+        async with self._swapping:  # A fix may have come meanwhile.
+            audits = await asyncio.to_thread(_fixed, audits, self._fixes)
+            self._good = self._tried = stamps
+            self.config, self.audits, self.problem, self._retry_at = config, audits, None, math.inf
         await self.judges.aclose()

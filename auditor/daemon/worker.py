@@ -109,6 +109,7 @@ class _Worker:
         await check_sample(Intake(audit, self._database), self._finish, is_worker=True)
 
     async def _work_on(self, draw: Draw, stop: asyncio.Event) -> None:
+        await self._loaded.read_fixes()  # Now, so that it has all that the draw was made with.
         audit = self._loaded.replayed(draw.audit)
         if not audit or audit.limits != draw.limits or not (queries := audit.drawn(draw)):
             raise InputError(
@@ -139,7 +140,7 @@ async def work(
     on_ready: Callable[[], None],
 ) -> None:
     faults = Faults()
-    loaded = LoadedConfig(config, faults, is_worker=True)
+    loaded = LoadedConfig(config, faults, database, is_worker=True)
     asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, loaded.force)
     await loaded.start()
     worker = _Worker(loaded, database, faults, most_runs)

@@ -7,7 +7,7 @@ from itertools import chain
 
 from auditor.holdout.canary import ID, MARK
 from auditor.holdout.columns import ABSENT, USUAL_NAMES, Layout, Needs, list_columns
-from auditor.holdout.promoted import unescaped
+from auditor.holdout.fix import Overlay
 from auditor.holdout.queries import make_query
 from auditor.holdout.rows import Row, RowError
 from auditor.holdout.slices import Slicer
@@ -52,6 +52,15 @@ class Holdout:
     """Promoted from live traffic, and never asked, as nobody has yet said what is right."""
     fixed: Sequence[Fixed] = ()
     """One for each sampled row that a fix has changed, also once the file has that change."""
+    first_row: Row = field(default_factory=lambda: Row(0))
+    """It shows what form a new row must have."""
+    overlay: Overlay = field(default_factory=Overlay)
+    unfixed: "Holdout | None" = None
+    """The file's own, if fixes are laid over it."""
+
+    @property
+    def as_filed(self) -> "Holdout":
+        return self.unfixed or self
 
     def __iter__(self) -> Iterator[Query]:
         """Yield every query that a run may ask."""
@@ -84,13 +93,15 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
     first_with_text: dict[str, Query] = {}
     notes, slicer = _RowWarnings(), Slicer()
     unseen_roles = {role for role, name in settings.fields if name}
+    first_row = Row(0)
     for row in rows:
         if (layout := layouts.get(shape := (row.columns, row.levels))) is None:
+            first_row = first_row if layouts else row._replace(cells=(), source=None)
             layout = layouts[shape] = Layout(row, settings.fields, needs)
         if unseen_roles:
             unseen_roles -= {r for r, get in layout.roles.items() if get(row.cells) is not ABSENT}
         is_promoted = layout.promoted_from and layout.promoted_from(row.cells)
-        query = make_query(unescaped(row) if is_promoted else row, layout, settings.separator)
+        query = make_query(row, layout, settings.separator)
         if is_promoted and query.expects is Expectation.UNKNOWN and not _brings_checks(query):
             held_back.append(query)
             notes.add(_HELD_BACK, row)
@@ -157,7 +168,14 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
         )
     warnings = [f"{settings.path}: {each}" for each in (*notes.warnings(), *slicer.warnings())]
     sampled = [query for query in kept if not query.must_pass] if must_pass else kept
-    return Holdout(sampled, warnings, canaries=canaries, must_pass=must_pass, held_back=held_back)
+    return Holdout(
+        sampled,
+        warnings,
+        canaries=canaries,
+        must_pass=must_pass,
+        held_back=held_back,
+        first_row=first_row,
+    )
 
 
 def _brings_checks(query: Query) -> bool:

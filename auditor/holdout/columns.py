@@ -13,6 +13,7 @@ from auditor.settings.holdout import FieldSettings
 from auditor.settings.paths import compile_path
 from auditor.settings.template import HISTORY
 
+ALSO_ACCEPTED = "also_accepted"
 USUAL_NAMES = {
     "query": ("query", "question", "input", "prompt"),
     "expected": ("expected", "answer", "answers", "ideal", "target", "reference"),
@@ -23,8 +24,15 @@ USUAL_NAMES = {
     "expected_tools": ("expected_tools",),
     "checks": ("checks",),
     "must_pass": ("must_pass",),
+    ALSO_ACCEPTED: (ALSO_ACCEPTED,),
 }
-_REFERENCE_ROLES = ("expected", "answerable", "is_impossible", "turns", "expected_tools", "checks")
+_REFERENCE_ROLES = [role for role in USUAL_NAMES if role not in ("query", "id", "must_pass")]
+_PRIVATE_ROLES = {
+    "query": "query",
+    "turns": "query",
+    "expected": "reference",
+    ALSO_ACCEPTED: "reference",
+}
 
 ABSENT: Any = object()
 Getter = Callable[[Any], Any]
@@ -113,7 +121,7 @@ class Layout:
 
     def _slice_getter(self, column: str, names: dict[str, str | None]) -> Getter:
         name = names.get(column) or column
-        for role, what in (("query", "query"), ("turns", "query"), ("expected", "reference")):
+        for role, what in _PRIVATE_ROLES.items():
             if (private := names[role]) and _overlap(name, private):
                 raise RowError(
                     self._row,

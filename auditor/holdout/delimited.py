@@ -18,17 +18,19 @@ csv.field_size_limit(MAX_CELL_CHARS)
 def read_delimited(text: str, wanted: Collection[str]) -> Iterator[Row]:
     """Read the rows under the header, which is the row with most of the folded `wanted` names."""
     skipped, delimiter = find_header(text, wanted)
-
-    def read(quoting: Any) -> Iterator[Record]:
-        return _records(text, skipped, delimiter=delimiter, quoting=quoting)
-
-    records = read(csv.QUOTE_MINIMAL)
-    if delimiter == "\t" and '"' in text:
-        # Plain TSV has no quoting: there, a quote is text.
-        is_quoted = _is_valid(read(csv.QUOTE_MINIMAL))
-        records = map(_refuse_swallowed_rows, records) if is_quoted else read(csv.QUOTE_NONE)
+    records = _records(text, skipped, delimiter=delimiter)
+    if is_plain(text, skipped, delimiter):
+        records = _records(text, skipped, delimiter=delimiter, quoting=csv.QUOTE_NONE)
+    elif delimiter == "\t" and '"' in text:
+        records = map(_refuse_swallowed_rows, records)
     remedy = f"Put double quotes around a cell that holds {delimiter!r}, or give the column a name."
     return under_header(records, remedy)
+
+
+def is_plain(text: str, skipped: int, delimiter: str) -> bool:
+    """Say whether it is a TSV whose quotes are text, as they are no valid quoting."""
+    has_quotes = delimiter == "\t" and '"' in text
+    return has_quotes and not _is_valid(_records(text, skipped, delimiter=delimiter))
 
 
 def find_header(text: str, wanted: Collection[str]) -> tuple[int, str]:

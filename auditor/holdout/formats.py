@@ -54,13 +54,17 @@ def read_table(
     """
     names = set(map(fold, wanted))
     try:
-        if _suffix(path) in _WORKBOOKS:
+        if is_workbook(path):
             yield from _read_workbook(path, names, None)
         else:
             text = read_text(path, max_mib=MAX_FILE_MIB, encoding=encoding, errors=errors)
             yield from read_delimited(text, names)
     except RowError as error:
         raise error.at(place(path, error.row)) from None
+
+
+def is_workbook(path: Path) -> bool:
+    return _suffix(path) in _WORKBOOKS
 
 
 def _suffix(path: Path) -> str:

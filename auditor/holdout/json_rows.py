@@ -16,7 +16,14 @@ _SAMPLED = 20
 
 
 def read_json(text: str, settings: HoldoutSettings) -> Iterator[Row]:
-    values = parse(text, named_as_lines=settings.path.suffix.lower() != ".json")
+    return rows_in(parse_file(text, settings), settings)
+
+
+def parse_file(text: str, settings: HoldoutSettings) -> Iterator[tuple[int, Any]]:
+    return parse(text, named_as_lines=settings.path.suffix.lower() != ".json")
+
+
+def rows_in(values: Iterator[tuple[int, Any]], settings: HoldoutSettings) -> Iterator[Row]:
     names = query_names(settings.fields)
     if settings.records:
         return _records(values, settings.records, names)
@@ -34,7 +41,7 @@ def _top_rows(values: Iterator[tuple[int, Any]], names: Collection[str]) -> Iter
                 if position == 0:
                     _refuse_wrapper(item, "[*]", names)
                 if item:
-                    yield Row(line, tuple(item), list(item.values()), 0, f"[{position}]")
+                    yield Row(line, tuple(item), list(item.values()), 0, f"[{position}]", (), item)
         elif not isinstance(value, dict):
             raise RowError(line, NOT_AN_OBJECT)
         elif value and not line:
@@ -47,7 +54,7 @@ def _top_rows(values: Iterator[tuple[int, Any]], names: Collection[str]) -> Iter
         elif value:
             if index == 0:
                 _refuse_wrapper(value, "", names)
-            yield Row(line, tuple(value), list(value.values()))
+            yield Row(line, tuple(value), list(value.values()), source=value)
 
 
 def _refuse_wrapper(first: dict[str, Any], path: str, names: Collection[str]) -> None:

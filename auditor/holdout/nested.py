@@ -64,7 +64,7 @@ def nested_rows(document: Any, records: str, line: int) -> Iterator[Row]:
             )
         if node.value and (fields := [f for same in node.fields().values() for f in same]):
             columns, cells, levels = zip(*fields, strict=True)
-            yield Row(line, columns, cells, 0, path, levels)
+            yield Row(line, columns, cells, 0, path, levels, node.value)
     if not all(isinstance(item, dict) for item in items):
         raise RowError(line, f"`holdout.records` matches what is {NOT_AN_OBJECT}")
 

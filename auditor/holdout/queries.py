@@ -1,13 +1,15 @@
 """Turns a row into a query."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from hashlib import blake2b
 from types import MappingProxyType
 from typing import Any
 
-from auditor.holdout.columns import ABSENT, USUAL_NAMES, Getter, Layout
+from auditor.holdout.also_accepted import read_accepted
+from auditor.holdout.columns import ABSENT, ALSO_ACCEPTED, USUAL_NAMES, Getter, Layout
 from auditor.holdout.demands import read_checks, read_expected_tools, structured
+from auditor.holdout.promoted import unescaped
 from auditor.holdout.rows import Row, RowError, fold
 from auditor.holdout.values import cell_text, flag, is_answerable, messages_text, references_in
 from auditor.model import MAX_TURNS, Query
@@ -27,6 +29,8 @@ _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circu
 
 
 def make_query(row: Row, layout: Layout, separator: str | None) -> Query:
+    if layout.promoted_from and layout.promoted_from(row.cells):
+        row = unescaped(row)
     cells = {role: get(row.cells) for role, get in layout.roles.items()}
     query_id, values = cell_text(cells.get("id")).strip() or None, _present(row, layout.values)
     for_judge = _present(row, layout.for_judge) if layout.for_judge else _NONE
@@ -41,6 +45,26 @@ def make_query(row: Row, layout: Layout, separator: str | None) -> Query:
     else:
         query = _asking(blank, cells, separator, row, layout)
     return query._replace(key=_key(_identity(query)))
+
+
+def with_references(query: Query, references: Sequence[tuple[str, ...]]) -> Query:
+    """Return the query that its row would be with these references for each of its parts."""
+    pairs = zip(query.parts, references, strict=True)
+    parts = [part._replace(references=own) for part, own in pairs]
+    query = _conversation(query, parts) if query.turns else parts[0]
+    return query._replace(key=_key(_identity(query)))
+
+
+def hash_of_demands(query: Query) -> int:
+    """Hash all of a row but its references and the values sent. Stored fixes hold this."""
+    bare = (_identity(part._replace(references=(), values={})) for part in query.parts)
+    return _key([query.text, query.must_pass, *bare])
+
+
+def hashes_of_values(query: Query) -> dict[str, int]:
+    """Hash each value that is sent, by its turn and column. Stored fixes hold these."""
+    parts = enumerate(query.parts, 1)
+    return {f"{n} {name}": _key([each]) for n, part in parts for name, each in part.values.items()}
 
 
 def _key(identity: list[Any]) -> int:
@@ -66,12 +90,13 @@ def _question(
         if within:
             raise RowError(row, f"`{within}query` is blank. Write it, or delete the turn.")
         raise RowError(row, "the query is blank. Write it, or delete the row.")
-    answerable = is_answerable(cells, row)
-    return (
-        text,
-        references_in(cells.get("expected"), separator, row) if answerable else (),
-        answerable,
-    )
+    if not is_answerable(cells, row):
+        return text, (), False
+    references = references_in(cells.get("expected"), separator, row)
+    if ALSO_ACCEPTED in cells:
+        more = read_accepted(cells[ALSO_ACCEPTED], row, within)
+        references = tuple(dict.fromkeys(references + more))
+    return text, references, True
 
 
 def _asking(
@@ -105,7 +130,7 @@ def _with_turns(
         raise RowError(row, f"`turns` is no list. Write it like {_TURNS}.")
     if len(turns) > MAX_TURNS:
         raise RowError(row, f"`turns` is past the limit of {MAX_TURNS} turns. Split the row.")
-    for role in ("query", "expected", "expected_tools"):
+    for role in ("query", "expected", ALSO_ACCEPTED, "expected_tools"):
         if cell_text(cells.get(role)).strip() or not is_answerable(cells, row):
             what = role if is_answerable(cells, row) else "answerable"
             raise RowError(row, f"it has both `turns` and `{what}`. Move that into its turn.")
@@ -122,6 +147,10 @@ def _with_turns(
             values=sent, for_judge={**base.for_judge, **{n: given[n] for n in read if n in given}}
         )
         asked.append(_asking(own, given, separator, row, layout, f"turns[{index}]."))
+    return _conversation(base._replace(values=values), asked)
+
+
+def _conversation(base: Query, asked: Sequence[Query]) -> Query:
     references = tuple(
         f"turn {number}: {' or '.join(turn.references)}"
         for number, turn in enumerate(asked, 1)
@@ -131,7 +160,6 @@ def _with_turns(
         text="\n".join(turn.text for turn in asked),
         references=references,
         answerable=bool(references) or all(turn.answerable for turn in asked),
-        values=values,
         turns=tuple(asked),
     )
 

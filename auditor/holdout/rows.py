@@ -26,6 +26,8 @@ class Row(NamedTuple):
     """Its sheet and row in a workbook, or its path in nested JSON."""
     levels: tuple[int, ...] = ()
     """In nested JSON, how far above the row each column was found."""
+    source: Any = None
+    """In JSON, the object that it was read from."""
 
 
 class RowError(InputError):

@@ -51,12 +51,15 @@ def _read(file: IO[bytes], wanted: Collection[str], name: str | None) -> list[Re
         rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml")
     )
     reader.read()
-    sheets = reader.wb.worksheets
-    sheet = _named(sheets, name) if name else _only_table(sheets, wanted)
+    sheet = choose_sheet(reader.wb.worksheets, wanted, name)
     parts = {each.name: link.target for each, link in reader.parser.find_sheets()}
     with archive.open(parts[sheet.title]) as source:
         survey = Survey(source, zero_is_uncomputed=bool(stale))
     return list(read_sheet(sheet, survey, wanted))
+
+
+def choose_sheet(sheets: list[Any], wanted: Collection[str], name: str | None) -> Any:
+    return _named(sheets, name) if name else _only_table(sheets, wanted)
 
 
 def _named(sheets: list[Any], name: str) -> Any:

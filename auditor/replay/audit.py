@@ -1,9 +1,9 @@
 """An audit's settings together with its hold-out, checked and ready to run."""
 
 import json
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -136,8 +136,9 @@ class Audit(BaseAudit):
 
     def drawn(self, draw: Draw) -> list[Query] | None:
         """Look up another process's draw. None unless it has this setup and this hold-out."""
-        if draw.fingerprint == self.fingerprint and self.queries.keys() >= set(draw.query_keys):
-            return [self.queries[key] for key in draw.query_keys]
+        known = ChainMap(self.queries, self.holdout.overlay.versions)  # A fix may come in mid-run.
+        if draw.fingerprint == self.fingerprint and all(key in known for key in draw.query_keys):
+            return [known[key] for key in draw.query_keys]
         return None
 
     def ensure_setup(self, transaction: Transaction, *, scheduled: bool = False) -> Setup:
@@ -179,11 +180,7 @@ def prepare(
     config.files.update(secrets.files, sources)
     with config.document.blame("audits", name, "holdout"):
         holdout = holdout or load_holdout(settings.holdout, needs_of(settings), rows_json)
-        queries = [*holdout.queries, *holdout.reserve]
-        judge = settings.judge.knowing([part for query in holdout for part in query.parts])
-    checks = plan_checks(config, name, [*holdout])
-    require_fit(config, name, holdout, judge, checks)
-    contracts = [*_contracts(settings, queries, checks)]
+    judge, checks, contracts = _fitted(config, name, holdout)
     whom = {key: asking.get(key) for key in _WHOM}
     fingerprints = [*(_hash([asking, each]) for each in as_released(judge, judging))]
     fingerprints.append(_hash([asking, {}, *asked]))
@@ -192,6 +189,23 @@ def prepare(
         _hash([*whom.values(), *_values(whom, secrets)]),
     )
     return Audit(name, config, settings, contracts, checks, fingerprints, holdout, judge, *keys)
+
+
+def with_holdout(audit: Audit, holdout: Holdout) -> Audit:
+    """Return an audit with other rows, and its setup and its judge's key as they are."""
+    judge, checks, contracts = _fitted(audit.config, audit.name, holdout)
+    return replace(audit, holdout=holdout, judge=judge, checks=checks, contracts=contracts)
+
+
+def _fitted(
+    config: Config, name: str, holdout: Holdout
+) -> tuple[JudgeSettings, list[NamedCheck], list[Contract]]:
+    """Work out all that depends on the rows. Raises InputError if they don't fit the settings."""
+    settings = config.replayed(name)
+    judge = settings.judge.knowing([part for query in holdout for part in query.parts])
+    checks = plan_checks(config, name, [*holdout])
+    require_fit(config, name, holdout, judge, checks)
+    return judge, checks, [*_contracts(settings, [*holdout.queries, *holdout.reserve], checks)]
 
 
 def _contracts(

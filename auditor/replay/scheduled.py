@@ -197,7 +197,8 @@ def assess(
         # As the hold-out now is: a query may have been moved to another slice in mid-run.
         drawn = claimed.queries[position]
         query = audit.queries.get(drawn.key) or drawn._replace(slices=())
-        if not query.must_pass or query.key in audit.queries:
+        is_fixed = query.key in audit.holdout.overlay.versions
+        if query.key in audit.queries or not (query.must_pass or is_fixed):
             items.append((Place(run.id, position), query, outcome))
     window = KeptWindow(transaction, audit, run.setup, summary.ended_at, kept)
     ended = EndedRun(run.id, summary, window.of_run(transaction, items), claimed.first_pass)

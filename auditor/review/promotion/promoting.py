@@ -10,11 +10,12 @@ from auditor.errors import InputError
 from auditor.holdout.collection import MAX_MUST_PASS
 from auditor.holdout.columns import wanted_names
 from auditor.holdout.formats import read_rows
+from auditor.holdout.shape import Shape
 from auditor.ingest.audit import LiveAudit
 from auditor.replay.audit import Audit
 from auditor.review.promotion import writing
 from auditor.review.promotion.choosing import ROW_ID, Choice, Wanted, choose, row_id
-from auditor.review.promotion.shape import Shape, shape_of
+from auditor.review.promotion.shape import shape_for, why_no_new_rows
 from auditor.store.database import Database
 
 
@@ -39,7 +40,9 @@ def promote(
     append: bool = False,
 ) -> Promotion:
     """Write the rows to a new file, or with `append`, add them to the hold-out itself."""
-    shape, holdout = shape_of(to), to.holdout
+    if why := why_no_new_rows(to):
+        raise InputError(f"--to: {why}")
+    shape, holdout = shape_for(to), to.holdout
     suffix = writing.suffix_for(shape)
     if out and out.suffix.lower() != suffix:
         raise InputError(f"--out: the rows take the hold-out's format. End its name in {suffix}.")
@@ -47,7 +50,8 @@ def promote(
         raise InputError(
             f"{shape.settings.path}: {why}. Leave out --append, and copy the rows over."
         )
-    if (room := MAX_MUST_PASS - len(holdout.must_pass) - len(holdout.held_back)) <= 0:
+    must_pass = max(len(holdout.must_pass), len(holdout.as_filed.must_pass))
+    if (room := MAX_MUST_PASS - must_pass - len(holdout.held_back)) <= 0:
         raise InputError(
             f"{shape.settings.path}: has no room past the limit of {MAX_MUST_PASS} must-pass rows, "
             "with those that wait for a reference. Delete some."

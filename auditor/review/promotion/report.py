@@ -7,6 +7,7 @@ from typing import Any
 from auditor.holdout.promoted import PROMOTED_FROM
 from auditor.review.promotion.choosing import Skip
 from auditor.review.promotion.promoting import Promotion
+from auditor.review.promotion.shape import lacking
 from auditor.review.promotion.writing import why_not_appendable
 
 _SKIPPED = {
@@ -52,7 +53,7 @@ def promotion_data(made: Promotion) -> dict[str, Any]:
                 "reasons": each.reasons,
                 "masked": each.is_masked,
                 "later_turn": each.is_later_turn,
-                "blank_columns": made.shape.lacking(each),
+                "blank_columns": lacking(made.shape, each),
             }
             for each in made.choice.chosen
         ],
@@ -81,7 +82,7 @@ def _notes(made: Promotion) -> Iterator[str]:
             f"In {_rows(later)}, the query came after others in its session, and may depend on "
             "them. It is asked alone, so reword it if need be. `promoted_for` says which."
         )
-    for column, n in Counter(c for each in chosen for c in made.shape.lacking(each)).items():
+    for column, n in Counter(c for each in chosen for c in lacking(made.shape, each)).items():
         yield f"In {_rows(n)}, `{column}` is blank, as the answer had no such column. Fill it in."
 
 

@@ -17,9 +17,10 @@ from auditor.holdout import Holdout, load_holdout
 from auditor.holdout.columns import wanted_names
 from auditor.holdout.delimited import find_header
 from auditor.holdout.rows import MAX_FILE_MIB
+from auditor.holdout.shape import Shape
 from auditor.replay.audit import Audit, needs_of
 from auditor.review.promotion.choosing import Chosen, row_id
-from auditor.review.promotion.shape import Shape
+from auditor.review.promotion.shape import values_of
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _BY_HAND = "Leave out --append, and copy the rows over."
@@ -45,9 +46,9 @@ def write_new(path: Path, shape: Shape, chosen: Sequence[Chosen], source: str) -
             text = "[\n" + ",\n".join(text.split("\n")[:-1]) + "\n]\n"
         data = text.encode(shape.settings.encoding)
     elif suffix_for(shape) == ".xlsx":
-        data = _workbook([shape.header, *(shape.cells(each, source) for each in chosen)])
+        data = _workbook([shape.header, *_table_rows(shape, chosen, source)])
     else:
-        rows = [shape.header, *(shape.cells(each, source) for each in chosen)]
+        rows = [shape.header, *_table_rows(shape, chosen, source)]
         # With the byte-order mark, Excel knows that it is UTF-8.
         encoding = "utf-8-sig" if _is_utf8(shape) else shape.settings.encoding
         data = _delimited(rows, _find_header(shape)[1], "\r\n").encode(encoding)
@@ -96,7 +97,7 @@ def _require_same(audit: Audit, name: str, draft: Path, chosen: Sequence[Chosen]
     def load(path: Path) -> Holdout:
         return load_holdout(settings.holdout.model_copy(update={"path": path}), needs_of(settings))
 
-    old = audit.holdout if name == audit.name else load(settings.holdout.path)
+    old = audit.holdout.as_filed if name == audit.name else load(settings.holdout.path)
     with suppress(InputError):
         new = load(draft)
         added = [row_id(each.text) for each in new.held_back[len(old.held_back) :]]
@@ -116,7 +117,7 @@ def _table_with(text: str, shape: Shape, chosen: Sequence[Chosen], source: str) 
     if shape.added:
         added = _delimited([shape.added], delimiter, "")
         parts[2 * skipped] = header.rstrip(delimiter + " ") + delimiter + added
-    rows = _delimited((shape.cells(each, source) for each in chosen), delimiter, line_end)
+    rows = _delimited(_table_rows(shape, chosen, source), delimiter, line_end)
     return "".join(parts) + line_end * (not text.endswith(("\r", "\n"))) + rows
 
 
@@ -143,8 +144,12 @@ def _delimited(rows: Iterable[Sequence[str]], delimiter: str, line_end: str) -> 
     return "".join(map(line, rows))
 
 
+def _table_rows(shape: Shape, chosen: Sequence[Chosen], source: str) -> list[list[str]]:
+    return [shape.cells(values_of(shape, each, source)) for each in chosen]
+
+
 def _json_rows(shape: Shape, chosen: Sequence[Chosen], source: str) -> str:
-    records = (shape.record(each, source) for each in chosen)
+    records = (shape.record(values_of(shape, each, source)) for each in chosen)
     return "".join(json.dumps(each, ensure_ascii=not _is_utf8(shape)) + "\n" for each in records)
 
 

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from auditor.store.database import Transaction
 from auditor.store.dialect import chunks
+from auditor.store.fixes import forget_fixes
 from auditor.store.live.arrivals import last_number
 from auditor.store.schema import (
     answer_aliases,
@@ -81,4 +82,8 @@ def forget(
     for some in chunks([*named]):
         waiting = feedback.update().filter_by(audit_id=audit_id).where(feedback.c.key.in_(some))
         transaction.execute(waiting.values(comment=None))
-    return delete(answer_texts, "number", numbers) + len(traces)
+    with_text = select(
+        answers, "key", "number", [*select(answer_texts, "number", "number", numbers)]
+    )
+    delete(answer_texts, "number", numbers)
+    return len(with_text | forget_fixes(transaction, audit_id, named, sessions)) + len(traces)

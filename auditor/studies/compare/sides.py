@@ -10,6 +10,7 @@ from auditor.contracts.rates import Tally
 from auditor.errors import InputError
 from auditor.model import Place, RunStatus, Scope
 from auditor.replay.audit import prepare
+from auditor.replay.fixing import as_fixed
 from auditor.replay.window import read_window
 from auditor.settings.audits import AuditSettings
 from auditor.settings.config import Config
@@ -155,7 +156,7 @@ def _window(
     """Under the current setup, or under the last other one among the `earlier` runs."""
     if name not in config.settings.audits:
         raise InputError(f"{config.lacks(name)} {_FORMS}")
-    audit = prepare(config, name)
+    audit = as_fixed(transaction, prepare(config, name))
     fingerprint = None
     if earlier is not None:
         other = [run for run in earlier if not run.is_under(audit.fingerprints)]

@@ -9,6 +9,7 @@ from auditor.contracts.contract import DEFAULT_MIN_QUERIES
 from auditor.contracts.rates import MUST_PASS_RATE
 from auditor.errors import InputError
 from auditor.holdout import Holdout, load_holdout
+from auditor.holdout.overlay import lay_over
 from auditor.model import Place, Query, Scope, Slice, Trial
 from auditor.replay.audit import Audit, needs_of
 from auditor.replay.verdicts import Verdicts
@@ -149,8 +150,9 @@ def _sliced(audit: Audit, by: Collection[str]) -> Holdout:
     """Return the hold-out, read again if it is to be sliced by more columns."""
     if not by:
         return audit.holdout
-    needs = needs_of(audit.settings)
+    needs, settings = needs_of(audit.settings), audit.settings.holdout
+    needs, laid = replace(needs, slices={*by, *needs.slices}), audit.holdout.overlay
     try:
-        return load_holdout(audit.settings.holdout, replace(needs, slices={*by, *needs.slices}))
+        return lay_over(load_holdout(settings, needs), laid.fixes, settings, needs, laid.left_out)
     except InputError as error:
         raise InputError(f"--by: {error}") from None
