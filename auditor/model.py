@@ -494,5 +494,5 @@ class Fixed(NamedTuple):
     judged: Verdict
     """What the judge said of its answer then."""
     slices: tuple[Slice, ...] = ()
-    is_flagged: bool = False
-    """It has left the hold-out. Set this for a row with a standing flag."""
+    key: int | None = None
+    """Its query's key in the fixed hold-out. None if it was flagged."""

@@ -7,6 +7,7 @@ marks them as `auditor review` draws them. Then the target, or the judge, may ch
 import argparse
 import random
 from collections import Counter
+from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ from auditor.contracts.contract import Contract, State
 from auditor.contracts.marking import allot
 from auditor.contracts.rates import FALSIFICATION_RATE, Count
 from auditor.contracts.reviews import SIDES, Review, Sample, side_of
-from auditor.model import Expectation, Outcome, Verdict
+from auditor.model import Expectation, Fixed, Outcome, Verdict
+from auditor.review.sampler import Sampler
 
 CONTRACT = Contract(FALSIFICATION_RATE, "max", 0.10)
 VERDICTS = (Verdict.WRONG, Verdict.UNSURE, Verdict.CORRECT)
@@ -49,6 +51,11 @@ class Case(NamedTuple):
     """The regression befalls only answers that the judge doubted, and it goes on doubting them."""
     looks_every: int = 0
     """Marking stops at the first decision, which is looked for after this many marks."""
+    picked: float = 0
+    """The share of false rejects that people pick out and mark, before the draw and again after."""
+    accepted: float = 0
+    """The share of them that is given its answer as a reference, after the draw."""
+    flagged: float = 0
 
 
 CASES = [
@@ -72,6 +79,11 @@ CASES = [
     Case("Two sides; marking stops at a decision", HARSH, 0.105, 0.105, looks_every=10),
     Case("Marking stops at a decision", DOUBTING, 0.105, 0.105, looks_every=10),
     Case("Weak judge; marking stops at a decision", WEAK, 0.105, 0.105, looks_every=10),
+    Case("Two sides; the queue, stopping at a decision", HARSH, 0.105, 0.105, looks_every=1),
+    Case("The queue, stopping at a decision", DOUBTING, 0.105, 0.105, looks_every=1),
+    Case("Two sides; false rejects are picked out", HARSH, 0.11, 0.11, picked=0.4),
+    Case("Two sides; false rejects are accepted", HARSH, 0.11, 0.11, accepted=0.6),
+    Case("Two sides; false rejects are flagged", HARSH, 0.11, 0.11, flagged=0.6),
 ]
 
 
@@ -83,30 +95,63 @@ class Pool:
         self.wrong = [chance.random() < rate for _ in range(size)]
         self.verdicts = [judge(each, chance) for each in self.wrong]
         self.marked: dict[int, Review] = {}
+        self.picked: set[int] = set()
+        self.flagged: set[int] = set()
+        self._queue: list[tuple[int, Review]] = []
 
     def outcome(self, query: int) -> Outcome:
         review = self.marked.get(query)
         if review and not review.changed:
-            return review.outcome
+            return review.outcome._replace(judged=self.verdicts[query])
+        if query in self.picked:
+            return Outcome(Verdict.CORRECT, Expectation.ANSWER, None, Verdict.WRONG, picked=True)
         return Outcome(self.verdicts[query], Expectation.ANSWER)
 
     def tally(self) -> Counter[Outcome]:
-        return Counter(map(self.outcome, range(len(self.wrong))))
+        return Counter(self.outcome(q) for q in range(len(self.wrong)) if q not in self.flagged)
 
     def count(self) -> Count:
         return Sample([*self.marked.values()]).count(FALSIFICATION_RATE, self.tally())
 
     def mark(self, marks: int) -> None:
+        """Mark a sheet, or with 1, the next answer in the queue."""
+        if not self._queue:
+            self._queue = self._draw(Sampler.batch if marks == 1 else marks)
+            if marks == 1:
+                self._chance.shuffle(self._queue)
+        self.marked.update(self._queue[:marks])
+        del self._queue[:marks]
+
+    def _draw(self, marks: int) -> list[tuple[int, Review]]:
         sides = Sample([*self.marked.values()]).strata(FALSIFICATION_RATE, self.tally())
         sizes, at = (sides[0].size, sides[1].size, sides[2].size), len(self.marked)
         left = [q for q in range(len(self.wrong)) if q not in self.marked]
         self._chance.shuffle(left)
         on = [[q for q in left if side_of(self.outcome(q)) == side] for side in SIDES]
+        drawn = []
         for side in allot(sides, marks):
             query = on[side].pop()
             mark = Verdict.WRONG if self.wrong[query] else Verdict.CORRECT
             outcome = Outcome(mark, Expectation.ANSWER, None, self.verdicts[query])
-            self.marked[query] = Review(at, "first", side, sizes, outcome, changed=False)
+            drawn.append((query, Review(at, "first", side, sizes, outcome, changed=False)))
+        return drawn
+
+    def false_rejects(self, share: float) -> set[int]:
+        rejected = (q for q, verdict in enumerate(self.verdicts) if verdict is Verdict.WRONG)
+        return {
+            q for q in rejected if share and not self.wrong[q] and self._chance.random() < share
+        }
+
+    def fix(self, case: Case) -> None:
+        self.picked |= self.false_rejects(case.picked)
+        accepted, self.flagged = self.false_rejects(case.accepted), self.false_rejects(case.flagged)
+        for query in accepted:
+            self.verdicts[query] = Verdict.CORRECT
+        fixes = [
+            Fixed(inf, Verdict.WRONG, (), key) for key in (*accepted, *[None] * len(self.flagged))
+        ]
+        kept = ((q, each) for q, each in self.marked.items() if q not in self.flagged)
+        self.marked = {query: review.after(fixes, self.marked) for query, review in kept}
 
     def change(self, case: Case) -> None:
         judge, chance = case.new_judge or case.judge, self._chance
@@ -144,16 +189,18 @@ def simulate(case: Case, *, runs: int, size: int = 1000, marks: int = 200) -> Sh
     results = []
     for seed in range(runs):
         pool = Pool(size, case.then, case.judge, random.Random(f"{case.name} {seed}"))
+        pool.picked = pool.false_rejects(case.picked)
         pool.mark(case.looks_every or marks)
         while case.looks_every and len(pool.marked) < 2 * marks:
             if CONTRACT.follows_marks(count := pool.count()) and CONTRACT.is_decided(count):
                 break
             pool.mark(case.looks_every)
         pool.change(case)
+        pool.fix(case)
         count = pool.count()
         (low, high), (state, _) = CONTRACT.interval(count), CONTRACT.decide(count)
         states = state is State.HOLDING, state is State.BREACHED
-        results.append((low <= case.now <= high, *states, len(pool.marked)))
+        results.append((low <= case.now * size / count.n <= high, *states, len(pool.marked)))
     return Shares(*map(fmean, zip(*results, strict=True)))
 
 

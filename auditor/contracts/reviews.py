@@ -1,7 +1,7 @@
 """Weighs people's marks on randomly drawn answers into a corrected rate."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import groupby
 from statistics import fmean
@@ -20,7 +20,7 @@ from auditor.contracts.rates import (
     observe,
     tally_as_judged,
 )
-from auditor.model import Expectation, Fixed, Outcome, Verdict
+from auditor.model import Fixed, Outcome, Verdict
 from auditor.stats.correction import Baseline, Stratum, correct, is_weak
 from auditor.stats.differences import newcombe
 
@@ -66,16 +66,22 @@ class Review(NamedTuple):
     accepted: tuple[int, ...] = (0, 0, 0)
     """How many rows of each side have since been given their answer as a reference."""
 
-    def after(self, fixes: Iterable[Fixed]) -> "Review":
-        """Allow for the fixes since its draw, which move the judge's sides as a recovery would."""
-        since = Counter(
-            (each.is_flagged, side_of(Outcome(each.judged, Expectation.ANSWER)))
-            for each in fixes
-            if each.at > self.drawn_at
-        )
-        wrong, unsure, rest = (max(self.sizes[s] - since[True, s], s == self.side) for s in SIDES)
-        accepted = tuple(since[False, side] for side in SIDES)
-        return self._replace(sizes=(wrong, unsure, rest), accepted=accepted)
+    def after(self, fixes: Iterable[Fixed], sampled: Container[int]) -> "Review":
+        """Allow for the fixes since its draw, which move the judge's sides as a recovery would.
+
+        Rows that were flagged, or `sampled` from a doubted side, stand for no other: it is as if
+        they had been fixed before the draw.
+        """
+        sizes, accepted = [*self.sizes], [0, 0, 0]
+        for each in (each for each in fixes if each.at > self.drawn_at):
+            side = VERDICT_ON.index(each.judged) if each.judged in VERDICT_ON else REST
+            if each.key is None or each.key in sampled:
+                sizes[side] -= 1
+                sizes[REST] += each.key is not None
+            else:
+                accepted[side] += 1
+        wrong, unsure, rest = (max(sizes[side], side == self.side) for side in SIDES)
+        return self._replace(sizes=(wrong, unsure, rest), accepted=tuple(accepted))
 
 
 class Sample:

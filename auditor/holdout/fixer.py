@@ -39,12 +39,15 @@ class Fixer:
         while due := [f for f in self._about(fixes, references_of(now)) if f.id not in own]:
             own[due[0].id] = due[0]
             now = _with(now, references_of(now) | due[0].gives)
+        # The file may have been given a reference along with others that no fix of its row has.
+        had = (f for f in fixes if f.gives and f.filed | f.gives <= references_of(filed))
+        own |= {each.id: each for each in had if self._is_idle(each)}
         is_flagged = any(each.kind is FixKind.FLAG for each in own.values())
         for each in own.values():
             is_filed = not is_flagged and each.gives <= references_of(filed)
             if self.states[each.id] is not FixState.APPLIED:  # For a twin.
                 self.states[each.id] = FixState.IN_THE_FILE if is_filed else FixState.APPLIED
-        self._note(own.values(), filed.slices)
+        self._note(own.values(), filed.slices, None if is_flagged else now.key)
         known = (f for f in fixes if self._covers(f, references_of(now) | f.filed))
         earlier = [_with(filed, each) for f in known for each in (f.seen, f.seen | f.gives)]
         return FixedRow(filed, None if is_flagged else now, [filed, *earlier, now])
@@ -62,21 +65,23 @@ class Fixer:
         self.states = states
         return row._replace(now=None)
 
-    def settle_rows_gone(self, left: Iterable[Query]) -> None:
+    def settle_rows_gone(self, filed: Iterable[Query]) -> None:
         """Tell the flags whose rows were removed from those whose rows were edited."""
         flags = [f for f in self.fixes if f.kind is FixKind.FLAG and f.query and self.stands(f)]
         wanted = {each.row_id or each.query for each in flags}
-        names = Counter(filter(wanted.__contains__, map(name_of, left))) if flags else Counter()
+        names = Counter(filter(wanted.__contains__, map(name_of, filed))) if flags else Counter()
         for flag in flags:
-            is_gone = names[flag.row_id or flag.query] <= flag.namesakes
+            adds = [f for f in self.fixes if f.kind is FixKind.ADD and f.row_id == flag.row_id]
+            is_replaced = any(each.id > flag.id for each in adds)
+            is_gone = is_replaced or names[flag.row_id or flag.query] <= flag.namesakes
             if self.states[flag.id] is FixState.STALE and is_gone:
                 own = self._about(self._alike(flag.demands, flag.sent), flag.seen)
                 self.states |= {
                     each.id: FixState.IN_THE_FILE for each in own if self._is_idle(each)
                 }
-                self._note(own, flag.slices)
-            for each in self.fixes:
-                if each.kind is FixKind.ADD and each.row_id == flag.row_id and self._is_idle(each):
+                self._note(own, flag.slices, None)
+            for each in adds:
+                if each.id < flag.id and self._is_idle(each):
                     self.states[each.id] = self.states[flag.id]
 
     def fixed(self) -> list[Fixed]:
@@ -95,9 +100,9 @@ class Fixer:
     def _covers(self, fix: Fix, references: References) -> bool:
         return fix.filed <= references <= self._most[fix.id]
 
-    def _note(self, own: Collection[Fix], slices: tuple[Slice, ...]) -> None:
+    def _note(self, own: Collection[Fix], slices: tuple[Slice, ...], key: int | None) -> None:
         if (first := min(own, key=lambda each: each.id, default=None)) and first.judged:
-            self._firsts.setdefault(first.id, Fixed(first.at, first.judged, slices))
+            self._firsts.setdefault(first.id, Fixed(first.at, first.judged, slices, key))
 
 
 def _most(fix: Fix, alike: Sequence[Fix]) -> References:

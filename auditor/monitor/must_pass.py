@@ -3,8 +3,8 @@
 from auditor.contracts.contract import State
 from auditor.contracts.must_pass import MUST_PASS, RowStanding, RowWatch
 from auditor.contracts.paging import Move, Transition
-from auditor.contracts.rates import MUST_PASS_RATE
-from auditor.model import Grade, RunStatus
+from auditor.contracts.rates import MUST_PASS_RATE, observe
+from auditor.model import ClosedAs, Grade, RunStatus
 from auditor.monitor.change import Change, EndedRun, Paging
 from auditor.monitor.window import Window
 
@@ -45,6 +45,10 @@ def decide_must_pass(window: Window, run: EndedRun, paging: Paging) -> Change | 
         return close.without_recovery("a row that failed was edited, or no longer has to pass.")
     if not {*memory.versions.get(MUST_PASS_RATE, "").split()} <= {*terms.checks.values()}:
         return close.without_recovery("a check that a row failed was changed.")
+    passing = (run.new.must_pass[key].outcome for key in before & run.new.must_pass.keys())
+    if any(observe(MUST_PASS_RATE, each.before_marks) is True for each in passing):
+        why = "Corrected, and not recovered: a row that failed passes by a person's mark."
+        return close._replace(transition=Transition(Move.CLOSES, why), closed_as=ClosedAs.CORRECTED)
     return close
 
 

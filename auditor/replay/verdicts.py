@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 
-from auditor.contracts.reviews import REST, Review, Sample, side_of, side_sizes
+from auditor.contracts.reviews import REST, VERDICT_ON, Review, Sample, side_of, side_sizes
 from auditor.model import Expectation, Fixed, Grades, Outcome, Place, Query, Result, Trial, Verdict
 from auditor.replay.audit import Audit
 from auditor.replay.check_marks import CheckMarks
@@ -107,7 +107,9 @@ class Marks:
                 )
             )
         if self._fixes:
-            reviews = [each.after(self._fixes) for each in reviews]
+            doubted = (m for m in self if not m.picked and m.drawn_as in VERDICT_ON[:REST])
+            sampled = {each.query.key for each in doubted}
+            reviews = [each.after(self._fixes, sampled) for each in reviews]
         return Sample(reviews, self.on_checks.samples(among))
 
 

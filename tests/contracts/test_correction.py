@@ -20,6 +20,9 @@ QUICK = {"runs": 60, "size": 500, "marks": 150}
         Case("into unsure", DOUBTING, 0.03, 0.25, judge_of_new=EVASIVE),
         Case("within unsure", DOUBTING, 0.03, 0.15, doubted_only=True),
         Case("another judge", HARSH, 0.03, 0.15, new_judge=DOUBTING),
+        Case("false rejects picked out", HARSH, 0.12, 0.12, picked=0.6),
+        Case("false rejects accepted", HARSH, 0.12, 0.12, accepted=0.7),
+        Case("false rejects flagged", HARSH, 0.12, 0.12, flagged=0.7),
     ],
     ids=lambda case: case.name,
 )
@@ -45,7 +48,8 @@ def strata(draw):
     size = draw(st.integers(0, 300))
     marked = draw(st.integers(0, size))
     events = draw(st.integers(0, marked))
-    return Stratum(events, marked, size, events, marked)
+    picked = draw(st.integers(0, size - marked))
+    return Stratum(events, marked, size, events, marked, draw(st.integers(0, picked)), picked)
 
 
 SIDES = st.tuples(strata(), strata(), strata()).filter(lambda sides: any(s.size for s in sides))
@@ -55,8 +59,8 @@ SIDES = st.tuples(strata(), strata(), strata()).filter(lambda sides: any(s.size 
 @given(SIDES, st.sampled_from([(0.1, 0.2, 0.7), (0, 0, 1), (1, 0, 0), (0, 1, 0)]), st.floats(0, 1))
 def test_the_count_stays_within_what_marks_prove(sides, shares, changed):
     found = correct(sides, sides, Baseline(shares, 400, changed), is_bad=True)
-    proven = sum(each.marked_events for each in sides)
-    possible = proven + sum(each.size - each.marked for each in sides)
+    proven = sum(each.marked_events + each.picked_events for each in sides)
+    possible = proven + sum(each.size - each.marked - each.picked for each in sides)
     assert all(proven <= k <= possible for k in (found.k, *found.fewest, *found.most))
 
 
