@@ -35,10 +35,27 @@ def describe_runs(first: int, last: int) -> str:
 
 def conclusion(found: Explanation) -> list[str]:
     """Return two sentences: what happened, and then what points to a cause."""
+    what, clues = _findings(found)
+    return [what, _capitalized("; ".join(clues) + ".")]
+
+
+def conclusion_in_points(found: Explanation) -> tuple[str, list[str]]:
+    """Return what happened, and each thing that points to a cause as a sentence of its own."""
+    what, clues = _findings(found)
+    return what, [_capitalized(f"{each}.") for each in clues]
+
+
+def _findings(found: Explanation) -> tuple[str, list[str]]:
     if not (found.onset and found.last):
-        return _without_trials(found)
+        what, more = _without_trials(found)
+        return what, [more.removesuffix(".")]
     start = when(found.began_at) + ("" if found.is_live else f" (run {found.onset.place.run})")
-    return [_what(found, start, found.onset.basis), _clues(found)]
+    return _what(found, start, found.onset.basis), _clues(found)
+
+
+def _capitalized(sentence: str) -> str:
+    """Begin with a capital, unless the first word may be someone's name for a column."""
+    return sentence[0].upper() + sentence[1:] if sentence.startswith(("the ", "it ")) else sentence
 
 
 def _without_trials(found: Explanation) -> list[str]:
@@ -94,7 +111,7 @@ def _what(found: Explanation, start: str, basis: str) -> str:
     return f"Nothing changed significantly: no rate since {start} differs from before."
 
 
-def _clues(found: Explanation) -> str:
+def _clues(found: Explanation) -> list[str]:
     shift, noun, clues = found.shift, found.noun, []
     is_story = shift.is_worse or found.incident is not None
     if found.setup_changed:
@@ -126,8 +143,7 @@ def _clues(found: Explanation) -> str:
         older = "" if found.changed or found.incident else ", so a change may be older"
         lost = f"runs up to {run} are left out, as `retention` has dropped trials"
         clues.append(("`retention` has dropped older answers" if found.is_live else lost) + older)
-    sentence = "; ".join(clues) + "."
-    return sentence[0].upper() + sentence[1:] if sentence.startswith(("the ", "it ")) else sentence
+    return clues
 
 
 def _whose(found: Explanation) -> str:

@@ -41,6 +41,17 @@ _TELLING_ORDER = (ERROR_RATE, FALSIFICATION_RATE, I_DONT_KNOW_RATE, CORRECT_RATE
 _VERSION_CHANGES = 5
 
 
+class LostPastError(InputError):
+    """An incident can't be explained, as what came before it has been dropped."""
+
+    def __init__(self, key: str, incident: StoredIncident, loss: str) -> None:
+        super().__init__(
+            f"--incident: `{key}` can't be explained, as what came before it is gone: {loss}. "
+            f"Its page still has its evidence, and said: {incident.opening.summary}"
+        )
+        self.loss = loss
+
+
 def explain(audit: AnyAudit, database: Database | None, question: ExplainOptions) -> Explanation:
     """Explain the incident or the time that is asked about, or else the latest change."""
     if database:
@@ -73,11 +84,7 @@ def _explain(
             closed_at = max(each.closed_at or 0 for each in incidents if is_a_change(each))
             found = explainer.since_close(found, closed_at, now) or found
     elif incident and question.incident is not None:
-        raise InputError(
-            f"--incident: `{question.incident}` can't be explained, as what came before it is "
-            f"gone: {history.loss}. Its page still has its evidence, and said: "
-            f"{incident.opening.summary}"
-        )
+        raise LostPastError(question.incident, incident, history.loss)
     elif question.since_run or question.since_time:
         found = explainer.since(question)
     else:
