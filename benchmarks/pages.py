@@ -24,7 +24,8 @@ from auditor.store.audits import ensure_setup
 from auditor.store.database import open_database
 from auditor.store.runs import end_run, start_run
 from auditor.store.trials import save_trials
-from auditor.web.browse import ALL, RANGES_S
+from auditor.web.browse import RANGES_S
+from auditor.web.listing import ALL
 from benchmarks.scrape import MeteredDaemon, fetch, serving
 
 QUERIES, SAMPLE, PERIOD_S, REQUESTS = 1000, 100, 300, 40

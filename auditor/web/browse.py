@@ -1,31 +1,17 @@
 """Gathers what the pages show of an audit or an incident. It never reads the whole history."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from auditor.contracts.contract import State
-from auditor.contracts.rates import (
-    COMPLAINT_RATE,
-    CORRECT_RATE,
-    ERROR_RATE,
-    FALSIFICATION_RATE,
-    I_DONT_KNOW_RATE,
-    RATES,
-    Tally,
-    check_of,
-    rate_of,
-)
+from auditor.contracts.rates import Tally
 from auditor.contracts.standing import Standing
 from auditor.ingest.audit import LiveAudit
 from auditor.ingest.window import read_live_window
-from auditor.model import Grade, Outcome, Place, Scope, Slice, Trial, Verdict
-from auditor.monitor.evidence import Trouble, troubles
-from auditor.monitor.window import Window
+from auditor.model import Place, Slice, Trial
 from auditor.replay.audit import Audit
 from auditor.replay.base import BaseAudit
-from auditor.replay.kept_window import KeptWindow, keep_window
+from auditor.replay.kept_window import keep_window
 from auditor.replay.status import Reading
 from auditor.replay.verdicts import Verdicts
 from auditor.store import browse
@@ -33,31 +19,18 @@ from auditor.store.browse import IncidentSpan, StoredIncident
 from auditor.store.database import Transaction
 from auditor.store.live.said import read_answers
 from auditor.store.trend import Trend, TrendChange, first_run_at, read_changes, read_trend
-from auditor.web.listing import (
-    ANSWERS_PER_PAGE,
-    Filters,
-    Listing,
-    NotFoundError,
-    Read,
-    list_answers,
-    list_tallied,
-)
+from auditor.studies.explain.digest import Digest
+from auditor.web.cards import Card, with_ages, with_live_slices, with_row_slices
+from auditor.web.listing import ALL, Filters, Listing, NotFoundError, Read, counted, list_answers
 from auditor.web.live_listing import LiveAnswers
+from auditor.web.picking import pick_asks, pick_failing
+from auditor.web.replayed_listing import ReplayedAnswers
 
-ALL = "all"
 RANGES_S = {"1h": 3600, "6h": 21_600, "24h": 86_400, "7d": 604_800, "30d": 2_592_000}
 MOST_CHANGES = 40
 INCIDENTS_PER_PAGE = 10
 _SHORTEST_SPAN_S = 20
 _RUNS_IN_SIGHT = 24
-_RATE_OF = {
-    Verdict.WRONG: FALSIFICATION_RATE,
-    Verdict.CORRECT: CORRECT_RATE,
-    Verdict.ABSTAINED: I_DONT_KNOW_RATE,
-    Verdict.UNSURE: FALSIFICATION_RATE,
-    Verdict.UNJUDGED: FALSIFICATION_RATE,
-    Verdict.ERROR: ERROR_RATE,
-}
 
 
 class Timeline(NamedTuple):
@@ -78,7 +51,7 @@ class PageOptions(NamedTuple):
     filters: Filters
     incident_page: int = 1
     picks_verdict: bool = False
-    """They named none, so the page picks the one that fails."""
+    """They named none and search for nothing, so the page picks the one that fails."""
 
 
 class AuditView(NamedTuple):
@@ -89,7 +62,7 @@ class AuditView(NamedTuple):
     incidents: Sequence[StoredIncident]
     more_incidents: bool
     listing: Listing
-    unmet: Sequence[Trial]
+    unmet: Sequence[Card]
     """The latest trials of must-pass rows that don't pass."""
 
 
@@ -98,6 +71,10 @@ class IncidentView(NamedTuple):
     began_at: float | None
     timeline: Timeline
     listing: Listing
+    explained: Digest | str | None
+    """What `explain` found, or why it can't say. None while it is being worked out."""
+    flipped: Mapping[Place, Card]
+    """The trials of its flips, but for those that `retention` has dropped since."""
 
 
 def view_audit(
@@ -116,16 +93,7 @@ def view_audit(
     if skip and not found:
         raise NotFoundError("This audit doesn't have that many pages of incidents.")
     standing = reading.standing(now)
-    listing, unmet = list_answers(lambda _: (), (), choice.filters._replace(page=1)), list[Trial]()
-    if isinstance(audit, LiveAudit):
-        live = read_live_window(transaction, audit, now)
-        if choice.slice in live.slice_ids:  # It may have been dropped since the reading.
-            answers = LiveAnswers(transaction, live, choice.slice)
-            listing = answers.page(_picked(choice, standing, answers.tally))
-    elif isinstance(audit, Audit) and (
-        window := reading.window or keep_window(transaction, audit, now)
-    ):
-        listing, unmet = _answers(window, window.verdicts(transaction), standing, choice)
+    listing, unmet = _answers(transaction, reading, standing, choice, now)
     more = len(found) > INCIDENTS_PER_PAGE
     return AuditView(standing, name, timeline, found[:INCIDENTS_PER_PAGE], more, listing, unmet)
 
@@ -142,6 +110,7 @@ def view_incident(
     audit: BaseAudit | None,
     filters: Filters,
     now: float,
+    explained: Digest | str | None = None,
 ) -> IncidentView:
     opening, scope = record.opening, record.opening.topic.scope
     began_at = datetime.fromisoformat(opening.since).timestamp() if opening.since else None
@@ -153,7 +122,22 @@ def view_incident(
     read = _reader(transaction, record, audit)
     evidence = read(browse.read_evidence(transaction, opening.key))
     trials = [(place, trial.outcome) for place, trial in evidence]
-    return IncidentView(record, began_at, timeline, list_answers(read, trials, filters))
+
+    def with_slices(cards: Sequence[Card]) -> Sequence[Card]:
+        if opening.live:
+            return with_live_slices(cards, transaction, record.audit_id)
+        return with_row_slices(cards, audit) if isinstance(audit, Audit) else cards
+
+    listing = list_answers(read, trials, filters).described(with_slices)
+    if part := scope and scope.part:  # The row or the audit may have left the config.
+        listing = listing.described(
+            lambda cards: [c._replace(slices=c.slices or [part]) for c in cards]
+        )
+    flipped = dict(read(explained.places)) if isinstance(explained, Digest) else {}
+    cards = with_slices([Card(*each) for each in flipped.items()])
+    return IncidentView(
+        record, began_at, timeline, listing, explained, dict(zip(flipped, cards, strict=True))
+    )
 
 
 def _reader(transaction: Transaction, record: StoredIncident, audit: BaseAudit | None) -> Read:
@@ -166,28 +150,6 @@ def _reader(transaction: Transaction, record: StoredIncident, audit: BaseAudit |
         return read_live
     replayed = audit if isinstance(audit, Audit) else None
     return Verdicts(transaction, record.audit_id, replayed).trials_at
-
-
-def _failing(worst_first: Sequence[Trouble], tally: Tally, *, is_live: bool) -> Filters:
-    """Filter for the verdict, the check or the thumbs behind the worst trouble that shows."""
-    for trouble in worst_first:
-        verdicts: Counter[Verdict] = Counter()
-        for outcome in filter(trouble.shows_in, tally):
-            verdicts[outcome.verdict] += tally[outcome]
-        if verdicts:
-            verdict = max(Verdict, key=verdicts.__getitem__)
-            rate = trouble.contract.rate if trouble.contract else None
-            if rate == COMPLAINT_RATE and trouble.state is not State.BLIND:
-                return Filters(complained=True)
-            check = check_of(rate)
-            grades = (graded.grade for each in tally if (graded := each.graded_by(check)))
-            if verdict is not Verdict.ERROR and any(grade.is_flagged for grade in grades):
-                return Filters(check=check)
-            # Right answers go against a contract for something else, such as a cache miss.
-            is_fine = verdict is Verdict.CORRECT or (is_live and verdict is Verdict.UNJUDGED)
-            return Filters(None if is_fine else verdict)
-    any_wrong = any(outcome.verdict is Verdict.WRONG for outcome in tally)
-    return Filters(Verdict.WRONG if any_wrong or not (worst_first or is_live) else None)
 
 
 def _usual_range(reading: Reading, age_s: float, now: float) -> str:
@@ -226,42 +188,28 @@ def _timeline(
 
 
 def _answers(
-    window: KeptWindow, verdicts: Verdicts, standing: Standing, choice: PageOptions
-) -> tuple[Listing, list[Trial]]:
+    transaction: Transaction, reading: Reading, standing: Standing, choice: PageOptions, now: float
+) -> tuple[Listing, list[Card]]:
     """List a window's answers, and its must-pass rows that don't pass."""
-    part = choice.slice
-    cuts = _cuts(window, part)
-    tally = +Counter({o: window.tally_since(cut, part).get(o, 0) for o, cut in cuts.items()})
-    listing = list_tallied(
-        verdicts.trials_at,
-        tally,
-        lambda outcomes: window.places(part, {each: cuts[each] for each in outcomes}),
-        _picked(choice, standing, tally),
-    )
-    keys = [row.key for row in standing.must_pass if row.state is not State.HOLDING and not part]
-    places = [window.must_pass[key].place for key in keys if key in window.must_pass]
-    return listing, [trial for _, trial in verdicts.trials_at(places[:ANSWERS_PER_PAGE])]
+    audit, part = reading.audit, choice.slice
+    given = pick_asks(choice.filters, standing, part)
 
+    def filters(tally: Tally) -> Filters:
+        return pick_failing(given, standing, part, tally) if choice.picks_verdict else given
 
-def _picked(choice: PageOptions, standing: Standing, tally: Tally) -> Filters:
-    if not choice.picks_verdict:
-        return choice.filters
-    given, is_live = choice.filters, standing.traffic is not None
-    if is_live and given.text:  # Few live answers have a verdict, so it would hide most matches.
-        return given
-    failing = _failing(troubles(standing, choice.slice), tally, is_live=is_live)
-    return failing._replace(text=given.text, page=given.page, before=given.before)
-
-
-def _cuts(window: Window, part: Slice | None) -> dict[Outcome, Place | None]:
-    """Give each outcome the earliest change point of its rates, so that list and rate agree."""
-    by_rate = {rate: window.cut(Scope(rate)) for rate in RATES} | {
-        each.rate: window.cut(each.scope) for each in window.terms.contracts if each.slice == part
-    }
-
-    def cut_of(outcome: Outcome) -> Place | None:
-        rates = [rate_of(each.check) for each in outcome.checks if each.grade is Grade.FAIL]
-        cuts = [by_rate.get(rate) for rate in (_RATE_OF[outcome.verdict], *rates)]
-        return None if None in cuts else min(filter(None, cuts))
-
-    return {outcome: cut_of(outcome) for outcome in window.tally_since(None, part)}
+    if isinstance(audit, LiveAudit):
+        live = read_live_window(transaction, audit, now)
+        if part in live.slice_ids:  # It may have been dropped since the reading.
+            traffic = LiveAnswers(transaction, live, part)
+            return traffic.page(filters(traffic.tally)).described(
+                lambda cards: with_ages(with_live_slices(cards, transaction, live.stored.id), live)
+            ), []
+    elif isinstance(audit, Audit) and (
+        window := reading.window or keep_window(transaction, audit, now)
+    ):
+        answers = ReplayedAnswers(transaction, window, part, first_ask=given.asks == "first")
+        listing = answers.page(filters(answers.tally))
+        found = {each.place for each in listing.answers}  # A search may list a must-pass row.
+        unmet = [each for each in answers.unmet(standing) if each.place not in found]
+        return listing.described(lambda c: with_ages(with_row_slices(c, audit), window)), unmet
+    return counted({}, given._replace(page=1)), []

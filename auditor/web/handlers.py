@@ -10,6 +10,7 @@ from auditor.store.browse import newest_incidents
 from auditor.web import browse, pages
 from auditor.web.access import Refusal, refusal
 from auditor.web.backend import Backend
+from auditor.web.explanations import Explanations
 from auditor.web.listing import NotFoundError
 from auditor.web.parameters import read_choice, read_filters
 
@@ -28,6 +29,16 @@ _AT_ONCE = 2  # Deliveries and reloads need threads from the same pool.
 Page = Callable[[web.Request, float], str]
 
 
+def showing(page: str, status: int = 200) -> web.Response:
+    headers = _HEADERS | (_CHALLENGE if status == 401 else {})
+    return web.Response(status=status, text=page, content_type="text/html", headers=headers)
+
+
+def refusing(request: web.Request, refused: Refusal) -> web.Response:
+    depth = request.rel_url.raw_path.count("/") - 1
+    return showing(pages.refusal_page(*refused, "../" * depth), refused.status)
+
+
 class PageHandlers:
     def __init__(self, backend: Backend) -> None:
         self._backend, self._database, self._standings = (
@@ -36,6 +47,7 @@ class PageHandlers:
             backend.standings,
         )
         self._turn = asyncio.Semaphore(_AT_ONCE)
+        self._explanations = Explanations(backend.database, backend.contained)
 
     def guarded(self, page: Page) -> Callable[[web.Request], Awaitable[web.Response]]:
         """Make a handler that shows the page to those who may see it, and a refusal to others."""
@@ -44,14 +56,7 @@ class PageHandlers:
             result: str | Refusal = _BUG
             with self._backend.contained("showing a page"):
                 result = await self._show(page, request)
-            status = 200
-            if isinstance(result, Refusal):
-                depth = request.rel_url.raw_path.count("/") - 1
-                status, result = result.status, pages.refusal_page(*result, "../" * depth)
-            headers = _HEADERS | (_CHALLENGE if status == 401 else {})
-            return web.Response(
-                status=status, text=result, content_type="text/html", headers=headers
-            )
+            return refusing(request, result) if isinstance(result, Refusal) else showing(result)
 
         return handle
 
@@ -92,7 +97,9 @@ class PageHandlers:
         filters = read_filters(request.query)
         with self._database.reading() as transaction:
             record = browse.find_incident(transaction, request.match_info["key"])
-            found = self._standings.audits.get(record.opening.audit)
-            audit = found.reading.audit if found else None
-            view = browse.view_incident(transaction, record, audit, filters, now)
+        found = self._standings.audits.get(record.opening.audit)
+        audit = found.reading.audit if found else None
+        explained = self._explanations.of(record, audit)
+        with self._database.reading() as transaction:
+            view = browse.view_incident(transaction, record, audit, filters, now, explained)
         return pages.incident_page(view, found.reading.standing(now) if found else None, now)

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from auditor.contracts.rates import Tally
 from auditor.errors import InputError
 from auditor.model import Outcome, Place, Trial, Verdict
+from auditor.web.cards import Card
 
+ALL = "all"
 ANSWERS_PER_PAGE = 20
 
 
@@ -28,6 +30,22 @@ class Filters(NamedTuple):
     """Only the live answers with a thumbs-down."""
     before: int | None = None
     """Only the live answers with lower numbers. A live window is paged by this."""
+    asks: Literal["first", "latest"] | None = None
+    """Which of each query's replies."""
+    picked: tuple[str, ...] = ()
+    """The parameters whose values the page chose, and not its reader. A search drops them."""
+
+    def parameters(self) -> dict[str, str | None]:
+        """Spell them as a link does, but for the search and the page."""
+        own = {
+            "verdict": self.verdict or ALL,
+            "check": self.check,
+            "thumbs": "down" if self.complained else None,
+            "asks": self.asks,
+        }
+        return own | {
+            "picked": " ".join(f"{n}:{own[n]}" for n in own if own[n] and n in self.picked)
+        }
 
     def passes(self, outcome: Outcome) -> bool:
         return (
@@ -45,13 +63,13 @@ class Reach(NamedTuple):
     answers: int
     searched: int
     """Those that pass the filters, and whose text was read."""
-    named: Sequence[Trial]
+    named: Sequence[Card]
     """The answers whose id or session is the very text searched for, however old."""
 
 
 class Listing(NamedTuple):
     filters: Filters
-    answers: list[Trial]
+    answers: Sequence[Card]
     total: int
     """How many pass the filters."""
     verdicts: Mapping[Verdict, int]
@@ -60,6 +78,13 @@ class Listing(NamedTuple):
     """Likewise, how many each check fails or is unsure of."""
     complaints: int = 0
     reach: Reach | None = None
+    older: int = 0
+    """How many more would pass the filters, but are from before a change point."""
+
+    def described(self, describe: Callable[[Sequence[Card]], Sequence[Card]]) -> "Listing":
+        """Return it with more said of each of its cards."""
+        reach = self.reach and self.reach._replace(named=describe(self.reach.named))
+        return self._replace(answers=describe(self.answers), reach=reach)
 
     @property
     def skipped(self) -> int:
@@ -99,7 +124,7 @@ def list_tallied(
     if filters.page > listing.pages:
         raise NotFoundError(f"These answers end on page {listing.pages:,}.")
     shown = islice(places, listing.skipped, listing.skipped + ANSWERS_PER_PAGE)
-    return listing._replace(answers=[trial for _, trial in read(shown)][::-1])
+    return listing._replace(answers=[Card(*each) for each in read(shown)][::-1])
 
 
 def counted(tally: Tally, filters: Filters) -> Listing:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from auditor.ingest.window import LiveWindow
-from auditor.model import Expectation, Outcome, Place, Slice, Trial
+from auditor.model import Outcome, Place, Slice
 from auditor.store.database import Transaction
 from auditor.store.live import counting
 from auditor.store.live.looking import read_named
+from auditor.web.cards import Card
 from auditor.web.listing import ANSWERS_PER_PAGE, Filters, Listing, Reach, counted, holds
 
 MOST_SEARCHED = 1_000
@@ -25,12 +26,9 @@ class LiveAnswers:
         self._audit_id = window.stored.id
         self._unmarked = Counter(window.kinds(None, part))
         self._marked: dict[int, Outcome] = {}
-        marks = {m.number: m.marked for m in window.marks if m.number in window.ledger.numbers}
-        for number, slices, kind in counting.read_counted(transaction, self._audit_id, [*marks]):
-            if window.slice_ids[part] in (0, *counting.slice_ids(slices)):
-                self._unmarked[kind] -= 1
-                judged = window.outcome(kind)._replace(expects=Expectation.ANSWER)
-                self._marked[number] = judged._replace(verdict=marks[number])
+        for each in window.marked(None, part):
+            self._unmarked[each.kind] -= 1
+            self._marked[each.number] = window.as_marked(each)
         self._unmarked = +self._unmarked
         self.tally = Counter(self._marked.values())
         for kind, times in self._unmarked.items():
@@ -45,11 +43,11 @@ class LiveAnswers:
         if len(numbers) == listing.total:
             reached = window.start
         named = self._named(filters.text) if filters.text and not filters.before else []
-        known = {each.position for each in named}
-        matching = (each for each in self._read(numbers) if holds(each, filters.text))
-        found = [*islice((t for t in matching if t.position not in known), ANSWERS_PER_PAGE + 1)]
+        known = {each.place for each in named}
+        matching = (each for each in self._read(numbers) if holds(each.trial, filters.text))
+        found = [*islice((c for c in matching if c.place not in known), ANSWERS_PER_PAGE + 1)]
         if found[ANSWERS_PER_PAGE:]:
-            reached = found[ANSWERS_PER_PAGE - 1].position
+            reached = found[ANSWERS_PER_PAGE - 1].trial.position
         searched = sum(number >= reached for number in numbers)
         reach = Reach(reached if reached > window.start else None, stop - reached, searched, named)
         return listing._replace(answers=found[:ANSWERS_PER_PAGE], reach=reach)
@@ -73,12 +71,12 @@ class LiveAnswers:
         numbers = sorted(numbers, reverse=True)[:most]
         return numbers, numbers[-1] if 0 < most == len(numbers) else among.start
 
-    def _named(self, name: str) -> list[Trial]:
+    def _named(self, name: str) -> list[Card]:
         numbers = read_named(self._transaction, self._audit_id, name)
         return [*self._read(numbers[:ANSWERS_PER_PAGE])]
 
-    def _read(self, numbers: Sequence[int]) -> Iterator[Trial]:
+    def _read(self, numbers: Sequence[int]) -> Iterator[Card]:
         """Read answers newest first, a few at a time, as a search stops once its page is full."""
         for at in range(0, len(numbers), step := 5 * ANSWERS_PER_PAGE):
             read = self._window.trials_at(Place(0, each) for each in numbers[at : at + step])
-            yield from reversed([trial for _, trial in read])
+            yield from reversed([Card(*each) for each in read])

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from auditor.errors import InputError
 from auditor.model import Verdict
 from auditor.replay.base import BaseAudit
-from auditor.web.browse import ALL, RANGES_S, PageOptions
-from auditor.web.listing import Filters, NotFoundError
+from auditor.web.browse import RANGES_S, PageOptions
+from auditor.web.listing import ALL, Filters, NotFoundError
 from auditor.web.pages.links import MOST_SEARCH_CHARS, slice_name
 
 
@@ -15,19 +15,26 @@ def read_choice(given: Mapping[str, str], audit: BaseAudit) -> PageOptions:
     slices = {slice_name(each.slice): each.slice for each in audit.contracts if each.slice}
     if (name := given.get("slice", "")) and name not in slices:
         raise NotFoundError("This audit has no such slice. Its page lists those that it has.")
+    filters = read_filters(given)
     return PageOptions(
         _one_of(given, "range", [*RANGES_S, ALL]),
         slices.get(name),
-        read_filters(given),
+        filters,
         _page(given, "incidents"),
-        picks_verdict=not any(map(given.get, ("verdict", "check", "thumbs"))),
+        picks_verdict=not any(map(given.get, ("verdict", "check", "thumbs"))) and not filters.text,
     )
 
 
 def read_filters(given: Mapping[str, str]) -> Filters:
-    verdict = _one_of(given, "verdict", [*Verdict, ALL]) or ALL
     if len(text := given.get("q", "").strip()) > MOST_SEARCH_CHARS:
         raise InputError(f"Search for {MOST_SEARCH_CHARS} characters at most.")
+    # The form sends back what the page picked, and so says which values those were.
+    pairs = (each.partition(":") for each in given.get("picked", "").split())
+    picked = tuple(name for name, _, value in pairs if given.get(name) == value)
+    if text:
+        given, picked = {name: given[name] for name in given if name not in picked}, ()
+    verdict = _one_of(given, "verdict", [*Verdict, ALL]) or ALL
+    asks = _one_of(given, "asks", ["first", "latest"])
     return Filters(
         None if verdict == ALL else Verdict(verdict),
         text,
@@ -35,6 +42,8 @@ def read_filters(given: Mapping[str, str]) -> Filters:
         given.get("check") or None,
         bool(_one_of(given, "thumbs", ["down"])),
         _before(given),
+        None if asks is None else "first" if asks == "first" else "latest",
+        picked,
     )
 
 

@@ -14,6 +14,7 @@ from auditor.report.metrics import render_metrics
 from auditor.web.backend import Backend
 from auditor.web.handlers import PageHandlers
 from auditor.web.intake import intake_routes
+from auditor.web.strays import not_found, without_slash
 
 _METRICS_TYPE = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
 
@@ -22,7 +23,12 @@ def _status_json(readings: Iterable[Reading], now: float) -> str:
     return json.dumps({"audits": [standing_data(each.standing(now)) for each in readings]})
 
 
-def routes(backend: Backend) -> list[web.RouteDef]:
+def add_routes(app: web.Application, backend: Backend) -> None:
+    app.add_routes(_routes(backend))
+    app.middlewares.append(not_found)
+
+
+def _routes(backend: Backend) -> list[web.RouteDef]:
     standings, pages = backend.standings, PageHandlers(backend)
     # A thread of its own, as a database that hangs can hold all those of the shared pool.
     renderer = ThreadPoolExecutor(1, "metrics")
@@ -69,11 +75,13 @@ def routes(backend: Backend) -> list[web.RouteDef]:
         "/metrics": metrics,
         "/api/v1/status": status,
         "/": pages.guarded(pages.front),
-        "/audits/{name:.*}": pages.guarded(pages.audit),
-        "/incidents/{key:.*}": pages.guarded(pages.incident),
+        "/audits/{name:[^/]+}": pages.guarded(pages.audit),
+        "/incidents/{key:[^/]+}": pages.guarded(pages.incident),
     }
     return [
         web.get("/healthz", alive),
         *intake_routes(backend),
+        web.get("/audits/{name:[^/]+}/", without_slash),
+        web.get("/incidents/{key:[^/]+}/", without_slash),
         *(web.get(path, once_ready(handler)) for path, handler in needing_the_database.items()),
     ]

@@ -5,6 +5,7 @@ import re
 import shutil
 import time
 from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -169,7 +170,7 @@ def test_a_closed_incident_keeps_its_own_answers_page_after_page(page, site):
 def test_a_blind_incident_shows_its_errors(page, site):
     page.goto(site.blind)
     assert text(page, "h1") == "bot went blind"
-    assert set(page.locator(".answers .badge").all_inner_texts()) == {"Error"}
+    assert set(page.locator("#answers .badge").all_inner_texts()) == {"Error"}
     assert "400" in text(page, ".reason")
 
 
@@ -194,6 +195,46 @@ def test_the_front_page_leads_worst_first_to_the_figures_that_status_gives(page,
     follow(page, "Next")
     assert "21 to 39 of 39" in text(page, ".pager")
     assert text(page, "[aria-current]") == "7d"
+
+
+def test_a_search_in_the_form_drops_the_verdict_that_the_page_picked_and_keeps_a_readers(
+    page, site
+):
+    page.goto(f"{site.url}/audits/bot/?range=7d")
+    assert page.url == f"{site.url}/audits/bot?range=7d"
+    assert page.get_by_label("Verdict").input_value() == "wrong"
+    page.get_by_label("Search").fill("question 77")
+    follow(page, "Filter", "button")
+    assert (ids(page), page.get_by_label("Verdict").input_value()) == (["q77"], "all")
+    page.get_by_label("Verdict").select_option("wrong")
+    follow(page, "Filter", "button")
+    assert "No answer matches" in text(page, "#answers")
+
+
+def test_an_incident_shows_what_changed_in_regions_that_keep_their_ids(page, site):
+    regions = [
+        "summary",
+        "actions",
+        "notes",
+        "figures",
+        "conclusion",
+        "story",
+        "comparison",
+        "answers",
+    ]
+    for url in (site.blind, site.breach):
+        wait_until(lambda url=url: page.goto(url) and "being compared" not in text(page))
+        assert page.evaluate("[...document.querySelectorAll('main > *')].map(e => e.id)") == regions
+    assert "falsification_rate rose from 0.0% to" in text(page, "#conclusion")
+    assert "Before Correct It is fact" in text(page, ".flips")
+    assert f"After Wrong No. {MARKUP}" in text(page, ".flips")
+
+
+def test_a_long_slice_name_wraps_on_a_phone(page, site):
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.goto(f"{site.url}/audits/bot?slice={quote(f'topic=a&b={SHOWN}')}")
+    verdict, chosen = (page.get_by_label(name).bounding_box() for name in ("Verdict", "Slice"))
+    assert chosen["height"] > 1.4 * verdict["height"]
 
 
 def test_a_coverage_run_is_a_point_on_the_page_and_a_file_of_its_own(page, site):
@@ -224,7 +265,11 @@ def test_every_page_fits_a_phone_and_keeps_hostile_text_as_text(page, site):
     ("path", "status", "sentence"),
     [
         ("/audits/nobody", 404, "There is no such audit."),
-        ("/audits/bot/", 404, 'href="../../"'),
+        ("/audits/bot/more", 404, 'href="../../"'),
+        ("/nothing", 404, 'href="./">All audits'),
+        ("/no/such/thing/", 404, 'href="../../../">All audits'),
+        ("/audits/nobody/", 404, "There is no such audit."),
+        ("/incidents/none/", 404, "There is no such incident."),
         ("/incidents/%00%ff", 404, "There is no such incident."),
         ("/audits/bot?slice=topic=none", 404, "no such slice"),
         ("/audits/bot?page=2", 404, "These answers end on page 1."),
@@ -241,3 +286,23 @@ def test_every_page_fits_a_phone_and_keeps_hostile_text_as_text(page, site):
 def test_a_bad_address_gets_a_sentence(site, path, status, sentence):
     found, body = site.daemon.get(path)
     assert found == status and sentence in body
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status", "location"),
+    [
+        ("GET", f"/audits/{quote(ODD_NAME)}/?q=a%26b", 302, f"../{quote(ODD_NAME)}?q=a%26b"),
+        ("GET", "/api/v1/nothing", 404, None),
+        ("GET", "/v1/metrics", 404, None),
+        ("POST", "/nothing", 404, None),
+        ("GET", "/v1/traces", 405, None),
+        ("GET", "/api/v1/audits/bot/answers", 405, None),
+        ("POST", "/metrics", 405, None),
+    ],
+)
+def test_a_redirect_is_relative_and_programs_get_no_page(site, method, path, status, location):
+    with closing(HTTPConnection(site.daemon.address)) as connection:
+        connection.request(method, path)
+        with connection.getresponse() as response:
+            assert (response.status, response.getheader("Location")) == (status, location)
+            assert b"<html" not in response.read()

@@ -13,7 +13,8 @@ from auditor.model import Verdict
 from auditor.notice import Notice
 from auditor.store.live.arrivals import key_of
 from auditor.store.live.forgetting import forget
-from auditor.store.live.marks import save_drawn, save_marks
+from auditor.store.live.marks import save_drawn
+from auditor.store.marks import Given, save_marks
 from auditor.web import live_listing, pages
 from auditor.web.browse import find_incident, view_audit, view_incident
 from auditor.web.parameters import read_choice, read_filters
@@ -35,11 +36,12 @@ def audit(service, **parameters):
     return view.listing, pages.audit_page(reading.audit, choice, view, service.now)
 
 
-def incident(service, notice, *, in_config=True, **parameters):
+def incident(service, notice, *, in_config=True, explained=None, **parameters):
     own, standing = (service.audit, service.standing()) if in_config else (None, None)
     with service.database.reading() as transaction:
         record = find_incident(transaction, notice.key)
-        view = view_incident(transaction, record, own, read_filters(parameters), service.now)
+        filters = read_filters(parameters)
+        view = view_incident(transaction, record, own, filters, service.now, explained)
     return view.listing, pages.incident_page(view, standing, service.now)
 
 
@@ -55,7 +57,7 @@ def walk(service, **parameters):
 
 
 def ids(listing):
-    return [each.query.id for each in listing.answers]
+    return [each.trial.query.id for each in listing.answers]
 
 
 def complaints(service):
@@ -159,7 +161,7 @@ def test_a_search_reads_the_newest_text_but_finds_an_id_or_a_session_anywhere(se
     assert "the text of the newest 40 of 100" in words(audit(service, q="tandems")[1])
     for name, named in (("s1", talk[::-1]), (sent[1]["id"], sent[1:2])):
         found = audit(service, q=name)[0].reach.named
-        assert [each.query.id for each in found] == [each["id"] for each in named]
+        assert [each.trial.query.id for each in found] == [each["id"] for each in named]
 
 
 def test_an_answer_that_a_person_marked_is_listed_under_the_mark(service):
@@ -167,7 +169,7 @@ def test_an_answer_that_a_person_marked_is_listed_under_the_mark(service):
     service.run(sent := answers(30))
     with service.database.writing() as transaction:
         save_drawn(transaction, service.audit_id, {"k": (3, 0)}, [30, 0, 0], service.now)
-        save_marks(transaction, service.audit_id, {"k": Verdict.WRONG}, service.now)
+        save_marks(transaction, service.audit_id, {"k": Given(Verdict.WRONG, service.now)})
 
     listing, page = audit(service)
 

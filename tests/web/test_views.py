@@ -28,11 +28,11 @@ def words(html):
     return " ".join(re.sub(r"<style.*?</style>|<[^>]+>", " ", html, flags=re.DOTALL).split())
 
 
-def incident(bot, notice):
+def incident(bot, notice, explained=None):
     """The answers that its page lists, and the page."""
     with bot.database.reading() as transaction:
         record = find_incident(transaction, notice.key)
-        view = view_incident(transaction, record, bot.audit, Filters(), time.time())
+        view = view_incident(transaction, record, bot.audit, Filters(), time.time(), explained)
     return view.listing, pages.incident_page(view, bot.standing(), time.time())
 
 
@@ -69,7 +69,7 @@ def test_a_slices_incident_lists_that_slice_alone(bot):
     even, odd = bot.run(1, wrong_below(20))
     bot.run(1, right)
     for notice, first in ((even, 0), (odd, 1)):
-        listed = {answer.query.id for answer in incident(bot, notice)[0].answers}
+        listed = {answer.trial.query.id for answer in incident(bot, notice)[0].answers}
         assert listed == {f"q{n}" for n in range(first, 20, 2)}
 
 
@@ -106,7 +106,7 @@ def test_a_dead_judges_incident_has_no_plot_and_its_audit_opens_on_the_unjudged(
     bot.configure(10, blind_after=1, judge={"type": "llm", "endpoint": endpoint})
     (notice,) = bot.run(1, lambda seen: down(seen) if seen.number == 0 else {"answer": "Hm, so."})
     assert 'class="frame"' not in incident(bot, notice)[1]
-    assert {answer.result.verdict for answer in audit(bot)[0].answers} == {"unjudged"}
+    assert {answer.trial.result.verdict for answer in audit(bot)[0].answers} == {"unjudged"}
 
 
 def test_a_spent_caps_incident_has_no_plot(bot):

@@ -18,10 +18,11 @@ from auditor.notice import Notice
 from auditor.replay.base import BaseAudit
 from auditor.replay.coverage import Coverage
 from auditor.report.examples import Examples, examples_of
-from auditor.report.words import worst_first
 from auditor.store.browse import StoredIncident
-from auditor.web.browse import ALL, AuditView, IncidentView, PageOptions, Timeline
+from auditor.web.browse import AuditView, IncidentView, PageOptions, Timeline
+from auditor.web.cards import Card
 from auditor.web.listing import Filters
+from auditor.web.ordering import audit_order, contract_order, slice_order
 from auditor.web.pages.links import Here, audit_path, slice_name
 from auditor.web.pages.plot import Plot, plot
 from auditor.web.pages.render import render
@@ -56,7 +57,7 @@ def front_page(
     *,
     stale_config: bool,
 ) -> str:
-    ordered = sorted(standings, key=lambda s: (s.state.rank, not s.incidents, s.name.casefold()))
+    ordered = sorted(standings, key=lambda s: (audit_order(s), s.name.casefold()))
     audits = [(standing, _by_contract(standing)) for standing in ordered]
     return render(
         "front", root="./", now=now, audits=audits, incidents=incidents, stale_config=stale_config
@@ -84,6 +85,7 @@ def audit_page(audit: BaseAudit, choice: PageOptions, view: AuditView, now: floa
         view=view,
         panels=_panels(standing, choice.slice, view.timeline),
         sliced=_sliced(standing),
+        has_firsts=any(each.first_ask for each in audit.contracts),
         slices=sorted({each.slice for each in audit.contracts if each.slice}),
     )
 
@@ -130,9 +132,12 @@ def coverage_html(coverages: Sequence[Coverage]) -> str:
             "coverage": each,
             "panels": _panels(each.standing, None, None),
             "sliced": _sliced(each.standing),
-            "lists": _answer_lists(each),
+            "lists": [
+                (examples, [Card(None, trial, trial.query.slices) for trial in examples.trials])
+                for examples in _answer_lists(each)
+            ],
         }
-        for each in sorted(coverages, key=lambda each: each.standing.state.rank)
+        for each in sorted(coverages, key=lambda each: audit_order(each.standing))
     ]
     return render("coverage", root=None, runs=runs)
 
@@ -149,15 +154,8 @@ def _answer_lists(coverage: Coverage) -> list[Examples]:
 def _by_contract(standing: Standing) -> list[list[ContractStanding]]:
     """Group each contract's slices together, worst first at both levels."""
     groups = groupby(standing.contracts, lambda each: str(each.contract))
-    ordered = (sorted(group, key=_worst_slice_first) for _, group in groups)
-    return sorted(ordered, key=lambda group: group[0].state.rank)
-
-
-def _worst_slice_first(held: ContractStanding) -> tuple[float, ...]:
-    """Give a sort key. Among slices that are surely past their bound, the furthest is first."""
-    state, chance = worst_first(held)
-    rate = held.measured.estimate.rate if held.measured.estimate else 0
-    return state, round(chance, 4), -rate if held.contract.bound == "max" else rate
+    ordered = (sorted(group, key=slice_order) for _, group in groups)
+    return sorted(ordered, key=lambda group: contract_order(group[0]))
 
 
 def _sliced(standing: Standing) -> list[list[ContractStanding]]:
@@ -168,7 +166,7 @@ def _panels(standing: Standing, part: Slice | None, timeline: Timeline | None) -
     """List the rates under a contract, worst first, and then the others."""
     panels = []
     own = (each for each in standing.contracts if each.contract.slice == part)
-    for held in sorted(own, key=lambda each: each.state.rank):
+    for held in sorted(own, key=contract_order):
         drawn = timeline and plot(timeline, held.contract.scope, held.contract)
         panels.append(Panel(held.contract.rate, held.measured, held, drawn))
     for rate, measured in () if part else standing.rates.items():
@@ -184,13 +182,9 @@ def _as_it_was(opening: Notice, current: Contract | None) -> Contract | None:
         return None
     bound: Literal["max", "min"] = "max" if opening.bound == "max" else "min"
     then = Contract(scope.rate, bound, opening.threshold, opening.level or DEFAULT_LEVEL)
-    return replace(then, slice=scope.part, prior=(current or then).prior)
+    now = current or then
+    return replace(then, slice=scope.part, prior=now.prior, first_ask=now.first_ask)
 
 
 def _filter_parameters(filters: Filters) -> dict[str, object]:
-    return {
-        "verdict": filters.verdict or ALL,
-        "check": filters.check,
-        "thumbs": filters.complained and "down",
-        "q": filters.text,
-    }
+    return {**filters.parameters(), "q": filters.text}

@@ -1,5 +1,6 @@
 """Fills our own templates. All they print is escaped, with its control characters spelt out."""
 
+import re
 from base64 import b64encode
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -16,8 +17,9 @@ from auditor.report import words
 from auditor.report.examples import turn_shown
 from auditor.settings.template import as_text
 from auditor.stats.percent import percent, setting_percent
-from auditor.web.browse import ALL, MOST_CHANGES, RANGES_S
-from auditor.web.pages import links, posterior
+from auditor.web.browse import MOST_CHANGES, RANGES_S
+from auditor.web.listing import ALL
+from auditor.web.pages import links, posterior, titles
 
 _STYLE = (files(__package__) / "templates" / "style.css").read_text("utf-8")
 POLICY = (
@@ -25,11 +27,24 @@ POLICY = (
     "; img-src data:; form-action 'self'; base-uri 'none'"
 )
 _UNITS_S = {"d": 86_400, "h": 3600, "min": 60, "s": 1}
+_STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 
 
 def _moment(at: float, *, date: bool = True) -> str:
     moment = datetime.fromtimestamp(at, UTC)
     return (f"{moment.day} {moment:%b %Y}, " if date else "") + f"{moment:%H:%M:%S} UTC"
+
+
+def _with_moments(sentence: str) -> str:
+    """Spell the times in a sentence that the terminal shares as the pages spell theirs."""
+
+    def spelt(found: re.Match[str]) -> str:
+        try:
+            return _moment(datetime.fromisoformat(found[0]).timestamp())
+        except ValueError:  # A version's name may only look like a time.
+            return found[0]
+
+    return _STAMP.sub(spelt, sentence)
 
 
 def _duration(seconds: float) -> str:
@@ -62,6 +77,7 @@ _templates.filters |= {
     "setting": setting_percent,
     "number": "{:,}".format,
     "moment": _moment,
+    "with_moments": _with_moments,
     "slice_name": links.slice_name,
     "timestamp": timestamp,
     "duration": _duration,
@@ -79,6 +95,7 @@ _templates.globals |= {
     "turn_shown": turn_shown,
     "links": links,
     "posterior": posterior,
+    "titles": titles,
     "words": words,
 }
 
