@@ -33,7 +33,7 @@ from auditor.settings.config import Config, PagesSettings
 from auditor.store.database import Database
 from auditor.web.access import why_closed, why_off
 from auditor.web.backend import Backend
-from auditor.web.routes import routes
+from auditor.web.routes import add_routes
 
 _REPEAT_EVERY_S = 1
 _QUICK_START_S = 5
@@ -87,7 +87,7 @@ async def serve(
         contained=faults.contained,
         stopping=stop,
     )
-    app.add_routes(routes(backend))
+    add_routes(app, backend)
     async with _listening(app, address) as backend.bound, AsyncExitStack() as chores:
         on_listening()
         bound, own_url = backend.bound[0], f"http://{_reachable(backend.bound)}"
