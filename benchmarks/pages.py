@@ -20,6 +20,7 @@ from auditor.replay.operations import adopt, pause
 from auditor.replay.run_log import RunLog
 from auditor.replay.scheduled import Claim, assess
 from auditor.settings.config import load_config
+from auditor.store.actions import Actor
 from auditor.store.audits import ensure_setup
 from auditor.store.database import open_database
 from auditor.store.runs import end_run, start_run
@@ -77,7 +78,7 @@ def write_history(folder: Path, runs: int) -> None:
             kept = KeptWindow(writing, audit, setup, summary.ended_at, kept).kept
             claimed = Claim(run, queries, first_pass=False)
             assess(writing, audit, claimed, outcomes, summary, "", kept)
-        pause(writing, "bot", time.time() + 86_400)
+        pause(writing, "bot", time.time() + 86_400, Actor("benchmark", time.time()))
 
 
 def fetch_ms(daemon: MeteredDaemon, path: str) -> float:

@@ -23,6 +23,7 @@ from auditor.model import Observation, Reply, Result, RunStatus, RunSummary, Tri
 from auditor.replay.audit import prepare
 from auditor.replay.operations import pause
 from auditor.settings.config import load_config
+from auditor.store.actions import Actor
 from auditor.store.database import Database, locate, open_database
 from auditor.store.runs import end_run, start_run
 from auditor.store.survey import read_overviews
@@ -86,7 +87,7 @@ def fill_windows(database: Database, path: Path) -> list[str]:
             run = start_run(transaction, setup, seed=0, now=now, judge=audit.judge_key)
             save_trials(transaction, run, trials)
             end_run(transaction, run, RunSummary(RunStatus.FINISHED, now, QUERIES, 0, QUERIES, 0))
-            pause(transaction, name, now + 86_400)
+            pause(transaction, name, now + 86_400, Actor("benchmark", now))
     return list(config.settings.audits)
 
 
@@ -160,7 +161,7 @@ def set_off_runs(database: Database, daemon: MeteredDaemon, names: list[str]) ->
     with database.writing() as transaction:
         until = time.time() + PAUSE_S
         for name in names:
-            pause(transaction, name, until)
+            pause(transaction, name, until, Actor("benchmark", time.time()))
     # A command is read at once. That is no part of a slot, so it is done with beforehand.
     fetch(daemon.address)
     while True:

@@ -27,6 +27,7 @@ from auditor.replay.run_log import RunLog
 from auditor.replay.scheduled import Claim, assess, claim
 from auditor.settings.config import load_config
 from auditor.store import runs
+from auditor.store.actions import Actor
 from auditor.store.database import Database, Transaction, open_database
 from auditor.store.dialect import insert_new
 from auditor.store.schema import latest, queries, trials
@@ -94,7 +95,7 @@ class Subject:
         self.audit, self.database, self.keeper = audit, database, Keeper(database)
         self.cpu_s: dict[str, list[float]] = defaultdict(list)
         with database.writing() as transaction:
-            resume(transaction, "bot", 0)
+            resume(transaction, "bot", Actor("benchmark", 0))
             self.now = read_overview(transaction, "bot").last_slot or 0
         began = time.process_time()
         read_figures(database, audit, self.now, self.keeper)
@@ -171,7 +172,7 @@ async def compare_steps(folders: dict[int, Path]) -> None:
         print_row("The first reading", "s", *(each.first_reading_s for each in subjects))
         for subject in subjects:
             with subject.database.writing() as transaction:
-                pause(transaction, "bot", time.time() + 86_400)
+                pause(transaction, "bot", time.time() + 86_400, Actor("benchmark", time.time()))
 
 
 def compare_daemons(folders: dict[int, Path]) -> None:

@@ -12,6 +12,8 @@ from typing import Any
 import click
 
 from auditor import __version__
+from auditor.cli.ack import ack
+from auditor.cli.actions import actions
 from auditor.cli.bits import bits
 from auditor.cli.bounds import bounds
 from auditor.cli.canary import canary
@@ -77,6 +79,8 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        ack,
+        actions,
         bits,
         bounds,
         canary,

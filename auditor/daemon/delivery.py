@@ -20,6 +20,7 @@ from auditor.settings.config import Config
 from auditor.settings.notifiers import NotifierSettings
 from auditor.store.database import Database, Transaction
 from auditor.store.outbox import (
+    ACKNOWLEDGED,
     LONGEST_HOLD_S,
     Mailbox,
     PendingNotice,
@@ -105,7 +106,7 @@ class Delivery:
             with self._faults.contained(f"delivering to {settings.label}"):
                 await self._note(name, unnoted)
                 if pending := await self._claim(settings, list(rejected_until), list(unnoted)):
-                    error = await self._send(config, settings, pending.notice, pending.is_repeat)
+                    error = await self._deliver(config, settings, pending)
                     if error is None:
                         backoff_s, unnoted[pending.id] = 1, pending
                         await self._note(name, unnoted)
@@ -172,12 +173,34 @@ class Delivery:
         # After a freeze it may be another replica's, which has gone on to resolve the incident.
         return pending if time.monotonic() - taken < _CLAIM_S - SEND_TIMEOUT_S else None
 
+    async def _deliver(
+        self, config: Config, settings: NotifierSettings, pending: PendingNotice
+    ) -> DeliveryError | None:
+        """Send what waits in the outbox. Return None if nothing more is to be done about it."""
+        if not pending.is_acknowledgement:
+            return await self._send(config, settings, pending.notice, pending.is_repeat)
+        if not NOTIFIERS[settings.type].takes_acknowledgements:
+            return None
+        error = await self._send(config, settings, pending.notice, acknowledge=True)
+        if error and error.rejected:
+            fields = {"notifier": settings.label, "key": pending.notice.key}
+            why = "the acknowledgement was refused, and is given up so that the resolution can go"
+            log("acknowledgement_dropped", why, logging.WARNING, **fields)
+            return None
+        return error
+
     async def _send(
-        self, config: Config, settings: NotifierSettings, notice: Notice, is_repeat: bool
+        self,
+        config: Config,
+        settings: NotifierSettings,
+        notice: Notice,
+        is_repeat: bool = False,
+        *,
+        acknowledge: bool = False,
     ) -> DeliveryError | None:
         failure = None
         try:
-            await make_notifier(config, settings).send(notice)
+            await make_notifier(config, settings).send(notice, acknowledge=acknowledge)
         except InputError as error:
             failure = DeliveryError(str(error))
         except DeliveryError as error:
@@ -187,5 +210,6 @@ class Delivery:
             self.failures[settings.label] += 1
             log("notice_failed", f"not delivered yet: {failure}", logging.WARNING, **fields)
         elif not is_repeat:
-            log("notice_delivered", f"delivered: {notice.status}", logging.INFO, **fields)
+            status = ACKNOWLEDGED if acknowledge else notice.status
+            log("notice_delivered", f"delivered: {status}", logging.INFO, **fields)
         return failure

@@ -24,6 +24,7 @@ def log_notices(notices: Iterable[Notice]) -> None:
             logging.WARNING if opened else logging.INFO,
             audit=notice.audit,
             key=notice.key,
+            link=notice.link,
         )
 
 

@@ -35,6 +35,7 @@ class Notifier(Generic[S]):
     """The pause between two notices, to stay within the service's rate limit."""
     repeat_every_s: ClassVar[float | None] = None
     """How often to repeat an incident's last notice, for a service that would forget it."""
+    takes_acknowledgements: ClassVar[bool] = False
 
     def __init__(self, settings: S, secrets: Secrets) -> None:
         if placeholders(settings.headers):
@@ -54,9 +55,17 @@ class Notifier(Generic[S]):
     def body(self, notice: Notice) -> Any:
         raise NotImplementedError
 
-    async def send(self, notice: Notice) -> None:
-        """Try once to deliver a notice. Raises DeliveryError unless the receiver accepts."""
-        request = Request("POST", self.url, self._headers, json.dumps(self.body(notice)).encode())
+    def acknowledgement(self, opening: Notice) -> Any:
+        """Return the body that says someone has an incident, if it `takes_acknowledgements`."""
+        raise NotImplementedError
+
+    async def send(self, notice: Notice, *, acknowledge: bool = False) -> None:
+        """Try once to deliver a notice, or to acknowledge the incident that it opened.
+
+        Raises DeliveryError unless the receiver accepts.
+        """
+        body = self.acknowledgement(notice) if acknowledge else self.body(notice)
+        request = Request("POST", self.url, self._headers, json.dumps(body).encode())
         transport = Transport(
             timeout_s=SEND_TIMEOUT_S,
             retries=0,

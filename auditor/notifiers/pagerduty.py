@@ -13,19 +13,21 @@ _MOST_SUMMARY_CHARS = 1024
 
 class PagerDuty(Notifier[PagerDutySettings]):
     pause_s = 0.5
+    takes_acknowledgements = True
 
     def __init__(self, settings: PagerDutySettings, secrets: Secrets) -> None:
         super().__init__(settings, secrets)
         self._routing_key = secrets.expand(settings.routing_key)
         secrets.keep(self._routing_key)
 
+    def acknowledgement(self, opening: Notice) -> Any:
+        return self._event("acknowledge", opening)
+
     def body(self, notice: Notice) -> Any:
-        event = {"routing_key": self._routing_key, "dedup_key": notice.key}
         if notice.status == "resolved":
-            return event | {"event_action": "resolve"}
+            return self._event("resolve", notice)
         links = {"Status": notice.link, "Runbook": notice.runbook}
-        return event | {
-            "event_action": "trigger",
+        return self._event("trigger", notice) | {
             "client": "auditor",
             "links": [{"text": text, "href": href} for text, href in links.items() if href],
             "payload": {
@@ -37,3 +39,6 @@ class PagerDuty(Notifier[PagerDutySettings]):
                 "custom_details": {"description": notice.description(), **asdict(notice)},
             },
         }
+
+    def _event(self, action: str, notice: Notice) -> dict[str, Any]:
+        return {"routing_key": self._routing_key, "dedup_key": notice.key, "event_action": action}

@@ -1,14 +1,19 @@
-"""Carries out an operator's changes to an audit: adding, removing, pausing and resetting it."""
+"""Carries out an operator's changes: adding, removing, pausing, resetting and acknowledging."""
 
 from collections.abc import Collection, Mapping
 
+from auditor.errors import InputError
 from auditor.model import BLINDNESS, Topic
 from auditor.monitor.pager import withdraw
 from auditor.notice import Notice
+from auditor.printable import one_line, timestamp
 from auditor.replay.base import BaseAudit
 from auditor.settings.config import Config
+from auditor.store import incidents
+from auditor.store.actions import ActionKind, Actor, find_action, record
 from auditor.store.assessments import forget_watches
 from auditor.store.audits import ensure_audit, read_audit, update_audit
+from auditor.store.browse import read_incident
 from auditor.store.database import Transaction
 from auditor.store.judgements import forget_judgements
 from auditor.store.runs import revoke_lease
@@ -69,29 +74,52 @@ def retire(
     return withdraw(transaction, audit_id, reason, now, keep=keep)
 
 
-def pause(transaction: Transaction, name: str, until: float) -> None:
-    """Stop scheduled runs until a time. One that is under way stops too, and decides nothing."""
+def acknowledge(transaction: Transaction, key: str, actor: Actor) -> int | None:
+    """Record that someone is dealing with an open incident, in place of whoever was before.
+
+    Return the action's id, or None if it says nothing new. Raises InputError.
+    """
+    remedy = "`auditor status` lists those that are open."
+    if not (incident := read_incident(transaction, key)):
+        raise InputError(f"There is no incident `{one_line(key, 80)}`. {remedy}")
+    last = find_action(transaction, kind=ActionKind.ACKNOWLEDGE, subject=key)
+    if incident.closed_at is None and last and (last.who, last.note) == (actor.name, actor.note):
+        return None
+    if not incidents.acknowledge(transaction, key, actor.name, actor.at):
+        raise InputError(f"The incident {key} has closed, so it needs nobody. {remedy}")
+    what = f"acknowledged the page on {incident.opening.topic}"
+    return record(transaction, incident.audit_id, actor, ActionKind.ACKNOWLEDGE, what, key)
+
+
+def pause(transaction: Transaction, name: str, until: float, actor: Actor) -> int:
+    """Stop scheduled runs until a time, and return the action's id.
+
+    A run that is under way stops too, and decides nothing.
+    """
     audit_id = ensure_audit(transaction, name)
     revoke_lease(transaction, audit_id)
     update_audit(transaction, audit_id, paused_until=until)
+    what = f"paused the audit until {timestamp(until, 'seconds')}"
+    return record(transaction, audit_id, actor, ActionKind.PAUSE, what)
 
 
-def resume(transaction: Transaction, name: str, now: float) -> bool:
-    """End an audit's pause. Return False if it wasn't paused."""
+def resume(transaction: Transaction, name: str, actor: Actor) -> int | None:
+    """End an audit's pause. Return the action's id, or None if it wasn't paused."""
     stored = read_audit(transaction, name)
-    if (stored.paused_until or 0) <= now:
-        return False
-    update_audit(transaction, stored.id, paused_until=now)
-    return True
+    if (stored.paused_until or 0) <= actor.at:
+        return None
+    update_audit(transaction, stored.id, paused_until=actor.at)
+    return record(transaction, stored.id, actor, ActionKind.RESUME, "resumed the audit")
 
 
-def reset(transaction: Transaction, name: str, now: float) -> list[Notice]:
+def reset(transaction: Transaction, name: str, actor: Actor) -> list[Notice]:
     """Start the window afresh and close its incidents. Blindness stays, until runs see again."""
     audit_id = ensure_audit(transaction, name)
     revoke_lease(transaction, audit_id)
     forget_watches(transaction, audit_id)
     forget_judgements(transaction, audit_id)
     restart_passes(transaction, audit_id)
-    update_audit(transaction, audit_id, reset_at=now)
+    update_audit(transaction, audit_id, reset_at=actor.at)
+    record(transaction, audit_id, actor, ActionKind.RESET, "started the window afresh")
     reason = "Someone ran `auditor reset`. No recovery was measured: the window starts afresh."
-    return withdraw(transaction, audit_id, reason, now, keep=[BLINDNESS])
+    return withdraw(transaction, audit_id, reason, actor.at, keep=[BLINDNESS])

@@ -40,6 +40,8 @@ def standing_data(standing: Standing) -> Json:
                 "key": incident.key,
                 **incident.topic.fields(),
                 "opened_at": timestamp(incident.opened_at),
+                "acknowledged_by": incident.acknowledged_by,
+                "acknowledged_at": incident.acknowledged_at and timestamp(incident.acknowledged_at),
             }
             for incident in standing.incidents
         ],

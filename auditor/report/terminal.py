@@ -158,10 +158,14 @@ class Terminal(Printer):
             )
         )
         told = set()
-        for _, topic, opened_at, why in standing.incidents:
+        for key, topic, opened_at, why, who, when in standing.incidents:
             paging = "WORSE, and paged again at" if topic in told else "PAGING since"
             since = timestamp(opened_at, "seconds")
             self.line(f"  {paging} {since}: {printable(str(topic))}", "bold red")
+            taken = "not acknowledged"
+            if who and when:
+                taken = f"acknowledged by {printable(who)} at {timestamp(when, 'seconds')}"
+            self.line(f"    incident {key}, {taken}")
             if why and standing.state is not State.BLIND:
                 self.wrapped(f"It stays open until the trouble has stayed away. {why}", "    ")
             told.add(topic)

@@ -1,6 +1,6 @@
 """Reads incidents back, for people to look at."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -24,6 +24,8 @@ class StoredIncident(NamedTuple):
     recovered: bool | None
     """Runs closed it, and not a reset or an edit of the config."""
     cause: BlindCause | None
+    acknowledged_by: str | None
+    acknowledged_at: float | None
 
 
 class IncidentSpan(NamedTuple):
@@ -36,6 +38,14 @@ class IncidentSpan(NamedTuple):
 
 def read_incident(transaction: Transaction, key: str) -> StoredIncident | None:
     return next(iter(_read(transaction, incidents.select().filter_by(key=storable(key)))), None)
+
+
+def keys_starting(transaction: Transaction, start: str, *, most: int) -> Sequence[str]:
+    """List the keys of incidents that start so: the open ones first, and then the newest."""
+    key = incidents.c.key
+    found = sa.select(key).where(key.startswith(storable(start), autoescape=True))
+    order = incidents.c.closed_at.is_not(None), incidents.c.opened_at.desc(), key
+    return transaction.scalars(found.order_by(*order).limit(most)).all()
 
 
 def newest_incidents(
@@ -64,6 +74,8 @@ def _read(transaction: Transaction, found: sa.Executable) -> list[StoredIncident
             Notice.from_json(row.closing) if row.closing else None,
             row.recovered,
             row.cause and BlindCause(row.cause),
+            row.acknowledged_by,
+            row.acknowledged_at,
         )
         for row in transaction.execute(found)
     ]

@@ -12,6 +12,11 @@ from auditor.store.database import Transaction
 from auditor.store.dialect import clock
 from auditor.store.schema import audits, incidents, outbox
 
+ACKNOWLEDGED = "acknowledged"
+"""A row's status, between `firing` and `resolved`. No notice has it.
+
+Every notifier gets the row, as whoever acknowledges may not have the daemon's config.
+"""
 LONGEST_HOLD_S = 60
 REPEAT_RESOLVED_FOR_S = 300
 """Alertmanager asks for this: one that has just restarted may not have passed it on."""
@@ -30,6 +35,8 @@ class PendingNotice(NamedTuple):
     is_repeat: bool
     claimed_until: float | None = None
     """It also tells one claim from the next."""
+    is_acknowledgement: bool = False
+    """It says that someone has the incident which `notice` opened."""
 
 
 class Mailbox(NamedTuple):
@@ -79,7 +86,8 @@ def next_notice(
         just_closed = incidents.c.closed_at > now - REPEAT_RESOLVED_FOR_S
         # A receiver that goes by the labels would take a resolution for that of the next incident.
         resolution = (outbox.c.status == "resolved") & just_closed & ~_HAS_SUCCESSOR
-        due = notices.where(incidents.c.closed_at.is_(None) | resolution)
+        opening = (outbox.c.status == "firing") & incidents.c.closed_at.is_(None)
+        due = notices.where(opening | resolution)
         due = due.where(outbox.c.delivered_at < now - repeat_every_s)
         row = transaction.execute(due.order_by("delivered_at")).first()
     # A hold that ends too far ahead was taken before the clock was set back.
@@ -87,8 +95,9 @@ def next_notice(
     held = mailbox.select(outbox.c.id).where(holding, outbox.c.id.not_in(sent))
     if row is None or transaction.scalar(held.limit(1)):
         return None
-    notice = Notice.from_json(row.opening if row.status == "firing" else row.closing)
-    return PendingNotice(row.id, notice, row.delivered_at is not None, row.claimed_until)
+    notice = Notice.from_json(row.closing if row.status == "resolved" else row.opening)
+    is_repeat = row.delivered_at is not None
+    return PendingNotice(row.id, notice, is_repeat, row.claimed_until, row.status == ACKNOWLEDGED)
 
 
 def claim_notice(transaction: Transaction, letter: PendingNotice, for_s: float) -> PendingNotice:

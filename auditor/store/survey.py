@@ -36,9 +36,9 @@ _OVERVIEWS = sa.select(
 ).outerjoin_from(audits, spending)
 _BLIND_OPENING = sa.case((incidents.c.kind == IncidentKind.BLIND, incidents.c.opening))
 _OPEN = (
-    sa.select(
-        audits.c.name, _BLIND_OPENING, *incidents.c["key", "opened_at", "kind", *Scope._fields]
-    )
+    sa.select(audits.c.name, _BLIND_OPENING)
+    .add_columns(*incidents.c["key", "opened_at", "acknowledged_by", "acknowledged_at"])
+    .add_columns(*incidents.c["kind", *Scope._fields])
     .join_from(incidents, audits)
     .where(incidents.c.closed_at.is_(None))
     .order_by(*incidents.c["opened_at", *Scope._fields])
@@ -49,9 +49,10 @@ def read_overviews(transaction: Transaction, only: str | None = None) -> dict[st
     """Read each audit's overview by its name, in two statements however many there are."""
     which = [] if only is None else [audits.c.name == only]
     paging = defaultdict(list)
-    for name, opening, key, opened_at, *topic in transaction.execute(_OPEN.where(*which)).all():
+    found = transaction.execute(_OPEN.where(*which)).all()
+    for name, opening, key, opened_at, who, when, *topic in found:
         why_blind = Notice.from_json(opening).reason if opening else None
-        paging[name].append(Incident(key, Topic.of(*topic), opened_at, why_blind))
+        paging[name].append(Incident(key, Topic.of(*topic), opened_at, why_blind, who, when))
     overviews, split = {}, len(StoredAudit._fields)
     for name, slot, running, *rest in transaction.execute(_OVERVIEWS.where(*which)).all():
         spent = Spending() if rest[split] is None else Spending(*rest[split:])

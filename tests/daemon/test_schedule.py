@@ -16,6 +16,7 @@ from auditor.daemon.reload import LoadedConfig
 from auditor.daemon.snapshot import Snapshot
 from auditor.daemon.traffic import Traffic
 from auditor.replay.operations import pause
+from auditor.store.actions import Actor
 from tests.support import on_sqlite, right, wait_until
 
 pytestmark = [on_sqlite, pytest.mark.waits]
@@ -105,7 +106,7 @@ def test_a_pause_that_ends_between_slots_is_noticed(bot, monkeypatch):
     bot.configure(1, schedule=ONE_SLOT)
     monkeypatch.setattr(schedule, "LOOK_EVERY_S", 0.2)
     with bot.database.writing() as transaction:
-        pause(transaction, "bot", until := time.time() + 1.5)
+        pause(transaction, "bot", until := time.time() + 1.5, Actor("Ada", time.time()))
     run_until_asked(bot, 1)
     assert time.time() > until
 

@@ -29,6 +29,7 @@ from auditor.replay import operations
 from auditor.report.metrics import Health, render_metrics
 from auditor.settings.config import load_config
 from auditor.settings.units import DAY_S
+from auditor.store.actions import Actor
 from auditor.store.audits import read_audit
 from auditor.store.database import open_database
 from auditor.store.runs import end_run, start_run
@@ -145,7 +146,7 @@ def test_the_runs_of_a_few_audits_and_any_command_show_on_the_next_scrape(replic
     assert replica.scrape().sizes == [2] * 5
     replica.run(NAMES, 3, slot=2)
     with replica.database.writing() as transaction:
-        operations.reset(transaction, "bot-4", time.time())
+        operations.reset(transaction, "bot-4", Actor("Ada", time.time()))
     assert replica.scrape().sizes == [2, 2, 2, 2, 0]
 
 
@@ -221,7 +222,7 @@ def test_a_scrape_does_not_settle_for_a_survey_that_began_before_it(replica, mon
 
 def test_what_depends_on_the_time_is_right_with_no_change_in_the_database(replica):
     with replica.database.writing() as transaction:
-        operations.pause(transaction, "bot-0", time.time() + 1000)
+        operations.pause(transaction, "bot-0", time.time() + 1000, Actor("Ada", time.time()))
         today = Spending(int(time.time() // DAY_S), requests=7)
         save_spending(transaction, read_audit(transaction, "bot-0").id, today)
 

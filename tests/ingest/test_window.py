@@ -10,6 +10,7 @@ from auditor.ingest import taking
 from auditor.ingest.window import read_live_window
 from auditor.model import Place
 from auditor.replay import operations
+from auditor.store.actions import Actor
 from auditor.store.live import counting, feedback
 from tests.ingest.traffic import DECLINED, answers, mixed
 from tests.support import on_both_databases, on_sqlite
@@ -109,8 +110,8 @@ def test_a_reset_starts_afresh_and_answers_during_a_pause_do_not_count(service):
     service.run(answers(4, DECLINED))
     service.send(answers(2, DECLINED))
     with service.database.writing() as transaction:
-        operations.reset(transaction, "bot", service.now + 1)
-        operations.pause(transaction, "bot", service.now + 200)
+        operations.reset(transaction, "bot", Actor("Ada", service.now + 1))
+        operations.pause(transaction, "bot", service.now + 200, Actor("Ada", service.now + 1))
     assert service.count() == (0, 0)
     service.runs(4, lambda: answers(50, DECLINED))
     service.run(answers(7))

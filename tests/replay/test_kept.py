@@ -39,6 +39,7 @@ from auditor.replay.scheduled import Claim, assess, claim
 from auditor.replay.window import read_window
 from auditor.settings.config import load_config
 from auditor.store import runs, trials
+from auditor.store.actions import Actor
 from auditor.store.assessments import asked_at
 from auditor.store.history import read_trials_at
 from auditor.store.judgements import save_judged_again
@@ -214,7 +215,7 @@ class World:
         self.audit = replace(self.audit)
 
     def reset(self, transaction):
-        reset(transaction, "bot", self.now)
+        reset(transaction, "bot", Actor("Ada", self.now))
 
     def sweep(self, transaction):
         sweep(transaction, "bot", self.now + 10**6)

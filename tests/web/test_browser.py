@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from auditor.replay.operations import pause
+from auditor.store.actions import Actor
 from auditor.store.database import open_database
 from tests.acceptance.monitoring import program
 from tests.daemons import SOON_REMOVED, Daemon
@@ -64,7 +65,7 @@ def site(tmp_path_factory, empty_database):
         project.config.write_text(json.dumps(config))
         with bot.database.writing() as transaction:
             for name in config["audits"]:
-                pause(transaction, name, time.time() + 3600)
+                pause(transaction, name, time.time() + 3600, Actor("Ada", time.time()))
         server.reply = regressed
         project.run("coverage", "gate", "--html", str(report := project.folder / "report.html"))
         daemon = Daemon(project)

@@ -11,6 +11,7 @@ from auditor.model import MEMORIZATION, Scope, Topic
 from auditor.monitor.pager import Pager
 from auditor.replay.operations import pause, reset
 from auditor.stats.percent import percent
+from auditor.store.actions import Actor
 from auditor.store.audits import ensure_audit
 from auditor.web import pages
 from auditor.web.browse import find_incident, view_audit, view_incident
@@ -174,11 +175,11 @@ def test_neither_a_pause_nor_a_reset_passes_for_a_measurement(bot):
     bot.configure(40)
     (notice,) = bot.run(1, wrong_below(20))
     with bot.database.writing() as transaction:
-        pause(transaction, "bot", time.time() + 3600)
+        pause(transaction, "bot", time.time() + 3600, Actor("Ada", time.time()))
     said = words(incident(bot, notice)[1])
     assert re.search(r"Paused until .* Last measured .* Last run \d+ s ago", said)
     with bot.database.writing() as transaction:
-        reset(transaction, "bot", time.time())
+        reset(transaction, "bot", Actor("Ada", time.time()))
     page = incident(bot, notice)[1]
     assert "over 5% Closed Someone ran" in words(page) and "badge holding" not in page
 
