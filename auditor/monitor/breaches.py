@@ -39,7 +39,7 @@ def decide_breaches(window: Window, run: EndedRun, paging: Paging) -> Iterator[C
         transition = _advance(window, run, contract, rule, is_open)
         is_corrected = is_open and _is_corrected(window, contract, faults[scope])
         # Marks are no new trials, so there is no streak of runs to wait for.
-        if is_corrected and _holds_in_sight(window, contract):
+        if is_corrected and _is_cleared(window, contract, rule):
             transition = _CORRECTED
         if not transition:
             continue
@@ -89,10 +89,18 @@ def _out_of_sight(window: Window, contract: Contract, newest: int) -> float:
     return failed + (0 if declined and allows_declining(window, contract) else declined)
 
 
-def _holds_in_sight(window: Window, contract: Contract) -> bool:
-    """Say whether a contract holds, and would if what has gone out of sight were bad."""
+def _is_cleared(window: Window, contract: Contract, rule: Rule) -> bool:
+    """Say whether a breach has become unlikely, even if what has gone out of sight is bad.
+
+    The contract need not still hold: each answer that is newer than the marks widens its interval.
+    """
     count = window.count_for(contract, window.cut(contract.scope))
-    if not contract.is_holding(count):
+    is_unlikely = (
+        contract.follows_marks(count)
+        and count.n >= contract.min_queries
+        and (contract.breach_probability(count) or 0) < 1 - contract.level
+    )
+    if not (contract.is_holding(count) or (is_unlikely and not rule.is_unproven)):
         return False
     unseen = _out_of_sight(window, contract, count.n + count.failed)
     share = contract.estimate(count).k / count.n
