@@ -1,6 +1,7 @@
 import random
 import shutil
 from contextlib import ExitStack, closing
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -28,6 +29,12 @@ def pytest_addoption(parser):
 def seeded_draws():
     """A run with no `--seed` takes one from here, so each test draws the same queries each time."""
     random.seed(0)
+
+
+@pytest.fixture(autouse=True)
+def own_demos(monkeypatch, tmp_path_factory):
+    """No test finds a demo that another test, or the developer, is running."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / uuid4().hex))
 
 
 @pytest.fixture(scope="session")

@@ -17,17 +17,20 @@ _ACTIONS = {
 @click.option(
     "--listen",
     metavar="HOST:PORT",
-    default=str(DEFAULT_ADDRESS),
     callback=options.parsed_by(parse_address),
-    help="Where `auditor serve --demo` listens.",
+    help="Where `auditor serve --demo` listens. Default: where your running demo does.",
 )
-def demo(action: str, listen: Address) -> None:
+def demo(action: str, listen: Address | None) -> None:
     """Give the running demo a stale index, or mend it."""
     from yarl import URL
 
     from auditor.clients.transport import Request, Transport
     from auditor.demo.launch import INDEX_PATH
+    from auditor.demo.running import running_config
 
+    if listen is None:
+        running = running_config("Choose one with --listen.")
+        listen = options.read_config(running).settings.listen if running else DEFAULT_ADDRESS
     edition, done = _ACTIONS[action]
     body = json.dumps({"edition": edition}).encode()
 

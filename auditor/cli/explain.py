@@ -1,4 +1,3 @@
-import os
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -24,6 +23,19 @@ def _since(text: str) -> tuple[int | None, float | None]:
     raise ValueError(f"`{text}` is no run or time. Write one like 12, 2h or 2026-03-01T09:00Z")
 
 
+def _demo_config(named: Path | None, database: str | None) -> Path:
+    from auditor.demo.launch import CONFIG_PATH
+    from auditor.demo.running import running_config
+
+    if named:
+        raise click.UsageError("--demo has its own config. Leave out --demo or --config.")
+    if database:
+        return CONFIG_PATH
+    if running := running_config("Choose one with --config, in place of --demo."):
+        return running
+    raise click.UsageError("No demo is running. Start `auditor serve --demo`, or give --database.")
+
+
 @click.command()
 @click.argument("name", metavar="[AUDIT]", required=False)
 @options.config_option
@@ -42,7 +54,9 @@ def _since(text: str) -> tuple[int | None, float | None]:
 @options.show_option
 @options.json_option
 @options.database_option
-@click.option("--demo", is_flag=True, help="Read what `serve --demo` wrote to --database.")
+@click.option(
+    "--demo", is_flag=True, help="Read the running demo, or what one wrote to --database."
+)
 def explain(
     name: str | None,
     config_path: Path | None,
@@ -55,23 +69,16 @@ def explain(
     demo: bool,
 ) -> None:
     """Say what changed and when. Asks the target nothing."""
+    from auditor.demo import running
     from auditor.studies.explain import search
     from auditor.studies.explain.question import ExplainOptions
     from auditor.studies.explain.report import ExplanationPrinter, explanation_data
 
     if since and incident is not None:
         raise click.UsageError("Leave out --since or --incident.")
-    if demo:
-        from auditor.demo.launch import CONFIG_PATH
-
-        if config_path or not database:
-            raise click.UsageError(
-                "--demo takes the --database of `serve --demo`, and no --config."
-            )
-        # The config needs an address, though nothing is sent to it.
-        os.environ["AUDITOR_DEMO_URL"] = "http://127.0.0.1"
-        config_path, name, by = CONFIG_PATH, name or "demo", by or ("category",)
-    config = options.read_config(config_path)
+    config = options.read_config(_demo_config(config_path, database) if demo else config_path)
+    if (demo or running.is_published(config)) and name in (None, running.AUDIT):
+        name, by = running.AUDIT, by or ("category",)
     if name is None and len(config.settings.audits) != 1:
         raise click.UsageError(f"Name an audit: {', '.join(config.settings.audits)}.")
     [audit] = options.prepare_either(config, [] if name is None else [name])

@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
 
+from auditor.cli.default_config import default_config
 from auditor.errors import InputError, StoreError
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ audits_argument = click.argument("names", metavar="[AUDIT]...", nargs=-1)
 def read_config(path: Path | None) -> Config:
     from auditor.settings.config import load_config
 
-    path = path or Path(os.environ.get("AUDITOR_CONFIG") or "auditor.yaml")
+    path = path or default_config()
     if not os.path.lexists(path):
         raise InputError(
             f"{path}: no such file. Write one with `auditor init`, name one with --config, or try "

@@ -1,12 +1,21 @@
+from __future__ import annotations
+
+import logging
+import shlex
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from auditor.cli import options
 from auditor.cli.logs import start_logging
 from auditor.settings.address import DEFAULT_ADDRESS, Address, parse_address
+
+if TYPE_CHECKING:
+    from auditor.settings.config import Config
+    from auditor.store.database import Location
 
 
 @click.command()
@@ -51,8 +60,7 @@ def serve(
 
                 stack.callback(start_customers(app, address, stop).cancel)
                 log("demo", "`customers` gets live traffic and thumbs from simulated customers")
-                flag = "" if address == DEFAULT_ADDRESS else f" --listen {address}"
-                log("demo", f"to see a page, run `auditor demo degrade{flag}`; `mend` undoes it")
+                _offer_demo(stack, config, address, store.location)
 
         async with options.config_or_demo(config_path, demo=demo, app=app) as config:
             named = database
@@ -72,3 +80,21 @@ def serve(
 
     with ExitStack() as stack:
         options.run_async(run(stack))
+
+
+def _offer_demo(stack: ExitStack, config: Config, address: Address, location: Location) -> None:
+    """Let other commands find this demo for as long as it runs, and log how."""
+    from auditor.daemon.events import log
+    from auditor.demo.running import publishing
+
+    database = str(location.absolute()) if isinstance(location, Path) else location.whole
+    flag = "" if address == DEFAULT_ADDRESS else f" --listen {address}"
+    log("demo", f"to see a page, run `auditor demo degrade{flag}`; `mend` undoes it")
+    try:
+        path = stack.enter_context(publishing(config, address, database))
+    except OSError as error:
+        why = f"{error.filename}: {error.strerror}. Set XDG_STATE_HOME to a writable folder"
+        log("demo", f"`auditor status` and others won't find this demo. {why}", logging.WARNING)
+    else:
+        how = f"where there is no auditor.yaml, or with --config {shlex.quote(str(path))}"
+        log("demo", f"`auditor status`, `explain` and `ack` use this demo {how}")

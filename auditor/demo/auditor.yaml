@@ -4,7 +4,9 @@ audits:
     holdout: holdout.csv
     target:
       type: http
-      url: ${AUDITOR_DEMO_URL}/ask
+      # The service's port changes at each start. In the `url`, that would start a new window.
+      url: http://faq.localhost/ask
+      proxy: ${AUDITOR_DEMO_URL}
       body: {question: "{{query}}", history: "{{history}}"}
       headers: {Cache-Control: no-cache}    # Or replays would test the cache, and not the index.
       abstained: declined

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from auditor.demo.running import SERVICE_URL
 from auditor.demo.sending import send_traffic
 from auditor.demo.service import ASK, create_app
 from auditor.settings.address import Address
@@ -33,7 +34,7 @@ async def running_demo(
     await runner.setup()
     try:
         await web.TCPSite(runner, "127.0.0.1", 0).start()
-        os.environ["AUDITOR_DEMO_URL"] = f"http://127.0.0.1:{runner.addresses[0][1]}"
+        os.environ[SERVICE_URL] = f"http://127.0.0.1:{runner.addresses[0][1]}"
         yield load_config(CONFIG_PATH.with_name(config))
     finally:
         await runner.cleanup()
