@@ -148,7 +148,7 @@ def stand(
     by_rate = {each.rate: each for each in sorted(contracts, key=lambda each: not each.slice)}
     rates = {s.rate: measure(each, by_rate.get(s.rate)) for s, each in counts.items() if not s.by}
     if standings:
-        worst = min(standings, key=lambda standing: standing.state.rank)
+        worst = min(standings, key=lambda each: (each.state.rank, -(each.breach_probability or 0)))
         state, reason = worst.state, worst.reason
         if worst.contract.slice and state is not State.BLIND:
             reason = f"{worst.contract.scope}: {reason}"

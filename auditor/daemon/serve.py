@@ -61,7 +61,7 @@ async def serve(
     """
     broker = CeleryBroker(config.settings.broker) if config.settings.broker else None
     faults = Faults()
-    loaded = LoadedConfig(config, faults)
+    loaded = LoadedConfig(config, faults, database)
     asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, loaded.force)
     await loaded.start()
     snapshot, delivery = Snapshot(loaded, database, faults), Delivery(loaded, database, faults)
@@ -82,6 +82,8 @@ async def serve(
         database=database,
         standings=snapshot,
         config=lambda: loaded.config,
+        audits=lambda: loaded.audits,
+        follow_fixes=loaded.follow_fixes,
         health=health,
         intakes=traffic.intakes,
         contained=faults.contained,
@@ -116,6 +118,7 @@ async def serve(
 
         async def open_and_read() -> None:
             await asyncio.to_thread(database.bring_up_to_date)
+            await loaded.read_fixes()
             await adoption.follow()
             backend.has_database = True
             reading = asyncio.create_task(asyncio.to_thread(snapshot.read))
@@ -159,6 +162,7 @@ async def serve(
                 log("no_notifier", shown)
             with faults.contained("following the config"):
                 await follow_config()
+            repeat("following the fixes", loaded.follow_fixes)
             repeat("following the audits", follow_audits)
             repeat("watching the database", snapshot.watch)
             repeat("following the standings", snapshot.catch_up)

@@ -20,11 +20,12 @@ from auditor.contracts.rates import (
     rate_of,
     tally_as_judged,
 )
-from auditor.contracts.reviews import REST, UNSURE, WRONG, side_of
+from auditor.contracts.reviews import ENOUGH_ON_A_SIDE, REST, UNSURE, WRONG, side_of
 from auditor.contracts.standing import Standing
 from auditor.errors import InputError
 from auditor.model import Outcome, Place, Scope
 from auditor.monitor.window import Entry, Window
+from auditor.printable import one_line
 from auditor.replay.base import BaseAudit
 from auditor.store.database import Transaction
 
@@ -62,8 +63,8 @@ def require_markable(audit: BaseAudit, check: str | None) -> None:
         raise InputError(f"{place}: a review needs the answers' text. Set this to true.")
     if check and check not in (known := markable_checks(audit)):
         raise InputError(
-            f"`{audit.name}` has no such check that people can mark, as they can't latency or "
-            f"tokens. It has: {', '.join(known) or 'none'}."
+            f"`{audit.name}` has no check `{one_line(check, 80)}` that people can mark: `latency` "
+            f"and `tokens` take no marks. It has: {', '.join(known) or 'none'}."
         )
 
 
@@ -94,7 +95,14 @@ class Sampler(ABC):
 
     def remark(self, standing: Standing) -> str | None:
         """Say why more marks are wanted, where the standing would not show it."""
-        return None
+        corrected = self.window.count(self.rate).corrected
+        if (corrected and corrected.in_force) or not any(c.is_correctable for c in self.contracts):
+            return None
+        tally = tally_as_judged(self.rate, self.window.tally(self.rate))
+        sides = self.window.sample.of(self.rate).to_build_on.strata(FALSIFICATION_RATE, tally)
+        more = sum(max(0, min(ENOUGH_ON_A_SIDE - s.sampled, s.size - s.marked)) for s in sides)
+        marks = "mark" if (more := max(1, round(more))) == 1 else "marks"
+        return f"The contract follows the corrected rate after about {more:,} more {marks}."
 
     def has_enough(self) -> bool:
         """Say whether marks correct the rate, and each contract that depends on it is decided."""

@@ -1,11 +1,12 @@
 """Says what the routes need from the daemon that serves them."""
 
 import asyncio
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
+from auditor.ingest.audit import AnyAudit
 from auditor.ingest.intake import Intake
 from auditor.report.metrics import AuditFigures, Health
 from auditor.settings.address import Address
@@ -29,6 +30,9 @@ class Backend:
     database: Database
     standings: Standings
     config: Callable[[], Config]
+    audits: Callable[[], Mapping[str, AnyAudit]]
+    follow_fixes: Callable[[], Awaitable[None]]
+    """Has `audits` take up the fixes that are stored."""
     health: Callable[[], Health]
     intakes: Callable[[], Mapping[str, Intake]] = dict
     """Those of the live audits, by name."""

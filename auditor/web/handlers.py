@@ -2,50 +2,51 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
-from aiohttp import HttpVersion11, web
+from aiohttp import web
 
 from auditor.errors import InputError, StoreError
+from auditor.replay.audit import Audit
+from auditor.replay.status import Reading
+from auditor.review.answers import Answers
+from auditor.review.fixes import export_fixed, list_fixes
+from auditor.review.sampler import NothingLeftError
+from auditor.store.actions import ActionKind, find_action, read_actions
+from auditor.store.audits import read_audit
 from auditor.store.browse import newest_incidents
+from auditor.store.database import Transaction
 from auditor.web import browse, pages
-from auditor.web.access import Refusal, refusal
+from auditor.web.access import Refusal
 from auditor.web.backend import Backend
 from auditor.web.explanations import Explanations
+from auditor.web.forms import DID, NONE_LEFT
 from auditor.web.listing import NotFoundError
-from auditor.web.parameters import read_choice, read_filters
+from auditor.web.offers import Offers
+from auditor.web.parameters import read_choice, read_filters, read_number
+from auditor.web.replies import download, refusing, showing
+from auditor.web.reviewing import view_queue
+from auditor.web.visitors import Gate, Visitor
 
-_HEADERS = {
-    "Content-Security-Policy": f"{pages.POLICY}; frame-ancestors 'none'",
-    "Cache-Control": "no-store",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cross-Origin-Resource-Policy": "same-origin",
-}
-_CHALLENGE = {"WWW-Authenticate": 'Basic realm="auditor", charset="UTF-8"'}
+ACTIONS_PER_PAGE = 50
 _DATABASE_AWAY = Refusal(503, "The database can't be read just now. `auditor status` says why.")
 _BUG = Refusal(500, "An internal error stopped this page. The daemon's log says where.")
 _AT_ONCE = 2  # Deliveries and reloads need threads from the same pool.
 
-Page = Callable[[web.Request, float], str]
+
+class Visit(NamedTuple):
+    request: web.Request
+    visitor: Visitor
+    now: float
 
 
-def showing(page: str, status: int = 200) -> web.Response:
-    headers = _HEADERS | (_CHALLENGE if status == 401 else {})
-    return web.Response(status=status, text=page, content_type="text/html", headers=headers)
-
-
-def refusing(request: web.Request, refused: Refusal) -> web.Response:
-    depth = request.rel_url.raw_path.count("/") - 1
-    return showing(pages.refusal_page(*refused, "../" * depth), refused.status)
+Page = Callable[[Visit], str | web.Response]
 
 
 class PageHandlers:
-    def __init__(self, backend: Backend) -> None:
-        self._backend, self._database, self._standings = (
-            backend,
-            backend.database,
-            backend.standings,
-        )
+    def __init__(self, backend: Backend, gate: Gate) -> None:
+        self._backend, self._gate = backend, gate
+        self._database, self._standings = backend.database, backend.standings
         self._turn = asyncio.Semaphore(_AT_ONCE)
         self._explanations = Explanations(backend.database, backend.contained)
 
@@ -53,47 +54,49 @@ class PageHandlers:
         """Make a handler that shows the page to those who may see it, and a refusal to others."""
 
         async def handle(request: web.Request) -> web.Response:
-            result: str | Refusal = _BUG
+            result: web.Response | Refusal = _BUG
             with self._backend.contained("showing a page"):
                 result = await self._show(page, request)
-            return refusing(request, result) if isinstance(result, Refusal) else showing(result)
+            return refusing(request, result) if isinstance(result, Refusal) else result
 
         return handle
 
-    async def _show(self, page: Page, request: web.Request) -> str | Refusal:
+    async def _show(self, page: Page, request: web.Request) -> web.Response | Refusal:
+        if isinstance(visitor := await self._gate.admit(request), Refusal):
+            return visitor
         async with self._turn:
-            config, old_http = self._backend.config(), request.version < HttpVersion11
-            if refused := await asyncio.to_thread(
-                refusal, config, self._backend.bound, request.headers, old_http=old_http
-            ):
-                return refused
             # An audit's page lists its trials from the database, and its figures must match them.
             await self._standings.refresh([request.match_info.get("name", "")])
             try:
-                return await asyncio.to_thread(page, request, self._standings.now())
+                shown = await asyncio.to_thread(
+                    page, Visit(request, visitor, self._standings.now())
+                )
             except InputError as error:
                 return Refusal(404 if isinstance(error, NotFoundError) else 400, str(error))
             except StoreError:
                 return _DATABASE_AWAY
+        response = showing(shown) if isinstance(shown, str) else shown
+        self._gate.vouch(request, response)
+        return response
 
-    def front(self, _: web.Request, now: float) -> str:
+    def front(self, visit: Visit) -> str:
         audits = self._standings.audits
         with self._database.reading() as transaction:
             incidents = newest_incidents(transaction, list(audits), most=browse.INCIDENTS_PER_PAGE)
-        standings = [each.reading.standing(now) for each in audits.values()]
+        standings = [each.reading.standing(visit.now) for each in audits.values()]
         stale_config = not self._backend.health().config_ok
-        return pages.front_page(standings, incidents, now, stale_config=stale_config)
+        return pages.front_page(standings, incidents, visit.now, stale_config=stale_config)
 
-    def audit(self, request: web.Request, now: float) -> str:
-        if not (found := self._standings.audits.get(request.match_info["name"])):
-            raise NotFoundError("There is no such audit. It may have left the config.")
-        reading = found.reading
-        choice = read_choice(request.query, reading.audit)
+    def audit(self, visit: Visit) -> str:
+        reading = self._reading(visit)
+        choice = read_choice(visit.request.query, reading.audit)
         with self._database.reading() as transaction:
-            view = browse.view_audit(transaction, reading, choice, now)
-        return pages.audit_page(reading.audit, choice, view, now)
+            view = browse.view_audit(transaction, reading, choice, visit.now)
+            offers = self._offers(transaction, visit, reading.audit.name)
+        return pages.audit_page(reading.audit, choice, view, visit.now, offers)
 
-    def incident(self, request: web.Request, now: float) -> str:
+    def incident(self, visit: Visit) -> str:
+        request, _, now = visit
         filters = read_filters(request.query)
         with self._database.reading() as transaction:
             record = browse.find_incident(transaction, request.match_info["key"])
@@ -102,4 +105,54 @@ class PageHandlers:
         explained = self._explanations.of(record, audit)
         with self._database.reading() as transaction:
             view = browse.view_incident(transaction, record, audit, filters, now, explained)
-        return pages.incident_page(view, found.reading.standing(now) if found else None, now)
+            offers = self._offers(transaction, visit, record.opening.audit)
+            acknowledged = read_actions(
+                transaction, kinds=[ActionKind.ACKNOWLEDGE], subject=record.opening.key
+            )
+        standing = found.reading.standing(now) if found else None
+        return pages.incident_page(view, standing, now, offers, acknowledged)
+
+    def review(self, visit: Visit) -> str:
+        (request, visitor, now), reading = visit, self._reading(visit)
+        check, standing = request.query.get("check") or None, reading.standing(now)
+        with self._database.reading() as transaction:
+            offers = self._offers(transaction, visit, standing.name)
+            if not offers.audit or (check and check not in offers.queues):
+                raise NotFoundError("This audit has no such check that people can mark.")
+            answers = Answers(transaction, offers.audit, reading.window)
+            try:
+                view = view_queue(answers, standing, check, visitor.browser, offers.did, now)
+            except NothingLeftError:
+                view = None
+        return pages.review_page(
+            view, standing, check, now, offers, none_left=NONE_LEFT in request.query
+        )
+
+    def activity(self, visit: Visit) -> str | web.Response:
+        audit, query = self._reading(visit).audit, visit.request.query
+        before = read_number(query, "before")
+        with self._database.reading() as transaction:
+            if "export" in query and isinstance(audit, Audit):
+                return download(*export_fixed(transaction, audit))
+            audit_id = read_audit(transaction, audit.name).id
+            actions = read_actions(
+                transaction, most=ACTIONS_PER_PAGE + 1, before=before, audit_id=audit_id
+            )
+            fixes = list_fixes(transaction, audit) if isinstance(audit, Audit) else None
+            offers = self._offers(transaction, visit, audit.name)
+        older = actions[-2].id if actions[ACTIONS_PER_PAGE:] else None
+        return pages.activity_page(
+            actions[:ACTIONS_PER_PAGE], fixes, visit.now, offers, before=before, older=older
+        )
+
+    def _reading(self, visit: Visit) -> Reading:
+        if not (found := self._standings.audits.get(visit.request.match_info["name"])):
+            raise NotFoundError("There is no such audit. It may have left the config.")
+        return found.reading
+
+    def _offers(self, transaction: Transaction, visit: Visit, name: str) -> Offers:
+        url, did = visit.request.rel_url, None
+        if action_id := read_number(url.query, DID):
+            did = find_action(transaction, id=action_id, audit_id=read_audit(transaction, name).id)
+        back = str(url.without_query_params(DID, NONE_LEFT)).removeprefix("/")
+        return Offers(visit.visitor, name, self._backend.audits(), back, did)

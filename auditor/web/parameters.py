@@ -41,7 +41,7 @@ def read_filters(given: Mapping[str, str]) -> Filters:
         _page(given, "page"),
         given.get("check") or None,
         bool(_one_of(given, "thumbs", ["down"])),
-        _before(given),
+        read_number(given, "before"),
         None if asks is None else "first" if asks == "first" else "latest",
         picked,
     )
@@ -53,9 +53,9 @@ def _one_of(given: Mapping[str, str], name: str, known: list[str]) -> str | None
     return value or None
 
 
-def _before(given: Mapping[str, str]) -> int | None:
-    if (value := given.get("before")) and not re.fullmatch(r"[1-9][0-9]{0,17}", value):
-        raise InputError("`before` must be an answer's number, from 1.")
+def read_number(given: Mapping[str, str], name: str) -> int | None:
+    if (value := given.get(name)) and not re.fullmatch(r"[1-9][0-9]{0,17}", value):
+        raise InputError(f"`{name}` must be a whole number, from 1.")
     return int(value) if value else None
 
 

@@ -11,10 +11,12 @@ from aiohttp.typedefs import Handler
 from auditor.replay.status import Reading
 from auditor.report.data import standing_data
 from auditor.report.metrics import render_metrics
+from auditor.web.acting import FormHandlers
 from auditor.web.backend import Backend
 from auditor.web.handlers import PageHandlers
 from auditor.web.intake import intake_routes
 from auditor.web.strays import not_found, without_slash
+from auditor.web.visitors import Gate
 
 _METRICS_TYPE = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
 
@@ -29,7 +31,8 @@ def add_routes(app: web.Application, backend: Backend) -> None:
 
 
 def _routes(backend: Backend) -> list[web.RouteDef]:
-    standings, pages = backend.standings, PageHandlers(backend)
+    standings, gate = backend.standings, Gate(backend)
+    pages, forms = PageHandlers(backend, gate), FormHandlers(backend, gate)
     # A thread of its own, as a database that hangs can hold all those of the shared pool.
     renderer = ThreadPoolExecutor(1, "metrics")
 
@@ -70,18 +73,24 @@ def _routes(backend: Backend) -> list[web.RouteDef]:
 
         return handle
 
+    named = {
+        "/audits/{name:[^/]+}": pages.audit,
+        "/incidents/{key:[^/]+}": pages.incident,
+        "/review/{name:[^/]+}": pages.review,
+        "/activity/{name:[^/]+}": pages.activity,
+    }
     needing_the_database: dict[str, Handler] = {
         "/readyz": ready,
         "/metrics": metrics,
         "/api/v1/status": status,
         "/": pages.guarded(pages.front),
-        "/audits/{name:[^/]+}": pages.guarded(pages.audit),
-        "/incidents/{key:[^/]+}": pages.guarded(pages.incident),
+        **{path: pages.guarded(page) for path, page in named.items()},
     }
     return [
         web.get("/healthz", alive),
         *intake_routes(backend),
-        web.get("/audits/{name:[^/]+}/", without_slash),
-        web.get("/incidents/{key:[^/]+}/", without_slash),
+        web.post("/act", forms.act),
+        web.get("/sign-in", forms.sign_in),
+        *(web.get(f"{path}/", without_slash) for path in named),
         *(web.get(path, once_ready(handler)) for path, handler in needing_the_database.items()),
     ]

@@ -7,7 +7,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from auditor.web.access import Refusal
-from auditor.web.handlers import refusing
+from auditor.web.replies import refusing
 
 _OF_PROGRAMS = ("/api/", "/v1/")
 _NO_PAGE = Refusal(404, "There is no page at this address.")

@@ -118,7 +118,7 @@ def test_the_daemon_guards_every_page_and_nothing_else(project, serve):
     assert "AUDITOR_PAGES_TOKEN" in get("/", Forwarded="for=x").text
     headers = get("/").headers
     assert headers["Content-Security-Policy"].startswith("default-src 'none'")
-    assert (headers["Cache-Control"], headers["Referrer-Policy"]) == ("no-store", "no-referrer")
+    assert (headers["Cache-Control"], headers["Referrer-Policy"]) == ("no-store", "same-origin")
     assert headers["X-Content-Type-Options"] == "nosniff"
 
     project.configure(target, top={"pages": {"token": "${file:token}"}})

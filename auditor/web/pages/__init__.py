@@ -1,4 +1,4 @@
-"""Renders standings, incidents and answers as HTML that needs no script and fetches nothing."""
+"""Renders the pages as HTML that works without its script, and fetches nothing from elsewhere."""
 
 from auditor.web.pages.documents import (
     audit_page,
@@ -7,6 +7,17 @@ from auditor.web.pages.documents import (
     incident_page,
     refusal_page,
 )
-from auditor.web.pages.render import POLICY
+from auditor.web.pages.doing import activity_page, review_page, unsaved_page
+from auditor.web.pages.render import SERVED_POLICY
 
-__all__ = ["POLICY", "audit_page", "coverage_html", "front_page", "incident_page", "refusal_page"]
+__all__ = [
+    "SERVED_POLICY",
+    "activity_page",
+    "audit_page",
+    "coverage_html",
+    "front_page",
+    "incident_page",
+    "refusal_page",
+    "review_page",
+    "unsaved_page",
+]

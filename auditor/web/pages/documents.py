@@ -18,10 +18,12 @@ from auditor.notice import Notice
 from auditor.replay.base import BaseAudit
 from auditor.replay.coverage import Coverage
 from auditor.report.examples import Examples, examples_of
+from auditor.store.actions import Action
 from auditor.store.browse import StoredIncident
 from auditor.web.browse import AuditView, IncidentView, PageOptions, Timeline
 from auditor.web.cards import Card
 from auditor.web.listing import Filters
+from auditor.web.offers import Offers
 from auditor.web.ordering import audit_order, contract_order, slice_order
 from auditor.web.pages.links import Here, audit_path, slice_name
 from auditor.web.pages.plot import Plot, plot
@@ -64,7 +66,9 @@ def front_page(
     )
 
 
-def audit_page(audit: BaseAudit, choice: PageOptions, view: AuditView, now: float) -> str:
+def audit_page(
+    audit: BaseAudit, choice: PageOptions, view: AuditView, now: float, offers: Offers | None = None
+) -> str:
     standing = view.standing
     chosen: dict[str, object] = {
         "range": choice.range,
@@ -78,6 +82,7 @@ def audit_page(audit: BaseAudit, choice: PageOptions, view: AuditView, now: floa
         root="../",
         now=now,
         here=Here(f"../{audit_path(audit.name)}", chosen),
+        offers=offers,
         audit=audit,
         quoted=shlex.quote(audit.name),
         standing=standing,
@@ -90,7 +95,13 @@ def audit_page(audit: BaseAudit, choice: PageOptions, view: AuditView, now: floa
     )
 
 
-def incident_page(view: IncidentView, standing: Standing | None, now: float) -> str:
+def incident_page(
+    view: IncidentView,
+    standing: Standing | None,
+    now: float,
+    offers: Offers | None = None,
+    acknowledged: Sequence[Action] = (),
+) -> str:
     """Render an incident's page. `standing` is None for an audit that has left the config."""
     opening, cause = view.record.opening, view.record.cause
     scope = opening.topic.scope
@@ -110,6 +121,9 @@ def incident_page(view: IncidentView, standing: Standing | None, now: float) -> 
         view=view,
         quoted=shlex.quote(opening.audit),
         standing=standing,
+        offers=offers,
+        acknowledged=acknowledged,
+        acknowledged_at=[(each.at, each) for each in acknowledged],
         held=held,
         live=opening.live,
         contract=contract,

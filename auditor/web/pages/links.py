@@ -13,8 +13,15 @@ def slice_name(part: Slice) -> str:
 
 
 def audit_path(name: str, part: Slice | None = None) -> str:
-    link = Here(f"audits/{quote(name, safe='')}")
-    return link(slice=part and slice_name(part))
+    return Here(path_of("audits", name))(slice=part and slice_name(part))
+
+
+def review_path(name: str, check: str | None = None) -> str:
+    return Here(path_of("review", name))(check=check)
+
+
+def path_of(page: str, name: str) -> str:
+    return f"{page}/{quote(name, safe='')}"
 
 
 @dataclass(frozen=True)

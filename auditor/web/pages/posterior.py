@@ -1,6 +1,7 @@
 """Draws a rate's posterior: its density with the breach area, and its interval as a bar."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from auditor.contracts.contract import Contract
@@ -52,9 +53,15 @@ def density(estimate: Estimate, contract: Contract) -> Density:
     return Density(shares, area(list(logs)), area(past), x(threshold))
 
 
-def gauge(estimate: Estimate, contract: Contract) -> Gauge:
-    """Draw an interval with the threshold in the middle, so that a column reads at a glance."""
-    threshold, (low, high) = contract.threshold, estimate.credible
-    reach = 1.1 * max(min(threshold, 1 - threshold), threshold - low, high - threshold)
-    x = Scale(threshold - reach, threshold + reach)
-    return Gauge(x(low), x.within(estimate.rate), x(high), x(threshold))
+def gauges(
+    estimates: Sequence[Estimate], contract: Contract, *, is_centred: bool = True
+) -> list[Gauge]:
+    """Draw intervals on one scale, by default with the threshold in the middle."""
+    threshold = contract.threshold
+    ends = (abs(end - threshold) for each in estimates for end in each.credible)
+    reach = 1.1 * max([min(threshold, 1 - threshold), *ends])
+    least, most = threshold - reach, threshold + reach
+    x = Scale(least, most) if is_centred else Scale(max(least, 0), min(most, 1))
+    return [
+        Gauge(x(e.credible[0]), x.within(e.rate), x(e.credible[1]), x(threshold)) for e in estimates
+    ]

@@ -1,5 +1,6 @@
 """Fills our own templates. All they print is escaped, with its control characters spelt out."""
 
+import operator
 import re
 from base64 import b64encode
 from datetime import UTC, datetime
@@ -17,14 +18,25 @@ from auditor.report import words
 from auditor.report.examples import turn_shown
 from auditor.settings.template import as_text
 from auditor.stats.percent import percent, setting_percent
+from auditor.store.actions import MAX_NAME_CHARS
+from auditor.web.actions import PAUSES_S
 from auditor.web.browse import MOST_CHANGES, RANGES_S
 from auditor.web.listing import ALL
 from auditor.web.pages import links, posterior, titles
 
-_STYLE = (files(__package__) / "templates" / "style.css").read_text("utf-8")
+_STYLE, _SCRIPT = (
+    (files(__package__) / "templates" / name).read_text("utf-8")
+    for name in ("style.css", "script.js")
+)
+_STYLE_HASH, _SCRIPT_HASH = (
+    b64encode(sha256(e.encode()).digest()).decode() for e in (_STYLE, _SCRIPT)
+)
 POLICY = (
-    f"default-src 'none'; style-src 'sha256-{b64encode(sha256(_STYLE.encode()).digest()).decode()}'"
-    "; img-src data:; form-action 'self'; base-uri 'none'"
+    f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; img-src data:; form-action 'self'; "
+    "base-uri 'none'"
+)
+SERVED_POLICY = (
+    f"{POLICY}; script-src 'sha256-{_SCRIPT_HASH}'; connect-src 'self'; frame-ancestors 'none'"
 )
 _UNITS_S = {"d": 86_400, "h": 3600, "min": 60, "s": 1}
 _STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
@@ -83,10 +95,16 @@ _templates.filters |= {
     "duration": _duration,
     "without_reasoning": without_reasoning,
     "as_text": as_text,
+    "merged": operator.or_,
+    "place_name": "{0.run}-{0.position}".format,
+    "sentence_case": lambda text: text[:1].upper() + text[1:],
 }
 _templates.globals |= {
     "STYLE": Markup(_STYLE),
+    "SCRIPT": Markup(_SCRIPT),
     "POLICY": POLICY,
+    "MAX_NAME_CHARS": MAX_NAME_CHARS,
+    "PAUSES": [*PAUSES_S],
     "RANGES": [*RANGES_S, ALL],
     "VERDICTS": list(Verdict),
     "rate_named": rate_named,
