@@ -46,7 +46,7 @@ def fixes(
     config = options.read_config(config_path)
     if name in config.settings.live:
         raise InputError(f"`{name}` takes live traffic. Name an audit that has a hold-out.")
-    audit, listed, did = prepare(config, *config.select([name])), [], []
+    audit, listed, did = prepare(config, config.select([name])[0]), [], []
     own = audit.settings.holdout.path
     if out and out.suffix.lower() != own.suffix.lower():
         raise InputError(f"--export: it takes the hold-out's format. End its name in {own.suffix}.")

@@ -22,7 +22,7 @@ def added_row(
     plain = shape_of(holdout, settings, needs)
     values: dict[str, object] = {"id": fix.row_id, "query": fix.query, "must_pass": True}
     is_split = settings.separator and settings.separator in fix.reference
-    if is_split or not plain.fits(fix.reference):
+    if is_split or not (plain.fits(fix.reference) and fix.reference.isprintable()):
         more = [fix.reference, *more]
     else:
         values["expected"] = fix.reference

@@ -52,7 +52,7 @@ class Holdout:
     """Promoted from live traffic, and never asked, as nobody has yet said what is right."""
     fixed: Sequence[Fixed] = ()
     """One for each sampled row that a fix has changed, also once the file has that change."""
-    first_row: Row = field(default_factory=lambda: Row(0))
+    first_row: Row = field(default_factory=lambda: Row(0), compare=False)
     """It shows what form a new row must have."""
     overlay: Overlay = field(default_factory=Overlay)
     unfixed: "Holdout | None" = None

@@ -49,7 +49,7 @@ class Fix:
     seen: References = frozenset()
     """Those that it had with the earlier fixes."""
     namesakes: int = 0
-    """How many other rows had its id, or its text if it has none."""
+    """How many of the file's other rows had its id, or its text if it has none."""
 
     judged: Verdict | None = None
     """What the judge said of the answer that was shown, unless the row is a must-pass one."""

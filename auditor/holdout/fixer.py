@@ -41,7 +41,7 @@ class Fixer:
             now = _with(now, references_of(now) | due[0].gives)
         # The file may have been given a reference along with others that no fix of its row has.
         had = (f for f in fixes if f.gives and f.filed | f.gives <= references_of(filed))
-        own |= {each.id: each for each in had if self._is_idle(each)}
+        self.states |= {each.id: FixState.IN_THE_FILE for each in had if self._is_idle(each)}
         is_flagged = any(each.kind is FixKind.FLAG for each in own.values())
         for each in own.values():
             is_filed = not is_flagged and each.gives <= references_of(filed)
@@ -74,7 +74,7 @@ class Fixer:
             adds = [f for f in self.fixes if f.kind is FixKind.ADD and f.row_id == flag.row_id]
             is_replaced = any(each.id > flag.id for each in adds)
             is_gone = is_replaced or names[flag.row_id or flag.query] <= flag.namesakes
-            if self.states[flag.id] is FixState.STALE and is_gone:
+            if self._is_idle(flag) and is_gone:
                 own = self._about(self._alike(flag.demands, flag.sent), flag.seen)
                 self.states |= {
                     each.id: FixState.IN_THE_FILE for each in own if self._is_idle(each)

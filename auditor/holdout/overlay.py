@@ -37,7 +37,7 @@ def lay_over(
     holdout = replace(filed, queries=queries, reserve=reserve, must_pass=must_pass, unfixed=filed)
     added = [*_added_rows(fixer, holdout, settings, needs)]
     must_pass += [row.now for row in added if row.now]
-    fixer.settle_rows_gone(holdout)
+    fixer.settle_rows_gone(filed)
     _require_usable(holdout, needs)
     text_keys: dict[int, int] = {}
     if filed.text_keys:  # No fix changes a row's text, so none moves it across the reserve's line.

@@ -54,6 +54,8 @@ class Shape:
             return True
         if is_workbook(self.settings.path) and _LIKE_AN_ESCAPE.search(text):
             return False
+        if self.settings.path.suffix.lower() in (".tsv", ".txt") and {"\t", "\n"} <= {*text}:
+            return False  # It would look like several rows.
         is_whole = len(text) <= MOST_CELL_CHARS and not _CONTROL.search(text)
         return is_whole and self._encodable(text) == text
 

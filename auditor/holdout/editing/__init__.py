@@ -1,5 +1,7 @@
 """Makes a copy of a hold-out's file with its fixes written in, and all else as it was."""
 
+import codecs
+import sys
 from collections.abc import Collection
 
 from auditor.files import reading
@@ -34,7 +36,9 @@ def edited_file(
 
 
 def _encoded(text: str, original: bytes, encoding: str) -> bytes:
-    """Encode a text, with a byte-order mark only if the original has that one."""
-    mark = "".encode(encoding)
+    """Encode a text with the original's byte-order mark, where the encoding would write its own."""
+    name, mark = codecs.lookup(encoding).name, "".encode(encoding)
+    if name in ("utf-16", "utf-32") and original.startswith(mark[::-1]):
+        return f"\ufeff{text}".encode(f"{name}-{'be' if sys.byteorder == 'little' else 'le'}")
     data = text.encode(encoding)
-    return data.removeprefix(mark) if len(mark) == 3 and not original.startswith(mark) else data
+    return data if original.startswith(mark) else data.removeprefix(mark)

@@ -133,7 +133,7 @@ def _about(audit: Audit, row: Query, trial: Trial, kind: FixKind) -> Fix:
         sent=hashes_of_values(row),
         filed=references_of(row).intersection(*map(references_of, filed)),
         seen=references_of(row),
-        namesakes=sum(name_of(each) == name_of(row) for each in audit.holdout) - 1,
+        namesakes=max(sum(name_of(q) == name_of(row) for q in audit.holdout.as_filed) - 1, 0),
         judged=None if row.must_pass else trial.result.judged or trial.result.verdict,
         slices=row.slices,
         origin=[None, *origins][-1],

@@ -20,7 +20,7 @@ class Desk:
         self.service, self.url = service, url
         self.project, self.database = service.project, service.database
 
-    def configure(self, rows=None, holdout="holdout.csv", body=None, more=None, **faq):
+    def configure(self, rows=None, holdout="holdout.csv", body=None, more=None, top=None, **faq):
         """`rows` may be their number, or the file's text or bytes."""
         self.path = self.project.folder / (holdout if isinstance(holdout, str) else holdout["path"])
         if isinstance(rows, str | bytes):
@@ -33,7 +33,7 @@ class Desk:
         target = {"type": "http", "url": self.url, "body": body}
         faq = {"holdout": holdout, "target": target, "judge": "match", **faq}
         others = {"faq": faq} | {name: faq | own for name, own in (more or {}).items()}
-        self.service.configure(others=others)
+        self.service.configure(top=top, others=others)
         self.reload()
 
     def reload(self):
