@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
 from tempfile import mkstemp
+from typing import Any
 
 from auditor.errors import InputError
 from auditor.settings.address import Address
@@ -29,7 +30,8 @@ def publishing(config: Config, address: Address, database: str) -> Iterator[Path
 
     It stays locked, so one that a killed demo leaves behind is told from a running demo's.
     """
-    data = deepcopy(config.document.data) | {"database": _literal(database), "listen": str(address)}
+    data: Any = deepcopy(config.document.data)
+    data |= {"database": _literal(database), "listen": str(address)}
     del data["ingest"]
     data["audits"][AUDIT]["holdout"] = _literal(str(config.replayed(AUDIT).holdout.path))
     data["audits"][AUDIT]["target"]["proxy"] = os.environ[SERVICE_URL]
