@@ -219,7 +219,9 @@ def _0010(tables, audit, now):
         _row("id audit_id at who kind what", 1, 1, now, "on call", "mark", "marked q0 wrong")
         | _row("subject note form undone", "5-0", "Why.", "f1", False)
     ]
-    tables["fixes"] = [_row("action_id audit_id details", 1, 1, "{}")]
+    tables["fixes"] = [
+        _row("action_id audit_id details", 1, 1, '{"kind": "add", "row_id": "live-1"}')
+    ]
     tables["queue"] = [
         _row("key audit_id check_name drawn_at position", "r2", 1, "tone", now, 0)
         | _row("holder held_at skipped_by", "b1", now, "b2")
