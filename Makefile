@@ -62,6 +62,7 @@ bench: $(VENV)/.installed-dev ## Measure speed, scale, faults, paging and judges
 	$(BIN)/python -m benchmarks.live_paging
 	$(BIN)/python -m benchmarks.explain
 	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.marking
 	$(BIN)/python -m benchmarks.judges
 	$(BIN)/python -m benchmarks.refusals
 	$(BIN)/python -m benchmarks.checks

@@ -71,7 +71,7 @@ def write_history(folder: Path, runs: int) -> None:
             trials = [trial(n, query, share, at, index) for n, query in enumerate(queries)]
             for each in trials:
                 log.add(each)
-            run = start_run(writing, setup, seed=0, now=at, slot=at)
+            run = start_run(writing, setup, seed=0, now=at, slot=at, judge=audit.judge_key)
             save_trials(writing, run, trials)
             end_run(writing, run, summary := log.summary(RunStatus.FINISHED, at + 10))
             outcomes = {each.position: each.outcome for each in trials}

@@ -73,11 +73,11 @@ class Server:
         self.reply = reply
         self.seen = []
         self._loop = uvloop.new_event_loop()
-        self._runner = self._loop.run_until_complete(self._start(tls))
-        self.port = self._runner.addresses[0][1]
-        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}/ask"
         self._thread = threading.Thread(target=self._loop.run_forever)
         self._thread.start()
+        self._runner = asyncio.run_coroutine_threadsafe(self._start(tls), self._loop).result()
+        self.port = self._runner.addresses[0][1]
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}/ask"
 
     async def _start(self, tls):
         server = web.Server(self._handle, handler_cancellation=True, access_log=None)

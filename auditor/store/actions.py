@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from auditor.errors import InputError
 from auditor.store.audits import update_audit
 from auditor.store.database import Transaction
-from auditor.store.schema import actions
+from auditor.store.schema import actions, audits
 from auditor.store.text import storable
 
 MAX_NAME_CHARS, MAX_NOTE_CHARS = 80, 2_000
@@ -57,6 +57,7 @@ class Action(NamedTuple):
     subject: str | None
     note: str | None
     undone: bool
+    audit: str
 
     @property
     def can_be_undone(self) -> bool:
@@ -100,7 +101,8 @@ def read_actions(
     **which: object,
 ) -> list[Action]:
     """Read the actions with these column values, newest first."""
-    found = sa.select(*actions.c[Action._fields]).filter_by(**which)
+    found = sa.select(*actions.c[Action._fields[:-1]]).filter_by(**which)
+    found = found.add_columns(audits.c.name).join_from(actions, audits)
     found = found.where(*[actions.c.id < before] if before else [])
     found = found.where(*[actions.c.kind.in_(kinds)] if kinds else [])
     rows = transaction.execute(found.order_by(actions.c.id.desc()).limit(most))

@@ -82,7 +82,7 @@ class FormHandlers:
 
     def _give_next(self, form: Form, visitor: Visitor) -> bool:
         """Say whether any answer is left. A failure here must not pass for that of a saved mark."""
-        database, name = self._backend.database, form["audit"]
+        database, name = self._backend.database, form["source"] or form["audit"]
         audit, figures = self._backend.audits().get(name), self._backend.standings.audits.get(name)
 
         @contextmanager

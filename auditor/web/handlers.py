@@ -153,6 +153,6 @@ class PageHandlers:
     def _offers(self, transaction: Transaction, visit: Visit, name: str) -> Offers:
         url, did = visit.request.rel_url, None
         if action_id := read_number(url.query, DID):
-            did = find_action(transaction, id=action_id, audit_id=read_audit(transaction, name).id)
+            did = find_action(transaction, id=action_id)
         back = str(url.without_query_params(DID, NONE_LEFT)).removeprefix("/")
         return Offers(visit.visitor, name, self._backend.audits(), back, did)
