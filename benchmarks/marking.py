@@ -15,6 +15,11 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
 
+from auditor.replay.operations import pause
+from auditor.store.actions import Actor
+from auditor.store.dialect import insert_new
+from auditor.store.schema import texts, trials
+from auditor.store.text import key_of_text
 from benchmarks import live, pages, window
 from benchmarks.scrape import serving
 
@@ -57,8 +62,11 @@ def traffic(folder: Path, size: int) -> None:
 
 def holdout(folder: Path, size: int) -> None:
     folder.rmdir()
-    with ExitStack() as stack:
-        window.subject_in(folder, size, stack)
+    with ExitStack() as stack, window.subject_in(folder, size, stack).database.writing() as writing:
+        key = key_of_text(1, "x")
+        insert_new(writing, texts, [(key, "x")])
+        writing.execute(trials.update().values(answer_key=key))
+        pause(writing, "bot", time.time() + 86_400, Actor("benchmark", time.time()))
 
 
 SUBJECTS: dict[str, tuple[str, Callable[[Path, int], None]]] = {

@@ -1,5 +1,6 @@
 """Plans a review: on which sides marks settle most, and about how many it will take."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from auditor.stats.correction import Baseline, Stratum, correct
 from auditor.stats.intervals import Beta, Interval
 
 _SIZES_TRIED = (20, 40, 60, 80, 100, 150, 200, 300, 400, 600, 1000, 2000)
+_DRAWS_FOR_A_GUESS = 800
 _JEFFREYS = Beta(0.5, 0.5)
 
 
@@ -65,24 +67,23 @@ def marks_to_settle(contract: Contract, sample: Sample, tally: Tally) -> int | N
     baseline = sample.baseline if sample.is_enough else Baseline((wrong, unsure, rest), counted.n)
     guess = wrong / (wrong + rest) if wrong + rest else 0
     order = allot(sides, _SIZES_TRIED[-1])
-    for size in sorted({min(size, len(order)) for size in _SIZES_TRIED}):
+
+    def settles(size: int) -> bool:
         more = [order[:size].count(side) for side in SIDES]
         marked = _with_marks(sides, more, (1, guess, 0))
         if any(s.sampled < ENOUGH_ON_A_SIDE and s.marked < s.size for s in marked):
-            continue
+            return False
         events = marked
         if not is_bad:
-            declined = round(
-                more[REST]
-                * (strata[3].size - strata[3].marked)
-                / max(1, sides[REST].size - sides[REST].marked)
-            )
+            left = max(1, sides[REST].size - sides[REST].marked)
+            declined = round(more[REST] * (strata[3].size - strata[3].marked) / left)
             more = [*more[:REST], more[REST] - declined, declined]
             events = _with_marks(strata, more, (0, 1 - guess, 1, 0))
-        found = correct(events, marked, baseline, is_bad=is_bad)._replace(in_force=True)
-        if contract.is_decided(counted._replace(corrected=found)):
-            return size
-    return 0
+        found = correct(events, marked, baseline, is_bad=is_bad, draws=_DRAWS_FOR_A_GUESS)
+        return contract.is_decided(counted._replace(corrected=found._replace(in_force=True)))
+
+    sizes = sorted({min(size, len(order)) for size in _SIZES_TRIED})
+    return [*sizes, 0][bisect_left(sizes, True, key=settles)]
 
 
 def _with_marks(

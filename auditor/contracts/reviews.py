@@ -45,6 +45,13 @@ def side_of(outcome: Outcome) -> int | None:
     return _SIDE_OF.get(observe(FALSIFICATION_RATE, outcome.before_marks))
 
 
+@cache
+def _stratum_of(rate: str, outcome: Outcome) -> int | None:
+    side = side_of(outcome)
+    is_decline = rate != FALSIFICATION_RATE and not observe(rate, outcome.before_marks)
+    return REST + 1 if side == REST and is_decline else side
+
+
 def side_sizes(window: Count) -> tuple[int, int, int]:
     """Say how many of a window's answers the judge put on each side."""
     return window.k, window.unsure, window.n - window.k - window.unsure
@@ -93,6 +100,7 @@ class Sample:
         self.reviews = oldest_first
         self.checks = checks or {}
         """By each check's rate, its own reviews, with its grades as verdicts."""
+        self._sampled: dict[str, list[tuple[float, float]]] = {}
 
     def of(self, rate: str) -> "Sample":
         """Return the reviews of the judge or the check that gives a rate's events."""
@@ -117,6 +125,8 @@ class Sample:
         else:
             last = _share(self.reviews[-1], REST)
             part = [r for r in self.reviews if abs(_share(r, REST) - last) <= _MOST_MOVED_IF_ALIKE]
+        if len(part) == len(self.reviews):
+            return self
         return sample if (sample := Sample(part)).is_enough else self
 
     @property
@@ -158,33 +168,33 @@ class Sample:
 
     def strata(self, rate: str, tally: Tally) -> tuple[Stratum, ...]:
         """Describe each side. For a rate of right answers, the rest that declined come fourth."""
-        found = [[0.0, 0.0, 0, 0, 0, 0, 0] for _ in range(3 if rate == FALSIFICATION_RATE else 4)]
+        if rate not in self._sampled:
+            self._sampled[rate] = self._weigh(rate)
+        found = [[0, 0, 0, 0, 0] for _ in self._sampled[rate]]
+        for outcome, times in tally.items():
+            if (stratum := _stratum_of(rate, outcome)) is not None:
+                found[stratum][0] += times
+                if outcome.judged:
+                    at = 3 if outcome.picked else 1
+                    found[stratum][at] += times * (observe(rate, outcome) is True)
+                    found[stratum][at + 1] += times
+        return tuple(
+            Stratum(*then, *now) for then, now in zip(self._sampled[rate], found, strict=True)
+        )
 
-        def stratum_of(outcome: Outcome) -> int | None:
-            side = side_of(outcome)
-            return (
-                3
-                if side == REST and found[3:] and not observe(rate, outcome.before_marks)
-                else side
-            )
-
+    def _weigh(self, rate: str) -> list[tuple[float, float]]:
+        """Give each stratum's events and marks, as an evenly drawn sample would have them."""
+        found = [[0.0, 0.0] for _ in range(3 if rate == FALSIFICATION_RATE else 4)]
         for weights in self._groups:
-            for stratum, among in _by(weights, lambda each: stratum_of(each[0].outcome)).items():
+            for stratum, among in _by(
+                weights, lambda each: _stratum_of(rate, each[0].outcome)
+            ).items():
                 total = sum(weight for _, weight in among)
-                events = sum(
-                    weight for each, weight in among if observe(rate, each.outcome) is True
-                )
+                events = sum(w for each, w in among if observe(rate, each.outcome) is True)
                 worth = total**2 / sum(weight**2 for _, weight in among)  # Kish's effective size.
                 found[stratum][0] += worth * events / total
                 found[stratum][1] += worth
-        for outcome, times in tally.items():
-            if (stratum := stratum_of(outcome)) is not None:
-                found[stratum][2] += times
-                if outcome.judged:
-                    at = 5 if outcome.picked else 3
-                    found[stratum][at] += times * (observe(rate, outcome) is True)
-                    found[stratum][at + 1] += times
-        return tuple(Stratum(round(k, 9), round(n, 9), *map(int, now)) for k, n, *now in found)
+        return [(round(k, 9), round(n, 9)) for k, n in found]
 
     @cached_property
     def baseline(self) -> Baseline:
@@ -206,7 +216,7 @@ class Sample:
         changed, excess = _changed(self.reviews), _excess(self.reviews)
         return Baseline(tuple(shares), size, changed, tuple(variances), excess, tuple(accepted))
 
-    @property
+    @cached_property
     def _is_outdated(self) -> bool:
         """Whether answers have changed in a way that the judge can't be trusted to follow."""
         if not self._groups or _is_fresh(self.reviews):

@@ -54,6 +54,11 @@ class Audit(BaseAudit):
         return {query.key: query for query in self.holdout}
 
     @cached_property
+    def repeated_texts(self) -> set[str]:
+        """The texts that several rows have."""
+        return {text for text, rows in Counter(q.text for q in self.holdout).items() if rows > 1}
+
+    @cached_property
     def terms(self) -> Terms:
         settings = self.settings
         rules = {each: paging_rule(settings, self.run_size, each) for each in self.contracts}

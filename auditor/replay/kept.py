@@ -13,7 +13,7 @@ import numpy as np
 
 from auditor.contracts.confidence import ConfidenceCode
 from auditor.holdout import Holdout
-from auditor.model import Outcome, Place, Slice
+from auditor.model import Outcome, Place, Query, Slice
 from auditor.replay.audit import Audit
 from auditor.replay.firsts import answered_before_edit, is_spent
 from auditor.replay.ledger import BIT, ROW, Codes, Facts, Ledger, Stretch, id_of
@@ -82,8 +82,8 @@ def keep_up(
     if stored_marks != before.stored_marks:
         current = current_marks(stored_marks, audit)
         then, now = ({m.key: m for m in each} for each in (before.current_marks, current))
-        texts = {m.query.text for k, m in (then | now).items() if then.get(k) != now.get(k)}
-        changed = [*{*changed, *(k for k, query in audit.queries.items() if query.text in texts)}]
+        marked = (m.query for key, m in (then | now).items() if then.get(key) != now.get(key))
+        changed = [*{*changed, *_worded_like(audit, [*marked])}]
     verdicts = Verdicts(transaction, setup.audit_id, audit, current)
     verdicts.marks.recall(before.marks, before.marks.shown_keys().difference(changed))
     has_unseen_marks = bool(verdicts.unseen)
@@ -112,6 +112,16 @@ def keep_up(
         exposure=exposure,
         this_pass=this_pass or Pass.of(exposure.exposed, all_asked.rows()),
     )
+
+
+def _worded_like(audit: Audit, queries: Sequence[Query]) -> Iterator[int]:
+    """Yield the keys of the rows that have these queries' texts, and so may share their marks."""
+    yield from (each.key for each in queries)
+    texts = {
+        q.text for q in queries if q.key not in audit.queries or q.text in audit.repeated_texts
+    }
+    if texts:
+        yield from (key for key, query in audit.queries.items() if query.text in texts)
 
 
 def _basis(transaction: Transaction, audit: Audit, stored: StoredAudit, setup: Setup) -> Hashable:

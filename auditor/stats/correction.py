@@ -85,7 +85,12 @@ def is_weak(sides: Sequence[Stratum], baseline: Baseline) -> bool:
 
 @lru_cache(maxsize=1024)
 def correct(
-    strata: tuple[Stratum, ...], sides: tuple[Stratum, ...], baseline: Baseline, *, is_bad: bool
+    strata: tuple[Stratum, ...],
+    sides: tuple[Stratum, ...],
+    baseline: Baseline,
+    *,
+    is_bad: bool,
+    draws: int = _DRAWS,
 ) -> Corrected:
     """Estimate the events in `strata`. `sides` hold the same answers, with wrong as the event.
 
@@ -110,7 +115,7 @@ def correct(
         if not lean:
             return np.array([[each.share] for each in among])
         prior = _LEANING if lean > 0 else Beta(*_LEANING[::-1])
-        return np.array([random.beta(*prior.after(*each[:2]), _DRAWS) for each in among])
+        return np.array([random.beta(*prior.after(*each[:2]), draws) for each in among])
 
     def counts(lean: int) -> Any:
         """Draw the number of events, giving the doubt to more of them or fewer, or estimate it."""
@@ -120,14 +125,14 @@ def correct(
         imputed = (
             random.binomial(np.c_[unmarked], shares).sum(axis=0) if lean else unmarked @ shares
         )
-        noise = random.standard_normal(_DRAWS) if lean else 0
+        noise = random.standard_normal(draws) if lean else 0
         hidden = n * _hidden(sides, baseline, wrong, noise, to_wrong)
         proven = sum(each.picked_events for each in strata)
         possible = proven + sum(unmarked) - sum(each.picked for each in strata)
         more = (imputed + (hidden if is_bad else -hidden)).clip(proven, possible)
         return sum(each.marked_events for each in strata) + more
 
-    step = _DRAWS // _QUANTILES
+    step = draws // _QUANTILES
     fewest, most = (
         np.sort(counts(lean))[step // 2 :: step].round().astype(int) for lean in (-1, 1)
     )

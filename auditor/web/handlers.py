@@ -133,6 +133,8 @@ class PageHandlers:
         before = read_number(query, "before")
         with self._database.reading() as transaction:
             if "export" in query and isinstance(audit, Audit):
+                if visit.visitor.read_only:  # It has the reserve, and the canaries' secrets.
+                    return refusing(visit.request, visit.visitor.read_only)
                 return download(*export_fixed(transaction, audit))
             audit_id = read_audit(transaction, audit.name).id
             actions = read_actions(

@@ -92,7 +92,8 @@ def test_the_token_for_looking_never_acts(bot):
     assert (refused.status, "My reason.</textarea>" in refused.text) == (403, True)
     looking = site.get(page, basic(READ)).text
     assert ('method="post"' in looking, "sign-in?back=incidents" in looking) == (False, True)
-    assert site.get("/sign-in?back=audits/bot", basic(READ)).status == 401
+    for path in ("/sign-in?back=audits/bot", "/activity/bot?export=yes"):
+        assert site.get(path, basic(READ)).status == 401
     assert site.get("/sign-in?back=audits/bot", basic(WRITE)).headers["Location"] == "./audits/bot"
     assert site.done == []
     assert 'method="post"' in site.get(page, basic(WRITE)).text
