@@ -45,7 +45,7 @@ audits:
     runbook: https://wiki.example/support-bot
 
 listen: 127.0.0.1:19687           # The pages, metrics and status.
-# pages: {token: "${PAGES_TOKEN}"}    # The pages need one on any other address.
+# pages: {token: "${PAGES_TOKEN}"}    # Needed on any other address; `write_token` lets people act.
 
 # Leave this out if you page through the Prometheus rules in this folder.
 notify:

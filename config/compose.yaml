@@ -34,6 +34,7 @@ x-auditor: &auditor
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
     BROKER_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
     PAGES_TOKEN: ${PAGES_TOKEN:?set it in .env}
+    PAGES_WRITE_TOKEN: ${PAGES_WRITE_TOKEN:-}
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_healthy}

@@ -19,18 +19,18 @@ def actions(
     from auditor.store.survey import read_overviews
 
     config = options.read_config(config_path)
-    audits, found = {}, []
+    found, stored = [], set()
     with options.existing_database(config, database) as store:
         if store:
             with store.reading() as transaction:
                 for name, overview in read_overviews(transaction).items():
                     if name in names or not names:
-                        audits[overview.stored.id] = name
+                        stored.add(name)
                         found += read_actions(transaction, audit_id=overview.stored.id)
     # One that has left the config keeps its record.
-    config.select([name for name in names if name not in audits.values()])
-    listed = [(audits[each.audit_id], each) for each in sorted(found, key=lambda each: each.id)]
+    config.select([name for name in names if name not in stored])
+    listed = sorted(found, key=lambda each: each.id)
     if as_json:
-        options.print_json({"actions": [action_data(*each) for each in listed]})
+        options.print_json({"actions": [*map(action_data, listed)]})
     else:
         ActionPrinter().actions(listed)

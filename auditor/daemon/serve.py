@@ -210,9 +210,10 @@ def _log_pages(config: Config, bound: Sequence[Address], own_url: str) -> None:
     settings = config.settings.pages
     if off := why_off(config, bound):
         log("pages_off", off.sentence, logging.WARNING if settings.enabled else logging.INFO)
-    elif settings.token:
+    elif settings.token or settings.write_token:
         url = (config.settings.external_url or own_url).rstrip("/")
-        log("pages_on", f"the pages are at {url}/ and need the token")
+        only = "" if settings.write_token else ". Without `pages.write_token`, they are read-only"
+        log("pages_on", f"the pages are at {url}/ and need the token{only}")
     else:
         log("pages_on", f"the pages are at {own_url}/ for this machine alone")
 

@@ -8,10 +8,10 @@ from auditor.report.printer import Printer
 from auditor.store.actions import Action, ActionKind
 
 
-def action_data(audit: str, action: Action) -> Json:
+def action_data(action: Action) -> Json:
     return {
         "id": action.id,
-        "audit": audit,
+        "audit": action.audit,
         "at": timestamp(action.at),
         "by": action.who,
         "kind": action.kind,
@@ -23,15 +23,16 @@ def action_data(audit: str, action: Action) -> Json:
 
 
 class ActionPrinter(Printer):
-    def actions(self, listed: Sequence[tuple[str, Action]]) -> None:
+    def actions(self, listed: Sequence[Action]) -> None:
         """Print each action on a line with its audit's name, and any note indented below it."""
         if not listed:
             self.line("Nobody has acknowledged, paused, reset, marked or fixed anything yet.")
-        for audit, action in listed:
+        for action in listed:
             # A line feed in a query's id would otherwise pass for another action.
             did = " ".join(f"{action.who} {action.what}".split())
             undone = " (undone)" if action.undone else ""
-            self.line(printable(f"{timestamp(action.at, 'seconds')}  {audit}: {did}{undone}"))
+            when = timestamp(action.at, "seconds")
+            self.line(printable(f"{when}  {action.audit}: {did}{undone}"))
             if action.kind is ActionKind.ACKNOWLEDGE:
                 self.field("incident", action.subject or "")
             if action.note:

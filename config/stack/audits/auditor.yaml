@@ -2,7 +2,7 @@
 
 database: ${DATABASE_URL}
 broker: ${BROKER_URL}
-pages: {token: "${PAGES_TOKEN}"}
+pages: {token: "${PAGES_TOKEN}", write_token: "${PAGES_WRITE_TOKEN}"}
 
 # There is no `notify`: Prometheus's rules page, through Alertmanager.
 
