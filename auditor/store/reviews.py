@@ -1,7 +1,8 @@
 """The verdicts that were drawn for review or picked out, and people's marks on them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -114,21 +115,23 @@ def read_marks(transaction: Transaction, audit_id: int) -> list[StoredMark]:
         .where(setups.c.audit_id == audit_id, reviews.c.marked.is_not(None))
         .order_by(reviews.c.marked_at, reviews.c.drawn_at, reviews.c.key)
     )
-    return [
-        StoredMark(
-            stored_query(row),
-            row.answer_key,
-            Verdict(row.marked),
-            Place(row.run_id, row.position),
-            Verdict(row.given),
-            row.drawn_at,
-            Verdict(row.verdict),
-            row.judge,
-            Count(row.window_k, row.window_n, unsure=row.window_unsure or 0),
-            row.check_name,
-            (row.answer_key or b"") + (row.evidence_key or b""),
-            row.key,
-            bool(row.picked),
-        )
-        for row in rows
-    ]
+    return [*map(_stored_mark, rows)]
+
+
+@lru_cache(maxsize=2**13)  # A daemon reads them all again after each new one.
+def _stored_mark(row: sa.Row[Any]) -> StoredMark:
+    return StoredMark(
+        stored_query(row),
+        row.answer_key,
+        Verdict(row.marked),
+        Place(row.run_id, row.position),
+        Verdict(row.given),
+        row.drawn_at,
+        Verdict(row.verdict),
+        row.judge,
+        Count(row.window_k, row.window_n, unsure=row.window_unsure or 0),
+        row.check_name,
+        (row.answer_key or b"") + (row.evidence_key or b""),
+        row.key,
+        bool(row.picked),
+    )
