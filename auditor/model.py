@@ -493,6 +493,5 @@ class Fixed(NamedTuple):
     at: float
     judged: Verdict
     """What the judge said of its answer then."""
-    slices: tuple[Slice, ...] = ()
-    key: int | None = None
-    """Its query's key in the fixed hold-out. None if it was flagged."""
+    text: str
+    is_flagged: bool

@@ -56,6 +56,8 @@ class Case(NamedTuple):
     accepted: float = 0
     """The share of them that is given its answer as a reference, after the draw."""
     flagged: float = 0
+    flags_marked: bool | None = None
+    """Flags go to the rows that were marked wrong instead, or with False, only to unmarked ones."""
 
 
 CASES = [
@@ -84,6 +86,10 @@ CASES = [
     Case("Two sides; false rejects are picked out", HARSH, 0.11, 0.11, picked=0.4),
     Case("Two sides; false rejects are accepted", HARSH, 0.11, 0.11, accepted=0.6),
     Case("Two sides; false rejects are flagged", HARSH, 0.11, 0.11, flagged=0.6),
+    Case(
+        "Two sides; the unmarked ones are flagged", HARSH, 0.11, 0.11, flagged=1, flags_marked=False
+    ),
+    Case("Two sides; rows marked wrong are flagged", HARSH, 0.2, 0.2, flags_marked=True),
 ]
 
 
@@ -145,13 +151,23 @@ class Pool:
     def fix(self, case: Case) -> None:
         self.picked |= self.false_rejects(case.picked)
         accepted, self.flagged = self.false_rejects(case.accepted), self.false_rejects(case.flagged)
+        if case.flags_marked is not None:
+            suspects = (
+                (q for q in self.marked if self.wrong[q])
+                if case.flags_marked
+                else self.flagged - {*self.marked}
+            )
+            self.flagged = {*suspects}
         for query in accepted:
             self.verdicts[query] = Verdict.CORRECT
         fixes = [
-            Fixed(inf, Verdict.WRONG, (), key) for key in (*accepted, *[None] * len(self.flagged))
+            Fixed(
+                inf, Verdict.WRONG if q in accepted else self.verdicts[q], str(q), q in self.flagged
+            )
+            for q in accepted | self.flagged
         ]
-        kept = ((q, each) for q, each in self.marked.items() if q not in self.flagged)
-        self.marked = {query: review.after(fixes, self.marked) for query, review in kept}
+        sampled = {*map(str, self.marked)}
+        self.marked = {q: each.after(fixes, sampled, {}) for q, each in self.marked.items()}
 
     def change(self, case: Case) -> None:
         judge, chance = case.new_judge or case.judge, self._chance
@@ -199,8 +215,9 @@ def simulate(case: Case, *, runs: int, size: int = 1000, marks: int = 200) -> Sh
         pool.fix(case)
         count = pool.count()
         (low, high), (state, _) = CONTRACT.interval(count), CONTRACT.decide(count)
+        truth = (case.now * size - sum(pool.wrong[q] for q in pool.flagged)) / count.n
         states = state is State.HOLDING, state is State.BREACHED
-        results.append((low <= case.now * size / count.n <= high, *states, len(pool.marked)))
+        results.append((low <= truth <= high, *states, len(pool.marked)))
     return Shares(*map(fmean, zip(*results, strict=True)))
 
 

@@ -122,7 +122,9 @@ def _write(
     with store.reading() as transaction:
         answers = Answers(transaction, audit)
         sampler = answers.sampler(check, now)
-        draw = sampler.draw(size or _ROWS, chance) if size or not sampler.has_enough() else None
+        draw = sampler.draw(size, chance) if size else None
+        if not (size or sampler.has_enough()):
+            draw = sampler.next_draw(_ROWS, chance)
         cases = draw.cases if draw else {}
         trials = answers.shown(each.entry.place for each in cases.values())
     if missing := sum(each.withheld for each in trials.values()):

@@ -24,6 +24,9 @@ class Fault(NamedTuple):
     """The bad answers, by the judge's or the check's own verdicts."""
     counted: float = 0
     """Their share as people's marks had it."""
+    bad_marks: tuple[int, int] = (0, 0)
+    """How many marks went against the contract, and how many of those were on current answers."""
+    setup: int = 0
 
     @classmethod
     def of(cls, contract: Contract, window: Tally, bad: Sequence[int], among: int) -> "Fault":
@@ -49,6 +52,17 @@ class Fault(NamedTuple):
             return False
         # It took both if the target is clearly better, and was past its bound even by these marks.
         return then - cleared_now <= most or not is_above(before, (k, n), _CLEARLY)
+
+    @property
+    def rests_on_marks(self) -> bool:
+        """Whether marks made it worse than the judge did."""
+        return bool(self.bad_marks[0]) and self.counted > (
+            self.judged[0] / self.judged[1] if self.judged else 0
+        )
+
+    def has_lost_its_marks(self, stored: int, current: int) -> bool:
+        """Say whether those marks were taken back or outweighed, while their answers stayed."""
+        return stored < self.bad_marks[0] or 0 < self.bad_marks[1] <= current
 
     def behind_failures(self, counted: Count) -> float:
         """Return the share that new failures may hide: no more than has yet to be seen mended."""

@@ -21,7 +21,7 @@ from auditor.contracts.rates import (
     tally_as_judged,
 )
 from auditor.model import Fixed, Outcome, Verdict
-from auditor.stats.correction import Baseline, Stratum, correct, is_weak
+from auditor.stats.correction import Baseline, Edited, Stratum, correct, is_weak
 from auditor.stats.differences import newcombe
 
 T = TypeVar("T")
@@ -70,25 +70,29 @@ class Review(NamedTuple):
     """Its mark, and what today's judge says of it."""
     changed: bool | None = None
     """Whether its query now gets another answer. None if that query is not being counted."""
-    accepted: tuple[int, ...] = (0, 0, 0)
-    """How many rows of each side have since been given their answer as a reference."""
+    edited: tuple[Edited, Edited] = (Edited(), Edited())
+    """How many rows have since left each of the first two sides."""
 
-    def after(self, fixes: Iterable[Fixed], sampled: Container[int]) -> "Review":
-        """Allow for the fixes since its draw, which move the judge's sides as a recovery would.
+    def after(
+        self, fixes: Iterable[Fixed], sampled: Container[str], gone: Mapping[int | None, int]
+    ) -> "Review":
+        """Allow for the fixes since its draw, and each side's rows that are `gone` from the file.
 
-        Rows that were flagged, or `sampled` from a doubted side, stand for no other: it is as if
-        they had been fixed before the draw.
+        A fixed row whose text was `sampled` has its own mark, so it can leave its side's size.
         """
-        sizes, accepted = [*self.sizes], [0, 0, 0]
+        sizes, unseen = [*self.sizes], Counter[tuple[int, bool]]()
         for each in (each for each in fixes if each.at > self.drawn_at):
             side = VERDICT_ON.index(each.judged) if each.judged in VERDICT_ON else REST
-            if each.key is None or each.key in sampled:
+            if side == REST or each.text in sampled:
                 sizes[side] -= 1
-                sizes[REST] += each.key is not None
+                sizes[REST] += not each.is_flagged
             else:
-                accepted[side] += 1
+                unseen[side, each.is_flagged] += 1
         wrong, unsure, rest = (max(sizes[side], side == self.side) for side in SIDES)
-        return self._replace(sizes=(wrong, unsure, rest), accepted=tuple(accepted))
+        first, second = (
+            Edited(unseen[s, False], unseen[s, True], gone.get(s, 0)) for s in (WRONG, UNSURE)
+        )
+        return self._replace(sizes=(wrong, unsure, rest), edited=(first, second))
 
 
 class Sample:
@@ -212,9 +216,12 @@ class Sample:
                     moved = fmean(each in SIDES[: last + 1] for each in today)
                     variances[last] += share**2 * moved * (1 - moved) / len(today)
         size = fmean(sum(each.sizes) for each in self.reviews)
-        accepted = (fmean(each.accepted[side] for each in self.reviews) / size for side in SIDES)
+        counts = (
+            zip(*(each.edited[s] for each in self.reviews), strict=True) for s in (WRONG, UNSURE)
+        )
+        edited = (Edited(*(fmean(each) / size for each in of_side)) for of_side in counts)
         changed, excess = _changed(self.reviews), _excess(self.reviews)
-        return Baseline(tuple(shares), size, changed, tuple(variances), excess, tuple(accepted))
+        return Baseline(tuple(shares), size, changed, tuple(variances), excess, tuple(edited))
 
     @cached_property
     def _is_outdated(self) -> bool:

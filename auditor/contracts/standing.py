@@ -175,7 +175,7 @@ def _what_would_settle(marks: int, count: Count) -> str:
     if not marks:
         return "It is so near its threshold that it may take more queries, and not only marks."
     llm = ", or an `llm` judge with `ask: unsure`" if count.unsure else ""
-    return f"About {marks:,} more marks from `auditor review` should settle it{llm}."
+    return f"About {marks:,} more marks should settle it{llm}."
 
 
 def measure(count: Count, contract: Contract | None) -> RateStanding:

@@ -17,6 +17,12 @@ MARKS_LAPSED = Blindness(
     "Most of the answers that people marked as right against the judge have changed, so those "
     "marks no longer show that its doubts are groundless. Mark new ones with `auditor review`.",
 )
+MARKS_OUTRUN = Blindness(
+    BlindCause.MARKS,
+    "Clearly more answers are rejected than when people marked them. The corrected rate is "
+    "probably past its bound, but those marks are too few to show it. Mark more on the audit's "
+    "page, or with `auditor review`.",
+)
 
 
 def unsure_share(count: Count, contract: Contract) -> Share:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from auditor.holdout.fix import Fix, FixedRow, FixKind, FixState, References
 from auditor.holdout.queries import hash_of_demands, hashes_of_values, with_references
-from auditor.model import Fixed, Query, Slice
+from auditor.model import Fixed, Query
 
 
 def references_of(query: Query) -> References:
@@ -47,7 +47,7 @@ class Fixer:
             is_filed = not is_flagged and each.gives <= references_of(filed)
             if self.states[each.id] is not FixState.APPLIED:  # For a twin.
                 self.states[each.id] = FixState.IN_THE_FILE if is_filed else FixState.APPLIED
-        self._note(own.values(), filed.slices, None if is_flagged else now.key)
+        self._note(own.values(), is_flagged=is_flagged)
         known = (f for f in fixes if self._covers(f, references_of(now) | f.filed))
         earlier = [_with(filed, each) for f in known for each in (f.seen, f.seen | f.gives)]
         return FixedRow(filed, None if is_flagged else now, [filed, *earlier, now])
@@ -79,7 +79,7 @@ class Fixer:
                 self.states |= {
                     each.id: FixState.IN_THE_FILE for each in own if self._is_idle(each)
                 }
-                self._note(own, flag.slices, None)
+                self._note(own, is_flagged=True)
             for each in adds:
                 if each.id < flag.id and self._is_idle(each):
                     self.states[each.id] = self.states[flag.id]
@@ -100,9 +100,11 @@ class Fixer:
     def _covers(self, fix: Fix, references: References) -> bool:
         return fix.filed <= references <= self._most[fix.id]
 
-    def _note(self, own: Collection[Fix], slices: tuple[Slice, ...], key: int | None) -> None:
+    def _note(self, own: Collection[Fix], *, is_flagged: bool) -> None:
         if (first := min(own, key=lambda each: each.id, default=None)) and first.judged:
-            self._firsts.setdefault(first.id, Fixed(first.at, first.judged, slices, key))
+            self._firsts.setdefault(
+                first.id, Fixed(first.at, first.judged, first.query, is_flagged)
+            )
 
 
 def _most(fix: Fix, alike: Sequence[Fix]) -> References:

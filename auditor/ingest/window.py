@@ -13,6 +13,7 @@ from auditor.contracts.rates import (
     Count,
     Tally,
     Unseen,
+    check_of,
     count_declines,
     has_failed,
     observe,
@@ -20,7 +21,17 @@ from auditor.contracts.rates import (
 from auditor.ingest.audit import FINGERPRINT, LiveAudit
 from auditor.ingest.ledger import Ledger
 from auditor.ingest.marks import check_samples, drawn_from, marked_count, with_mark
-from auditor.model import Expectation, Outcome, Place, RunStatus, RunSummary, Scope, Slice, Trial
+from auditor.model import (
+    Expectation,
+    Outcome,
+    Place,
+    RunStatus,
+    RunSummary,
+    Scope,
+    Slice,
+    Trial,
+    Verdict,
+)
 from auditor.monitor.memory import Memory
 from auditor.monitor.window import Entry, Which, Window, tally_of
 from auditor.printable import timestamp
@@ -155,6 +166,10 @@ class LiveWindow(Window):
 
     def is_marked(self, contract: Contract) -> bool:
         return contract.rate in JUDGED_RATES and contract.is_correctable and bool(self.marks)
+
+    def bad_marks(self, rate: str) -> int:
+        marks = read_marks(self._transaction, self.stored.id, since=0)
+        return sum(m.about[0] == check_of(rate) and m.marked is not Verdict.CORRECT for m in marks)
 
     def marks_since(self, cut: Place | None) -> list[Mark]:
         return drawn_from(self.marks, cut.position) if cut else self.marks

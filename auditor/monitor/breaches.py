@@ -6,12 +6,19 @@ from functools import partial
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Move, Rule, Transition
-from auditor.contracts.rates import Count, Unseen, count_before_marks, count_declines, observe
+from auditor.contracts.rates import (
+    Count,
+    Unseen,
+    count_before_marks,
+    count_declines,
+    observe,
+    tally_as_judged,
+)
 from auditor.contracts.recovery import Fault
 from auditor.contracts.reviews import carried_threshold
 from auditor.contracts.unsure import Share, next_usual, unsure_share
 from auditor.contracts.watch import Watch
-from auditor.model import ClosedAs, Topic
+from auditor.model import ClosedAs, Topic, Verdict
 from auditor.monitor.change import Change, EndedRun, Paging
 from auditor.monitor.doubts import allows_declining, hidden
 from auditor.monitor.window import Window
@@ -112,27 +119,38 @@ def _fault(window: Window, contract: Contract) -> Fault:
     bad = [e.key for e in since if observe(contract.rate, e.outcome) is (contract.bound == "max")]
     fault = Fault.of(contract, window.tally_since(None, contract.slice), bad, among)
     judged, counted = _bad_answers(window, contract)
-    return fault._replace(judged=judged, counted=counted)
+    marks, setup = _bad_marks(window, contract), window.memory.setup
+    return fault._replace(judged=judged, counted=counted, bad_marks=marks, setup=setup)
 
 
 def _bad_answers(window: Window, contract: Contract) -> tuple[Share | None, float]:
     """Count what goes against a contract before people's marks, and give its share after them."""
-    tally, is_unproven = window.tally_for(contract), window.terms.contracts[contract].is_unproven
+    is_unproven = window.terms.contracts[contract].is_unproven
 
     def bad(count: Count) -> int:
         k = contract.at_best(count).k
         return (k if contract.bound == "max" else count.n - k) + count.unsure * is_unproven
 
-    if not (judged := count_before_marks(contract.rate, tally)).n:
-        return None, 0
-    marked = contract.estimate(window.sample.count_for(contract, tally))
-    return (bad(judged), judged.n), bad(marked) / max(marked.n, 1)
+    judged = count_before_marks(contract.rate, window.tally_for(contract))
+    marked = contract.estimate(window.count_for(contract, window.cut(contract.scope)))
+    return (bad(judged), judged.n) if judged.n else None, bad(marked) / max(marked.n, 1)
+
+
+def _bad_marks(window: Window, contract: Contract) -> tuple[int, int]:
+    tally = tally_as_judged(contract.rate, window.tally_for(contract))
+    current = sum(
+        n for each, n in tally.items() if each.judged and each.verdict is not Verdict.CORRECT
+    )
+    return window.bad_marks(contract.rate), current
 
 
 def _is_corrected(window: Window, contract: Contract, fault: Fault) -> bool:
+    # Under another setup, every query may have a new key.
+    edited = sum(map(window.has_left, fault.queries)) if fault.setup == window.memory.setup else 0
+    if fault.rests_on_marks and not edited:
+        return fault.has_lost_its_marks(*_bad_marks(window, contract))
     judged, counted = _bad_answers(window, contract)
     most = contract.threshold if contract.bound == "max" else 1 - contract.threshold
-    edited = sum(map(window.has_left, fault.queries))
     return bool(judged and fault.is_corrected(most, judged, counted, edited))
 
 

@@ -15,18 +15,28 @@ from auditor.contracts.rates import (
     CACHE_HIT_RATE,
     CORRECT_RATE,
     ERROR_RATE,
+    FALSIFICATION_RATE,
     I_DONT_KNOW_RATE,
     check_of,
     count,
     count_before_marks,
     is_graded,
+    tally_as_judged,
 )
-from auditor.contracts.unsure import CLEAR, MARKS_LAPSED, is_above, unsure_share, why_risen
+from auditor.contracts.unsure import (
+    CLEAR,
+    MARKS_LAPSED,
+    MARKS_OUTRUN,
+    is_above,
+    unsure_share,
+    why_risen,
+)
 from auditor.contracts.watch import Watch
 from auditor.model import RunSummary
 from auditor.monitor.window import Window, tally_of
 
 _NEWEST_CHECKED = 100
+_CLEARLY = 0.99
 _BOUNDS_ON_DECLINING = ((I_DONT_KNOW_RATE, "max"), (CORRECT_RATE, "min"))
 
 
@@ -93,7 +103,25 @@ def _judge_in_doubt(window: Window, contract: Contract) -> Blindness | None:
         found = why_risen(contract, now, usual)
     elif contract.is_correctable and sample.is_enough and sample.has_lapsed:
         found = MARKS_LAPSED
+    elif _has_outrun_marks(window, contract):
+        found = MARKS_OUTRUN
     else:
         return None
     is_decided = contract.is_decided(window.count_for(contract, window.cut(contract.scope)))
     return None if is_decided else found
+
+
+def _has_outrun_marks(window: Window, contract: Contract) -> bool:
+    """Say whether the judge rejects clearly more than at the draw, and the rate seems too bad.
+
+    Marks that only just settled a contract leave too wide an interval to show a regression.
+    """
+    counted = window.count_for(contract, window.cut(contract.scope))
+    if not contract.follows_marks(counted) or contract.allows(
+        contract.estimate(counted).k / counted.n
+    ):
+        return False
+    shares, size, *_ = window.sample.of(contract.rate).best.baseline
+    tally = tally_as_judged(contract.rate, window.tally_for(contract))
+    now = count_before_marks(FALSIFICATION_RATE, tally)
+    return is_above(now[:2], (round(shares[0] * size), round(size)), _CLEARLY)

@@ -155,6 +155,10 @@ class Window:
         """Say whether what was asked under this key has been edited, or is no longer asked."""
         return False
 
+    def bad_marks(self, rate: str) -> int:
+        """Count the stored marks that go against a rate, even if their answers have changed."""
+        return 0
+
     def rows(self) -> list[RowStanding]:
         """Say how each must-pass row stands."""
         return stand_rows(self.terms.must_pass, {k: e.outcome for k, e in self.must_pass.items()})

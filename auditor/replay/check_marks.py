@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Mapping
 from auditor.contracts.rates import GRADE_OF, rate_of
 from auditor.contracts.reviews import Review, Sample, side_of, side_sizes
 from auditor.model import Expectation, Grade, Graded, Grades, Outcome, Trial
+from auditor.replay.edits import Edits
 from auditor.store.judgements import seen_key
 from auditor.store.reviews import StoredMark
 
@@ -49,7 +50,7 @@ class CheckMarks:
         )
         return trial._replace(findings=tuple(findings))
 
-    def samples(self, among: Container[int]) -> Mapping[str, Sample]:
+    def samples(self, edits: Edits, among: Container[int]) -> Mapping[str, Sample]:
         """Return the marks as a measure of each check, by its rate, from these queries' answers."""
         reviews = defaultdict(list)
         marks = (m for of_query in self._marks.values() for m in of_query.values() if not m.picked)
@@ -62,5 +63,5 @@ class CheckMarks:
                 self.shown[key] != each.seen_key if key in among and key in self.shown else None
             )
             review = Review(each.drawn_at, each.judge, side, sizes, outcome, changed)
-            reviews[rate_of(each.check or "")].append(review)
-        return {rate: Sample(each) for rate, each in reviews.items()}
+            reviews[rate_of(each.check or "")].append((each, review))
+        return {rate: Sample(edits.allow_for(rate, each)) for rate, each in reviews.items()}

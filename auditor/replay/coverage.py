@@ -26,6 +26,7 @@ from auditor.model import Outcome, Query, RunStatus, RunSummary, Scope
 from auditor.monitor.terms import Terms
 from auditor.replay.audit import Audit
 from auditor.replay.early_stop import EarlyStop
+from auditor.replay.edits import Edits
 from auditor.replay.firsts import first_asks_of
 from auditor.replay.pool import Pool
 from auditor.replay.recorder import Recorder
@@ -185,6 +186,7 @@ async def cover(
         run = start_run(transaction, setup, seed=seed, now=now, judge=audit.judge_key)
         verdicts = Verdicts(transaction, setup.audit_id, audit)
         log.marks = verdicts.marks
+        log.marks.edits = Edits.read(transaction, audit, setup)
         return run, pool, Repeats(_firsts(transaction, audit, setup, verdicts))
 
     pool, repeats = audit.holdout.queries, Repeats()

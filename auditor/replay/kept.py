@@ -15,12 +15,13 @@ from auditor.contracts.confidence import ConfidenceCode
 from auditor.holdout import Holdout
 from auditor.model import Outcome, Place, Query, Slice
 from auditor.replay.audit import Audit
+from auditor.replay.edits import Edits, current_marks
 from auditor.replay.firsts import answered_before_edit, is_spent
 from auditor.replay.ledger import BIT, ROW, Codes, Facts, Ledger, Stretch, id_of
 from auditor.replay.passes import Pass
 from auditor.replay.pool import Exposure, follow_pool
 from auditor.replay.shelf import Rows, Shelf
-from auditor.replay.verdicts import Marks, Verdicts, current_marks
+from auditor.replay.verdicts import Marks, Verdicts
 from auditor.store import trials
 from auditor.store.audits import Setup, StoredAudit
 from auditor.store.bookmarks import Bookmark, asked_since
@@ -45,6 +46,7 @@ class Kept:
     bookmark: Bookmark
     is_scheduled: bool
     answered_before_edit: Mapping[int, int]
+    edits: Edits
     stored_marks: Sequence[StoredMark]
     current_marks: Sequence[StoredMark]
     marks: Marks
@@ -86,6 +88,7 @@ def keep_up(
         changed = [*{*changed, *_worded_like(audit, [*marked])}]
     verdicts = Verdicts(transaction, setup.audit_id, audit, current)
     verdicts.marks.recall(before.marks, before.marks.shown_keys().difference(changed))
+    verdicts.marks.edits = before.edits
     has_unseen_marks = bool(verdicts.unseen)
 
     changed = sorted(key for key in changed if key in audit.queries)
@@ -168,6 +171,7 @@ def _empty(
         bookmark=bookmark,
         is_scheduled=trials.is_scheduled(transaction, setup),
         answered_before_edit=answered_before_edit(transaction, setup, audit.queries, firsts),
+        edits=Edits.read(transaction, audit, setup) if gone else Edits(audit.holdout.fixed),
         stored_marks=[],
         current_marks=[],
         marks=Marks(),

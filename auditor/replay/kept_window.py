@@ -14,6 +14,7 @@ from auditor.contracts.rates import (
     FALSIFICATION_RATE,
     Tally,
     Unseen,
+    check_of,
     count_declines,
     has_failed,
     observe,
@@ -126,6 +127,13 @@ class KeptWindow(Window):
 
     def has_left(self, key: int) -> bool:
         return key not in self._audit.queries
+
+    def bad_marks(self, rate: str) -> int:
+        own = (each for each in self.kept.stored_marks if each.check == check_of(rate))
+        latest = {
+            (each.query.key, each.seen_key if each.check else each.answer_key): each for each in own
+        }
+        return sum(each.marked is not Verdict.CORRECT for each in latest.values())
 
     def first_asks(self) -> FirstAsks:
         found = FirstAsks()

@@ -16,9 +16,10 @@ from auditor.judges.pool import JudgePool
 from auditor.model import Failure, Place, Result, Trial, Verdict
 from auditor.replay.allowance import Allowance
 from auditor.replay.audit import Audit
+from auditor.replay.edits import question_of
 from auditor.replay.recollection import Recollection
 from auditor.replay.redaction import is_whole, redacted
-from auditor.replay.verdicts import Verdicts, question_of
+from auditor.replay.verdicts import Verdicts
 from auditor.settings.secrets import Secrets
 from auditor.store.audits import find_setup, read_audit
 from auditor.store.database import Database, Transaction

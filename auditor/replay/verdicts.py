@@ -8,10 +8,12 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 
-from auditor.contracts.reviews import REST, VERDICT_ON, Review, Sample, side_of, side_sizes
-from auditor.model import Expectation, Fixed, Grades, Outcome, Place, Query, Result, Trial, Verdict
+from auditor.contracts.rates import FALSIFICATION_RATE
+from auditor.contracts.reviews import REST, Review, Sample, side_of, side_sizes
+from auditor.model import Expectation, Grades, Outcome, Place, Query, Result, Trial, Verdict
 from auditor.replay.audit import Audit
 from auditor.replay.check_marks import CheckMarks
+from auditor.replay.edits import Edits, Question, current_marks, question_of
 from auditor.store.database import Transaction
 from auditor.store.history import read_trials_at
 from auditor.store.judgements import read_answers_at, read_seen_at, runs_of_other_judges
@@ -19,22 +21,16 @@ from auditor.store.reviews import StoredMark, read_marks
 from auditor.store.spans import PastTrial
 from auditor.store.text import key_of_text, storable
 
-Question = tuple[str, frozenset[str], bool]
 Item = tuple[Place, Query, Outcome]
-
-
-def question_of(query: Query) -> Question:
-    """Say what a mark is about. Unlike a query's key, no setting of the target changes it."""
-    return query.text, frozenset(query.references), query.answerable
 
 
 class Marks:
     """An audit's marks. It notes the answers that it is shown, to tell which have changed."""
 
-    def __init__(
-        self, audit_id: int = 0, stored: Sequence[StoredMark] = (), fixes: Sequence[Fixed] = ()
-    ) -> None:
-        self._audit_id, self._fixes = audit_id, fixes
+    def __init__(self, audit_id: int = 0, stored: Sequence[StoredMark] = ()) -> None:
+        self._audit_id = audit_id
+        self.edits = Edits()
+        """Whoever asks for their `sample` must give these first."""
         self.on_checks = CheckMarks(audit_id, (each for each in stored if each.check))
         self._marks: dict[Question, dict[bytes | None, StoredMark]] = defaultdict(dict)
         for each in (each for each in stored if not each.check):
@@ -96,60 +92,23 @@ class Marks:
             if (judged := self.judged.get(each.place, Verdict.UNJUDGED)) is Verdict.UNJUDGED:
                 continue
             side, question = side_of(Outcome(each.drawn_as, expects)), question_of(each.query)
-            reviews.append(
-                Review(
-                    each.drawn_at,
-                    each.judge,
-                    REST if side is None else side,
-                    side_sizes(each.window),
-                    Outcome(_verdict(each), expects, None, judged),
-                    shown[question] != each.answer_key if question in shown else None,
-                )
+            review = Review(
+                each.drawn_at,
+                each.judge,
+                REST if side is None else side,
+                side_sizes(each.window),
+                Outcome(_verdict(each), expects, None, judged),
+                shown[question] != each.answer_key if question in shown else None,
             )
-        if self._fixes:
-            doubted = (m for m in self if not m.picked and m.drawn_as in VERDICT_ON[:REST])
-            sampled = {each.query.key for each in doubted}
-            reviews = [each.after(self._fixes, sampled) for each in reviews]
-        return Sample(reviews, self.on_checks.samples(among))
+            reviews.append((each, review))
+        on_checks = self.on_checks.samples(self.edits, among)
+        return Sample(self.edits.allow_for(FALSIFICATION_RATE, reviews), on_checks)
 
 
 def _verdict(mark: StoredMark) -> Verdict:
     """To a query that has no answer, the correct reply is one that declines."""
     is_refusal = mark.marked is Verdict.CORRECT and mark.query.expects is Expectation.DECLINE
     return Verdict.ABSTAINED if is_refusal else mark.marked
-
-
-def current_marks(stored: Sequence[StoredMark], audit: Audit) -> list[StoredMark]:
-    """Keep the marks that speak of today's hold-out and checks, with the hold-out's queries."""
-    checks, queries = {(each.name, each.version) for each in audit.checks}, audit.queries
-    marks = [
-        each._replace(query=queries.get(each.query.key, each.query))
-        for each in stored
-        if not each.check or (each.check, each.judge) in checks
-    ]
-    texts = {each.query.text for each in marks if each.query.key not in queries}
-    heirs = defaultdict(list)
-    for query in (query for query in queries.values() if query.text in texts) if texts else ():
-        heirs[query.text].append(query)
-    found = (m if m.query.key in queries else _inherited(m, heirs[m.query.text]) for m in marks)
-    return [each for each in found if each]
-
-
-def _inherited(mark: StoredMark, heirs: Sequence[Query]) -> StoredMark | None:
-    """Carry a mark over an edit of its row. Another reference makes no right answer wrong."""
-    old = mark.query
-    if question_of(old) in map(question_of, heirs):
-        return mark
-
-    def only_accepts_more(new: Query) -> bool:
-        return (len(old.parts), old.expects) == (len(new.parts), new.expects) and all(
-            {*was.references} <= {*now.references}
-            for was, now in zip(old.parts, new.parts, strict=True)
-        )
-
-    heir = next(filter(only_accepts_more, heirs), None)
-    stands = mark.check or mark.marked is not Verdict.WRONG
-    return mark._replace(query=heir) if heir and stands else None
 
 
 class Verdicts:
@@ -174,7 +133,7 @@ class Verdicts:
         if marks is None:
             marks = read_marks(transaction, audit_id)
             marks = current_marks(marks, audit) if audit else marks
-        self.marks = Marks(audit_id, marks, audit.holdout.fixed if audit else ())
+        self.marks = Marks(audit_id, marks)
         if given := {each.place: each.given for each in self.marks}:
             given |= {place: each.verdict for place, each in self.judged_again(given).items()}
             self.marks.judged = {place: given[place] for place in given.keys() - self.stale}

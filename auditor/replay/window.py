@@ -10,6 +10,7 @@ from auditor.model import Outcome, Place, Scope
 from auditor.monitor.memory import Memory
 from auditor.monitor.window import Entry, Window
 from auditor.replay.audit import Audit
+from auditor.replay.edits import Edits
 from auditor.replay.firsts import first_asks_of
 from auditor.replay.verdicts import Item, Verdicts
 from auditor.store.assessments import read_memory, read_watches
@@ -43,6 +44,7 @@ class HoldoutWindow(Window):
             ),
             note=True,
         )
+        self.verdicts.marks.edits = Edits.read(transaction, audit, setup)
         watches, sample = read_watches(transaction, setup), self.verdicts.marks.sample()
         memory = Memory.from_json(read_memory(transaction, setup.audit_id))
         super().__init__(audit.terms, latest, self._first_entries, watches, sample, memory)

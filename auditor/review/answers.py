@@ -7,9 +7,10 @@ from auditor.errors import InputError
 from auditor.ingest.audit import AnyAudit, LiveAudit
 from auditor.ingest.window import read_live_window
 from auditor.model import MAX_TURNS, Expectation, Place, Trial, Verdict
+from auditor.printable import one_line
 from auditor.replay.kept_window import KeptWindow, keep_window
 from auditor.replay.verdicts import Verdicts
-from auditor.review.live import LiveCheckSampler, LiveSampler
+from auditor.review.live import LiveSampler, UnjudgedSampler
 from auditor.review.replayed import HoldoutSampler
 from auditor.review.sampler import (
     NothingLeftError,
@@ -59,7 +60,7 @@ class Answers:
     def sampler(self, check: str | None, now: float) -> Sampler:
         if isinstance(audit := self.audit, LiveAudit):
             live = read_live_window(self.transaction, audit, now)
-            return (LiveCheckSampler if check else LiveSampler)(audit, live, check)
+            return (LiveSampler if check else UnjudgedSampler)(audit, live, check)
         require_markable(audit, check)
         if not (window := self._kept or keep_window(self.transaction, audit, now)):
             raise NothingLeftError(
@@ -101,7 +102,9 @@ class Answers:
         if trial.withheld:
             return "This answer's text is no longer stored, so it can't be marked."
         if check not in checks_to_mark(self.audit, trial):
-            return "This answer has no such verdict to mark. The audit's checks may have changed."
+            return (
+                "This answer can't take that mark. The check may have changed since it was shown."
+            )
         return None
 
     def given(self, place: Place, check: str | None) -> list[tuple[Given, bool]]:
@@ -134,8 +137,17 @@ class Answers:
         assert trial
         name = f"live answer {place.position:,}"
         if place.run:
-            name = f"the answer to {trial.query.id or repr(trial.query.text[:60])}"
-        what = f"marked {name} " + (f"{GRADE_OF[verdict]} on {check}" if check else verdict)
+            name = (
+                f"the answer to {one_line(trial.query.id, 60)}" if trial.query.id else "an answer"
+            )
+        said = (
+            f"as {'failing' if verdict is Verdict.WRONG else 'passing'} {check}"
+            if check
+            else verdict
+        )
+        what = f"marked {name} {said}" + (
+            ", in place of an earlier mark" if earlier and not key else ""
+        )
         audit_id, subject = self.stored.id, subject_of(place, check)
         action_id = record(self.transaction, audit_id, actor, ActionKind.MARK, what, subject)
         key = key or self._pick(place, trial, check, actor.at)

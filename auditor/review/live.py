@@ -19,8 +19,8 @@ from auditor.store.database import Transaction
 from auditor.store.live.marks import save_drawn
 
 
-class LiveCheckSampler(Sampler):
-    """To marks, a live audit's check is a judge, as any check is."""
+class LiveSampler(Sampler):
+    """Draws live answers by the sides of a check, which to marks is a judge."""
 
     window: LiveWindow
 
@@ -42,7 +42,7 @@ class LiveCheckSampler(Sampler):
         return "each answer in the window has a mark, or no text left."
 
 
-class LiveSampler(LiveCheckSampler):
+class UnjudgedSampler(LiveSampler):
     """Draws among the answers that have no verdict, and more often among the suspect ones."""
 
     batch = 50
@@ -59,6 +59,9 @@ class LiveSampler(LiveCheckSampler):
             each in breached and not standing.is_paging(each.scope) for each in self._unsettled()
         ):
             return "A contract reads breached, but it takes more marks to page."
+        holding = {each.contract for each in standing.contracts if each.state is State.HOLDING}
+        if holding.intersection(self._unsettled()):
+            return "A contract holds, but so narrowly that it may be luck. Mark some more."
         return None
 
     def has_enough(self) -> bool:
@@ -67,6 +70,9 @@ class LiveSampler(LiveCheckSampler):
         if not (marks and any(c.is_correctable for c in self.contracts)) or self._unsettled():
             return False
         return ledger.taken - max(each.number for each in marks) <= len(ledger.numbers) / 2
+
+    def next_draw(self, size: int, chance: random.Random, without: Container[Place] = ()) -> Draw:
+        return self.draw(size, chance, without)  # These marks count toward no slice.
 
     def _unsettled(self) -> list[Contract]:
         """List the contracts that follow marks, and that more marks may yet change or make page."""

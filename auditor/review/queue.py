@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
+from auditor.errors import InputError
 from auditor.ingest.audit import LiveAudit
 from auditor.model import Place, Verdict
 from auditor.review.answers import Answers
@@ -17,6 +18,8 @@ HELD_FOR_S = 600
 """After this, an answer that someone was given and has not marked goes to the next person."""
 FRESH_FOR_S = 3600
 """An older draw may be of a window that has moved on, and is handed out no more."""
+_LIVE_FRESH_FOR_S = 600
+"""Marks on live answers lapse with their draw, and tell only of the traffic before it."""
 _KEPT_FOR_S = 86_400
 _MOST_DRAWS = 10
 
@@ -30,10 +33,10 @@ class Queue:
 
     def current(self) -> Waiting | None:
         """Return the answer that the holder was given last, while it can still be marked."""
-        own = (each for each in self._waiting() if each.holder == self._holder)
-        newest = max(own, key=lambda each: each.held_at or 0, default=None)
-        is_fit = newest and not self._answers.why_unmarkable(newest.place, self._check)
-        return newest if is_fit else None
+        newest = next((each for each in self._own_first() if each.holder == self._holder), None)
+        if not (newest and self._is_open(newest)):
+            return None
+        return None if self._answers.why_unmarkable(newest.place, self._check) else newest
 
     def skipped(self) -> int:
         """Count the answers that someone has skipped, and nobody has marked."""
@@ -41,7 +44,9 @@ class Queue:
 
     def mark(self, place: Place, verdict: Verdict, actor: Actor) -> int | None:
         """Mark an answer that the queue showed. If it waits no longer, this is a second thought."""
-        key = next((each.key for each in self._waiting() if each.place == place), None)
+        if why := self._answers.why_unmarkable(place, self._check):
+            raise InputError(f"{why} Skip it for the next.")
+        key = next((each.key for each in self._own_first() if each.place == place), None)
         return self._answers.mark(place, self._check, verdict, actor, key)
 
     def skip(self, place: Place) -> None:
@@ -54,8 +59,7 @@ class Queue:
 
         A drawn answer that someone has picked out keeps their mark, which then counts as drawn.
         """
-        own_first = sorted(self._waiting(), key=lambda each: each.holder != self._holder)
-        for each in filter(self._is_free, own_first):
+        for each in filter(self._is_free, self._own_first()):
             earlier = self._answers.given(each.place, self._check)
             is_sampled = not all(picked for _, picked in earlier)
             if is_sampled or self._answers.why_unmarkable(each.place, self._check):
@@ -70,7 +74,7 @@ class Queue:
     def draw(self) -> tuple[Sampler, Draw]:
         """Draw more answers. It only reads, so it holds up no run. Raises NothingLeftError."""
         sampler = self._answers.sampler(self._check, self._now)
-        return sampler, sampler.draw(sampler.batch, random.Random(), self._places())
+        return sampler, sampler.next_draw(sampler.batch, random.Random(), self._places())
 
     def add(self, sampler: Sampler, draw: Draw) -> None:
         """Queue a draw, less what someone else has drawn meanwhile."""
@@ -90,17 +94,26 @@ class Queue:
         found = queue.read_waiting(self._transaction, self._audit_id, self._check)
         return [each for each in found if each.grader == grader and each.drawn_at >= since]
 
+    def _own_first(self) -> list[Waiting]:
+        """List the holder's own answers, the last given first, and then the others as drawn."""
+        return sorted(
+            self._waiting(), key=lambda e: -(e.held_at or 0) if e.holder == self._holder else 0
+        )
+
     def _places(self) -> set[Place]:
-        return {
-            each.place for each in self._waiting() if self._is_fresh(each) or self._is_held(each)
-        }
+        return {each.place for each in self._waiting() if self._is_open(each)}
 
     def _is_free(self, each: Waiting) -> bool:
         is_taken = self._is_held(each) and each.holder != self._holder
-        return self._is_fresh(each) and not is_taken and self._holder not in each.skipped_by
+        return self._is_open(each) and not is_taken and self._holder not in each.skipped_by
 
-    def _is_fresh(self, each: Waiting) -> bool:
-        return each.drawn_at > self._now - FRESH_FOR_S
+    def _is_open(self, each: Waiting) -> bool:
+        audit, fresh_s = self._answers.audit, float(FRESH_FOR_S)
+        if isinstance(audit, LiveAudit) and not self._check:
+            fresh_s = min(_LIVE_FRESH_FOR_S, audit.settings.window / 4)
+        return each.drawn_at > self._now - fresh_s or (
+            self._is_held(each) and each.drawn_at > self._now - 2 * fresh_s
+        )
 
     def _is_held(self, each: Waiting) -> bool:
         return bool(each.holder) and (each.held_at or 0) > self._now - HELD_FOR_S

@@ -19,5 +19,6 @@ class HoldoutSampler(Sampler):
             for judged in [as_judged(self.rate, entry.outcome)]
         ]
         grader = markable_checks(self.audit)[self.check] if self.check else self.audit.judge_key
-        window = Count(draw.sizes[0], sum(draw.sizes), unsure=draw.sizes[1])
+        wrong, unsure, rest = draw.sizes or (0, 0, 0)
+        window = Count(wrong, wrong + unsure + rest, unsure=unsure)
         save_drawn(transaction, self.window.setup, drawn, grader, window, now, self.check)

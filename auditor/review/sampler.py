@@ -8,6 +8,7 @@ import random
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,17 +17,20 @@ from auditor.contracts.marking import allot
 from auditor.contracts.rates import (
     FALSIFICATION_RATE,
     JUDGED_RATES,
+    Count,
     as_judged,
+    count,
     rate_of,
     tally_as_judged,
 )
-from auditor.contracts.reviews import ENOUGH_ON_A_SIDE, REST, UNSURE, WRONG, side_of
+from auditor.contracts.reviews import ENOUGH_ON_A_SIDE, UNSURE, WRONG, side_of
 from auditor.contracts.standing import Standing
 from auditor.errors import InputError
 from auditor.model import Outcome, Place, Scope
 from auditor.monitor.window import Entry, Window
 from auditor.printable import one_line
 from auditor.replay.base import BaseAudit
+from auditor.stats.correction import Stratum
 from auditor.store.database import Transaction
 
 ENOUGH = "There are enough marks: more are unlikely to change any contract's state."
@@ -45,7 +49,7 @@ class Draw(NamedTuple):
     cases: Mapping[str, Case]
     """By their reviews' keys, in the order in which to mark them."""
     sizes: Sequence[int]
-    """How many answers each stratum has."""
+    """How many answers each stratum has. None are given if the answers were picked out."""
 
 
 def new_key() -> str:
@@ -89,26 +93,39 @@ class Sampler(ABC):
         """Count the marks that were drawn at random, and that still count."""
         return len(self.window.sample.of(self.rate).reviews)
 
+    def picked(self) -> int:
+        """Count the answers in the window whose mark was not drawn at random."""
+        tally = tally_as_judged(self.rate, self.window.tally_since(None, None))
+        return sum(times for each, times in tally.items() if each.picked)
+
     def counts_any(self, keys: Container[str]) -> bool:
         """Say whether marks that were just given under these keys may count."""
-        return bool(self.marks())
+        return bool(self.marks() or self.picked())
 
     def remark(self, standing: Standing) -> str | None:
         """Say why more marks are wanted, where the standing would not show it."""
-        corrected = self.window.count(self.rate).corrected
-        if (corrected and corrected.in_force) or not any(c.is_correctable for c in self.contracts):
+        if left := len(self._picks):
+            return f"Doubted answers that are left to mark for what is unsettled: {left:,}."
+        if self._is_in_force or not any(each.is_correctable for each in self.contracts):
             return None
-        tally = tally_as_judged(self.rate, self.window.tally(self.rate))
-        sides = self.window.sample.of(self.rate).to_build_on.strata(FALSIFICATION_RATE, tally)
-        more = sum(max(0, min(ENOUGH_ON_A_SIDE - s.sampled, s.size - s.marked)) for s in sides)
+        more = sum(
+            max(0, min(ENOUGH_ON_A_SIDE - s.sampled, s.size - s.marked)) for s in self._sides
+        )
         marks = "mark" if (more := max(1, round(more))) == 1 else "marks"
         return f"The contract follows the corrected rate after about {more:,} more {marks}."
 
     def has_enough(self) -> bool:
-        """Say whether marks correct the rate, and each contract that depends on it is decided."""
-        corrected = self.window.count(self.rate).corrected
-        is_in_force = bool(self.contracts and corrected and corrected.in_force)
-        return is_in_force and not any(map(self._is_open, self.contracts))
+        """Say whether there are marks, and each contract that depends on them is decided."""
+        return bool(self.contracts and (self.marks() or self.picked())) and not any(
+            map(self._is_open, self.contracts)
+        )
+
+    def next_draw(self, size: int, chance: random.Random, without: Container[Place] = ()) -> Draw:
+        """Take the answers that can settle a slice, if that is most pressing, or else draw."""
+        if not (chosen := [each for each in self._picks if each.place not in without][:size]):
+            return self.draw(size, chance, without)
+        sides = (side_of(as_judged(self.rate, each.outcome)) or WRONG for each in chosen)
+        return Draw({new_key(): Case(*each) for each in zip(sides, chosen, strict=True)}, ())
 
     def draw(self, size: int, chance: random.Random, without: Container[Place] = ()) -> Draw:
         """Draw within each stratum. Shuffled, so that any first answers are random too."""
@@ -130,17 +147,28 @@ class Sampler(ABC):
 
     def _strata(self, size: int) -> tuple[Sequence[int], Sequence[int]]:
         """Give each stratum's size, and the stratum of each answer to draw."""
-        sample = self.window.sample.of(self.rate).to_build_on
+        return [each.size for each in self._sides], allot(self._sides, size)
+
+    @cached_property
+    def _sides(self) -> Sequence[Stratum]:
         tally = tally_as_judged(self.rate, self.window.tally(self.rate))
-        sides = sample.strata(FALSIFICATION_RATE, tally)
+        return self.window.sample.of(self.rate).to_build_on.strata(FALSIFICATION_RATE, tally)
+
+    @property
+    def _is_in_force(self) -> bool:
+        corrected = self.window.count(self.rate).corrected
+        return bool(corrected and corrected.in_force)
+
+    @cached_property
+    def _picks(self) -> list[Entry]:
+        """The doubted answers of the contracts that no sample corrects, if those come first."""
         unsettled = [*filter(self._is_open, self.contracts)]
-        if sample.is_enough and unsettled and not any(c.is_correctable for c in unsettled):
-            # What is left to settle counts each verdict as it stands, so doubtful ones come first.
-            left = [min(size, each.size - each.marked) for each in sides]
-            order = [side for side in (UNSURE, WRONG, REST) for _ in range(left[side])][:size]
-        else:
-            order = allot(sides, size)
-        return [each.size for each in sides], order
+        breached = [each for each in unsettled if each.is_breached(self._count(each))]
+        due = [*breached, *unsettled]
+        if any(each.is_correctable for each in unsettled):
+            due = [] if any(each.is_correctable for each in breached) else breached
+        found = (e for c in due for e in self.window.against(c, self.window.cut(c.scope))[0])
+        return [*{each.place: each for each in found if self._is_suspect(each.outcome)}.values()]
 
     def _pool(self, stratum: int, chance: random.Random) -> Iterator[Entry]:
         def is_wanted(outcome: Outcome) -> bool:
@@ -151,12 +179,25 @@ class Sampler(ABC):
 
     def _is_open(self, contract: Contract) -> bool:
         """Say whether marks may yet change a contract's state."""
-        count = self.window.count_for(contract, self.window.cut(contract.scope))
+        counted = self._count(contract)
         if contract.is_correctable:
-            return not (contract.follows_marks(count) and contract.is_decided(count))
-        judged = (as_judged(self.rate, each) for each in self.window.tally_for(contract))
-        is_suspect = any(side_of(each) in (WRONG, UNSURE) and not each.judged for each in judged)
-        return is_suspect and not contract.is_holding(count)
+            return not (contract.follows_marks(counted) and contract.is_decided(counted))
+        tally = self.window.tally_for(contract)
+        suspects = {each: n for each, n in tally.items() if self._is_suspect(each)}
+        # It stays breached if it is so with every one of them right.
+        k, n, *_ = count(contract.rate, {o: n for o, n in tally.items() if o not in suspects})
+        doubted = sum(suspects.values())
+        at_best = Count(k + doubted * (contract.bound == "min"), n + doubted)
+        return bool(suspects) and not (
+            contract.is_holding(counted) or contract.is_breached(at_best)
+        )
+
+    def _is_suspect(self, outcome: Outcome) -> bool:
+        judged = as_judged(self.rate, outcome)
+        return side_of(judged) in (WRONG, UNSURE) and not judged.judged
+
+    def _count(self, contract: Contract) -> Count:
+        return self.window.count_for(contract, self.window.cut(contract.scope))
 
     def _why_empty(self) -> str:
         return "the window holds no judged answer to review. Run `auditor coverage` first."

@@ -42,6 +42,17 @@ class Stratum(NamedTuple):
         return self.sampled_events / self.sampled if self.sampled else 0.5
 
 
+class Edited(NamedTuple):
+    """The rows that left a side because people changed the hold-out, and not the target."""
+
+    accepted: float = 0
+    """Their answers were right."""
+    flagged: float = 0
+    """Theirs may have been right or wrong."""
+    in_the_file: float = 0
+    """Likewise, and they may be back on that side with another wording."""
+
+
 class Baseline(NamedTuple):
     """The answers from which the marks were drawn."""
 
@@ -54,8 +65,8 @@ class Baseline(NamedTuple):
     """Of the shares judged wrong, and wrong or unsure: another judge's are only estimated."""
     excess: tuple[float, ...] = (0, 0, 0)
     """How much more of each side has changed than of the rest."""
-    accepted: tuple[float, ...] = (0, 0)
-    """The shares that have since left the first two sides, as people accepted their answers."""
+    edited: tuple[Edited, ...] = ()
+    """The shares that have since left the first two sides."""
 
 
 class Corrected(NamedTuple):
@@ -137,7 +148,8 @@ def correct(
         np.sort(counts(lean))[step // 2 :: step].round().astype(int) for lean in (-1, 1)
     )
     sensitivity = min(max(_sensitivities(sides, baseline)[0], _WEAK_BELOW), 1)
-    return Corrected(float(counts(0)[0]), tuple(fewest.tolist()), tuple(most.tolist()), sensitivity)
+    estimate = round(float(counts(0)[0]), 6)
+    return Corrected(estimate, tuple(fewest.tolist()), tuple(most.tolist()), sensitivity)
 
 
 def _hidden(sides: Sequence[Stratum], baseline: Baseline, wrong: Any, noise: Any, lean: int) -> Any:
@@ -155,7 +167,10 @@ def _hidden(sides: Sequence[Stratum], baseline: Baseline, wrong: Any, noise: Any
 
     def by(flagged: int, least_j: float = _WEAK_BELOW) -> Any:
         share = min(mix[:flagged].sum(), 1)
-        net = (now - then)[:flagged].sum() + sum(baseline.accepted[:flagged])
+        net = (now - then)[:flagged].sum() + sum(e.accepted for e in baseline.edited[:flagged])
+        if lean >= 0:  # No wrong answer need have gone with the other rows.
+            net += sum(each.flagged for each in baseline.edited[:flagged])
+            net = max(net, min(0, net + sum(e.in_the_file for e in baseline.edited[:flagged])))
         slope = 1 / np.clip(_youden(then, wrong, flagged), least_j, 1)
         variance = max(share * (1 - share) * chance, abs(net) / n) + baseline.variances[flagged - 1]
         # Imputing passes on a - b of a move, and of its noise.

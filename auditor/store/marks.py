@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from auditor.model import Verdict
 from auditor.store.audits import update_audit
 from auditor.store.database import Transaction
-from auditor.store.schema import answer_marks, reviews
+from auditor.store.schema import answer_marks, queue, reviews
 
 _TABLES = reviews, answer_marks
 
@@ -22,15 +22,23 @@ class Given(NamedTuple):
 
 
 def save_marks(transaction: Transaction, audit_id: int, marks: Mapping[str, Given]) -> None:
-    """Mark the answers that were drawn under these keys."""
+    """Mark the answers that were drawn under these keys. A mark that is there already stays."""
     for key, given in marks.items():
         for table in _TABLES:
-            transaction.execute(table.update().filter_by(key=key).values(given._asdict()))
+            new = (
+                table.update()
+                .filter_by(key=key)
+                .where(table.c.marked.is_distinct_from(given.marked))
+            )
+            transaction.execute(new.values(given._asdict()))
     update_audit(transaction, audit_id)
 
 
 def take_back(transaction: Transaction, action_id: int) -> list[str]:
-    """Remove the marks that an action gave, and return their keys."""
+    """Remove the marks that an action gave, and return the keys of those that may wait again."""
+    for table in _TABLES:
+        picked = table.delete().filter_by(action_id=action_id, picked=True)
+        transaction.execute(picked.where(table.c.key.not_in(sa.select(queue.c.key))))
     blank = dict.fromkeys(Given._fields)
     updates = (t.update().filter_by(action_id=action_id).returning(t.c.key) for t in _TABLES)
     return [key for each in updates for key in transaction.scalars(each.values(blank))]

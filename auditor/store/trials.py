@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from auditor.model import Grades, Outcome, Place, Query, Trial, Verdict
+from auditor.model import Grade, Grades, Outcome, Place, Query, Trial, Verdict
 from auditor.store.audits import Setup, update_audit
 from auditor.store.database import Transaction
 from auditor.store.dialect import insert_new, upsert_into
@@ -162,6 +162,16 @@ def read_latest(
         (key, Verdict(word), hit, read_grades(grades), Place(run, at))
         for key, word, hit, grades, run, at in rows
     )
+
+
+def read_doubted(transaction: Transaction, setup: Setup) -> list[tuple[int, int, Verdict, Grades]]:
+    """Read the query key, run, verdict and grades of each latest trial that is or may be bad."""
+    c = latest.c
+    is_flagged = (c.checks.contains(f":{each}") for each in Grade if each.is_flagged)
+    found = sa.select(c.query_key, c.run_id, c.verdict, c.checks).filter_by(setup_id=setup.id)
+    found = found.where(sa.or_(c.verdict.in_([Verdict.WRONG, Verdict.UNSURE]), *is_flagged))
+    rows = transaction.execute(found.order_by(c.query_key))
+    return [(key, run, Verdict(word), read_grades(grades)) for key, run, word, grades in rows]
 
 
 class Asked(NamedTuple):

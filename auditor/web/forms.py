@@ -25,9 +25,9 @@ def damaged(field: str) -> InputError:
 
 
 def read_place(text: str) -> Place:
-    if not (found := re.fullmatch(r"([0-9]{1,12})-([0-9]{1,12})", text)):
+    if not (found := re.fullmatch(r"0-[0-9]{1,15}|[0-9]{1,15}-[0-9]{1,9}", text)):
         raise damaged("place")
-    return Place(*map(int, found.groups()))
+    return Place(*map(int, found[0].split("-")))
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def read_filters(given: Mapping[str, str]) -> Filters:
         _page(given, "page"),
         given.get("check") or None,
         bool(_one_of(given, "thumbs", ["down"])),
-        read_number(given, "before"),
+        read_number(given, "before", 18),
         None if asks is None else "first" if asks == "first" else "latest",
         picked,
     )
@@ -53,8 +53,10 @@ def _one_of(given: Mapping[str, str], name: str, known: list[str]) -> str | None
     return value or None
 
 
-def read_number(given: Mapping[str, str], name: str) -> int | None:
-    if (value := given.get(name)) and not re.fullmatch(r"[1-9][0-9]{0,17}", value):
+def read_number(given: Mapping[str, str], name: str, most_digits: int = 9) -> int | None:
+    if (value := given.get(name)) and not (
+        re.fullmatch("[1-9][0-9]*", value) and len(value) <= most_digits
+    ):
         raise InputError(f"`{name}` must be a whole number, from 1.")
     return int(value) if value else None
 

@@ -55,7 +55,7 @@ def view_queue(
         current,
         answers.earlier(current.place) if current else (),
         None if last == current else last,
-        sampler.marks(),
+        sampler.marks() + sampler.picked(),
         queue.skipped(),
         sampler.rate,
         standing.rates[sampler.rate],

@@ -40,7 +40,7 @@ def test_each_service_is_confined_and_has_its_files():
 
 
 def test_no_secret_has_a_default_and_the_example_lists_them_all():
-    assert set(re.findall(r"\$\{\w+(?:PASSWORD|TOKEN)(..)", TEXT)) == {":?"}
+    assert set(re.findall(r"\$\{\w+(?:PASSWORD|TOKEN)(:-}|..)", TEXT)) == {":?", ":-}"}
     needed = re.findall(r"\$\{(\w+):\?", TEXT) + re.findall(r"\{environment: (\w+)", TEXT)
     example = re.findall(r"(?m)^\w+=.*", (CONFIG / "stack/example.env").read_text())
     assert set(example) == {f"{name}=" for name in needed}
@@ -56,7 +56,7 @@ def test_the_image_gets_the_whole_package_and_nothing_else():
     copied = {path for word in sources for path in [ROOT / word, *(ROOT / word).rglob("*")]}
     assert sent == {path for path in copied if path.is_file() and "__pycache__" not in path.parts}
     # A pattern for data would also let in what a user saves there.
-    assert all(line.endswith((".py", ".html", ".css")) for line in rest if "*" in line)
+    assert all(line.endswith((".py", ".html", ".css", ".js")) for line in rest if "*" in line)
 
 
 @pytest.mark.parametrize("words", [COMMAND, SERVICES["worker"]["command"]])

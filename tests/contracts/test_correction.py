@@ -23,6 +23,8 @@ QUICK = {"runs": 60, "size": 500, "marks": 150}
         Case("false rejects picked out", HARSH, 0.12, 0.12, picked=0.6),
         Case("false rejects accepted", HARSH, 0.12, 0.12, accepted=0.7),
         Case("false rejects flagged", HARSH, 0.12, 0.12, flagged=0.7),
+        Case("unmarked ones flagged", HARSH, 0.12, 0.12, flagged=1, flags_marked=False),
+        Case("rows marked wrong flagged", HARSH, 0.3, 0.3, flags_marked=True),
     ],
     ids=lambda case: case.name,
 )

@@ -16,8 +16,9 @@ from auditor.review.sampler import NothingLeftError
 from auditor.review.undoing import undo
 from auditor.store.actions import Actor, read_actions
 from tests.ingest.traffic import answers
+from tests.review.test_marks import mark
 from tests.scheduling import ends
-from tests.support import on_both_databases
+from tests.support import numbered, on_both_databases
 
 CONTRACT = {"falsification_rate": {"max": 0.10}}
 MISREAD, WRONG = "The usual one.", "Something else."
@@ -277,3 +278,144 @@ def test_the_live_queue_measures_the_traffic_and_says_when_it_is_enough(service)
     (person := Person(service)).work()
     assert 30 <= person.marks < 100
     assert ends(service.run()) == [("breach", "firing")]
+
+
+def flag(bot, places):
+    for place in places:
+        with bot.database.writing() as transaction:
+            fixes.flag(transaction, bot.audit, place, Actor("one", time.time() + 60))
+            bot.audit = as_fixed(transaction, bot.audit)
+
+
+@pytest.mark.parametrize(
+    "edit", ["references", "flag misread", "flag marked", "delete misread", "delete marked"]
+)
+def test_no_edit_of_the_hold_out_lets_marks_explain_a_real_breach_away(bot, edit):
+    settings = {"contracts": CONTRACT, "sample": 300}
+    bot.configure(300, **settings)
+    assert ends(bot.run(reply=replies(range(100), wrong=range(240, 300)))) == [("breach", "firing")]
+    person, marked = Person(bot), []
+    for _ in range(45):
+        person.mark(place := person.next(), truth(person.trial(place)))
+        marked.append(place)
+    places = person.places(Verdict.WRONG)
+    with person.answers() as found:
+        listed = found.shown(places)
+    chosen = {
+        place: trial.query.id
+        for place, trial in listed.items()
+        if (place in marked if "marked" in edit else trial.reply.answer == MISREAD)
+    }
+    if edit == "references":
+        bot.configure([row | {"also_accepted": "Another"} for row in numbered(300)], **settings)
+    elif "flag" in edit:
+        flag(bot, chosen)
+    else:
+        bot.configure(
+            [row for row in numbered(300) if row["id"] not in chosen.values()], **settings
+        )
+    assert bot.run(2) == []
+    corrected, wrong = (
+        bot.standing().rates["falsification_rate"].corrected,
+        60 - len(chosen) * ("marked" in edit),
+    )
+    assert (person.marks, corrected.interval[1] > wrong / len(bot.audit.queries)) == (45, True)
+
+
+def test_marks_lapse_together_when_the_hold_out_is_replaced(bot, small):
+    for _ in range(6):
+        small.mark(small.next(), Verdict.CORRECT)
+    bot.configure(numbered(12)[4:], contracts=CONTRACT)
+    bot.run()
+    assert small.marks == 0
+    small.mark(small.next(), Verdict.CORRECT)
+    assert small.marks >= 1
+
+
+@pytest.mark.parametrize("is_mended", [True, False])
+def test_a_page_that_marks_raised_recovers_with_the_target_or_is_corrected_with_them(
+    bot, is_mended
+):
+    bot.configure(60, contracts={"falsification_rate": {"max": 0.1, "confirm_runs": 2}})
+    bot.run(reply=lambda seen: {"answer": f"fact {seen.number}, and the moon is cheese"})
+    person = Person(bot)
+    picks = [person.pick(each, Verdict.WRONG) for each in person.places()[:30]]
+    assert ends(bot.run(2)) == [("breach", "firing")]
+    for each in () if is_mended else picks:
+        person.undo(each)
+    closed = bot.run(3, replies() if is_mended else None)
+    assert [each.closed_as for each in closed] == ["recovered" if is_mended else "corrected"]
+
+
+def test_a_mended_target_that_is_sent_another_column_has_recovered(bot):
+    rows = [row | {"lang": "en"} for row in numbered(100)]
+    bot.configure(rows, contracts=CONTRACT)
+    bot.run(reply=replies(wrong=range(40)))
+    bot.configure(rows, {"body": {"question": "{{query}}", "lang": "{{lang}}"}}, contracts=CONTRACT)
+    assert [each.closed_as for each in bot.run(14, replies())] == ["recovered"]
+
+
+def test_a_live_page_on_marks_that_are_taken_back_is_corrected(service):
+    service.configure(contracts=CONTRACT, live={"quiet_after": "1d"})
+    service.run(answers(200))
+    person, places = Person(service), []
+    for _ in range(50):
+        places.append(person.next())
+        person.mark(places[-1], Verdict.WRONG)
+    assert ends(service.run()) == [("breach", "firing")]
+    for place in places:
+        person.pick(place, Verdict.CORRECT)
+    assert [each.closed_as for each in service.runs(14, lambda: answers(2))] == ["corrected"]
+
+
+def test_no_live_answer_is_handed_out_from_a_draw_that_has_lapsed(service):
+    service.configure(contracts=CONTRACT, window="15m", live={"quiet_after": "1d"})
+    service.run(answers(60))
+    (person := Person(service)).next()
+    service.runs(16, lambda: answers(3))
+    assert person.current() is None
+    person.mark(person.next(), Verdict.WRONG)
+    assert person.marks == 1
+
+
+def test_undoing_brings_back_that_answer_though_an_earlier_one_has_come_free(bot, small):
+    other = Person(bot, "other")
+    skipped, own = other.next(), small.next()
+    with other.queue() as queue:
+        queue.skip(skipped)
+    action = small.mark(own, Verdict.WRONG)
+    assert small.next() == skipped
+    small.undo(action)
+    assert small.next() == own
+
+
+def test_reading_a_sheet_again_leaves_a_later_correction_alone(bot, small):
+    assert mark(bot.project, verdict=lambda _: "correct")["marked"] == 6
+    bot.now = time.time()
+    small.pick(Place(1, 0), Verdict.WRONG)
+    bot.project.run("review", "bot", "--read", str(bot.project.folder / "sheet.csv"))
+    small.undo(3)
+    assert (small.trial(Place(1, 0)).result.verdict, small.marks) == (Verdict.WRONG, 6)
+
+
+def test_a_regression_after_a_corrected_page_pages_again(bot):
+    bot.configure(300, contracts=CONTRACT, sample=300)
+    bot.run(reply=replies(range(75)))
+    Person(bot).work()
+    assert [each.closed_as for each in bot.run()] == ["corrected"]
+    assert bot.run(4) == []
+    assert [each.status for each in bot.run(4, replies(range(75), range(0, 300, 5)))] == ["firing"]
+
+
+@pytest.mark.parametrize("is_real", [False, True])
+def test_the_queue_settles_a_breached_slice_from_its_own_answers(bot, is_real):
+    rows = [row | {"topic": "ab"[n >= 50]} for n, row in enumerate(numbered(300))]
+    bot.configure(rows, contracts={"falsification_rate": {"max": 0.15, "by": "topic"}}, sample=300)
+    reply = replies(range(290, 300), range(30)) if is_real else replies([*range(30), 299])
+    assert ends(bot.run(reply=reply)) == [("breach", "firing")]
+    person = Person(bot)
+    person.undo(person.mark(first := person.next(), Verdict.CORRECT))
+    assert person.next() == first
+    person.work(most=31)
+    assert (person.marks, bot.standing().state) == (0, "breached" if is_real else "holding")
+    assert [each.closed_as for each in bot.run()] == ([] if is_real else ["corrected"])

@@ -27,7 +27,7 @@ def test_a_breach_is_shown_explained_cut_off_and_reviewed(bot, monkeypatch):
 
     wrong = {f"q{n}" for n in range(40)}
     for listing, page in (incident(bot, notice), audit(bot)):
-        assert {answer.query.id for answer in listing.answers} <= wrong and listing.answers
+        assert {answer.trial.query.id for answer in listing.answers} <= wrong and listing.answers
         assert "Something else." in page and "v2" in page
 
     explained = output(project, "explain")

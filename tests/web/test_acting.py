@@ -163,6 +163,7 @@ def test_a_failed_save_says_so_and_keeps_what_was_typed(bot):
         {"do": "drop"},
         {"place": "1"},
         {"place": "9" * 12 + "-" + "9" * 12},
+        {"place": "1-" + "9" * 12},
         {"verdict": "x"},
         {"audit": "\0"},
         {"check": "\0"},

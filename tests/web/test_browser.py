@@ -98,7 +98,7 @@ def page(tab):
     requests.clear()
     yield page
     assert errors == []
-    assert {request.resource_type for request in requests} == {"document"}
+    assert {request.resource_type for request in requests} - {"fetch"} == {"document"}
     assert all(request.url.startswith(("http://127.0.0.1:", "file:")) for request in requests)
 
 
@@ -215,6 +215,7 @@ def test_a_search_in_the_form_drops_the_verdict_that_the_page_picked_and_keeps_a
 def test_an_incident_shows_what_changed_in_regions_that_keep_their_ids(page, site):
     regions = [
         "summary",
+        "acknowledgement",
         "actions",
         "notes",
         "figures",
@@ -222,6 +223,7 @@ def test_an_incident_shows_what_changed_in_regions_that_keep_their_ids(page, sit
         "story",
         "comparison",
         "answers",
+        "saved",
     ]
     for url in (site.blind, site.breach):
         wait_until(lambda url=url: page.goto(url) and "being compared" not in text(page))
@@ -256,7 +258,9 @@ def test_every_page_fits_a_phone_and_keeps_hostile_text_as_text(page, site):
         page.goto(url)
         assert SHOWN in text(page)
         assert not re.search("[\x1b\u202e]", page.content())
-        assert page.locator("img, script, [href^='/'], [action^='/']").count() == 0
+        assert (
+            page.locator("img, main script, script[src], [href^='/'], [action^='/']").count() == 0
+        )
         assert page.locator("svg.frame:not([aria-label])").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == 320
         assert page.evaluate("getComputedStyle(document.body).color") == "rgb(232, 235, 241)"

@@ -40,7 +40,8 @@ def read_earlier(transaction: Transaction, audit_id: int, number: int, most: int
     session = sa.select(_c.session).filter_by(audit_id=audit_id, number=number)
     if (key := transaction.scalar(session)) is None:
         return []
-    own = sa.select(_c.number).filter_by(audit_id=audit_id, session=key).limit(_MOST_IN_A_SESSION)
+    own = sa.select(_c.number).filter_by(audit_id=audit_id, session=key)
+    # Sorted here, or SQLite would walk all of the audit's answers in order to find them.
     return sorted(each for each in transaction.scalars(own) if each < number)[-most:]
 
 

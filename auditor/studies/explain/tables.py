@@ -72,7 +72,9 @@ def facts(found: Explanation) -> Iterator[tuple[str, str]]:
             said = describe_side(side)
         elif side:
             runs = describe_runs(side["first_run"], side["last_run"])
-            said = f"{side['queries']:,} queries, from {runs}"
+            said = (
+                f"{side['queries']:,} {'query' if side['queries'] == 1 else 'queries'}, from {runs}"
+            )
             said += f", setup {side['setup'][:8]}" if found.setup_changed else ""
         yield name, said
     complaints = found.shifts.get(COMPLAINT_RATE)

@@ -126,7 +126,7 @@ def test_the_exported_file_loads_as_the_fixes_do_and_they_then_change_nothing(de
         after = desk.fixed.holdout
         assert facts(desk.audit.holdout) == facts(before) == facts(after)
         assert desk.audit.holdout.text_keys == before.text_keys == after.text_keys
-        assert [(e.at, e.key) for e in after.fixed] == [(e.at, e.key) for e in before.fixed]
+        assert after.fixed == before.fixed
         assert desk.states() == [each.replace("applied", "in the file") for each in states]
         assert desk.export() == data
     if kind == "xlsx":

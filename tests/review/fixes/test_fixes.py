@@ -72,8 +72,8 @@ def test_each_fixed_row_is_noted_once_also_when_the_file_has_the_fix(desk):
     desk.accept("q3", "x"), desk.add("New?")
     times = [each.action.at for each in desk.listed()]
     noted = [
-        (times[0], Verdict.WRONG, (Slice("topic", "a"),), None),
-        (times[2], Verdict.WRONG, (Slice("topic", "b"),), desk.row("q1").key),
+        (times[0], Verdict.WRONG, "question 0", True),
+        (times[2], Verdict.WRONG, "question 1", False),
     ]
 
     assert desk.fixed.holdout.fixed == noted

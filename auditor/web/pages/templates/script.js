@@ -34,7 +34,7 @@ function show(page, isSpared) {
 
 function complain(form, sentence) {
   const said = Object.assign(document.createElement("p"), { className: "unsaved", role: "alert" });
-  said.textContent = `Not saved. ${sentence}`;
+  said.textContent = form.elements.do.value === "next" ? sentence : `Not saved. ${sentence}`;
   form.append(said);
 }
 
@@ -62,7 +62,8 @@ async function save(form, body) {
   history.replaceState(null, "", next.pathname + next.search);
   const current = document.querySelector("#current");
   if (current && current.dataset.place !== before) scrollTo(0, 0);
-  (current ?? document.getElementById(card)?.querySelector(".verdict"))?.focus({ preventScroll: true });
+  const own = document.getElementById(card)?.querySelector(".controls :is(.verdict, summary)");
+  (current ?? own ?? document.querySelector("#actions a"))?.focus({ preventScroll: true });
 }
 
 document.addEventListener("submit", async (event) => {
@@ -72,6 +73,7 @@ document.addEventListener("submit", async (event) => {
   if (isSaving) return;
   isSaving = true;
   saves += 1;
+  form.ariaBusy = "true";
   for (const each of document.querySelectorAll(".unsaved")) each.remove();
   try {
     await save(form, new URLSearchParams(new FormData(form, event.submitter)));
@@ -79,6 +81,7 @@ document.addEventListener("submit", async (event) => {
     complain(form, "The daemon did not answer. It is safe to try again.");
   } finally {
     isSaving = false;
+    form.ariaBusy = null;
   }
 });
 
