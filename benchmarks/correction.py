@@ -225,10 +225,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=300)
     runs = parser.parse_args().runs
-    print(f"1,000 queries, `max: 0.10`, {runs} runs a row\n")
+    print(f"1,000 queries, `max: 0.10`, {runs} runs a row, and a third of that for the queue\n")
     print("| Case | True rate | Marks | Covers | Holding | Breached |\n|---|---|---|---|---|---|")
     for case in CASES:
-        covers, holding, breached, marks = simulate(case, runs=runs)
+        # The queue looks after every mark, which takes far longer.
+        own_runs = runs // 3 if case.looks_every == 1 else runs
+        covers, holding, breached, marks = simulate(case, runs=own_runs)
         rates = " to ".join(f"{100 * rate:g}%" for rate in dict.fromkeys((case.then, case.now)))
         shares = " | ".join(f"{share:.1%}" for share in (covers, holding, breached))
         print(f"| {case.name} | {rates} | {marks:.0f} | {shares} |", flush=True)

@@ -164,18 +164,22 @@ def _hidden(sides: Sequence[Stratum], baseline: Baseline, wrong: Any, noise: Any
     then, now = np.array(baseline.shares), np.array([each.size / n for each in sides])
     chance = abs(1 / n - 1 / baseline.size) + 2 * baseline.changed / max(n, baseline.size)
     mix = (then + now) / 2 + 1e-9
+    # But for the lower end, no wrong answer is taken to have gone with a row that nobody marked.
+    kept = max(1 - sum(each.flagged for each in baseline.edited) * (lean >= 0), 1 / baseline.size)
 
     def by(flagged: int, least_j: float = _WEAK_BELOW) -> Any:
         share = min(mix[:flagged].sum(), 1)
-        net = (now - then)[:flagged].sum() + sum(e.accepted for e in baseline.edited[:flagged])
-        if lean >= 0:  # No wrong answer need have gone with the other rows.
-            net += sum(each.flagged for each in baseline.edited[:flagged])
-            net = max(net, min(0, net + sum(e.in_the_file for e in baseline.edited[:flagged])))
+        edited = baseline.edited[:flagged]
+        gone = sum(each.accepted + each.flagged * (lean >= 0) for each in edited)
+        net = now[:flagged].sum() - (then[:flagged].sum() - gone) / kept
+        if lean >= 0:
+            net = max(net, min(0, net + sum(each.in_the_file for each in edited)))
         slope = 1 / np.clip(_youden(then, wrong, flagged), least_j, 1)
         variance = max(share * (1 - share) * chance, abs(net) / n) + baseline.variances[flagged - 1]
         # Imputing passes on a - b of a move, and of its noise.
         a, b = (mix[s] @ wrong[s] / mix[s].sum() for s in (slice(flagged), slice(flagged, None)))
-        return (then - now) @ wrong + net * slope + noise * variance**0.5 * (slope - (a - b))
+        unchanged = (then / kept - now) @ wrong
+        return unchanged + net * slope + noise * variance**0.5 * (slope - (a - b))
 
     if not lean:
         return (by(1) + by(2)) / 2
