@@ -148,7 +148,9 @@ def stand(
     by_rate = {each.rate: each for each in sorted(contracts, key=lambda each: not each.slice)}
     rates = {s.rate: measure(each, by_rate.get(s.rate)) for s, each in counts.items() if not s.by}
     if standings:
-        worst = min(standings, key=lambda each: (each.state.rank, -(each.breach_probability or 0)))
+        breached = (each for each in standings if each.state is State.BREACHED)
+        first = min(standings, key=lambda each: each.state.rank)
+        worst = max(breached, key=lambda each: each.breach_probability or 0, default=first)
         state, reason = worst.state, worst.reason
         if worst.contract.slice and state is not State.BLIND:
             reason = f"{worst.contract.scope}: {reason}"

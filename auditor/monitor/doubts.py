@@ -36,7 +36,7 @@ from auditor.model import RunSummary
 from auditor.monitor.window import Window, tally_of
 
 _NEWEST_CHECKED = 100
-_CLEARLY = 0.99
+_CLEARLY = 0.95
 _BOUNDS_ON_DECLINING = ((I_DONT_KNOW_RATE, "max"), (CORRECT_RATE, "min"))
 
 

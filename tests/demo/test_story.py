@@ -58,7 +58,7 @@ def test_the_readmes_commands_work_as_they_are_written(project, terminal):
     assert "Verdict" in terminal("auditor probe demo").stdout
 
     terminal(ack.replace("KEY", opened["link"], 1))
-    wait_until(lambda: daemon.standing("demo")["incidents"][0]["acknowledged_by"] == "Ada")
+    wait_until(lambda: daemon.standing("demo")["incidents"][0]["acknowledged_by"] == "on-call")
     terminal(mend)
     daemon.stop()
     assert len(events(daemon, "incident_opened")) == 1
