@@ -404,7 +404,7 @@ def test_a_regression_after_a_corrected_page_pages_again(bot):
     Person(bot).work()
     assert [each.closed_as for each in bot.run()] == ["corrected"]
     assert bot.run(4) == []
-    assert [each.status for each in bot.run(4, replies(range(75), range(0, 300, 5)))] == ["firing"]
+    assert [each.status for each in bot.run(4, replies(range(75), range(0, 300, 7)))] == ["firing"]
 
 
 @pytest.mark.parametrize("is_real", [False, True])
