@@ -7,28 +7,21 @@ from functools import partial
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Move, Rule, Transition
 from auditor.contracts.rates import (
-    Count,
     Unseen,
     count_before_marks,
     count_declines,
     observe,
-    tally_as_judged,
 )
 from auditor.contracts.recovery import Fault
 from auditor.contracts.reviews import carried_threshold
-from auditor.contracts.unsure import Share, next_usual, unsure_share
+from auditor.contracts.unsure import next_usual, unsure_share
 from auditor.contracts.watch import Watch
-from auditor.model import ClosedAs, Topic, Verdict
+from auditor.model import ClosedAs, Topic
 from auditor.monitor.change import Change, EndedRun, Paging
-from auditor.monitor.doubts import allows_declining, hidden
+from auditor.monitor.corrections import CORRECTED, is_cleared, is_corrected, with_marks_noted
+from auditor.monitor.doubts import hidden, out_of_sight
 from auditor.monitor.window import Window
 from auditor.stats.percent import setting_percent
-
-_CORRECTED = Transition(
-    Move.CLOSES,
-    "Corrected, and not recovered: people's marks, or their changes to the hold-out, put the rate "
-    "within its bound. No change in the target accounts for it.",
-)
 
 
 def decide_breaches(window: Window, run: EndedRun, paging: Paging) -> Iterator[Change]:
@@ -44,14 +37,14 @@ def decide_breaches(window: Window, run: EndedRun, paging: Paging) -> Iterator[C
             fault = faults.get(scope) or _fault(window, contract)
             faults[scope] = fault.after(_gone_well(run.new, contract))
         transition = _advance(window, run, contract, rule, is_open)
-        is_corrected = is_open and _is_corrected(window, contract, faults[scope])
+        by_people = is_open and is_corrected(window, contract, faults[scope])
         # Marks are no new trials, so there is no streak of runs to wait for.
-        if is_corrected and _is_cleared(window, contract, rule):
-            transition = _CORRECTED
+        if by_people and is_cleared(window, contract, rule):
+            transition = CORRECTED
         if not transition:
             continue
         if transition.move is Move.CLOSES:
-            closing = _CORRECTED if is_corrected else transition
+            closing = CORRECTED if by_people else transition
             yield _closing(window, contract, closing, paging[Topic.breach(scope)])
             del faults[scope]
         else:
@@ -85,73 +78,17 @@ def _advance(
         uncached=partial(window.count_uncached, contract)
         if is_guarded and not contract.first_ask
         else None,
-        hidden=partial(_out_of_sight, window, contract),
+        hidden=partial(out_of_sight, window, contract),
     )
     window.watches[scope], change = step.advance(replace(watch, usual_unsure=usual, judge=judge))
     return change
-
-
-def _out_of_sight(window: Window, contract: Contract, newest: int) -> float:
-    failed, declined = hidden(window, contract, newest)
-    return failed + (0 if declined and allows_declining(window, contract) else declined)
-
-
-def _is_cleared(window: Window, contract: Contract, rule: Rule) -> bool:
-    """Say whether a breach has become unlikely, even if what has gone out of sight is bad.
-
-    The contract need not still hold: each answer that is newer than the marks widens its interval.
-    """
-    count = window.count_for(contract, window.cut(contract.scope))
-    is_unlikely = (
-        contract.follows_marks(count)
-        and count.n >= contract.min_queries
-        and (contract.breach_probability(count) or 0) < 1 - contract.level
-    )
-    if not (contract.is_holding(count) or (is_unlikely and not rule.is_unproven)):
-        return False
-    unseen = _out_of_sight(window, contract, count.n + count.failed)
-    share = contract.estimate(count).k / count.n
-    return contract.allows(share + unseen if contract.bound == "max" else share - unseen)
 
 
 def _fault(window: Window, contract: Contract) -> Fault:
     since, among = window.against(contract, window.cut(contract.scope))
     bad = [e.key for e in since if observe(contract.rate, e.outcome) is (contract.bound == "max")]
     fault = Fault.of(contract, window.tally_since(None, contract.slice), bad, among)
-    judged, counted = _bad_answers(window, contract)
-    marks, setup = _bad_marks(window, contract), window.memory.setup
-    return fault._replace(judged=judged, counted=counted, bad_marks=marks, setup=setup)
-
-
-def _bad_answers(window: Window, contract: Contract) -> tuple[Share | None, float]:
-    """Count what goes against a contract before people's marks, and give its share after them."""
-    is_unproven = window.terms.contracts[contract].is_unproven
-
-    def bad(count: Count) -> int:
-        k = contract.at_best(count).k
-        return (k if contract.bound == "max" else count.n - k) + count.unsure * is_unproven
-
-    judged = count_before_marks(contract.rate, window.tally_for(contract))
-    marked = contract.estimate(window.count_for(contract, window.cut(contract.scope)))
-    return (bad(judged), judged.n) if judged.n else None, bad(marked) / max(marked.n, 1)
-
-
-def _bad_marks(window: Window, contract: Contract) -> tuple[int, int]:
-    tally = tally_as_judged(contract.rate, window.tally_for(contract))
-    current = sum(
-        n for each, n in tally.items() if each.judged and each.verdict is not Verdict.CORRECT
-    )
-    return window.bad_marks(contract.rate), current
-
-
-def _is_corrected(window: Window, contract: Contract, fault: Fault) -> bool:
-    # Under another setup, every query may have a new key.
-    edited = sum(map(window.has_left, fault.queries)) if fault.setup == window.memory.setup else 0
-    if fault.rests_on_marks and not edited:
-        return fault.has_lost_its_marks(*_bad_marks(window, contract))
-    judged, counted = _bad_answers(window, contract)
-    most = contract.threshold if contract.bound == "max" else 1 - contract.threshold
-    return bool(judged and fault.is_corrected(most, judged, counted, edited))
+    return with_marks_noted(fault, window, contract)
 
 
 def _gone_well(new: Window, contract: Contract) -> set[int]:
@@ -179,6 +116,6 @@ def _closing(
     elif declined and not contract.allows(share + declined):
         why = "the target declines where it used to answer, within its contract on that."
     else:
-        how = ClosedAs.CORRECTED if transition is _CORRECTED else ClosedAs.RECOVERED
+        how = ClosedAs.CORRECTED if transition is CORRECTED else ClosedAs.RECOVERED
         return Change(transition, contract, closed_as=how)
     return Change(transition, contract).without_recovery(why)

@@ -80,6 +80,12 @@ def hidden(window: Window, contract: Contract, newest: int) -> tuple[float, floa
     )
 
 
+def out_of_sight(window: Window, contract: Contract, newest: int) -> float:
+    """Return the share of the newest trials that must count as bad, as it may hide the fault."""
+    failed, declined = hidden(window, contract, newest)
+    return failed + (0 if declined and allows_declining(window, contract) else declined)
+
+
 def allows_declining(window: Window, contract: Contract) -> bool:
     """Say whether another contract bounds the declines on the same queries, and holds."""
     return any(
