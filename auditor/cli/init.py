@@ -13,7 +13,7 @@ from auditor.errors import InputError
 from auditor.printable import printable
 
 _ROLES = ("query", "expected", "id", "answerable", "is_impossible")
-_HOLDOUT_KEYS = ("encoding", "sheet", "records", "separator")
+_HOLDOUT_KEYS = ("encoding", "sheet", "records", "separator", "dates")
 _FILE = click.Path(path_type=Path)
 
 
@@ -64,6 +64,16 @@ _FILE = click.Path(path_type=Path)
 )
 @click.option("--records", metavar="PATH", help="Where the rows of nested JSON are.")
 @click.option("--separator", metavar="TEXT", help="Splits a cell into several right answers.")
+@click.option(
+    "--dates",
+    type=click.Choice(["day_first", "month_first", "as_written"]),
+    help="How to read a right answer such as 3/4/2019.",
+)
+@click.option(
+    "--serial-dates",
+    type=click.Choice(["true", "false"]),
+    help="Whether a right answer such as 43528 is a spreadsheet's date.",
+)
 @click.option("--encoding", metavar="NAME", help="The hold-out's. Default: utf-8.")
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
 @click.option("--no-references", is_flag=True, help="The hold-out has no right answers.")
@@ -103,6 +113,8 @@ def init(
     name = "bot" if name is None else name
     require_free(path)
     reading: dict[str, Any] = {key: literal(flags[key]) for key in _HOLDOUT_KEYS if flags[key]}
+    if flags["serial_dates"]:
+        reading["serial_dates"] = flags["serial_dates"] == "true"
     if flags["columns"]:
         reading["fields"] = {role: literal(text) for role, text in map(_column, flags["columns"])}
 

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from auditor.holdout.also_accepted import accepted_text
 from auditor.holdout.collection import Holdout
-from auditor.holdout.columns import ALSO_ACCEPTED, Layout, Needs
+from auditor.holdout.columns import Layout, Needs
+from auditor.holdout.dates import may_be_unsettled
 from auditor.holdout.fix import Fix
+from auditor.holdout.foreign import translated
+from auditor.holdout.names import ALSO_ACCEPTED
 from auditor.holdout.promoted import PROMOTED_FROM
 from auditor.holdout.queries import make_query
 from auditor.holdout.rows import Row
@@ -22,7 +25,11 @@ def added_row(
     plain = shape_of(holdout, settings, needs)
     values: dict[str, object] = {"id": fix.row_id, "query": fix.query, "must_pass": True}
     is_split = settings.separator and settings.separator in fix.reference
-    if is_split or not (plain.fits(fix.reference) and fix.reference.isprintable()):
+    if (
+        is_split
+        or may_be_unsettled(fix.reference)
+        or not (plain.fits(fix.reference) and fix.reference.isprintable())
+    ):
         more = [fix.reference, *more]
     else:
         values["expected"] = fix.reference
@@ -38,7 +45,7 @@ def added_row(
 
 
 def added_query(fix: Fix, holdout: Holdout, settings: HoldoutSettings, needs: Needs) -> Query:
-    row = added_row(fix, holdout, settings, needs)
+    row = translated(added_row(fix, holdout, settings, needs), settings.fields, needs)
     layout = Layout(row, settings.fields, needs)
-    query = make_query(row, layout, settings.separator)
+    query = make_query(row, layout, settings)
     return query._replace(slices=Slicer().slices(row, layout.slices))

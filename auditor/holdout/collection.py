@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from auditor.holdout.canary import ID, MARK
-from auditor.holdout.columns import ABSENT, USUAL_NAMES, Layout, Needs, list_columns
+from auditor.holdout.columns import ABSENT, Layout, Needs, list_columns
+from auditor.holdout.dates import SET_THE_ORDER, has_two_way_date
 from auditor.holdout.fix import Overlay
+from auditor.holdout.foreign import translated
+from auditor.holdout.names import OWN_NAMES
 from auditor.holdout.queries import make_query
 from auditor.holdout.rows import Row, RowError
 from auditor.holdout.slices import Slicer
@@ -33,6 +36,13 @@ _HELD_BACK = "rows from `auditor promote` are not asked until they have a refere
 _LOOKS_LIKE_LIST = (
     "references that look like lists are taken as one answer; "
     "write `a|b`, and set `holdout.separator`"
+)
+_TWO_WAY_DATE = (
+    f"references with a date whose day or month may be first match only that text. {SET_THE_ORDER}"
+)
+_OLD_ANSWER = (
+    "it has only an `answer`, which in other rows is the bot's own and stands beside a reference. "
+    "Name the column of references in `holdout.fields.expected`."
 )
 
 
@@ -94,14 +104,22 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
     notes, slicer = _RowWarnings(), Slicer()
     unseen_roles = {role for role, name in settings.fields if name}
     first_row = Row(0)
-    for row in rows:
+    answers_taken, answers_passed_over = None, False
+    for filed in rows:
+        row = translated(filed, settings.fields, needs)
         if (layout := layouts.get(shape := (row.columns, row.levels))) is None:
-            first_row = first_row if layouts else row._replace(cells=(), source=None)
+            first_row = first_row if layouts else _as_form(row)
             layout = layouts[shape] = Layout(row, settings.fields, needs)
+            answers_taken = answers_taken or (row if layout.takes_answers else None)
+            answers_passed_over |= layout.passes_over_answers
+            if answers_taken and answers_passed_over:
+                raise RowError(answers_taken, _OLD_ANSWER)
+        for note in row.notes:
+            notes.add(note, row)
         if unseen_roles:
             unseen_roles -= {r for r, get in layout.roles.items() if get(row.cells) is not ABSENT}
         is_promoted = layout.promoted_from and layout.promoted_from(row.cells)
-        query = make_query(row, layout, settings.separator)
+        query = make_query(row, layout, settings)
         if is_promoted and query.expects is Expectation.UNKNOWN and not _brings_checks(query):
             held_back.append(query)
             notes.add(_HELD_BACK, row)
@@ -128,6 +146,8 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
                 notes.add(_NO_REFERENCE, row)
         elif query.references and query.references[0].startswith(('["', "['")):
             notes.add(_LOOKS_LIKE_LIST, row)
+        if not settings.dates and any(map(has_two_way_date, query.references)):
+            notes.add(_TWO_WAY_DATE, row)
 
     if canaries and not queries:
         raise RowError(
@@ -160,10 +180,12 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
         raise RowError(0, f"nothing matches {min(unseen)}. Correct the name.", found)
     # A file of nothing but unanswerable queries needs no references.
     if needs.references and notes.counts[_NO_REFERENCE] and not any(q.references for q in kept):
+        brought = sorted({name for q in kept for part in q.parts for name in part.checks})
+        checked_by = "".join(f" Its own checks give `{n}_failure_rate`." for n in brought[:1])
         raise RowError(
             0,
             "the contracts need references, and no row has one. Call their column one of "
-            f"{', '.join(USUAL_NAMES['expected'])}, or set `holdout.fields.expected`.",
+            f"{', '.join(OWN_NAMES['expected'])}, or set `holdout.fields.expected`.{checked_by}",
             found,
         )
     warnings = [f"{settings.path}: {each}" for each in (*notes.warnings(), *slicer.warnings())]
@@ -176,6 +198,10 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
         held_back=held_back,
         first_row=first_row,
     )
+
+
+def _as_form(row: Row) -> Row:
+    return row._replace(cells=(), source=None, filed=row.filed and _as_form(row.filed))
 
 
 def _brings_checks(query: Query) -> bool:

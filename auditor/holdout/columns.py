@@ -6,6 +6,15 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
 
+from auditor.holdout.names import (
+    ALSO_ACCEPTED,
+    ANSWERS,
+    OWN_NAMES,
+    USUAL_NAMES,
+    like_a_reference,
+    likeliest,
+    sign_of_a_log,
+)
 from auditor.holdout.promoted import PROMOTED_FROM
 from auditor.holdout.rows import Row, RowError, fold
 from auditor.settings.checks import BaseCheck
@@ -13,19 +22,8 @@ from auditor.settings.holdout import FieldSettings
 from auditor.settings.paths import compile_path
 from auditor.settings.template import HISTORY
 
-ALSO_ACCEPTED = "also_accepted"
-USUAL_NAMES = {
-    "query": ("query", "question", "input", "prompt"),
-    "expected": ("expected", "answer", "answers", "ideal", "target", "reference"),
-    "id": ("id",),
-    "answerable": ("answerable",),
-    "is_impossible": ("is_impossible",),
-    "turns": ("turns",),
-    "expected_tools": ("expected_tools",),
-    "checks": ("checks",),
-    "must_pass": ("must_pass",),
-    ALSO_ACCEPTED: (ALSO_ACCEPTED,),
-}
+_WRAPPERS = ("inputs", "conversationturns", "conversation", "messages")
+"""Other tools keep their queries inside these."""
 _REFERENCE_ROLES = [role for role in USUAL_NAMES if role not in ("query", "id", "must_pass")]
 _PRIVATE_ROLES = {
     "query": "query",
@@ -59,6 +57,7 @@ class Needs:
 
 def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:
     names = [name for usual in USUAL_NAMES.values() for name in usual]
+    names += [*_WRAPPERS, "outputs", "__expected", "__expected1"]
     names += [*needs.columns, *needs.slices, *needs.for_judge]
     return set(map(fold, [*names, *filter(None, dict(fields).values())]))
 
@@ -66,7 +65,9 @@ def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:
 def query_names(fields: FieldSettings) -> set[str]:
     """Give the folded names that the query's column may have."""
     named = (
-        {fold(fields.query), *_steps(fields.query)[:1]} if fields.query else USUAL_NAMES["query"]
+        {fold(fields.query), *_steps(fields.query)[:1]}
+        if fields.query
+        else (*USUAL_NAMES["query"], *_WRAPPERS)
     )
     return {*named, fold(fields.turns or "turns")}
 
@@ -86,10 +87,17 @@ class Layout:
         self.names, self.promoted_from = names, self._getter(PROMOTED_FROM)
         self.roles = {role: get for role, name in names.items() if (get := self._getter(name))}
         if not self.roles.keys() & {"query", "turns"}:
-            looked_for = chosen.get("query") or ", ".join(USUAL_NAMES["query"])
+            looked_for = chosen.get("query") or ", ".join(OWN_NAMES["query"])
             raise self._error(f"no query column ({looked_for})", "Set `holdout.fields.query`.")
         if "answerable" in self.roles and "is_impossible" in self.roles:
             raise self._error("both `answerable` and `is_impossible`", "Keep one of them.")
+        self.takes_answers = "expected" not in chosen and fold(names["expected"] or "") in ANSWERS
+        """Whether only a name such as `answer` says that its column holds references."""
+        self.passes_over_answers = not self.takes_answers and any(
+            fold(each) in ANSWERS for each in row.columns
+        )
+        if self.takes_answers:
+            self._refuse_old_answers(taken)
 
         references = [name for role in _REFERENCE_ROLES if (name := names[role])]
         self.values: dict[str, Getter] = {}
@@ -119,6 +127,23 @@ class Layout:
             column: self._slice_getter(column, names) for column in sorted(set(needs.slices))
         }
 
+    def _refuse_old_answers(self, taken: set[str]) -> None:
+        row, answer = self._row, self.names["expected"]
+        levels = row.levels or [0] * len(row.columns)
+        own = [c for c, level in zip(row.columns, levels, strict=True) if not level]
+        if rival := like_a_reference(each for each in own if fold(each) not in taken):
+            raise self._error(
+                f"`{answer}` and `{rival}` could each be the `expected` column",
+                "Choose one with `holdout.fields.expected`.",
+            )
+        if not self.needs.recorded and (sign := sign_of_a_log(own)):
+            raise self._error(
+                f"`{answer}` stands beside `{sign}`, so this seems to be a log of the bot's own "
+                "answers, which are no references",
+                "Add a column `expected` for the right answers, which may be blank. If these are "
+                f"all right, name `{answer}` in `holdout.fields.expected`.",
+            )
+
     def _slice_getter(self, column: str, names: dict[str, str | None]) -> Getter:
         name = names.get(column) or column
         for role, what in _PRIVATE_ROLES.items():
@@ -139,7 +164,7 @@ class Layout:
             for level, column in zip(levels, self._row.columns, strict=True)
             if fold(column) in free and not (level and role == "id")
         ]
-        found = [column for level, column in candidates if level == min(candidates)[0]]
+        found = likeliest(role, [c for level, c in candidates if level == min(candidates)[0]])
         if len(found) > 1:
             raise self._error(
                 f"`{found[0]}` and `{found[1]}` could each be the `{role}` column",

@@ -20,6 +20,11 @@ from auditor.settings.template import as_text
 _CALLS = '[{"name": "find_order", "arguments": {"id": 7}}]'
 _CHECKS = '{"wording": {"type": "text", "contains": "30 days"}}'
 _IS_MARKER = re.compile(r"\$any|\$opt").match
+_DESCRIPTIVE = ("description", "reasoning", "type")
+_OTHER_KEYS = {
+    **dict.fromkeys(("args", "input_parameters", "inputParameters"), "arguments"),
+    "output": "result",
+}
 _ONLY_IN_A_CONFIG = ("python", "rubric")
 
 
@@ -51,6 +56,7 @@ def _call(call: Any, role: str, row: Row) -> ToolCall:
     name = call.get("name") if isinstance(call, dict) else None
     if not (isinstance(name, str) and name.strip()):
         raise RowError(row, f"`{role}` names no tool. Write it like {_CALLS[1:-1]}.")
+    call = _in_our_words(call)
     if unknown := call.keys() - {"name", "arguments", "result"}:
         remedy = "Its keys are: name, arguments, result."
         raise RowError(row, f"`{role}` has the key `{one_line(min(unknown), 40)}`. {remedy}")
@@ -60,6 +66,15 @@ def _call(call: Any, role: str, row: Row) -> ToolCall:
     _require_choices(arguments, f"{role}.arguments", row)
     result = as_text(call["result"]) if "result" in call else None
     return ToolCall(name.strip(), arguments or {}, result)
+
+
+def _in_our_words(call: dict[str, Any]) -> dict[str, Any]:
+    """Rename the keys of a call as Ragas or DeepEval writes it, and drop those that describe it."""
+    kept = {key: each for key, each in call.items() if key not in _DESCRIPTIVE}
+    for theirs, ours in _OTHER_KEYS.items():
+        if theirs in kept and ours not in call and (value := kept.pop(theirs)) is not None:
+            kept[ours] = value
+    return kept
 
 
 def _require_choices(value: Any, role: str, row: Row) -> None:

@@ -19,6 +19,8 @@ _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 def read_rows(settings: HoldoutSettings, wanted: Collection[str]) -> Iterator[Row]:
     """Read a hold-out's rows. `wanted` holds the folded names of the columns to look for."""
     suffix = _suffix(settings.path)
+    if suffix == ".md":
+        raise RowError(0, "Markdown isn't read. Save what its code fence holds as .csv or .json.")
     if suffix not in _DELIMITED + _JSON + _WORKBOOKS:
         raise RowError(0, "unknown kind of file. Save it as .csv, .tsv, .xlsx, .json or .jsonl.")
     if settings.sheet and suffix not in _WORKBOOKS:

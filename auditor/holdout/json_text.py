@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, Self
 
+from auditor.holdout.fence import FENCE, FENCED
 from auditor.holdout.rows import RowError, lines
 from auditor.model import MAX_NESTING
 
 _TOO_DEEP = f"nests deeper than the limit of {MAX_NESTING} levels. Flatten the row."
+_FENCE_WITHIN_LINES = 50
 
 # Files joined end to end carry a byte-order mark at each seam.
 _GAP = re.compile(r"[\s\ufeff]*")
@@ -33,6 +36,9 @@ _DECODER = json.JSONDecoder(
 
 def parse(text: str, *, named_as_lines: bool) -> Iterator[tuple[int, Any]]:
     """Yield each top-level value with its line, which is 0 if the value is the whole file."""
+    for number, line in enumerate(islice(lines(text), _FENCE_WITHIN_LINES), 1):
+        if FENCE.match(line.lstrip()):
+            raise RowError(number, FENCED)
     first = next(filter(None, map(str.strip, lines(text))), "")
     if named_as_lines:
         by_line = first != "{" and not first.startswith("[")

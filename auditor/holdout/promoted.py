@@ -22,4 +22,6 @@ def escaped(text: str) -> str:
 
 def unescaped(row: Row) -> Row:
     """Return a promoted row as it was before it was escaped. JSON never is."""
-    return row._replace(cells=[_ESCAPED.sub("", each) for each in row.cells]) if row.number else row
+    if not row.number:
+        return row
+    return row._replace(cells=[_ESCAPED.sub("", c) if isinstance(c, str) else c for c in row.cells])

@@ -7,13 +7,16 @@ from types import MappingProxyType
 from typing import Any
 
 from auditor.holdout.also_accepted import read_accepted
-from auditor.holdout.columns import ABSENT, ALSO_ACCEPTED, USUAL_NAMES, Getter, Layout
+from auditor.holdout.columns import ABSENT, Getter, Layout
+from auditor.holdout.dates import settled
 from auditor.holdout.demands import read_checks, read_expected_tools, structured
+from auditor.holdout.names import ALSO_ACCEPTED, USUAL_NAMES
 from auditor.holdout.promoted import unescaped
 from auditor.holdout.rows import Row, RowError, fold
 from auditor.holdout.values import cell_text, flag, is_answerable, messages_text, references_in
 from auditor.model import MAX_TURNS, Query
 from auditor.printable import one_line
+from auditor.settings.holdout import HoldoutSettings
 from auditor.settings.template import HISTORY
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
@@ -28,22 +31,22 @@ _TURNS = '[{"query": "Do you ship abroad?", "expected": "Yes"}, {"query": "To Pe
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
 
 
-def make_query(row: Row, layout: Layout, separator: str | None) -> Query:
+def make_query(row: Row, layout: Layout, settings: HoldoutSettings) -> Query:
     if layout.promoted_from and layout.promoted_from(row.cells):
         row = unescaped(row)
     cells = {role: get(row.cells) for role, get in layout.roles.items()}
     query_id, values = cell_text(cells.get("id")).strip() or None, _present(row, layout.values)
     for_judge = _present(row, layout.for_judge) if layout.for_judge else _NONE
     if cells.keys().isdisjoint(_FURTHER_ROLES):
-        text, references, answerable = _question(cells, separator, row)
+        text, references, answerable = _question(cells, settings, row)
         key = _key([query_id, sorted(references), answerable, values])
         return Query(key, query_id, text, references, answerable, values, (), for_judge)
     must_pass = flag(cells, "must_pass", row) or False
     blank = Query(0, query_id, "", (), True, values, (), for_judge, must_pass=must_pass)
     if (turns := structured(cells.get("turns"), "turns", _TURNS, row)) not in (None, []):
-        query = _with_turns(blank, cells, turns, separator, row, layout)
+        query = _with_turns(blank, cells, turns, settings, row, layout)
     else:
-        query = _asking(blank, cells, separator, row, layout)
+        query = _asking(blank, cells, settings, row, layout)
     return query._replace(key=_key(_identity(query)))
 
 
@@ -82,7 +85,7 @@ def _identity(query: Query) -> list[Any]:
 
 
 def _question(
-    cells: dict[str, Any], separator: str | None, row: Row, within: str = ""
+    cells: dict[str, Any], settings: HoldoutSettings, row: Row, within: str = ""
 ) -> tuple[str, tuple[str, ...], bool]:
     asked = cells.get("query")
     text = asked if type(asked) is str else messages_text(asked) or cell_text(asked)
@@ -92,7 +95,8 @@ def _question(
         raise RowError(row, "the query is blank. Write it, or delete the row.")
     if not is_answerable(cells, row):
         return text, (), False
-    references = references_in(cells.get("expected"), separator, row)
+    references = references_in(cells.get("expected"), settings.separator, row)
+    references = settled(references, text, settings, row)
     if ALSO_ACCEPTED in cells:
         more = read_accepted(cells[ALSO_ACCEPTED], row, within)
         references = tuple(dict.fromkeys(references + more))
@@ -102,13 +106,13 @@ def _question(
 def _asking(
     base: Query,
     cells: dict[str, Any],
-    separator: str | None,
+    settings: HoldoutSettings,
     row: Row,
     layout: Layout,
     within: str = "",
 ) -> Query:
     """Make the query of a row, or of one turn, from what it asks and demands."""
-    text, references, answerable = _question(cells, separator, row, within)
+    text, references, answerable = _question(cells, settings, row, within)
     needs = layout.needs
     if not needs.recorded and (lacking := set(needs.columns) - {HISTORY, *base.values}):
         problem = f"no column for the placeholder {{{{{min(lacking)}}}}}"
@@ -124,7 +128,12 @@ def _asking(
 
 
 def _with_turns(
-    base: Query, cells: dict[str, Any], turns: Any, separator: str | None, row: Row, layout: Layout
+    base: Query,
+    cells: dict[str, Any],
+    turns: Any,
+    settings: HoldoutSettings,
+    row: Row,
+    layout: Layout,
 ) -> Query:
     if not isinstance(turns, list):
         raise RowError(row, f"`turns` is no list. Write it like {_TURNS}.")
@@ -146,7 +155,7 @@ def _with_turns(
         own = shared._replace(
             values=sent, for_judge={**base.for_judge, **{n: given[n] for n in read if n in given}}
         )
-        asked.append(_asking(own, given, separator, row, layout, f"turns[{index}]."))
+        asked.append(_asking(own, given, settings, row, layout, f"turns[{index}]."))
     return _conversation(base._replace(values=values), asked)
 
 

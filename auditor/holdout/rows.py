@@ -28,6 +28,15 @@ class Row(NamedTuple):
     """In nested JSON, how far above the row each column was found."""
     source: Any = None
     """In JSON, the object that it was read from."""
+    filed: "Row | None" = None
+    """The row as the file has it, if this one was translated from another tool's form."""
+    notes: tuple[str, ...] = ()
+    """Warnings of what that translation left out."""
+
+    @property
+    def own_columns(self) -> tuple[str, ...]:
+        """The columns that the file has."""
+        return (self.filed or self).columns
 
 
 class RowError(InputError):

@@ -7,8 +7,10 @@ from typing import Any
 
 from auditor.errors import InputError
 from auditor.holdout.collection import Holdout
-from auditor.holdout.columns import USUAL_NAMES, Layout, Needs
+from auditor.holdout.columns import Layout, Needs
+from auditor.holdout.foreign import is_wrapped
 from auditor.holdout.formats import is_workbook
+from auditor.holdout.names import USUAL_NAMES
 from auditor.holdout.promoted import escaped
 from auditor.holdout.rows import Row, fold
 from auditor.holdout.values import messages_text
@@ -35,6 +37,8 @@ class Shape:
     names: Mapping[str, str]
     """For each value of a new row, its name or path in the hold-out."""
     takes_messages: bool
+    is_wrapped: bool
+    """Whether its queries lie inside another tool's structure, which new rows don't have."""
 
     @property
     def added(self) -> list[str]:
@@ -105,7 +109,16 @@ def shape_of(
     names = {key: spelt.get(fold(name), name) for key, name in names.items()}
     asked = next((q.values["query"] for q in holdout if "query" in q.values), None)
     is_table, takes_messages = bool(first.number), bool(messages_text(asked))
-    return Shape(settings, needs, is_table, first.columns, found, names, takes_messages)
+    return Shape(
+        settings,
+        needs,
+        is_table,
+        first.own_columns,
+        found,
+        names,
+        takes_messages,
+        is_wrapped(first, settings.fields),
+    )
 
 
 def _steps(path: str) -> list[str | None]:

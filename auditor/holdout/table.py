@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from auditor.holdout.columns import list_columns
+from auditor.holdout.fence import FENCE, FENCED
 from auditor.holdout.rows import Row, RowError, fold
 
 HEADER_WITHIN_ROWS = 50
@@ -26,6 +27,8 @@ def under_header(records: Iterator[Record], if_too_wide: str) -> Iterator[Row]:
         header.pop()
     columns, width = tuple(header), len(header)
     for line, cells, number, within in records:
+        if FENCE.fullmatch(cells[0]) and not any(cells[1:]):
+            raise RowError(Row(line, number=number, within=within), FENCED)
         if len(cells) != width:
             if any(cells[width:]):
                 raise RowError(

@@ -23,6 +23,8 @@ _PLACE = re.compile(rf"^.*?{re.escape(_PREFIX)}\w+\.yaml:\d+: (?:audits(?:\.[^:]
 _FLAGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"`holdout\.fields\.(\w+)`", r"`--column \1=NAME`"),
     (r"`holdout\.(records|separator|encoding|sheet)`", r"`--\1`"),
+    (r"`holdout\.dates`", "`--dates`"),
+    (r"`holdout\.serial_dates`", "`--serial-dates`"),
     (r"`records: (\".*?\")`", lambda found: f"`--records '{json.loads(found[1])}'`"),
     (r"`tls\.ca_file`", "`--ca-file`"),
     (r"the target's `answer`", "`--answer`"),

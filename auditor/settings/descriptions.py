@@ -78,6 +78,8 @@ _DESCRIPTIONS = {
     "sheet": "The name of a workbook's sheet.",
     "records": "A JSONPath to the rows of nested JSON.",
     "separator": "Splits a reference into several accepted answers.",
+    "dates": "How to read a reference such as 3/4/2019. Unset, such a file is refused.",
+    "serial_dates": "Whether a reference such as 43528 is a date, where the query asks for one.",
     "fields": "For each role, a column's name or a JSONPath into the row.",
     "query": "The column of queries.",
     "expected": "The column of references.",

@@ -1,5 +1,7 @@
 """Where a hold-out is, and how to read it."""
 
+from typing import Literal
+
 from pydantic import Field, field_validator
 
 from auditor.settings.paths import compile_path
@@ -26,6 +28,8 @@ class HoldoutSettings(Section):
     sheet: Name | None = None
     records: Name | None = None
     separator: Name | None = None
+    dates: Literal["day_first", "month_first", "as_written"] | None = None
+    serial_dates: bool | None = None
     fields: FieldSettings = FieldSettings()
     reserve: Share = Field(0, ge=0, lt=1)
 

@@ -98,3 +98,18 @@ def test_a_flawless_target_holds_with_many_unanswerable_queries(folder, serve, u
     assert made["contracts"]["i_dont_know_rate"] == bound
     assert "unanswerable" in made["warnings"][0]
     assert folder.audit()["state"] == "holding"
+
+
+@pytest.mark.parametrize(
+    ("text", "named", "flags"),
+    [
+        ("question,answer,thumbs\nquestion 0,x,up\n", "--column", ["expected=answer"]),
+        ("question,answer\nquestion 0,3/4/2019\n", "--dates", ["day_first"]),
+        ("question,answer\nWhen is question 0,43528\n", "--serial-dates", ["true"]),
+    ],
+)
+def test_an_ambiguous_file_is_refused_with_the_flag_to_pass(folder, serve, text, named, flags):
+    Path("holdout.csv").write_text(text)
+    url = serve(lambda _: {"answer": "I don't know."}).url
+    assert named in folder.refused(url, code=2)
+    folder.made(url, named, *flags)

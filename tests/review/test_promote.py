@@ -260,3 +260,23 @@ def test_escaping_leaves_no_formula_under_any_delimiter_and_is_undone_exactly(te
     for delimiter in ",;\t|":
         rows = csv.reader(io.StringIO(line.getvalue()), delimiter=delimiter)
         assert not [cell for row in rows for cell in row if cell.lstrip(" ").startswith((*"=-+@",))]
+
+
+@pytest.mark.parametrize("header", ["question,answer,ground_truth", "question,answer,__expected"])
+def test_it_appends_to_another_tools_table(service, promote, header):
+    service.project.config.with_name("h.csv").write_text(f"{header}\nA?,old,a\n")
+    promote.configure("h.csv")
+    before = holdout(service).queries
+    complain(service, "New?")
+    promote("--append")
+    assert holdout(service).queries == before
+    assert [each.text for each in holdout(service).held_back] == ["New?"]
+
+
+def test_it_leaves_another_tools_nested_rows_alone(service, promote):
+    row = {"inputs": {"question": "A?"}, "outputs": {"answer": "a"}}
+    service.project.config.with_name("h.jsonl").write_text(json.dumps(row))
+    promote.configure("h.jsonl")
+    complain(service, "New?")
+    assert "another tool's nested form" in promote("--append", code=2)
+    promote()

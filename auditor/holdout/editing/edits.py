@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from auditor.errors import InputError
 from auditor.holdout.additions import added_row
 from auditor.holdout.also_accepted import accepted_text, read_accepted
 from auditor.holdout.collection import Holdout
-from auditor.holdout.columns import ALSO_ACCEPTED, Layout, Needs
+from auditor.holdout.columns import Layout, Needs
 from auditor.holdout.editing.json_text import JsonText
+from auditor.holdout.foreign import translated
 from auditor.holdout.json_text import parse_cell
+from auditor.holdout.names import ALSO_ACCEPTED
 from auditor.holdout.promoted import escaped, unescaped
 from auditor.holdout.queries import make_query
-from auditor.holdout.rows import Row, fold
+from auditor.holdout.rows import Row, fold, place
 from auditor.model import Query
 from auditor.settings.holdout import HoldoutSettings
 
@@ -49,11 +52,19 @@ class Edits:
     def of_rows(self, rows: Iterable[Row]) -> Iterator[tuple[Row, Layout, More | None]]:
         """Yield each row with what it gains: nothing if it is untouched, None if it is removed."""
         layouts: dict[object, Layout] = {}
-        for row in rows:
+        for filed in rows:
+            row = translated(filed, self.settings.fields, self._needs)
             if (layout := layouts.get(shape := (row.columns, row.levels))) is None:
                 layout = layouts[shape] = Layout(row, self.settings.fields, self._needs)
-            key = make_query(row, layout, self.settings.separator).key
-            yield row, layout, self._changed.get(key, ())
+            query = make_query(row, layout, self.settings)
+            more = self._changed.get(query.key, ())
+            if more and query.turns and layout.roles["turns"](row.cells) not in filed.cells:
+                raise InputError(
+                    f"{place(self.settings.path, row)}: this conversation has another tool's form, "
+                    "with no place for an accepted answer. Undo that fix, or write the row with "
+                    "`turns` of `query` and `expected`."
+                )
+            yield row, layout, more
 
     def of_table(self, rows: Iterable[Row]) -> TableEdits:
         header: list[str] = []
@@ -66,7 +77,7 @@ class Edits:
             return header.index(name) if name in header else [*map(fold, header)].index(fold(name))
 
         for row, layout, more in self.of_rows(rows):
-            header, width = header or [*row.columns], len(row.columns)
+            header, width = header or [*row.own_columns], len(row.own_columns)
             if more is None:
                 changed[row.number], lines[row.line] = None, row.number
             elif more:

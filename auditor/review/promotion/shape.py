@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from auditor.holdout import fold
-from auditor.holdout.columns import USUAL_NAMES
+from auditor.holdout.names import USUAL_NAMES
 from auditor.holdout.promoted import PROMOTED_FROM
 from auditor.holdout.shape import MOST_CELL_CHARS, ROLES, Shape, shape_of
 from auditor.ingest.grading import slice_value

@@ -36,6 +36,8 @@ def why_not_appendable(shape: Shape) -> str | None:
         return "saving a workbook again could lose its formulas' results, charts or macros"
     if shape.settings.records:
         return "its rows are nested, and would inherit the fields of wherever they were put"
+    if shape.is_wrapped:
+        return "its rows have another tool's nested form, and that tool couldn't read the new ones"
     return None
 
 

@@ -16,6 +16,7 @@ from auditor.files import read_text
 from auditor.holdout.canary import Canary
 from auditor.holdout.columns import ABSENT, Layout, Needs, wanted_names
 from auditor.holdout.delimited import find_header
+from auditor.holdout.foreign import is_wrapped, translated
 from auditor.holdout.formats import read_rows
 from auditor.holdout.queries import make_query
 from auditor.holdout.rows import MAX_FILE_MIB, Row, RowError, place_in_text
@@ -116,6 +117,12 @@ def _model_row(
 ) -> tuple[Row, Callable[[Canary], Sequence[Any]]]:
     """Find the first row that has a place for a reference, and a way to fill one like it."""
     for row in read_rows(settings, wanted_names(settings.fields, needs)):
+        if is_wrapped(translated(row, settings.fields, needs), settings.fields):
+            raise RowError(
+                0,
+                "its rows have another tool's nested form, which a canary can't be given. Set "
+                f"`holdout.fields` to the paths of the query and the reference. {_ELSEWHERE}",
+            )
         layout = Layout(row, settings.fields, needs)
         if "expected" in layout.roles and layout.roles["expected"](row.cells) is not ABSENT:
             break
@@ -125,7 +132,7 @@ def _model_row(
         )
 
     cells, trial = partial(_fill, row, layout, settings), Canary.mint()
-    read = make_query(row._replace(cells=cells(trial)), layout, settings.separator)
+    read = make_query(row._replace(cells=cells(trial)), layout, settings)
     if (read.text, read.references) != (trial.question, (trial.secret,)):
         raise RowError(
             0, f"a row can't be made to fit `holdout.fields`. Simplify its paths. {_ELSEWHERE}"
