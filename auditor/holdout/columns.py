@@ -197,7 +197,7 @@ class Layout:
         return get
 
     def _error(self, problem: str, remedy: str) -> RowError:
-        return RowError(self._row, f"{problem}. {remedy}", list_columns(self._row.columns))
+        return RowError(self._row, f"{problem}. {remedy}", list_columns(self._row.own_columns))
 
 
 def list_columns(columns: Collection[str]) -> str:

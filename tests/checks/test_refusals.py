@@ -69,7 +69,7 @@ def test_an_unknown_rate_is_refused_with_the_nearest(project, serve, rate):
         ({"turns": [{"query": "a", "expected_tools": 1}]}, "`turns[0].expected_tools` is no list"),
         ({"expected_tools": "[{'name': 'f'}]"}, "Write it with straight double quotes"),
         ({"expected_tools": [{"arguments": {}}]}, "`expected_tools[0]` names no tool"),
-        ({"expected_tools": [{"name": "f", "args": {}}]}, "has the key `args`"),
+        ({"expected_tools": [{"name": "f", "argz": {}}]}, "has the key `argz`"),
         ({"expected_tools": [{"name": "f", "arguments": [1]}]}, "arguments` is no object"),
         ({"expected_tools": [lookup({"$any": []})]}, "has a faulty choice"),
         ({"expected_tools": [lookup(1)] * 65}, "past the limit of 64 calls"),

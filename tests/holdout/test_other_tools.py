@@ -248,6 +248,12 @@ def test_an_assertion_that_cannot_be_carried_is_only_warned_of(load, assertion, 
     assert "left out" in holdout.warnings[0]
 
 
+def test_the_only_variable_is_the_query(load):
+    assert load(f"body,__description,__expected\n{Q},d,Lima\n").queries[0].text == Q
+    with pytest.raises(InputError, match=r"holdout\.fields\.query"):
+        load(f"language,body,__expected\nFrench,{Q},Lima\n")
+
+
 def test_bare_values_in_a_named_column_keep_their_keys(load):
     found = asserting(load, "Lima", fields={"expected": "__expected"}).queries
     assert found[0].key == load(f"query,expected\n{Q},Lima\n").queries[0].key

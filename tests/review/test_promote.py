@@ -278,5 +278,5 @@ def test_it_leaves_another_tools_nested_rows_alone(service, promote):
     service.project.config.with_name("h.jsonl").write_text(json.dumps(row))
     promote.configure("h.jsonl")
     complain(service, "New?")
-    assert "another tool's nested form" in promote("--append", code=2)
+    assert "another tool's form" in promote("--append", code=2)
     promote()

@@ -6,7 +6,8 @@ from typing import Any
 
 from auditor.holdout.foreign.assertions import Assertion, parse, text_terms
 from auditor.holdout.foreign.translation import Translation, opened
-from auditor.holdout.names import ANSWERS
+from auditor.holdout.names import ANSWERS, USUAL_NAMES
+from auditor.holdout.promoted import PROMOTED_FROM
 from auditor.holdout.rows import fold
 from auditor.holdout.values import cell_text
 
@@ -31,6 +32,19 @@ def read(row: Translation) -> None:
         row.supply("expected", demands.references)
     if checks := demands.checks():
         row.add_checks(checks)
+    if len(variables := _variables(row)) == 1 and row.lacks("turns"):
+        row.supply("query", row.get(variables[0]))
+
+
+def _variables(row: Translation) -> list[str]:
+    """List the prompt's variables. Those from a query's column on are ours, for added rows."""
+    names = [*map(fold, row.row.columns)]
+    queries = [at for at, name in enumerate(names) if name in USUAL_NAMES["query"]]
+    if queries and PROMOTED_FROM not in names:
+        return []
+    ours = {name for usual in USUAL_NAMES.values() for name in usual}
+    theirs = names[: queries[0]] if queries else names
+    return [name for name in theirs if name and name[0] != "_" and name not in ours]
 
 
 class _Demands:
@@ -71,7 +85,7 @@ class _Demands:
         elif kind == "is-json" and isinstance(schema := opened(value or {}), dict):
             self._others["is_json"] = {"type": "json", "schema": schema}
         elif kind == "latency" and assertion.threshold:
-            self._others["in_time"] = {"type": "latency", "max": float(assertion.threshold) / 1000}
+            self._others["in_time"] = {"type": "latency", "max": f"{assertion.threshold}ms"}
         else:
             return bool(terms)
         return True

@@ -37,7 +37,7 @@ def why_not_appendable(shape: Shape) -> str | None:
     if shape.settings.records:
         return "its rows are nested, and would inherit the fields of wherever they were put"
     if shape.is_wrapped:
-        return "its rows have another tool's nested form, and that tool couldn't read the new ones"
+        return "its rows have another tool's form, and that tool couldn't read the new ones"
     return None
 
 

@@ -120,7 +120,7 @@ def _model_row(
         if is_wrapped(translated(row, settings.fields, needs), settings.fields):
             raise RowError(
                 0,
-                "its rows have another tool's nested form, which a canary can't be given. Set "
+                "its rows have another tool's form, which a canary can't be given. Set "
                 f"`holdout.fields` to the paths of the query and the reference. {_ELSEWHERE}",
             )
         layout = Layout(row, settings.fields, needs)

@@ -10,6 +10,7 @@ from tests.holdout.test_other_tools import bedrock, lines, table
 SHAPES = {
     "ragas": lambda q: {"question": q, "answer": "old", "ground_truths": ["x"]},
     "promptfoo": lambda q: {"question": q, "__expected": "x", "__expected1": "contains: x"},
+    "variable": lambda q: {"body": q, "__expected": "x"},
     "langsmith": lambda q: {"inputs": json.dumps({"q": q}), "outputs": json.dumps({"a": "x"})},
     "exported": lambda q: {"input_question": q, "output_answer": "x"},
     "bedrock": lambda q: {"conversationTurns": [bedrock(q, "x")]},
