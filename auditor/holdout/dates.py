@@ -11,6 +11,7 @@ _PART = r"(0?[1-9]|1[0-2])"
 _DATE = re.compile(
     rf"(?<![\w/.-]){_PART}([-/.]){_PART}\2([12]\d{{3}}|(?<=/)\d\d)(?![-/.]?\w)", re.ASCII
 )
+_has_a_middle = re.compile(r"[-/.]\d\d?[-/.]").search  # Every reference meets this quick test.
 _SERIAL = re.compile(r"([1-5]\d{4})(\.0+)?", re.ASCII)
 _ASKS_A_DATE = re.compile(
     r"(^|[.?!,:] )\W*((since|until|by|from) )?(when|wann|quand|cuándo|quando)\b"
@@ -34,11 +35,13 @@ def settled(
 
 
 def may_be_unsettled(reference: str) -> bool:
-    return bool(_DATE.search(reference) or _SERIAL.fullmatch(reference))
+    return bool(_has_a_middle(reference) or _SERIAL.fullmatch(reference))
 
 
 def has_two_way_date(reference: str) -> bool:
     """Say whether the judges can't tell a date's day from its month. With dots, the day leads."""
+    if not _has_a_middle(reference):
+        return False
     return any(at[2] != "." and int(at[1]) != int(at[3]) for at in _DATE.finditer(reference))
 
 
