@@ -6,6 +6,7 @@ from typing import Any
 
 from auditor.holdout.number_formats import literal, sections, show_number
 
+MOST_CELL_CHARS = 30_000  # A spreadsheet's cell holds 32,767.
 # How a workbook writes a control character, or an underscore that would look like one.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005F)_")
 _LINE_END = re.compile(r"\r\n?")
@@ -17,10 +18,20 @@ _REGIONAL = re.compile(r"mm-dd-yy$|m/d/yy h:mm$|\[\$-(F800|F400|x-sys)", re.I)
 _OTHER_LANGUAGE = re.compile(r"\[\$-(?![0-9a-f]*09\]|en)[^\]]*\].*(mmm|ddd)", re.I)
 
 
+def with_line_feeds(text: str) -> str:
+    """End each line with a line feed, as every reader of a hold-out does."""
+    return _LINE_END.sub("\n", text)
+
+
+def cut_to_fit(text: str) -> str:
+    """Cut a text that is too long for a cell, and say so at its end."""
+    return text if len(text) <= MOST_CELL_CHARS else text[:MOST_CELL_CHARS] + " [cut]"
+
+
 def show_cell(value: Any, code: str) -> str:
     """Write a cell's value as its number format, `code`, shows it."""
     if isinstance(value, str):
-        return _LINE_END.sub("\n", _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)).strip()
+        return with_line_feeds(_ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)).strip()
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):

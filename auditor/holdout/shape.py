@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from auditor.errors import InputError
+from auditor.holdout.cells import MOST_CELL_CHARS, with_line_feeds
 from auditor.holdout.collection import Holdout
 from auditor.holdout.columns import Layout, Needs
 from auditor.holdout.foreign import is_wrapped
@@ -19,7 +20,6 @@ from auditor.settings.template import HISTORY
 
 ROLES = ("id", "query", "expected", "must_pass")
 """Those that every new row has."""
-MOST_CELL_CHARS = 30_000  # A spreadsheet's cell holds 32,767.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LIKE_AN_ESCAPE = re.compile(r"_x00[01][0-9A-Fa-f]_|x005F_")
 _STEP = re.compile(r"""\.?([^$.\[\]'"*]+)|\[['"]([^'"]+)['"]\]|\[[*0]\]""")
@@ -68,7 +68,7 @@ class Shape:
         named = {fold(self.names[key]): each for key, each in values.items()}
         found = (named.get(fold(column), "") for column in self.header)
         texts = (str(each).lower() if isinstance(each, bool) else each for each in found)
-        return [escaped(self._encodable(re.sub(r"\r\n?", "\n", each).strip())) for each in texts]
+        return [escaped(self._encodable(with_line_feeds(each).strip())) for each in texts]
 
     def record(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Write a row of JSON."""

@@ -144,7 +144,7 @@ class LiveWindow(Window):
     ) -> Iterator[Entry]:
         """Yield only answers whose text is there. Common ones are found by trying numbers."""
         kinds = {k: n for k, n in self.kinds(cut, None).items() if is_wanted(self.outcome(k))}
-        numbers = range(max(self.ledger.floor, cut.position if cut else 0), self.ledger.taken + 1)
+        numbers = self._numbers_since(cut)
         order = (numbers[at] for at in shuffled(len(numbers), chance))
         tries: Iterable[Sequence[int]] = iter(lambda: [*islice(order, _TRIED_AT_ONCE)], [])
         if sum(kinds.values()) * _RARE_ONE_IN < len(numbers):
@@ -215,7 +215,7 @@ class LiveWindow(Window):
         return counting.read_newest(
             self._transaction,
             self.stored.id,
-            range(max(self.ledger.floor, cut.position if cut else 0), self.ledger.taken + 1),
+            self._numbers_since(cut),
             max(0, min(most, sum(kinds.values()) - skip)),  # Or it would look for more to the end.
             kinds=kinds,
             slice_id=self.slice_ids[part],
@@ -301,6 +301,9 @@ class LiveWindow(Window):
         numbers = [each for each in self.ledger.checked if each in self.ledger.numbers]
         found = counting.read_counted(self._transaction, self.stored.id, numbers)[::-1]
         return Window(self.terms, self.entries_of(found))
+
+    def _numbers_since(self, cut: Place | None) -> range:
+        return range(max(self.ledger.floor, cut.position if cut else 0), self.ledger.taken + 1)
 
     def _with_ids(self, entries: Sequence[Entry]) -> Iterator[Entry]:
         ids = {place: trial.query.id for place, trial in self.trials_at(e.place for e in entries)}

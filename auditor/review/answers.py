@@ -95,7 +95,10 @@ class Answers:
         return store.drawn_verdicts(self.transaction, self.stored.id)  # type: ignore[no-any-return]
 
     def why_unmarkable(self, place: Place, check: str | None) -> str | None:
-        if not (trial := self._as_stored(place)):
+        return self._why_unmarkable(self._as_stored(place), check)
+
+    def _why_unmarkable(self, trial: Trial | None, check: str | None) -> str | None:
+        if not trial:
             return "This answer is no longer stored, so it can't be marked."
         if not isinstance(self.audit, LiveAudit) and trial.query.key not in self.audit.queries:
             return "This answer's row has been edited or flagged, so a mark on it wouldn't count."
@@ -128,12 +131,12 @@ class Answers:
         """
         if verdict not in (GRADE_OF.keys() & VERDICTS if check else VERDICTS):
             raise InputError("Choose one of the verdicts that the page offers.")
-        if why := self.why_unmarkable(place, check):
+        trial = self._as_stored(place)
+        if why := self._why_unmarkable(trial, check):
             raise InputError(why)
         earlier = [given for given, _ in self.given(place, check)]
         if not key and earlier and earlier[-1].marked is verdict:
             return earlier[-1].action_id
-        trial = self._as_stored(place)
         assert trial
         name = f"live answer {place.position:,}"
         if place.run:

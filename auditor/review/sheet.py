@@ -8,6 +8,7 @@ from pathlib import Path
 from auditor.contracts.rates import GRADE_OF
 from auditor.errors import InputError
 from auditor.holdout import place, read_table
+from auditor.holdout.cells import cut_to_fit
 from auditor.holdout.rows import Row, fold
 from auditor.judges.verdict import without_reasoning
 from auditor.model import Trial, Verdict
@@ -31,7 +32,6 @@ _CHECK_MARKS = {
 }
 # Also after `;`, a tab or a line feed, where a spreadsheet set to another separator starts a cell.
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[^\S\t\n"]*+"*+[-+=@＝＋－＠])""")
-_MOST_CELL_CHARS = 30_000  # A spreadsheet's cell holds 32,767.
 
 
 def how_to_mark(check: str | None) -> str:
@@ -101,8 +101,7 @@ def _live_cells(key: str, trial: Trial) -> list[str]:
 
 def _inert(text: str) -> str:
     """Make a text safe for a cell. An apostrophe goes before what would start a formula."""
-    cell = _FORMULA.sub("'", printable(text.replace("\r\n", "\n")))
-    return cell if len(cell) <= _MOST_CELL_CHARS else cell[:_MOST_CELL_CHARS] + " [cut]"
+    return cut_to_fit(_FORMULA.sub("'", printable(text.replace("\r\n", "\n"))))
 
 
 def read_marks(

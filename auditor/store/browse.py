@@ -12,6 +12,12 @@ from auditor.store.database import Transaction
 from auditor.store.schema import audits, evidence, incidents
 from auditor.store.text import storable
 
+_OPEN_THEN_NEWEST = (
+    incidents.c.closed_at.is_not(None),
+    incidents.c.opened_at.desc(),
+    incidents.c.key,
+)
+
 
 class StoredIncident(NamedTuple):
     """An incident, with the notices of both its ends."""
@@ -44,8 +50,7 @@ def keys_starting(transaction: Transaction, start: str, *, most: int) -> Sequenc
     """List the keys of incidents that start so: the open ones first, and then the newest."""
     key = incidents.c.key
     found = sa.select(key).where(key.startswith(storable(start), autoescape=True))
-    order = incidents.c.closed_at.is_not(None), incidents.c.opened_at.desc(), key
-    return transaction.scalars(found.order_by(*order).limit(most)).all()
+    return transaction.scalars(found.order_by(*_OPEN_THEN_NEWEST).limit(most)).all()
 
 
 def newest_incidents(
@@ -53,8 +58,7 @@ def newest_incidents(
 ) -> list[StoredIncident]:
     """Read the named audits' incidents: the open ones first, and then the newest."""
     own = incidents.c.audit_id.in_(sa.select(audits.c.id).where(audits.c.name.in_(names)))
-    order = incidents.c.closed_at.is_not(None), incidents.c.opened_at.desc(), incidents.c.key
-    found = incidents.select().where(own).order_by(*order).offset(skip).limit(most)
+    found = incidents.select().where(own).order_by(*_OPEN_THEN_NEWEST).offset(skip).limit(most)
     return _read(transaction, found)
 
 

@@ -68,7 +68,7 @@ class FormHandlers:
         if not backend.is_ready:
             return _DATABASE_AWAY
         try:
-            actor, did = await write(backend.database, carry_out, about=storable(form["audit"]))
+            actor, did = await write(backend.database, carry_out, about=form["audit"])
             if form["do"] in ("accept", "flag", "add", "undo"):
                 await backend.follow_fixes()
             is_left = not form["queue"] or await asyncio.to_thread(self._give_next, form, visitor)

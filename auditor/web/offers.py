@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from auditor.contracts.rates import JUDGED_RATES, check_of
+from auditor.contracts.rates import check_of, is_graded
 from auditor.ingest.audit import AnyAudit
 from auditor.model import Trial, Verdict
 from auditor.replay.audit import Audit
@@ -46,7 +46,7 @@ class Offers:
         return [None, *markable_checks(audit)] if audit and audit.settings.store_answers else []
 
     def has_queue_for(self, rate: str | None) -> bool:
-        return (rate in JUDGED_RATES or bool(check_of(rate))) and check_of(rate) in self.queues
+        return rate is not None and is_graded(rate) and check_of(rate) in self.queues
 
     def has_row(self, trial: Trial) -> bool:
         return isinstance(self.audit, Audit) and trial.query.key in self.audit.queries

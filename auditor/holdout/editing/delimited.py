@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from auditor.holdout.cells import with_line_feeds
 from auditor.holdout.delimited import find_header, is_plain
 from auditor.holdout.editing.edits import TableEdits
 
@@ -14,8 +15,8 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 def edited_delimited(original: str, edits: TableEdits, wanted: Collection[str]) -> str:
     mark, body = "\ufeff" * original.startswith("\ufeff"), original.removeprefix("\ufeff")
-    skipped, delimiter = find_header(_as_read(body), wanted)
-    was_plain, lines = is_plain(_as_read(body), skipped, delimiter), _LINE.findall(body)
+    skipped, delimiter = find_header(with_line_feeds(body), wanted)
+    was_plain, lines = is_plain(with_line_feeds(body), skipped, delimiter), _LINE.findall(body)
     line_end = lines[skipped][len(lines[skipped].rstrip("\r\n")) :]
     if edits.added and not lines[-1].endswith(("\r", "\n")):
         lines[-1] += line_end
@@ -40,13 +41,9 @@ def edited_delimited(original: str, edits: TableEdits, wanted: Collection[str]) 
     # Where quotes are text, they stay so only if no cell needs them and the file still shows it.
     if was_plain and not re.search("[\t\n]", "".join(new_cells)):
         text = written(plain=True)
-        if is_plain(_as_read(text), skipped, delimiter):
+        if is_plain(with_line_feeds(text), skipped, delimiter):
             return mark + text
     return mark + written(plain=False)
-
-
-def _as_read(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", text)
 
 
 def _records(

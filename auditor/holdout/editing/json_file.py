@@ -1,8 +1,7 @@
 """Writes fixes into a JSON document, or JSON Lines."""
 
-import re
-
 from auditor.holdout.also_accepted import json_text
+from auditor.holdout.cells import with_line_feeds
 from auditor.holdout.editing.edits import Edits
 from auditor.holdout.editing.json_text import JsonText
 from auditor.holdout.json_rows import parse_file, rows_in
@@ -11,7 +10,7 @@ from auditor.holdout.rows import fold
 
 def edited_json(original: str, edits: Edits) -> str:
     settings = edits.settings
-    parsed = [*parse_file(re.sub(r"\r\n?", "\n", original.removeprefix("\ufeff")), settings)]
+    parsed = [*parse_file(with_line_feeds(original.removeprefix("\ufeff")), settings)]
     text, last = JsonText(original, [value for _, value in parsed]), {}
     for row, layout, more in edits.of_rows(rows_in(iter(parsed), settings)):
         last = row.source

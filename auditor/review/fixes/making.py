@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from auditor.errors import InputError
+from auditor.holdout.cells import with_line_feeds
 from auditor.holdout.fix import Fix, FixKind, FixState
 from auditor.judges import unusable_reference
 from auditor.model import Query
@@ -24,7 +25,7 @@ _REMEDIES = {
 
 def tidy(text: str) -> str:
     """Return a text as a hold-out's file would give it back."""
-    return re.sub(r"\r\n?", "\n", text).strip()
+    return with_line_feeds(text).strip()
 
 
 def reference_for(audit: Audit, typed: str) -> str:

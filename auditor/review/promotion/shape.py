@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from auditor.holdout import fold
+from auditor.holdout.cells import cut_to_fit
 from auditor.holdout.names import USUAL_NAMES
 from auditor.holdout.promoted import PROMOTED_FROM
-from auditor.holdout.shape import MOST_CELL_CHARS, ROLES, Shape, shape_of
+from auditor.holdout.shape import ROLES, Shape, shape_of
 from auditor.ingest.grading import slice_value
 from auditor.judges.verdict import without_reasoning
 from auditor.model import Grade
@@ -58,5 +59,4 @@ def values_of(shape: Shape, chosen: Chosen, source: str) -> dict[str, Any]:
 
 
 def _shown(text: str) -> str:
-    text = printable(text.replace("\r\n", "\n").strip())
-    return text if len(text) <= MOST_CELL_CHARS else text[:MOST_CELL_CHARS] + " [cut]"
+    return cut_to_fit(printable(text.replace("\r\n", "\n").strip()))
