@@ -50,6 +50,22 @@ COLLECT_EVERY_OBJECTS = 10_000
 # No higher: targets' programs inherit it, and some close every possible descriptor as they start.
 _OPEN_FILES = 65_536
 
+# In the order that people need them. `--help` and the reference both follow it.
+SECTIONS: dict[str, list[click.Command]] = {
+    "Start here": [init, coverage, serve],
+    "Set up an audit": [
+        check,
+        probe,
+        plan,
+        notify,
+    ],
+    "Read the results": [status, explain, compare, export],
+    "Improve the verdicts and the hold-out": [review, fixes, promote],
+    "Answer a page": [ack, pause, resume, reset, actions],
+    "Operate": [ingest, forget, worker, db, schema, demo],
+    "Studies, which no audit needs": [bits, bounds, canary, threshold, memorization],
+}
+
 
 def _allow_open_files() -> None:
     """Each query in flight has a socket, and at the usual 1,024 the rest would read as failures."""
@@ -61,6 +77,13 @@ def _allow_open_files() -> None:
 
 
 class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, commands in SECTIONS.items():
+            rows = [(f"{c.name:{width}}", c.get_short_help_str(sys.maxsize)) for c in commands]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -78,46 +101,24 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[
-        ack,
-        actions,
-        bits,
-        bounds,
-        canary,
-        check,
-        compare,
-        coverage,
-        db,
-        demo,
-        explain,
-        export,
-        fixes,
-        forget,
-        ingest,
-        init,
-        memorization,
-        notify,
-        pause,
-        plan,
-        probe,
-        promote,
-        reset,
-        resume,
-        review,
-        schema,
-        serve,
-        status,
-        threshold,
-        worker,
-    ],
+    commands=[command for commands in SECTIONS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="To see it work: auditor coverage --demo",
+    epilog="`auditor COMMAND --help` describes a command and its flags.",
 )
 @click.version_option(__version__, prog_name="auditor")
 @click.option("--config", "-c", type=click.Path(path_type=Path), hidden=True)
 @click.pass_context
 def main(context: click.Context, config: Path | None) -> None:
-    """Measure how often a question-answering system is wrong, and how sure that is."""
+    """Measure how often a question-answering system is wrong, and page you when that gets worse.
+
+    \b
+      auditor coverage --demo                 See it work, on a bundled bot
+      auditor init --url URL --holdout FILE   Set it up for your own bot
+      auditor coverage                        Get a first report
+      auditor serve                           Keep watching, and get paged
+
+    A hold-out is a file of questions with their right answers.
+    """
     context.obj = config
     gc.set_threshold(COLLECT_EVERY_OBJECTS)
     _allow_open_files()

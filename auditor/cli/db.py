@@ -34,7 +34,7 @@ def db() -> None:
 def copy(
     places: Sequence[str], config_path: Path | None, database: str | None, as_json: bool
 ) -> None:
-    """Copy the SQLite FILE, whole, to the empty PostgreSQL database at URL.
+    """Copy the SQLite FILE to the empty PostgreSQL database at URL.
 
     The one that is left out is the config's database. Stop the daemon first. FILE is not changed.
     A password is safer in $PGPASSWORD or the config than on a command line.
