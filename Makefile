@@ -18,7 +18,7 @@ QUICK_TESTS := tests/settings tests/holdout tests/notifiers tests/onboarding tes
 SUBJECT = $(if $(CONFIG),--config "$(CONFIG)",$(if $(AUDITOR_CONFIG)$(wildcard auditor.yaml),,--demo))
 
 .DEFAULT_GOAL := help
-.PHONY: help coverage demo test test-floors test-model test-tools lint bench
+.PHONY: help coverage demo docs test test-floors test-model test-tools lint bench
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
@@ -28,6 +28,9 @@ coverage: $(VENV)/.installed ## Audit CONFIG=FILE, else ./auditor.yaml, else the
 
 demo: $(VENV)/.installed ## Run the daemon on the demo, to watch a page fire and resolve
 	@$(BIN)/auditor serve --demo $(ARGS)
+
+docs: $(VENV)/.installed-dev ## Renew docs/reference/ and the config's schema from the code
+	@$(BIN)/python -m docs.generate $(ARGS)
 
 test: $(VENV)/.installed-dev $(CLIENTS) ## Run the tests
 	@$(BIN)/python -m compileall -q auditor benchmarks migrations  # Or each worker would.

@@ -1,0 +1,1 @@
+"""The manual, and in `generate` the code that writes its reference."""
