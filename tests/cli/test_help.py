@@ -33,6 +33,6 @@ def test_help_leads_with_the_everyday_job_and_ends_with_the_studies():
     assert studies == ["bits", "bounds", "canary", "threshold", "memorization"]
 
 
-@pytest.mark.parametrize("path", paths(), ids=" ".join)
+@pytest.mark.parametrize("path", [*paths()], ids=" ".join)
 def test_no_summary_is_cut_off(path):
     assert not re.search(r"[a-z,]\.\.\.$", help_of(*path), re.MULTILINE)
