@@ -91,10 +91,12 @@ def init(
 ) -> None:
     """Write a first config, from a URL, a hold-out and one query, or for live traffic."""
     from auditor.onboarding.credentials import Credentials
-    from auditor.onboarding.draft import Draft, from_config, require_free
-    from auditor.onboarding.interview import Interview
-    from auditor.onboarding.report import FirstConfigPrinter, first_config_data
-    from auditor.onboarding.request import TargetFlags, literal, target_from
+    from auditor.onboarding.init.interview import Interview
+    from auditor.onboarding.init.proposal import Proposal
+    from auditor.onboarding.init.report import FirstConfigPrinter, first_config_data
+    from auditor.onboarding.init.request import TargetFlags, target_from
+    from auditor.onboarding.saving import from_config, require_free
+    from auditor.onboarding.text import literal
 
     if context.args:
         raise InputError("init takes only flags. Use --url and --holdout, and quote each --header.")
@@ -131,8 +133,8 @@ def init(
     if flags["ca_file"]:
         target["tls"] = {"ca_file": from_config(flags["ca_file"], path)}
 
-    draft = Draft(path, name, {"path": from_config(file, path), **reading}, target, {})
-    asking = Interview(draft, credentials, user).run(
+    proposal = Proposal(path, name, {"path": from_config(file, path), **reading}, target, {})
+    asking = Interview(proposal, credentials, user).run(
         references=not flags["no_references"],
         may_move_query=not typed.places_query and typed.body is None,
     )
@@ -145,7 +147,12 @@ def init(
 
 
 def _init_live(path: Path, name: str, service: str | None, config_flag: str, as_json: bool) -> None:
-    from auditor.onboarding.live import checked_block, next_steps, steps_text, write_live_config
+    from auditor.onboarding.init.live import (
+        checked_block,
+        next_steps,
+        steps_text,
+        write_live_config,
+    )
 
     block = checked_block(path, name, service)
     if os.path.lexists(path):

@@ -1,1 +1,1 @@
-"""`auditor init`: makes a first config from a URL, a hold-out and the reply to one query."""
+"""Ways in for a newcomer: a first config, another tool's config, and a first hold-out."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from auditor.model import Query
-from auditor.onboarding.request import Tree
+from auditor.onboarding.text import Tree
 
 _MOST_WRONG = 0.05
 _MOST_DECLINED = 0.25

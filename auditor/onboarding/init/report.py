@@ -3,7 +3,7 @@
 from typing import Any
 
 from auditor.model import Verdict
-from auditor.onboarding.interview import FirstConfig
+from auditor.onboarding.init.interview import FirstConfig
 from auditor.printable import one_line, printable
 from auditor.report.examples import EXAMPLE_CHARS
 from auditor.report.printer import Printer
@@ -18,7 +18,7 @@ _DOUBT = (
 
 class FirstConfigPrinter(Printer):
     def show(self, made: FirstConfig, command: str) -> None:
-        trial, draft, target = made.trial, made.draft, made.draft.target
+        trial, proposal, target = made.trial, made.proposal, made.proposal.target
         self.line("Asked one query", "bold")
         self.query(trial.query)
         self.field("answer", one_line(trial.reply.answer or "", EXAMPLE_CHARS) or "(none)")
@@ -27,14 +27,14 @@ class FirstConfigPrinter(Printer):
         if missed and trial.query.references and target["type"] == "http":
             self.wrapped(_DOUBT, "    ")
 
-        self.line(f"\nWrote {printable(str(draft.path))}", "bold")
-        self.field("audit", f"{draft.name}, of type {target['type']}")
+        self.line(f"\nWrote {printable(str(proposal.path))}", "bold")
+        self.field("audit", f"{proposal.name}, of type {target['type']}")
         if "answer" in target:
             streamed = f", in a stream ({target['stream']['format']})" if "stream" in target else ""
             self.field("answer", f"at {target['answer']}{streamed}")
         for name in filter(target.__contains__, _FACTS):
             self.field(name, _source(target[name]))
-        for number, (rate, bounds) in enumerate(draft.contracts.items()):
+        for number, (rate, bounds) in enumerate(proposal.contracts.items()):
             ((bound, threshold),) = bounds.items()
             side = "most" if bound == "max" else "least"
             label = "" if number else "contracts"
@@ -55,12 +55,12 @@ def _source(setting: Any) -> str:
 
 
 def first_config_data(made: FirstConfig, command: str) -> dict[str, Any]:
-    trial, draft = made.trial, made.draft
+    trial, proposal = made.trial, made.proposal
     return {
-        "config": str(draft.path),
-        "audit": draft.name,
-        "target": draft.target,
-        "contracts": draft.contracts,
+        "config": str(proposal.path),
+        "audit": proposal.name,
+        "target": proposal.target,
+        "contracts": proposal.contracts,
         "requests": made.requests,
         "query": trial.query.text,
         "expected": trial.query.references,

@@ -9,7 +9,7 @@ from auditor.clients.reading import ReplyReader, document_of
 from auditor.clients.stream import Stream
 from auditor.clients.transport import Response
 from auditor.model import Reply
-from auditor.onboarding.shape import ending
+from auditor.onboarding.init.shape import ending
 from auditor.settings.secrets import Secrets
 from auditor.settings.targets import HttpSettings
 from auditor.settings.template import Values

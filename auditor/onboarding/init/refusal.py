@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from auditor.onboarding.leaves import snake
-from auditor.onboarding.request import DEFAULT_KEY, QUERY, Tree, carrying_query
+from auditor.onboarding.init.leaves import snake
+from auditor.onboarding.init.request import DEFAULT_KEY, QUERY, carrying_query
+from auditor.onboarding.text import Tree
 from auditor.settings.secrets import is_secret
 
 _KEY = r"[A-Za-z_][A-Za-z0-9_-]{0,39}"

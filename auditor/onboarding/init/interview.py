@@ -12,14 +12,15 @@ from auditor.judges.declining import Refusals
 from auditor.judges.judging import judge_observation
 from auditor.judges.verdict import TextJudge
 from auditor.model import Failure, Trial, Verdict
-from auditor.onboarding import facts
-from auditor.onboarding.answers import AnswerCandidate, Rank, choose
 from auditor.onboarding.credentials import Credentials
-from auditor.onboarding.draft import Draft, in_flags
-from auditor.onboarding.exchange import ReceivedReply, send
-from auditor.onboarding.refusal import RequestAmender, missing_keys
-from auditor.onboarding.request import Tree, header, literal
-from auditor.onboarding.shape import shape_of
+from auditor.onboarding.init import facts
+from auditor.onboarding.init.answers import AnswerCandidate, Rank, choose
+from auditor.onboarding.init.exchange import ReceivedReply, send
+from auditor.onboarding.init.proposal import Proposal, in_flags
+from auditor.onboarding.init.refusal import RequestAmender, missing_keys
+from auditor.onboarding.init.request import header
+from auditor.onboarding.init.shape import shape_of
+from auditor.onboarding.text import Tree, literal
 from auditor.onboarding.thresholds import first_contracts
 from auditor.printable import one_line
 from auditor.replay.audit import Audit
@@ -57,7 +58,7 @@ class User(Protocol):
 
 @dataclass(frozen=True)
 class FirstConfig:
-    draft: Draft
+    proposal: Proposal
     trial: Trial
     requests: int
     to_export: dict[str, str]
@@ -65,46 +66,46 @@ class FirstConfig:
 
 
 class Interview:
-    def __init__(self, draft: Draft, credentials: Credentials, user: User) -> None:
-        self._draft, self._credentials, self._user = draft, credentials, user
-        self._secrets = Secrets(draft.path.parent)
+    def __init__(self, proposal: Proposal, credentials: Credentials, user: User) -> None:
+        self._proposal, self._credentials, self._user = proposal, credentials, user
+        self._secrets = Secrets(proposal.path.parent)
         self._judge = TextJudge(match.matching, Refusals([]))
         self._requests = 0
 
     async def run(self, *, references: bool, may_move_query: bool) -> FirstConfig:
         """Complete and save the config, or raise AuditorError having written nothing."""
-        draft = self._draft
+        proposal = self._proposal
         try:
-            draft.contracts, _ = first_contracts([], references=references)
+            proposal.contracts, _ = first_contracts([], references=references)
             with self._credentials.exported():
-                self._holdout = draft.load().holdout
+                self._holdout = proposal.load().holdout
             queries, asked = self._holdout.queries, [query.parts[0] for query in self._holdout]
             self._query = next((query for query in asked if query.references), asked[0])
-            draft.contracts, note = first_contracts(queries, references=references)
+            proposal.contracts, note = first_contracts(queries, references=references)
             trial = await self._ask(RequestAmender(may_move_query=may_move_query))
             with self._credentials.exported():
                 trial = await self._second_look(trial)
                 warnings = [*filter(None, [note]), *look_ahead(self._load()).warnings]
         except InputError as error:
             raise InputError(self._secrets.redact(in_flags(str(error)))) from None
-        draft.save()
-        return FirstConfig(draft, trial, self._requests, self._credentials.to_export, warnings)
+        proposal.save()
+        return FirstConfig(proposal, trial, self._requests, self._credentials.to_export, warnings)
 
     async def _second_look(self, trial: Trial) -> Trial:
         """Have the config's own judge read an answer that the rules reject, if it can be had."""
         if trial.result.verdict is Verdict.WRONG and trial.query.references:
             with suppress(InputError):
-                async with open_runner(self._draft.load(self._holdout)) as runner:
+                async with open_runner(self._proposal.load(self._holdout)) as runner:
                     result = await judge_observation(runner.judge, trial.observation)
                     return trial if result.failure else trial._replace(result=result)
         return trial
 
     def _load(self) -> Audit:
-        """Load the draft with the rules alone as its judge: they need no download."""
-        return replace(self._draft.load(self._holdout), judge=MatchSettings(type="match"))
+        """Load the proposal with the rules alone as its judge: they need no download."""
+        return replace(self._proposal.load(self._holdout), judge=MatchSettings(type="match"))
 
     async def _ask(self, amender: RequestAmender) -> Trial:
-        target, is_http = self._draft.target, self._draft.target["type"] == "http"
+        target, is_http = self._proposal.target, self._proposal.target["type"] == "http"
         while True:
             self._requests += 1
             for value in self._credentials.values.values():
@@ -133,19 +134,19 @@ class Interview:
         if typed := self._user.ask(question, secret=True):
             if not re.match(r"[\w-]+: ", typed):
                 typed = f"Authorization: {'' if ' ' in typed else 'Bearer '}{typed}"
-            self._draft.target["headers"] = dict([header(typed, self._credentials)])
+            self._proposal.target["headers"] = dict([header(typed, self._credentials)])
         return bool(typed)
 
     async def _ask_model(self) -> Trial:
         result = await probe(self._load(), self._query)
         head = (result.all("received") or "").partition("\n\n")[0]
-        self._draft.target |= facts.cache_header(dict(re.findall(r"(?m)^([\w-]+): (.*)", head)))
+        self._proposal.target |= facts.cache_header(dict(re.findall(r"(?m)^([\w-]+): (.*)", head)))
         return result.trial
 
     async def _ask_service(self) -> Trial:
         response = await send(_http(self._load()), self._query.values, self._secrets)
         response.require_success()
-        self._draft.target |= self._reading(response)
+        self._proposal.target |= self._reading(response)
         audit = self._load()
         async with open_runner(audit) as runner:
             replayed = replace(runner, target=ReceivedReply(_http(audit), response))
@@ -157,7 +158,7 @@ class Interview:
         candidates = [
             each for each in shape.candidates if self._is_public((each.path, each.stream))
         ]
-        path = self._draft.target.pop("answer", None)
+        path = self._proposal.target.pop("answer", None)
         given = _with_path(path, candidates) if path else None
         has_answer = any(c.text and (c.rank <= Rank.REPLY or c is given) for c in candidates)
         if not shape.stream and facts.reports_failure(shape.documents[0], has_answer=has_answer):
@@ -200,7 +201,7 @@ class Interview:
     def _failure(self, failure: Failure, unmet: list[str]) -> AuditorError:
         problem, quote = failure.summary, failure.quote
         remedy = _REMEDIES.get(failure.http_status or failure.cause, "")
-        if self._draft.target["type"] != "http" and remedy == _BY_FIELD:
+        if self._proposal.target["type"] != "http" and remedy == _BY_FIELD:
             remedy = "Check --model, or pass --type http if it is no language model's endpoint."
         elif unmet:
             flags = " ".join(f"--field {key}=VALUE" for key in unmet)

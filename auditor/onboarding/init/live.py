@@ -8,9 +8,10 @@ from typing import Any
 from urllib.parse import quote
 
 from auditor.errors import InputError
-from auditor.onboarding.draft import in_flags, load_text, require_free, save_text
-from auditor.onboarding.request import literal
-from auditor.onboarding.text import live_block, live_config_text
+from auditor.onboarding.init.layout import live_block, live_config_text
+from auditor.onboarding.init.proposal import in_flags
+from auditor.onboarding.saving import load_text, require_free, save_text
+from auditor.onboarding.text import literal
 from auditor.settings.address import DEFAULT_ADDRESS
 
 _URL = f"http://{DEFAULT_ADDRESS}"
@@ -32,7 +33,7 @@ def checked_block(path: Path, name: str, service: str | None) -> str:
 def write_live_config(path: Path, block: str) -> None:
     if os.path.lexists(path):
         raise InputError(
-            f"{path} exists already, and init never overwrites. Add the lines above to its "
+            f"{path} exists already, and is never overwritten. Add the lines above to its "
             "`audits`, under a name that is free, or name a new file with --config."
         )
     save_text(path, live_config_text(block))

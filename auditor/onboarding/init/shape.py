@@ -9,9 +9,9 @@ from auditor.clients.events import Event
 from auditor.clients.reading import document_of
 from auditor.clients.stream import PARSERS
 from auditor.clients.transport import Response
-from auditor.onboarding.answers import AnswerCandidate, Rank, by_path, candidate, texts
-from auditor.onboarding.leaves import Leaf, leaves, snake
-from auditor.onboarding.request import Tree
+from auditor.onboarding.init.answers import AnswerCandidate, Rank, by_path, candidate, texts
+from auditor.onboarding.init.leaves import Leaf, leaves, snake
+from auditor.onboarding.text import Tree
 from auditor.settings.stream import SENTINEL
 from auditor.targets.pieces import LAST_EVENTS
 

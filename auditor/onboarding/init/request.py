@@ -8,9 +8,8 @@ from typing import Any
 from auditor.errors import InputError
 from auditor.model import MAX_NESTING
 from auditor.onboarding.credentials import Credentials
+from auditor.onboarding.text import Tree, literal
 from auditor.settings.template import placeholders
-
-Tree = dict[str, Any]
 
 QUERY = "{{query}}"
 DEFAULT_KEY = "question"
@@ -70,11 +69,6 @@ def header(text: str, credentials: Credentials) -> tuple[str, str]:
     if not (found := _HEADER.fullmatch(text)):
         raise InputError("write --header as 'Name: value', in quotes.")
     return found[1], credentials.out_of_header(found[1], found[2].strip())
-
-
-def literal(text: str) -> str:
-    """Escape a text, so that the config finds no `${...}` in it."""
-    return text.replace("${", "$${")
 
 
 def carrying_query(key: str) -> Any:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from auditor.onboarding.leaves import Leaf, snake
-from auditor.onboarding.request import Tree
+from auditor.onboarding.init.leaves import Leaf, snake
+from auditor.onboarding.text import Tree
 
 _ERROR_KEYS = ("error", "errors", "error_msg", "error_message", "errmsg", "err", "exception")
 _SUCCESS_KEYS = ("success", "ok")

@@ -9,8 +9,8 @@ from aiohttp import web
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from auditor.onboarding.leaves import leaves
-from auditor.onboarding.text import config_text
+from auditor.onboarding.init.layout import config_text
+from auditor.onboarding.init.leaves import leaves
 from auditor.settings.document import Document
 from auditor.settings.paths import compile_path
 from tests.support import counts, needs_model

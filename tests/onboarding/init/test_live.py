@@ -57,7 +57,7 @@ def test_an_existing_config_stays_and_takes_the_printed_block(folder):
     Path("auditor.yaml").write_text(old := "audits:\n  first:\n    live: {}\n")
     result = folder.run("init", "--live", "--service", "${shop}: #1")
     assert (result.exit_code, Path("auditor.yaml").read_text()) == (2, old)
-    assert "never overwrites" in result.stderr
+    assert "never overwritten" in result.stderr
     Path("auditor.yaml").write_text(old + result.stdout)
     assert (
         load_config(Path("auditor.yaml")).settings.live["production"].live.service == "${shop}: #1"

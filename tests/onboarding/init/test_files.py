@@ -42,7 +42,7 @@ def test_with_no_input_the_flag_is_named(folder):
 def test_what_is_there_is_left_alone_and_nothing_is_sent(folder, serve, make):
     make(Path("auditor.yaml"))
     server = serve(right)
-    assert "never overwrites" in folder.refused(server.url, code=2)
+    assert "never overwritten" in folder.refused(server.url, code=2)
     assert not server.seen
 
 
@@ -53,7 +53,7 @@ def test_files_that_appear_meanwhile_are_left_alone(folder, serve):
         return right(seen)
 
     server = serve(reply)
-    assert "never overwrites" in folder.init(server.url).stderr
+    assert "never overwritten" in folder.init(server.url).stderr
     folder.made(server.url, "-c", "other.yaml")
     assert Path("auditor.yaml").read_text() == Path("auditor.schema.json").read_text() == "mine"
 

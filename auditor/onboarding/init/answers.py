@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from auditor.onboarding.leaves import Leaf
-from auditor.onboarding.request import Tree
+from auditor.onboarding.init.leaves import Leaf
+from auditor.onboarding.text import Tree
 from auditor.settings.template import as_text
 
 _ANSWER = re.compile(r"(?:(?:final|the|bot)_)?answers?(?:_text)?")
