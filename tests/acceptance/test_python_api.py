@@ -1,4 +1,4 @@
-"""The examples of docs/python.md, in a real notebook kernel and under pytest."""
+"""The examples of docs/ci.md, in a real notebook kernel and under pytest."""
 
 import re
 import subprocess
@@ -9,7 +9,7 @@ import nbformat
 
 from tests.support import ROOT, needs_model
 
-EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.S)
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "ci.md").read_text(), re.S)
 (UNDER_PYTEST,) = (example for example in EXAMPLES if "def test_" in example)
 
 
