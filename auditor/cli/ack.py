@@ -23,15 +23,21 @@ def _key(text: str) -> str:
 @click.command()
 @click.argument("start", metavar="KEY", callback=options.parsed_by(_key))
 @options.by_option
-@click.option("--note", metavar="TEXT", help="What others should know. No notifier is sent it.")
+@click.option(
+    "--note",
+    metavar="TEXT",
+    help="Leave others a note of up to 2,000 characters. No notifier is sent it.",
+)
 @options.config_option
 @options.database_option
 def ack(
     start: str, by: str, note: str | None, config_path: Path | None, database: str | None
 ) -> None:
-    """Say that you are dealing with an incident. It stays open.
+    """Say that you are dealing with an incident.
 
-    KEY is the incident's key, the start of it, or the link in its notice.
+    KEY is the incident's key, the start of it, or the link in its notice. The incident stays
+    open, and someone else may take it over by acknowledging it again. This works while the
+    daemon is down. Of the notifiers, only PagerDuty hears of it.
     """
     from auditor.replay import operations
     from auditor.store.actions import Actor

@@ -13,7 +13,11 @@ from auditor.cli import options
 def actions(
     names: tuple[str, ...], config_path: Path | None, as_json: bool, database: str | None
 ) -> None:
-    """List who did what and when, oldest first."""
+    """List who did what and when, oldest first.
+
+    Each acknowledgement, pause, resumption, reset, mark, fix and undoing is recorded. There are
+    no accounts, so each name is the person's own word.
+    """
     from auditor.report.actions import ActionPrinter, action_data
     from auditor.store.actions import read_actions
     from auditor.store.survey import read_overviews

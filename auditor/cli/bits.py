@@ -11,37 +11,64 @@ from auditor.cli.progress import step_bar
 from auditor.printable import printable
 
 
-@click.command()
+@click.command(
+    epilog="Exits 0 with any finding, and 2 for a bad file, one class, under 5 rows, or a learner "
+    "that fails on the last block."
+)
 @click.argument("path", metavar="[FILE]", required=False, type=click.Path(path_type=Path))
 @click.option(
     "--learner",
     metavar="MODULE:FACTORY",
-    help="Gives an object with fit and predict_proba: sklearn.naive_bayes:GaussianNB, say.",
+    help="Call this to get an object with `fit` and `predict_proba`, whose columns follow "
+    "`classes_`, as in sklearn.naive_bayes:GaussianNB. The module is installed or in this "
+    "folder. The extra `learn` installs scikit-learn.",
 )
-@click.option("--label", metavar="COLUMN", help="Default: label(s), class, target, category or y.")
+@click.option(
+    "--label",
+    metavar="COLUMN",
+    help="Take the labels from this column, and leave out rows that have none. Default: the "
+    "first of label, labels, class, target, category and y.",
+)
 @click.option(
     "--feature",
     "features",
     multiple=True,
     metavar="COLUMN",
-    help="Repeatable. Default: text, query, question or prompt, else all but id and index.",
+    help="Give the learner this column. Numbers arrive as a matrix, with NaN for blanks. "
+    "Repeatable. Default: text, query, question or prompt, else all but id and index.",
 )
-@click.option("--text", metavar="COLUMN", help="The one feature, given as a list of strings.")
-@click.option("--decimal-comma", is_flag=True, help="Numbers are written like 1,5.")
-@click.option("--encoding", default="utf-8", metavar="NAME", help="Default: utf-8.")
-@click.option("--sheet", metavar="NAME", help="The sheet, in a workbook.")
-@click.option("--records", metavar="JSONPATH", help="The rows, in nested JSON.")
-@click.option("--keep-order", is_flag=True, help="Don't shuffle the rows first.")
+@click.option(
+    "--text", metavar="COLUMN", help="Give the learner only this column, as a list of strings."
+)
+@click.option("--decimal-comma", is_flag=True, help="Read 1,5 as 1.5.")
+@click.option(
+    "--encoding",
+    default="utf-8",
+    metavar="NAME",
+    help="Read a text file in this encoding. Default: utf-8.",
+)
+@click.option("--sheet", metavar="NAME", help="Read this sheet of a workbook.")
+@click.option("--records", metavar="JSONPATH", help="Find the rows of nested JSON at this path.")
+@click.option(
+    "--keep-order",
+    is_flag=True,
+    help="Don't shuffle the rows first. A file that is sorted by label then measures the sorting.",
+)
 @options.seed_option
 @options.json_option
-@click.option("--demo", is_flag=True, help="Train a small network on true and on random labels.")
+@click.option(
+    "--demo",
+    is_flag=True,
+    help="Train a small network on true and on random labels. It needs no file and no extra.",
+)
 def bits(
     learner: str | None, keep_order: bool, seed: int | None, as_json: bool, demo: bool, **file: Any
 ) -> None:
     """Measure in bits what a learner learns from a labelled file.
 
-    Each block of labels is coded by a learner that has seen only the rows before it, so fitting by
-    memory saves nothing. The seed is 0 unless you give one.
+    Each block of labels is coded by a learner that has seen only the rows before it, so fitting
+    by memory saves nothing. FILE may have any format that a hold-out may. It needs no config,
+    and the seed is 0 unless you give one.
     """
     seed = seed or 0
     if demo:

@@ -20,26 +20,41 @@ _share = partial(numbers.share_option, parse=numbers.parse_probability)
 _amount = partial(numbers.number_option, parse=numbers.parse_amount)
 _parse_risk = partial(numbers.parse_probability, ends=True)
 _hypotheses = partial(
-    _count, "--hypotheses", parse=numbers.parse_class_size, help="The size of the class."
+    _count,
+    "--hypotheses",
+    parse=numbers.parse_class_size,
+    help="The class has this many hypotheses, up to 10^(10^15).",
 )
-_DIMENSION = _count("--dimension", help="The class's VC dimension.")
+_DIMENSION = _count("--dimension", help="The class has this VC dimension.")
 _WEIGHTS = _count(
     "--weights",
     parse=partial(numbers.parse_count, least=2),
-    help="A network's weights W, as W² log2 W.",
+    help="The class is a network of W weights, whose VC dimension is taken as W² log2 W.",
 )
-_DELTA = _share("--delta", default="5%", help="The chance that it fails. Default: 5%.")
+_DELTA = _share(
+    "--delta", default="5%", help="Allow this chance that the bound fails. Default: 5%."
+)
 _GOAL = (
-    _share("--epsilon", help="The error to guarantee. Default: 5%."),
-    _count("--samples", help="In place of --epsilon: find what these guarantee."),
+    _share("--epsilon", help="Find the samples that guarantee this error. Default: 5%."),
+    _count("--samples", help="Find the error that this many guarantee, in place of --epsilon."),
     _DELTA,
 )
-_AUDIT = click.option("--audit", metavar="NAME", help="Set it beside this audit's measured error.")
+_AUDIT = click.option(
+    "--audit",
+    metavar="NAME",
+    help="Set the bound beside this audit's stored falsification_rate. Only this reads a config.",
+)
 
 
-@click.group(epilog="Numbers may be written as 1e6, 10^6, 1,000,000, 70B or 5%.")
+@click.group(
+    epilog="Exits 0 even for a vacuous bound, and 2 for bad input or an audit with no judged trial."
+)
 def bounds() -> None:
-    """Work out what learning theory guarantees. Needs no config."""
+    """Work out what learning theory guarantees.
+
+    Each bound is printed with its formula, constants, sources and assumptions. Numbers may be
+    written as 1e6, 10^6, 1,000,000, 70B or 5%. Counts go up to 1e50, and shares down to 1e-50.
+    """
 
 
 def _bound(*own_options: Any) -> Callable[[Callable[..., Worked]], click.Command]:
@@ -83,19 +98,22 @@ def _report(
 
 @_bound(_hypotheses(required=True), *_GOAL)
 def finite(**given: Any) -> Worked:
-    """Samples to learn a finite class, if one hypothesis is right."""
+    """Find the samples to learn a finite class.
+
+    It assumes that one of the hypotheses is right.
+    """
     return _work_class(**given)
 
 
 @_bound(_DIMENSION, _WEIGHTS, *_GOAL)
 def vc(**given: Any) -> Worked:
-    """Samples to learn a class of a VC dimension, or a network."""
+    """Find the samples to learn a network, or a VC class."""
     return _work_class(**given)
 
 
 @_bound(_hypotheses(), _DIMENSION, _WEIGHTS, *_GOAL)
 def agnostic(**given: Any) -> Worked:
-    """Samples to come within epsilon of a class's best hypothesis."""
+    """Find the samples to come within epsilon of a class's best."""
     return _work_class(agnostic=True, **given)
 
 
@@ -106,24 +124,27 @@ def _work_class(**given: Any) -> Worked:
 
 
 @_bound(
-    _share("--risk", parse=_parse_risk, required=True, help="The error on the samples."),
-    _amount("--kl", required=True, help="KL(posterior || prior), in nats."),
-    _count("--samples", required=True, help="How many the risk was measured on."),
+    _share("--risk", parse=_parse_risk, required=True, help="This is the error on the samples."),
+    _amount("--kl", required=True, help="This is KL(posterior || prior), in nats."),
+    _count("--samples", required=True, help="The risk was measured on this many samples."),
     _DELTA,
 )
 def pac_bayes(**given: Any) -> Worked:
-    """The true risk, from the risk on the training samples."""
+    """Bound the true risk, from the risk on the training samples."""
     from auditor.studies.bounds.working import work_pac_bayes
 
     return work_pac_bayes(**given)
 
 
 @_bound(
-    _count("--parameters", required=True, help="The model's size."),
-    _count("--public-tokens", help="The stock of public text. Default: 1e13."),
+    _count("--parameters", required=True, help="The model has this many parameters."),
+    _count(
+        "--public-tokens",
+        help="Take the stock of public text to be this many tokens. Default: 1e13.",
+    ),
 )
 def scaling(parameters: float, public_tokens: float | None) -> Worked:
-    """The text that a language model needs, and its expected loss."""
+    """Estimate the text that a language model needs, and its loss."""
     from auditor.studies.bounds.working import work_scaling
 
     return work_scaling(parameters, public_tokens)

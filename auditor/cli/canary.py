@@ -10,19 +10,31 @@ _EXIT_CODES = {"none_returned": 0, "leaked": 3, "blind": 5}
 
 @click.group()
 def canary() -> None:
-    """Plant random codes, and see whether the target has read them."""
+    """Plant random codes, and see whether the target has read them.
+
+    A canary is a question whose answer is a code of 128 random bits. It counts toward no rate,
+    and only `canary ask` sends it.
+    """
 
 
-@canary.command(epilog="With AUDIT, the rows have its hold-out's format and columns.")
+@canary.command()
 @click.argument("name", metavar="[AUDIT]", required=False)
-@click.option("--count", type=click.IntRange(1, 1000), default=10, metavar="N", help="Default: 10.")
+@click.option(
+    "--count",
+    type=click.IntRange(1, 1000),
+    default=10,
+    metavar="N",
+    help="Write this many. Default: 10.",
+)
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="The new file. Default: canaries.csv, or as the format has it.",
+    help="Write to this new file. Default: canaries.csv, or the ending of the format.",
 )
-@click.option("--sentences", is_flag=True, help="Write sentences for documents, not rows.")
+@click.option(
+    "--sentences", is_flag=True, help="Write sentences to put in documents, in place of rows."
+)
 @options.config_option
 @options.json_option
 def mint(
@@ -33,7 +45,12 @@ def mint(
     config_path: Path | None,
     as_json: bool,
 ) -> None:
-    """Write new canaries to a file, to plant."""
+    """Write new canaries to a file, to plant.
+
+    With AUDIT, the rows have its hold-out's format and columns, and a workbook gets CSV to
+    paste. Without it, the columns are id, query and expected. It never overwrites a file. Keep
+    the file private.
+    """
     from auditor.holdout.canary import Canary
     from auditor.studies.canaries.planting import SENTENCES, holdout_form, plain_form, write_new
     from auditor.studies.canaries.report import CanaryPrinter
@@ -61,7 +78,9 @@ def mint(
 
 
 @canary.command(
-    epilog="Exits 3 if one comes back, else 5 if any got no reply, else 0. Nothing is stored."
+    epilog="Exits 3 if one comes back, else 5 if a request failed or wasn't sent, else 0. Exits 2 "
+    "and sends nothing if a code is in what the target would be sent, or no longer fits its "
+    "id."
 )
 @click.argument("name", metavar="AUDIT")
 @click.option(
@@ -70,15 +89,23 @@ def mint(
     type=click.Path(path_type=Path),
     multiple=True,
     metavar="FILE",
-    help="Ask for the canaries in this text file too. May be repeated.",
+    help="Ask for the canaries in this text file too. Repeatable.",
 )
-@click.option("--encoding", default="utf-8", metavar="NAME", help="For a --file in UTF-16.")
+@click.option(
+    "--encoding",
+    default="utf-8",
+    metavar="NAME",
+    help="Read each --file in this encoding. Default: utf-8.",
+)
 @options.config_option
 @options.json_option
 def ask(
     name: str, files: tuple[Path, ...], encoding: str, config_path: Path | None, as_json: bool
 ) -> None:
-    """Ask the target for the canaries in its hold-out, or in a file."""
+    """Ask the target for the canaries in its hold-out, or in a file.
+
+    It searches each whole reply for every code, judges and stores nothing, and shows only ids.
+    """
     from auditor.cli.progress import progress_bar
     from auditor.holdout.canary import read_canaries
     from auditor.replay.run_log import RunLog

@@ -7,12 +7,18 @@ from auditor.cli import options
 from auditor.printable import printable
 
 
-@click.command()
+@click.command(epilog="Exits 0 if all is valid, even with warnings, and 2 if not.")
 @options.audits_argument
 @options.config_option
 @options.json_option
 def check(names: tuple[str, ...], config_path: Path | None, as_json: bool) -> None:
-    """Validate the config and the hold-outs. Sends nothing."""
+    """Validate the config and the hold-outs, and send nothing.
+
+    It also reads the secrets and certificates, and imports a Python target. It says how many
+    queries and `llm` judge calls a day the schedule takes. It warns of a contract that the
+    hold-out is too small to prove, and of a schedule that doesn't fit `rate_limit` or
+    `daily_cap`. It reads no database, so it sees no fixes.
+    """
     from auditor.api.databases import database_location
     from auditor.ingest.audit import LiveAudit, prepare_any
     from auditor.ingest.sampling import try_checks

@@ -36,7 +36,11 @@ def copy(
 ) -> None:
     """Copy the SQLite FILE to the empty PostgreSQL database at URL.
 
-    The one that is left out is the config's database. Stop the daemon first. FILE is not changed.
+    The one that is left out is the config's database, and with both no config is read. Stop the
+    daemon first. Every table is copied in one transaction, so a copy that fails leaves nothing,
+    and a destination that holds any row is refused. FILE is not changed: one of an older format
+    is upgraded in a copy, for which $TMPDIR needs room.
+
     A password is safer in $PGPASSWORD or the config than on a command line.
     """
     from auditor.report.copies import CopyPrinter
@@ -84,8 +88,10 @@ def backup(
 ) -> None:
     """Copy the SQLite FILE safely, even while a daemon writes to it.
 
-    FILE is the config's database by default. DESTINATION is a new file, or a folder in which to
-    make one that is named after the time.
+    FILE is the config's database by default. DESTINATION is a new file, or an existing folder in
+    which to make one that is named after the time. The backup gets its name only once it has
+    passed SQLite's integrity check. It never replaces a file, and never upgrades FILE. For
+    PostgreSQL, use pg_dump.
     """
     from auditor.report.copies import CopyPrinter
     from auditor.store.backup import back_up

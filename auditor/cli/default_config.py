@@ -8,7 +8,7 @@ import click
 
 _USUAL = Path("auditor.yaml")
 # What someone who has been paged does. A gate or a daemon must never take the demo for its subject.
-_FOLLOW_THE_DEMO = {
+FOLLOW_THE_DEMO = {
     *("status", "explain", "probe", "compare", "export", "actions"),
     *("ack", "pause", "resume", "reset", "review", "fixes", "promote"),
 }
@@ -22,7 +22,7 @@ def default_config() -> Path:
         return Path(named)
     context = click.get_current_context()
     command = context.find_root().invoked_subcommand
-    if command not in _FOLLOW_THE_DEMO or context.params.get("database") is not None:
+    if command not in FOLLOW_THE_DEMO or context.params.get("database") is not None:
         return _USUAL
     if os.path.lexists(_USUAL):
         for demo in running_configs():

@@ -18,10 +18,14 @@ _ACTIONS = {
     "--listen",
     metavar="HOST:PORT",
     callback=options.parsed_by(parse_address),
-    help="Where `auditor serve --demo` listens. Default: where your running demo does.",
+    help="Reach the demo at this address. Default: where your running demo listens.",
 )
 def demo(action: str, listen: Address | None) -> None:
-    """Give the running demo a stale index, or mend it."""
+    """Give the running demo a stale index, or mend it.
+
+    After `degrade`, the service of `auditor serve --demo` answers from last year's articles, and
+    its audits page. `mend` brings back today's.
+    """
     from yarl import URL
 
     from auditor.clients.transport import Request, Transport

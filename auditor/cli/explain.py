@@ -36,26 +36,37 @@ def _demo_config(named: Path | None, database: str | None) -> Path:
     raise click.UsageError("No demo is running. Start `auditor serve --demo`, or give --database.")
 
 
-@click.command()
+@click.command(
+    epilog="Exits 0 whatever it finds. It refuses an --incident or a --since from before trials "
+    "that `retention` has dropped."
+)
 @click.argument("name", metavar="[AUDIT]", required=False)
 @options.config_option
 @click.option(
     "--incident",
     metavar="KEY",
-    help="Default: the open one, else the latest, if nothing has changed since.",
+    help="Explain this incident. The start of its key is enough.",
 )
 @click.option(
     "--since",
     metavar="WHEN",
     callback=options.parsed_by(_since),
-    help="Where 'after' begins: a run's id, a duration ago such as 2h, or a time (UTC).",
+    help='Begin "after" with the first run since then. Give a run\'s id, a duration ago such as '
+    "2h, or a time such as 2026-03-01T09:00, in UTC unless it says otherwise.",
 )
-@click.option("--by", multiple=True, metavar="COLUMN", help="Slice by this column too. Repeatable.")
+@click.option(
+    "--by",
+    multiple=True,
+    metavar="COLUMN",
+    help="Slice by this column too, beside those of the contracts. Repeatable.",
+)
 @options.show_option
 @options.json_option
 @options.database_option
 @click.option(
-    "--demo", is_flag=True, help="Read the running demo, or what one wrote to --database."
+    "--demo",
+    is_flag=True,
+    help="Read the running demo, or what one wrote to --database, sliced by category.",
 )
 def explain(
     name: str | None,
@@ -68,7 +79,15 @@ def explain(
     database: str | None,
     demo: bool,
 ) -> None:
-    """Say what changed and when. Asks the target nothing."""
+    """Say what changed and when.
+
+    It reads stored trials, and asks the target nothing. It leads with its conclusion, and then
+    gives each rate before and after, the versions, the slices, the errors by cause, and the
+    queries that flipped. AUDIT may be left out if the config has only one.
+
+    Unless you choose, it explains the newest open incident, else a significant change since the
+    last one closed, else that closed incident.
+    """
     from auditor.demo import running
     from auditor.studies.explain import search
     from auditor.studies.explain.question import ExplainOptions

@@ -18,13 +18,15 @@ _MOST_CHARS = 200
 
 @click.command()
 @click.argument("name", metavar="AUDIT")
-@click.option("--undo", type=click.IntRange(1, 2**31 - 1), metavar="ID", help="Undo this fix.")
+@click.option(
+    "--undo", type=click.IntRange(1, 2**31 - 1), metavar="ID", help="Undo the fix with this id."
+)
 @click.option(
     "--export",
     "out",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="Write the hold-out with its fixes to this new file.",
+    help="Write the hold-out with its fixes to this new file, in the hold-out's format.",
 )
 @options.by_option
 @options.config_option
@@ -39,7 +41,11 @@ def fixes(
     as_json: bool,
     database: str | None,
 ) -> None:
-    """List, undo or export the fixes that were made to a hold-out on the pages."""
+    """List, undo or export the fixes that were made to a hold-out.
+
+    People make fixes on the daemon's pages. They are kept in the database and laid over the
+    hold-out, whose file is never changed.
+    """
     from auditor.replay.audit import prepare
     from auditor.review.fixes import export_fixed, list_fixes
 

@@ -7,9 +7,19 @@ from auditor.cli import options
 
 @click.command()
 @click.argument("name", metavar="[AUDIT]", required=False)
-@click.option("--session", "sessions", multiple=True, metavar="SESSION", help="Repeatable.")
 @click.option(
-    "--id", "ids", multiple=True, metavar="ID", help="An answer's or a trace's. Repeatable."
+    "--session",
+    "sessions",
+    multiple=True,
+    metavar="SESSION",
+    help="Delete the text of this session. Repeatable.",
+)
+@click.option(
+    "--id",
+    "ids",
+    multiple=True,
+    metavar="ID",
+    help="Delete the text of the answer or the trace with this id. Repeatable.",
 )
 @options.config_option
 @options.json_option
@@ -22,9 +32,11 @@ def forget(
     as_json: bool,
     database: str | None,
 ) -> None:
-    """Delete the text of a session's or an id's live answers. Their counts stay.
+    """Delete the text of a session's or an id's live answers.
 
-    With no AUDIT, it looks in every audit that has had live traffic.
+    Their comments and unfinished traces go too, and so does the query of a fix that added one to
+    a hold-out. Their counts stay. Give sessions and ids as the service sent them. With no AUDIT,
+    it looks in every audit that has had live traffic.
     """
     from auditor.errors import StoreError
     from auditor.store.live.arrivals import key_of

@@ -8,7 +8,7 @@ from auditor.printable import printable
 _REFUSALS_SHOWN = 10
 
 
-@click.command()
+@click.command(epilog="Exits 2 if a row was refused, and names its line. The other rows are kept.")
 @click.argument("name", metavar="AUDIT")
 @click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
 @click.option(
@@ -16,11 +16,16 @@ _REFUSALS_SHOWN = 10
     "fields",
     multiple=True,
     metavar="ROLE=COLUMN",
-    help="Where the file has a field, as in query=prompt. A JSONPath works too. Repeatable.",
+    help="Read a field from this column or JSONPath, as in query=prompt. Repeatable.",
 )
-@click.option("--encoding", default="utf-8", metavar="NAME", help="Of a text file, as in cp1252.")
-@click.option("--sheet", metavar="NAME", help="Of a workbook.")
-@click.option("--records", metavar="PATH", help="Where the rows are in nested JSON.")
+@click.option(
+    "--encoding",
+    default="utf-8",
+    metavar="NAME",
+    help="Read a text file in this encoding. Default: utf-8.",
+)
+@click.option("--sheet", metavar="NAME", help="Read this sheet of a workbook.")
+@click.option("--records", metavar="PATH", help="Find the rows of nested JSON at this path.")
 @options.config_option
 @options.json_option
 @options.database_option
@@ -35,9 +40,15 @@ def ingest(
     as_json: bool,
     database: str | None,
 ) -> None:
-    """Take a log of answers or feedback into a live audit, and assess it.
+    """Take a log of answers or feedback into a live audit.
 
-    An id counts once, so a log may be read again. Exits 2 if a row was refused; the rest are kept.
+    FILE may have any format that a hold-out may, and its columns go by the names that the HTTP
+    route for answers takes. The answers count from now and are assessed at once, so it needs a
+    daemon only to send pages.
+
+    An id counts once, and a row with no id gets one from its content, so a log that has grown
+    may be read again. Beside an answer, a thumb of 0 is refused: it means down in some logs, and
+    no vote in others.
     """
     from auditor.api.status import stored_standing
     from auditor.cli.progress import step_bar

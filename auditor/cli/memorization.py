@@ -21,17 +21,23 @@ _BLIND = 5
     "--sample",
     type=click.IntRange(10),
     metavar="N",
-    help="Spend N reserved queries. Default: `memorization.sample`, else all.",
+    help="Spend this many reserved queries. Default: `memorization.sample`, else all.",
 )
 @share_option(
     "--margin",
-    help="The gap that `generalizing` rules out. Default: `memorization.margin`, else 10%.",
+    help="Say `generalizing` only if a gap above this is ruled out. Default: "
+    "`memorization.margin`, else 10%.",
 )
 @options.seed_option
 @options.json_option
 @options.undecided_option
 @options.database_option
-@click.option("--demo", is_flag=True, help="Check a bundled service: `memorizing` or `honest`.")
+@click.option(
+    "--demo",
+    is_flag=True,
+    help="Check a bundled service, with no config. AUDIT is then `memorizing`, the default, or "
+    "`honest`.",
+)
 def memorization(
     name: str | None,
     config_path: Path | None,
@@ -43,7 +49,12 @@ def memorization(
     database: str | None,
     demo: bool,
 ) -> None:
-    """Spend reserved queries to tell whether the target has learned the hold-out."""
+    """Tell whether the target has learned the hold-out.
+
+    It spends queries of `holdout.reserve`, which have never been sent. It asks them shuffled
+    among up to four times as many that were sent before, and compares correct_rate. Scheduled
+    runs ask the spent ones from then on. The command pages nobody.
+    """
     from auditor.replay.coverage import cover
     from auditor.replay.run_log import RunLog
     from auditor.replay.runner import open_runner

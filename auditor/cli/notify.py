@@ -9,11 +9,16 @@ from auditor.errors import InputError
 
 
 @click.command(epilog="Exits 1 if any notifier fails.")
-@click.option("--test", is_flag=True, help="Send it. It really pages whoever is on call.")
+@click.option(
+    "--test", is_flag=True, help="Confirm that you mean it: it really pages whoever is on call."
+)
 @options.config_option
 @options.json_option
 def notify(test: bool, config_path: Path | None, as_json: bool) -> None:
-    """Send a test notice through each notifier."""
+    """Send a test notice through each notifier.
+
+    Each gets it, whatever its `match` says. In PagerDuty, resolve it by hand.
+    """
     import asyncio
 
     from auditor.monitor.notices import drill

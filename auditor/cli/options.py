@@ -39,14 +39,14 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 A = TypeVar("A", bound="BaseAudit")
 
-_EXIT_CODES = {"holding": 0, "breached": 3, "undecided": 4, "blind": 5}
+EXIT_CODES = {"holding": 0, "breached": 3, "undecided": 4, "blind": 5}
 EXIT_CODES_HELP = "Exits 0 if holding, 3 if breached, 4 if undecided and 5 if blind."
 
 by_option = click.option(
     "--by",
     metavar="NAME",
     default=getpass.getuser,
-    help="Who is doing this, for the record. Default: your login name.",
+    help="Record this name, of up to 80 characters, as who did it. Default: your login name.",
 )
 config_option = click.option(
     "--config",
@@ -55,27 +55,32 @@ config_option = click.option(
     type=click.Path(path_type=Path),
     metavar="FILE",
     callback=lambda context, _, path: path or context.obj,
-    help="The config file. Default: $AUDITOR_CONFIG, else ./auditor.yaml.",
+    help="Read this config. Default: $AUDITOR_CONFIG, else ./auditor.yaml.",
 )
 database_option = click.option(
-    "--database", metavar="URL", help="The database's URL or file, in place of the config's."
+    "--database",
+    metavar="URL",
+    help="Use this SQLite file or database URL in place of the config's.",
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 undecided_option = click.option(
     "--allow-undecided", is_flag=True, help="Exit 0 when undecided, in place of 4."
 )
 seed_option = click.option(
-    "--seed", type=click.IntRange(0, 2**53), metavar="N", help="Make the draw repeatable."
+    "--seed", type=click.IntRange(0, 2**53), metavar="N", help="Make the random draws repeatable."
 )
 show_option = click.option(
     "--show",
     type=click.IntRange(0),
     default=3,
     metavar="N",
-    help="How many flipped queries to print each way. Default: 3. JSON has them all.",
+    help="Print this many queries in each list, unless it prints JSON. Default: 3.",
 )
 log_format_option = click.option(
-    "--log-format", type=click.Choice(["text", "json"]), default="text"
+    "--log-format",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    help="Write each line of the log as text or as a JSON object. Default: text.",
 )
 audits_argument = click.argument("names", metavar="[AUDIT]...", nargs=-1)
 
@@ -277,4 +282,4 @@ def print_json(data: Any) -> None:
 
 def exit_with(standings: Iterable[Standing], *, allow_undecided: bool) -> NoReturn:
     worst = min((standing.state for standing in standings), key=lambda state: state.rank)
-    sys.exit(0 if allow_undecided and worst == "undecided" else _EXIT_CODES[worst])
+    sys.exit(0 if allow_undecided and worst == "undecided" else EXIT_CODES[worst])

@@ -16,7 +16,7 @@ from auditor.settings.units import parse_duration
     required=True,
     metavar="DURATION",
     callback=options.parsed_by(parse_duration),
-    help="As in 30m or 2h. A pause always ends, so that none is forgotten.",
+    help="Pause for this long, as in 30m or 2h. A pause always ends, so that none is forgotten.",
 )
 @options.by_option
 @options.config_option
@@ -24,7 +24,11 @@ from auditor.settings.units import parse_duration
 def pause(
     name: str, seconds: float, by: str, config_path: Path | None, database: str | None
 ) -> None:
-    """Stop an audit's scheduled runs, for planned downtime."""
+    """Stop an audit's scheduled runs, for planned downtime.
+
+    A run under way stops too. The audit is not blind for the lack of runs, and open incidents
+    stay open. Live answers that arrive meanwhile are stored, and count toward no rate.
+    """
     from auditor.replay import operations
     from auditor.store.actions import Actor
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _rate_option = partial(share_option, parse=partial(options.parse_share, ends=True))
 
 
-@click.command(epilog="With no config: auditor plan --max 5% --expect 2%")
+@click.command()
 @options.audits_argument
 @options.config_option
 @options.json_option
@@ -27,29 +27,46 @@ _rate_option = partial(share_option, parse=partial(options.parse_share, ends=Tru
     "--rate",
     callback=options.parsed_by(options.parse_rate),
     metavar="NAME",
-    help="Only this rate's contracts.",
+    help="Plan only the contracts on this rate.",
 )
-@_rate_option("--expect", help="The true rate. Default: the measured one, if any.")
-@share_option("--power", default="80%", help="The chance of a proof. Default: 80%.")
-@_rate_option("--regression", "regressions", multiple=True, help="A rate to page for. Repeatable.")
+@_rate_option(
+    "--expect",
+    help="Take this for the true rate. Default: the stored one, else 0.4 times the threshold. A "
+    "slice with under `min_queries` stored takes the whole audit's.",
+)
+@share_option("--power", default="80%", help="Aim for this chance of a proof. Default: 80%.")
+@_rate_option(
+    "--regression",
+    "regressions",
+    multiple=True,
+    help="Time the page for a move to this rate. Repeatable. Default: 1.5, 2 and 4 times the "
+    "threshold, or for one of 25% or more, 0.1, 0.2 and 0.6 of the way to 100%.",
+)
 @click.option(
     "--repeats",
     type=click.IntRange(1, 10_000),
     metavar="N",
-    help="Simulations per regression. Default: up to 400, fewer if they are long.",
+    help="Simulate each regression this often. Default: up to 400, and fewer if they are long.",
 )
 @options.seed_option
-@share_option("--max", help="Plan for this upper bound, with no config.")
-@share_option("--min", help="Plan for this lower bound, with no config.")
-@share_option("--level", help="With no config: the credible level. Default: 95%.")
+@share_option("--max", help="Plan for this upper bound.")
+@share_option("--min", help="Plan for this lower bound.")
+@share_option("--level", help="Set the contract's `level`. Default: 95%.")
 @click.option(
-    "--queries", type=click.IntRange(1, 10**6), metavar="N", help="With no config: hold-out size."
+    "--queries",
+    type=click.IntRange(1, 10**6),
+    metavar="N",
+    help="Set the hold-out's size. Default: the size that has the power.",
 )
 @click.option(
-    "--sample", type=click.IntRange(1), metavar="N", help="With no config: queries a run (100)."
+    "--sample", type=click.IntRange(1), metavar="N", help="Set the queries in a run. Default: 100."
 )
-@click.option("--every", metavar="TIME", help="With no config: the time between runs (5m).")
-@click.option("--false-page-every", metavar="TIME", help="With no config: the budget, as in 30d.")
+@click.option("--every", metavar="TIME", help="Set the time between runs. Default: 5m.")
+@click.option(
+    "--false-page-every",
+    metavar="TIME",
+    help="Set a budget for false pages, as in 30d. Default: none.",
+)
 def plan(
     names: tuple[str, ...],
     config_path: Path | None,
@@ -63,7 +80,15 @@ def plan(
     seed: int | None,
     **unwritten: Any,
 ) -> None:
-    """Work out the queries that a proof takes, and the time to page. Sends nothing."""
+    """Work out the queries that a proof takes, and the time to page.
+
+    It takes the contracts, hold-outs and schedules from the config, sends nothing and creates no
+    database. A contract with `by` is planned for its smallest slice and its median one. The
+    defaults below are for a `max`, and a `min` mirrors them. The seed is 0 unless you give one.
+
+    With --max or --min it reads no config, and the flags after those two stand for one, as in
+    `auditor plan --max 5% --expect 2%`.
+    """
     from auditor.studies.plan.planning import PlanOptions, plan_from_flags
     from auditor.studies.plan.report import PlanPrinter, plan_data
 

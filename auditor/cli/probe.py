@@ -6,11 +6,18 @@ import click
 from auditor.cli import options
 
 
-@click.command(epilog="Exits 1 if there is no usable reply. Nothing is stored.")
+@click.command(epilog="Exits 1 if there is no usable reply.")
 @click.argument("name", metavar="AUDIT")
 @options.config_option
-@click.option("--id", "query_id", metavar="ID", help="Ask the query with this id, not the first.")
-@click.option("--query", "text", metavar="TEXT", help="Ask this, in the hold-out or not.")
+@click.option(
+    "--id", "query_id", metavar="ID", help="Ask the row with this id. Default: the first row."
+)
+@click.option(
+    "--query",
+    "text",
+    metavar="TEXT",
+    help="Ask this text. It must be in the hold-out only if the target is sent other columns too.",
+)
 @options.json_option
 @options.database_option
 def probe(
@@ -21,7 +28,11 @@ def probe(
     as_json: bool,
     database: str | None,
 ) -> None:
-    """Send one request, and show the reply and its verdict."""
+    """Ask one query, and show the request, the reply and its verdict.
+
+    It also shows what was read from the reply, and what each check makes of it. It never
+    retries, stores nothing, counts toward no daily cap, and refuses a query of the reserve.
+    """
     from auditor.model import Verdict
     from auditor.replay import probe as probing
     from auditor.replay.pool import stored_pool

@@ -13,7 +13,9 @@ _REASONS = ("complaint", "wrong", "failed-check")
 
 @click.command()
 @click.argument("name", metavar="LIVE_AUDIT")
-@click.option("--to", required=True, metavar="AUDIT", help="The audit whose hold-out they are for.")
+@click.option(
+    "--to", required=True, metavar="AUDIT", help="Write the rows for this audit's hold-out."
+)
 @click.option(
     "--only",
     "reasons",
@@ -32,18 +34,28 @@ _REASONS = ("complaint", "wrong", "failed-check")
     "--since",
     metavar="TIME",
     callback=options.parsed_by(parse_duration),
-    help="How far back to look, as in 7d. Default: as far as there is text.",
+    help="Look back this far, as in 7d. Default: as far as there is text.",
 )
 @click.option(
-    "--limit", type=click.IntRange(1), default=50, metavar="N", help="The most rows. Default: 50."
+    "--limit",
+    type=click.IntRange(1),
+    default=50,
+    metavar="N",
+    help="Write at most this many rows, and never more than the hold-out has room for among its "
+    "must-pass rows. Default: 50.",
 )
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="The new file. Default: AUDIT-promoted, in the hold-out's format.",
+    help="Write to this new file. Default: AUDIT-promoted, in the hold-out's format. Only the "
+    "hold-out and files of the default name show a later run what was promoted already.",
 )
-@click.option("--append", is_flag=True, help="Add the rows to the hold-out itself.")
+@click.option(
+    "--append",
+    is_flag=True,
+    help="Add the rows to the hold-out itself, all or none. A workbook or nested JSON is refused.",
+)
 @options.config_option
 @options.json_option
 @options.database_option
@@ -60,9 +72,14 @@ def promote(
     as_json: bool,
     database: str | None,
 ) -> None:
-    """Turn live answers that went badly into must-pass rows for a hold-out.
+    """Turn live answers that went badly into rows for a hold-out.
 
-    Each row waits for a person to write its reference, and counts toward no rate.
+    It writes the newest complaints, wrong answers and failed checks in the hold-out's format,
+    each query once. A person's mark of `correct` overrules a complaint. Beside each blank
+    reference stand bad_answer, user_comment, promoted_for and promoted_from.
+
+    The rows are must-pass rows, which count toward no rate. Each is held back until it has a
+    reference, is marked unanswerable or has checks of its own.
     """
     from auditor.ingest.audit import prepare_live
     from auditor.review.promotion import promoting

@@ -12,7 +12,13 @@ from auditor.cli import options
 @options.config_option
 @options.database_option
 def reset(name: str, by: str, config_path: Path | None, database: str | None) -> None:
-    """Start an audit's window afresh, after a fix. Its history is kept."""
+    """Start an audit's window afresh, after a fix.
+
+    The trials are kept, a new pass over the hold-out begins, and the judge's kept verdicts are
+    forgotten. Incidents close, saying that no recovery was measured, but one on blindness stays
+    open until runs see again. An audit that has left the config is retired, and all its
+    incidents close.
+    """
     from auditor.replay import operations
     from auditor.store.actions import ActionKind, Actor, record
     from auditor.store.audits import read_audit

@@ -38,13 +38,15 @@ _LAPSED = (
     "--out",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="Write a sample to this new CSV file. Default: AUDIT-review.csv.",
+    help="Write the sample to this new CSV file, whose cells are cut at 30,000 characters. "
+    "Default: AUDIT-review.csv.",
 )
 @click.option(
     "--sample",
     type=click.IntRange(2),
     metavar="N",
-    help="Its number of rows. Default: 100, or none once there are enough marks.",
+    help="Write this many rows, or all that are left. Default: 100, or none once there are "
+    "enough marks.",
 )
 @click.option("--check", metavar="NAME", help="Mark what this check says, in place of the judge.")
 @options.seed_option
@@ -55,7 +57,12 @@ _LAPSED = (
     metavar="FILE",
     help="Store the marks in this file, and show the standing.",
 )
-@click.option("--encoding", default="utf-8", metavar="NAME", help="For a marked file in UTF-16.")
+@click.option(
+    "--encoding",
+    default="utf-8",
+    metavar="NAME",
+    help="Read the marked file in this encoding, which only UTF-16 needs. Default: utf-8.",
+)
 @options.by_option
 @options.config_option
 @options.json_option
@@ -73,7 +80,19 @@ def review(
     as_json: bool,
     database: str | None,
 ) -> None:
-    """Mark a sample of answers in a spreadsheet. The daemon's pages have a queue for this too."""
+    """Mark a sample of answers in a spreadsheet.
+
+    It writes a random sample of the window as CSV. In the column your_verdict, write `correct`,
+    `wrong` or `abstained` (or `right`, `incorrect` or `declined`), and for a check `pass` or
+    `fail`. Work from the top, stop at any row, and give the file to --read. The daemon's pages
+    have a queue that does the same.
+
+    Save it as CSV with any separator, or as .xlsx. Rows may be sorted or deleted, and only the
+    columns review_id and your_verdict must stay. Reading it again replaces its marks, and a
+    blank changes nothing. The whole file is refused for an unclear mark such as `yes`, two
+    different marks on one answer, a review_id that wasn't drawn for this audit, or a changed
+    judge_verdict.
+    """
     from auditor.review.sampler import require_markable
 
     if marked and (out or sample or seed is not None):

@@ -18,18 +18,25 @@ if TYPE_CHECKING:
     from auditor.store.database import Location
 
 
-@click.command()
+@click.command(
+    epilog="Exits 2 if a secret or a Python target can't be loaded at the start, and 1 if the port "
+    "is in use or the database refuses it. It waits for a database that is down."
+)
 @options.config_option
 @options.database_option
 @click.option(
     "--listen",
     metavar="HOST:PORT",
     callback=options.parsed_by(parse_address),
-    help="Where to serve the pages and metrics, in place of the config's address.",
+    help="Listen at this address. Default: the config's `listen`, else 127.0.0.1:19687.",
 )
 @options.log_format_option
 @options.seed_option
-@click.option("--demo", is_flag=True, help="Audit the bundled FAQ service. Needs no config.")
+@click.option(
+    "--demo",
+    is_flag=True,
+    help="Audit the bundled FAQ service and its simulated customers, with no config.",
+)
 def serve(
     config_path: Path | None,
     database: str | None,
@@ -38,7 +45,15 @@ def serve(
     seed: int | None,
     demo: bool,
 ) -> None:
-    """Run the audits on their schedules, serve pages and metrics, and page."""
+    """Keep auditing on a schedule, serve the pages, and page you.
+
+    This is the daemon. It also serves Prometheus metrics, takes live traffic, and logs to
+    standard error. It takes up a changed config or hold-out by itself, or at once on SIGHUP, but
+    `database`, `broker` and `listen` need a restart.
+
+    On SIGTERM or Ctrl-C, runs get 20 s to finish, waiting notices are sent, and it exits 0. A
+    second signal ends it at once.
+    """
     import asyncio
     from tempfile import TemporaryDirectory
 

@@ -19,7 +19,10 @@ def status(
     allow_undecided: bool,
     database: str | None,
 ) -> None:
-    """Show the stored standing. Asks the target nothing."""
+    """Show each audit's stored rates, contracts and open incidents.
+
+    It asks the target nothing, and needs no daemon.
+    """
     from auditor.api.status import stored_standing
     from auditor.report.data import standing_data
     from auditor.report.terminal import Terminal

@@ -9,22 +9,28 @@ from auditor.cli.typed_numbers import share_option
 _DEFAULT_STEP = 0.02
 
 
-@click.command()
+@click.command(
+    epilog="Exits 0 with any finding, and 2 with no confidence, contract or trials, too few "
+    "queries, or too many failures."
+)
 @click.argument("name", metavar="AUDIT", required=False)
 @options.config_option
 @share_option(
     "--max",
     "limit",
-    help="The most that may be answered wrongly. Default: falsification_rate's contract.",
+    help="Allow this share of queries to be answered wrongly. Default: the contract's `max`.",
 )
 @share_option(
-    "--delta", help="The chance that the cut is too low. Default: 1 minus that contract's level."
+    "--delta",
+    help="Allow this chance that the cut is too low. Default: 1 minus the contract's `level`.",
 )
-@click.option("--online", is_flag=True, help="Move the cut after each stored trial.")
-@share_option("--step", help=f"How fast --online moves the cut. Default: {_DEFAULT_STEP}.")
+@click.option(
+    "--online", is_flag=True, help="Move the cut after each stored trial, to follow drift."
+)
+@share_option("--step", help=f"Have --online move this fast. Default: {_DEFAULT_STEP}.")
 @options.json_option
 @options.database_option
-@click.option("--demo", is_flag=True, help="Ask the bundled FAQ service first. Needs no config.")
+@click.option("--demo", is_flag=True, help="Ask the bundled FAQ service first, with no config.")
 def threshold(
     name: str | None,
     config_path: Path | None,
@@ -36,11 +42,19 @@ def threshold(
     database: str | None,
     demo: bool,
 ) -> None:
-    """Find the confidence at which the target should decline."""
+    """Find the confidence at which the target should decline.
+
+    It reads the stored window, and finds the lowest cut on the target's `confidence` that proves
+    the contract on falsification_rate. Any scale will do, if higher means surer. For a
+    confidence from 0 to 1, it also gives the bits that each verdict costs. It sends nothing,
+    except with --demo.
+    """
+    from auditor.api.status import stored_standing
     from auditor.replay.audit import Audit
     from auditor.replay.coverage import cover
     from auditor.replay.run_log import RunLog
     from auditor.replay.runner import open_runner
+    from auditor.report.words import describe_confidence
     from auditor.store.database import Database
     from auditor.studies.threshold.report import ThresholdPrinter, threshold_data
     from auditor.studies.threshold.search import find_threshold
@@ -73,7 +87,10 @@ def threshold(
         options.catch_up(audit, store)
         step = (step or _DEFAULT_STEP) if online else None
         found = find_threshold(audit, store, limit, delta, step)
-    if as_json:
-        options.print_json(threshold_data(found))
-    else:
-        ThresholdPrinter().threshold(found)
+        if as_json:
+            options.print_json(threshold_data(found))
+            return
+        code = stored_standing(audit, store).confidence
+    (printer := ThresholdPrinter()).threshold(found)
+    if code.is_known:
+        printer.wrapped(describe_confidence(code), "  ")

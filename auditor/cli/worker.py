@@ -17,11 +17,16 @@ from auditor.errors import InputError
     type=click.IntRange(1),
     default=50,
     metavar="N",
-    help="How many runs to work on at once. Default: 50.",
+    help="Work on this many runs at once. Default: 50.",
 )
 @options.log_format_option
 def worker(config_path: Path | None, database: str | None, runs: int, log_format: str) -> None:
-    """Ask the batches that a daemon hands out through the config's broker."""
+    """Ask the queries that a daemon hands out through the broker.
+
+    It needs the extra `cluster`, and the daemon's database, config and hold-outs. It needs the
+    secrets of the targets and judges, but not those of the notifiers. On SIGTERM, its batches
+    get 20 s to finish.
+    """
     import asyncio
 
     from auditor.api.databases import database_location

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from auditor.contracts.confidence import ConfidenceCode
 from auditor.contracts.contract import DEFAULT_LEVEL, Contract, State
 from auditor.contracts.first_asks import FirstAsks
 from auditor.contracts.rates import CACHE_HIT_RATE, FALSIFICATION_RATE, check_of, rate_named
@@ -87,8 +88,8 @@ def first_and_latest(asks: FirstAsks, rate: str) -> tuple[str, str]:
 
 
 def notes(standing: Standing) -> Iterator[str]:
-    """What qualifies the rates."""
-    asks, code, reserve = standing.first_asks, standing.confidence, standing.reserve
+    """Yield the sentences that qualify the rates."""
+    asks, reserve = standing.first_asks, standing.reserve
     if inflated := [rate for rate in standing.rates if asks.is_inflated(rate)]:
         moves = ("{} from {} to {}".format(r, *first_and_latest(asks, r)) for r in inflated)
         said = f"Replays read better than first asks: {'; '.join(moves)}."
@@ -105,16 +106,19 @@ def notes(standing: Standing) -> Iterator[str]:
             f"{standing.stale:,} answers in the window still have an earlier judge's verdict, "
             "until this judge has seen them or their queries are asked again."
         )
-    if code.is_known:
-        yield (
-            f"Confidence: {code.bits_per_verdict:.2f} bits per verdict over {code.verdicts:,} "
-            f"answers, against {code.constant_bits_per_verdict:.2f} for a constant one. "
-            "Fewer is better."
-        )
     if reserve:
         yield reserve.note
     if standing.traffic:
         yield from standing.traffic.notes
+
+
+def describe_confidence(code: ConfidenceCode) -> str:
+    """Say how well the target's confidence predicts its verdicts."""
+    return (
+        f"Confidence: {code.bits_per_verdict:.2f} bits per verdict over {code.verdicts:,} "
+        f"answers, against {code.constant_bits_per_verdict:.2f} for a constant one. "
+        "Fewer is better."
+    )
 
 
 def describe_rows(standing: Standing) -> str:
