@@ -1,6 +1,6 @@
 """Measures how often a question-answering system is wrong, and how sure that is.
 
-The names in `__all__` are public, and docs/python.md describes them. All others may change.
+The names in `__all__` are public, and docs/reference/api.md lists them. All others may change.
 """
 
 from importlib import import_module

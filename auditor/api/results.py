@@ -26,30 +26,40 @@ _FLIPS_SHOWN = 3
 
 @dataclass(frozen=True)
 class MeasuredRate:
-    """`k` events in `n` trials. `rate` and `interval` are None while `n` is 0."""
+    """A rate as it was measured."""
 
     k: int
+    """The trials in which the event happened."""
     n: int
+    """The trials that count toward the rate."""
     rate: float | None
+    """k / n. It and `interval` are None while n is 0."""
     interval: tuple[float, float] | None
     """The credible interval that decides contracts, and that reports print."""
     level: float
+    """The level of that interval."""
     unsure: int = 0
     """The trials among the n, and not among the k, that the judge is unsure of."""
     corrected: Figure | None = None
-    """The `rate` and the `interval` as people's marks correct them."""
+    """The `rate`, `interval` and `level` as people's marks correct them, once there are any."""
 
 
 @dataclass(frozen=True)
 class ContractState:
-    """Where one contract stands, on the whole audit or on one slice of the column `by`."""
+    """Where one contract stands, on the whole audit or on one slice."""
 
     rate: str
+    """The name of its rate."""
     by: str | None
+    """The column that it slices by."""
     slice: str | None
+    """The slice's value in that column."""
     state: str
+    """`holding`, `breached`, `undecided` or `blind`."""
     reason: str
+    """Why it is in that state, in words for people."""
     measured: MeasuredRate
+    """Its rate, on its slice."""
 
 
 def _measured(standing: RateStanding) -> MeasuredRate:
@@ -73,7 +83,7 @@ class _Shown:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Report(_Shown):
-    """An audit's rates and state, from `coverage` or `status`."""
+    """An audit's rates and state, from `coverage` or `status`. It prints as the command does."""
 
     _found: Coverage | Standing
     _trials: Mapping[Place, Trial]
@@ -86,7 +96,10 @@ class Report(_Shown):
 
     @property
     def state(self) -> str:
-        """`holding`, `breached`, `undecided` or `blind`: the worst of the contracts' states."""
+        """`holding`, `breached`, `undecided` or `blind`: the worst of the contracts' states.
+
+        With no contract, it is `holding` once a judge or a check has measured something.
+        """
         return str(self._standing.state)
 
     @property
@@ -119,7 +132,7 @@ class Report(_Shown):
 
     @cached_property
     def trials(self) -> list[dict[str, Any]]:
-        """A record for each trial, in the order drawn, as `pandas.DataFrame` takes them."""
+        """Each trial's own fields in `export`, in the order drawn, fit for `pandas.DataFrame`."""
         return [trial_record(self._trials[place]) for place in sorted(self._trials)]
 
     def to_dict(self) -> dict[str, Any]:

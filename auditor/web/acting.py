@@ -34,6 +34,7 @@ class FormHandlers:
         self._backend, self._gate = backend, gate
 
     async def act(self, request: web.Request) -> web.Response:
+        """Take a form of the pages, of up to 1 MiB. One that is sent twice acts once."""
         # First, or another site could have a visitor asked for a password, or offered a retry.
         if foreign := why_foreign(self._backend.config(), request.headers):
             return refusing(request, foreign)

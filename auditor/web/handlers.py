@@ -80,6 +80,7 @@ class PageHandlers:
         return response
 
     def front(self, visit: Visit) -> str:
+        """Show every audit, worst first, with its state, incidents, contracts and last run."""
         audits = self._standings.audits
         with self._database.reading() as transaction:
             incidents = newest_incidents(transaction, list(audits), most=browse.INCIDENTS_PER_PAGE)
@@ -88,6 +89,7 @@ class PageHandlers:
         return pages.front_page(standings, incidents, visit.now, stale_config=stale_config)
 
     def audit(self, visit: Visit) -> str:
+        """Show an audit's rates over time, its contracts, slices and incidents, and its answers."""
         reading = self._reading(visit)
         choice = read_choice(visit.request.query, reading.audit)
         with self._database.reading() as transaction:
@@ -96,6 +98,7 @@ class PageHandlers:
         return pages.audit_page(reading.audit, choice, view, visit.now, offers)
 
     def incident(self, visit: Visit) -> str:
+        """Show what broke and since when, what changed, how it closed, and the failing answers."""
         request, _, now = visit
         filters = read_filters(request.query)
         with self._database.reading() as transaction:
@@ -113,6 +116,7 @@ class PageHandlers:
         return pages.incident_page(view, standing, now, offers, acknowledged)
 
     def review(self, visit: Visit) -> str:
+        """Show the queue of answers to mark. With `?check=NAME`, it is that check's."""
         (request, visitor, now), reading = visit, self._reading(visit)
         check, standing = request.query.get("check") or None, reading.standing(now)
         with self._database.reading() as transaction:
@@ -129,6 +133,7 @@ class PageHandlers:
         )
 
     def activity(self, visit: Visit) -> str | web.Response:
+        """Show the fixes, and who did what. For a writer, `?export` gives the fixed hold-out."""
         audit, query = self._reading(visit).audit, visit.request.query
         before = read_number(query, "before")
         with self._database.reading() as transaction:

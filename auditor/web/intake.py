@@ -6,7 +6,6 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from functools import partial
 from typing import Any, Literal
 
 from aiohttp import HttpVersion11, web
@@ -35,30 +34,7 @@ _BUG = Refusal(503, "An internal error stopped this request. The daemon's log sa
 _log = logging.getLogger("auditor")
 
 
-def intake_routes(backend: Backend) -> list[web.RouteDef]:
-    own = _IntakeHandlers(backend)
-    traces, logs = partial(own.otlp, "traces"), partial(own.otlp, "logs")
-    handlers: dict[str, Handler] = {
-        "/api/v1/audits/{name}/answers": own.answers,
-        "/api/v1/audits/{name}/feedback": own.feedback,
-        "/v1/traces": traces,
-        "/v1/logs": logs,
-        # Where Langfuse's clients post.
-        "/api/public/otel/v1/traces": traces,
-        "/api/public/scores": own.scores,
-        "/api/public/ingestion": own.scores,
-    }
-    posts = (web.post(path, own.guarded(handler)) for path, handler in handlers.items())
-    return [*posts, web.get("/api/public/projects", own.guarded(_langfuse_project))]
-
-
-async def _langfuse_project(_: web.Request) -> web.Response:
-    """Answer the check of its keys with which many a service that uses Langfuse starts."""
-    named = {"id": "auditor", "name": "auditor"}
-    return web.json_response({"data": [named | {"organization": named, "metadata": {}}]})
-
-
-class _IntakeHandlers:
+class IntakeHandlers:
     def __init__(self, backend: Backend) -> None:
         self._backend, self._bodies = backend, Bodies()
         self._warned_at: dict[object, float] = {}
@@ -95,6 +71,7 @@ class _IntakeHandlers:
             return _DATABASE_AWAY
 
     async def answers(self, request: web.Request) -> web.Response:
+        """Take answers for a live audit, as JSON records."""
         intake = self._named(request)
         by = intake.audit.settings.sliced_by
         reading = self._bodies.parsed(request, lambda body: read_answers(parse_json(body), by))
@@ -105,13 +82,22 @@ class _IntakeHandlers:
         return self._taken(len(answers), refused, duplicates=len(answers) - new)
 
     async def feedback(self, request: web.Request) -> web.Response:
+        """Take feedback on a live audit's answers, as JSON records."""
         intake = self._named(request)
         reading = self._bodies.parsed(request, lambda body: read_feedback(parse_json(body)))
         async with reading as (feedback, refused):
             await intake.take_feedback(feedback, refused=len(refused))
         return self._taken(len(feedback), refused)
 
-    async def otlp(self, signal: Literal["traces", "logs"], request: web.Request) -> web.Response:
+    async def traces(self, request: web.Request) -> web.Response:
+        """Take spans by OTLP/HTTP, as protobuf or JSON."""
+        return await self._otlp("traces", request)
+
+    async def logs(self, request: web.Request) -> web.Response:
+        """Take events by OTLP/HTTP, as protobuf or JSON."""
+        return await self._otlp("logs", request)
+
+    async def _otlp(self, signal: Literal["traces", "logs"], request: web.Request) -> web.Response:
         from auditor.ingest import otlp, traces  # Protobuf takes memory that JSON has no need of.
 
         intakes, is_json = self._all(), request.content_type == _JSON
@@ -145,9 +131,10 @@ class _IntakeHandlers:
         return web.Response(body=body, content_type=_JSON if is_json else _PROTOBUF)
 
     async def scores(self, request: web.Request) -> web.Response:
-        """A score names no service, so each live audit gets it, and one finds its answer."""
+        """Take Langfuse's scores as feedback. Its other events are refused."""
         from auditor.ingest.otlp import read_scores
 
+        # A score names no service, so each live audit gets it, and one finds its answer.
         by_names = defaultdict(list)
         for intake in self._all().values():
             by_names[_feedback_names(intake)].append(intake)
@@ -167,6 +154,11 @@ class _IntakeHandlers:
         if refused and not feedback:
             raise InputError(refused[0].problem)
         return web.json_response(reply)
+
+    async def langfuse_project(self, _: web.Request) -> web.Response:
+        """Answer the check of its keys with which a service that uses Langfuse may start."""
+        named = {"id": "auditor", "name": "auditor"}
+        return web.json_response({"data": [named | {"organization": named, "metadata": {}}]})
 
     def _named(self, request: web.Request) -> Intake:
         if intake := self._backend.intakes().get(request.match_info["name"]):

@@ -1,69 +1,58 @@
-"""Lists the HTTP routes, and answers those that are open to all: they show no query or answer."""
+"""Lists the HTTP routes by who may use them. Each handler's docstring is its reference."""
 
-import asyncio
-import json
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from auditor.replay.status import Reading
-from auditor.report.data import standing_data
-from auditor.report.metrics import render_metrics
 from auditor.web.acting import FormHandlers
 from auditor.web.backend import Backend
 from auditor.web.handlers import PageHandlers
-from auditor.web.intake import intake_routes
+from auditor.web.intake import IntakeHandlers
+from auditor.web.monitoring import MonitorHandlers
 from auditor.web.strays import not_found, without_slash
 from auditor.web.visitors import Gate
 
-_METRICS_TYPE = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
+Routes = dict[str, Callable[..., Any]]
+"""Handlers by their HTTP method and path."""
 
-
-def _status_json(readings: Iterable[Reading], now: float) -> str:
-    return json.dumps({"audits": [standing_data(each.standing(now)) for each in readings]})
+FOR_ANYONE: Routes = {
+    "GET /healthz": MonitorHandlers.alive,
+    "GET /readyz": MonitorHandlers.ready,
+    "GET /metrics": MonitorHandlers.metrics,
+    "GET /api/v1/status": MonitorHandlers.status,
+}
+FOR_READERS: Routes = {
+    "GET /": PageHandlers.front,
+    "GET /audits/{name:[^/]+}": PageHandlers.audit,
+    "GET /incidents/{key:[^/]+}": PageHandlers.incident,
+    "GET /review/{name:[^/]+}": PageHandlers.review,
+    "GET /activity/{name:[^/]+}": PageHandlers.activity,
+}
+FOR_WRITERS: Routes = {"POST /act": FormHandlers.act, "GET /sign-in": FormHandlers.sign_in}
+FOR_SENDERS: Routes = {
+    "POST /api/v1/audits/{name}/answers": IntakeHandlers.answers,
+    "POST /api/v1/audits/{name}/feedback": IntakeHandlers.feedback,
+    "POST /v1/traces": IntakeHandlers.traces,
+    "POST /v1/logs": IntakeHandlers.logs,
+    # Those that Langfuse's clients use.
+    "POST /api/public/otel/v1/traces": IntakeHandlers.traces,
+    "POST /api/public/scores": IntakeHandlers.scores,
+    "POST /api/public/ingestion": IntakeHandlers.scores,
+    "GET /api/public/projects": IntakeHandlers.langfuse_project,
+}
 
 
 def add_routes(app: web.Application, backend: Backend) -> None:
-    app.add_routes(_routes(backend))
-    app.middlewares.append(not_found)
+    gate = Gate(backend)
+    monitor, pages = MonitorHandlers(backend), PageHandlers(backend, gate)
+    forms, intake = FormHandlers(backend, gate), IntakeHandlers(backend)
 
-
-def _routes(backend: Backend) -> list[web.RouteDef]:
-    standings, gate = backend.standings, Gate(backend)
-    pages, forms = PageHandlers(backend, gate), FormHandlers(backend, gate)
-    # A thread of its own, as a database that hangs can hold all those of the shared pool.
-    renderer = ThreadPoolExecutor(1, "metrics")
-
-    async def alive(_: web.Request) -> web.Response:
-        return web.Response(text="ok\n")
-
-    async def ready(_: web.Request) -> web.Response:
-        if backend.stopping.is_set():
-            return web.Response(status=503, text="stopping\n")
-        await standings.refresh()
-        if not backend.health().database_up:
-            return web.Response(status=503, text="the database can't be used\n")
-        return web.Response(text="ok\n")
-
-    async def metrics(_: web.Request) -> web.Response:
-        await standings.refresh()
-        body = await asyncio.get_running_loop().run_in_executor(
-            renderer, render_metrics, standings.audits.values(), backend.health(), standings.now()
-        )
-        return web.Response(body=body, headers=_METRICS_TYPE)
-
-    async def status(request: web.Request) -> web.Response:
-        await standings.refresh(request.query.getall("audit", ()))
-        audits = standings.audits
-        names = request.query.getall("audit", list(audits))
-        if not all(name in audits for name in names):
-            return web.json_response({"error": "There is no such audit."}, status=404)
-        readings = [audits[name].reading for name in dict.fromkeys(names)]
-        return web.json_response(
-            text=await asyncio.to_thread(_status_json, readings, standings.now())
-        )
+    def add(route: str, handler: Handler) -> None:
+        method, path = route.split()
+        app.add_routes([web.route(method, path, handler)])
 
     def once_ready(handler: Handler) -> Handler:
         async def handle(request: web.Request) -> web.StreamResponse:
@@ -73,24 +62,15 @@ def _routes(backend: Backend) -> list[web.RouteDef]:
 
         return handle
 
-    named = {
-        "/audits/{name:[^/]+}": pages.audit,
-        "/incidents/{key:[^/]+}": pages.incident,
-        "/review/{name:[^/]+}": pages.review,
-        "/activity/{name:[^/]+}": pages.activity,
-    }
-    needing_the_database: dict[str, Handler] = {
-        "/readyz": ready,
-        "/metrics": metrics,
-        "/api/v1/status": status,
-        "/": pages.guarded(pages.front),
-        **{path: pages.guarded(page) for path, page in named.items()},
-    }
-    return [
-        web.get("/healthz", alive),
-        *intake_routes(backend),
-        web.post("/act", forms.act),
-        web.get("/sign-in", forms.sign_in),
-        *(web.get(f"{path}/", without_slash) for path in named),
-        *(web.get(path, once_ready(handler)) for path, handler in needing_the_database.items()),
-    ]
+    for route, function in FOR_ANYONE.items():
+        handler = partial(function, monitor)
+        add(route, handler if function is MonitorHandlers.alive else once_ready(handler))
+    for route, function in FOR_READERS.items():
+        add(route, once_ready(pages.guarded(partial(function, pages))))
+        if not route.endswith("/"):
+            add(f"{route}/", without_slash)
+    for route, function in FOR_WRITERS.items():
+        add(route, partial(function, forms))  # Each checks its own visitor.
+    for route, function in FOR_SENDERS.items():
+        add(route, intake.guarded(partial(function, intake)))
+    app.middlewares.append(not_found)
