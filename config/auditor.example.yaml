@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=./auditor.schema.json
 # `auditor init` writes a first config. Or copy this file to auditor.yaml, and change what differs.
-# Only `holdout` and `target` are required. docs/config.md lists every key.
+# Only `holdout` and `target` are required. docs/reference/config.md lists every key.
 
 database: sqlite:///auditor.db    # Paths are relative to this file.
 

@@ -1,4 +1,4 @@
-"""Renders the Prometheus metrics, all named here. An unknown value has no series, never a NaN."""
+"""Renders the Prometheus metrics. An unknown value has no series, never a NaN."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -16,63 +16,10 @@ from auditor.contracts.rates import MUST_PASS_RATE, is_graded
 from auditor.contracts.standing import RateStanding, Standing, Traffic
 from auditor.model import BLINDNESS, MEMORIZATION
 from auditor.replay.status import Reading
+from auditor.report.metric_definitions import METRICS
 from auditor.stats.intervals import Interval
 from auditor.store.outbox import Backlog
 from auditor.store.totals import Totals
-
-GAUGES = {
-    "rate_ratio": "k/n over the window.",
-    "wilson_lower_ratio": "The lower end of the Wilson interval.",
-    "wilson_upper_ratio": "The upper end of the Wilson interval.",
-    "credible_lower_ratio": "The lower end of the credible interval.",
-    "credible_upper_ratio": "The upper end of the credible interval.",
-    "corrected_ratio": "The rate, corrected by people's reviews of the judge.",
-    "corrected_lower_ratio": "The lower end of the corrected rate's interval.",
-    "corrected_upper_ratio": "The upper end of the corrected rate's interval.",
-    "judge_agreement_ratio": "The share of the window on which people would agree with the judge.",
-    "first_ask_ratio": "The rate on each query's first ask.",
-    "replays_inflated": "1 if the latest answers read clearly better than the first asks.",
-    "reserve_queries": "Reserved queries that are left for checks for memorization.",
-    "memorization_gap_ratio": "correct_rate on exposed less reserved queries, at the last check.",
-    "daily_cap_limit": "The most requests or tokens that the audit may use in a day.",
-    "daily_cap_used": "The requests or tokens that it has used today, its judge's included.",
-    "window_events": "k: the queries in the window on which the event happened.",
-    "window_queries": "n: the queries in the window that count toward the rate.",
-    "window_unsure": "The queries among those n whose answer the judge or check is unsure of.",
-    "contract_threshold_ratio": "The contract's max or min.",
-    "contract_breach_probability": "The posterior probability that the rate is past the threshold.",
-    "contract_state": "1 for the contract's state, and 0 for the others.",
-    "contract_paging": "1 while an incident is open for a breach of the contract.",
-    "must_pass_rows": "The must-pass rows in each state.",
-    "audit_state": "1 for the audit's state, and 0 for the others.",
-    "audit_blind_paging": "1 while an incident is open because the audit is blind.",
-    "audit_memorization_paging": "1 while an incident is open because the target has memorized.",
-    "paging_again": "1 for each open incident that tells of a worsening of another.",
-    "audit_overdue": "1 if no scheduled run has ended for three periods.",
-    "audit_paused": "1 while the audit is paused.",
-    "audit_info": "Always 1. Carries the audit's runbook, and its labels as label_NAME.",
-    "last_run_timestamp_seconds": "When the last run ended.",
-    "live_window_answers": "All the live answers in the window, several of one session too.",
-    "live_last_answer_timestamp_seconds": "When the last live answer that was assessed came in.",
-    "build_info": "Always 1. Carries auditor's version.",
-    "config_last_reload_successful": "0 while the config or a hold-out on disk can't be used.",
-    "database_up": "0 while the database can't be read or written.",
-    "broker_up": "0 from a failed offer of batches until the broker answers again.",
-    "notices_pending": "Notices that the notifier has not accepted yet.",
-    "oldest_pending_notice_age_seconds": "How long the oldest of them has waited; 0 with none.",
-}
-COUNTERS = {
-    "trials": "Stored trials, by verdict.",
-    "tokens": "Tokens that the target reported for the stored trials.",
-    "judge_calls": "Calls that an llm judge and checks made for the stored trials.",
-    "judge_tokens": "Tokens that its endpoint reported for those calls.",
-    "live_feedback": "Feedback that has found its answer, by its thumbs.",
-    "live_refused_records": "Answers and feedback that could not be read.",
-    "live_textless_traces": "Traces of a model's call that had no text, and so are no answers.",
-    "notice_failures": "Attempts by this process to deliver a notice that failed.",
-    "internal_errors": "Faults in auditor itself that this process has logged.",
-}
-HISTOGRAMS = {"trial_latency_seconds": "The time that the stored trials took, with their retries."}
 
 
 class AuditFigures(NamedTuple):
@@ -95,13 +42,6 @@ class Health:
     notice_failures: Mapping[str, int]
 
 
-_ABOUT = {
-    name: (text, kind)
-    for kind, table in {"gauge": GAUGES, "counter": COUNTERS, "histogram": HISTOGRAMS}.items()
-    for name, text in table.items()
-}
-
-
 class _Families:
     """Collects one scrape's samples by family, for prometheus-client to render."""
 
@@ -111,7 +51,8 @@ class _Families:
     def add(self, family: str, value: float | None, suffix: str = "", /, **labels: str) -> None:
         if value is not None:
             if family not in self._families:
-                self._families[family] = Metric(f"auditor_{family}", *_ABOUT[family])
+                about = METRICS[family]
+                self._families[family] = Metric(f"auditor_{family}", about.meaning, about.kind)
             self._families[family].add_sample(f"auditor_{family}{suffix}", labels, float(value))
 
     def add_interval(self, name: str, interval: Interval, /, **labels: str) -> None:

@@ -10,9 +10,32 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
+from auditor.settings import units
+from auditor.settings.address import Address
 from auditor.settings.config import Settings
 from auditor.settings.descriptions import describe
 from auditor.settings.section import DECIMAL_PATTERN, REFERENCE_PATTERN, text_schema
+from auditor.stats.intervals import Beta
+
+DEFAULT = " Default: "
+"""In a key's description, this comes between its meaning and its default."""
+
+
+def _as_written(default: Any, schema: JsonSchemaValue) -> Any:
+    """Give a default as a config would write it, as `30s` for 30 seconds, or else None."""
+    pattern = schema.get("pattern", "")
+    match default:
+        case int() | float() if units.DURATION in pattern:
+            return units.write_duration(default)
+        case int() if units.SIZE in pattern:
+            return units.write_size(default)
+        case Address():
+            return str(default)
+        case Beta():
+            return list(default)
+        case str() | int() | float() | list() | dict():
+            return default
+    return None
 
 
 class _ForEditors(GenerateJsonSchema):
@@ -36,10 +59,9 @@ class _ForEditors(GenerateJsonSchema):
         return {"anyOf": [{"enum": schema["expected"]}, reference]}
 
     def default_schema(self, schema: Any) -> JsonSchemaValue:
-        """Show a default only if it is written as it is held: 30 seconds is written `30s`."""
-        found, default = self.generate_inner(schema["schema"]), schema.get("default")
-        as_written = str if found.get("type") == "string" else str | int | float
-        return found | ({"default": default} if isinstance(default, as_written) else {})
+        found = self.generate_inner(schema["schema"])
+        default = _as_written(schema.get("default"), found)
+        return found if default in (None, "", [], {}) else found | {"default": default}
 
     def model_schema(self, schema: Any) -> JsonSchemaValue:
         found = super().model_schema(schema)
@@ -47,6 +69,12 @@ class _ForEditors(GenerateJsonSchema):
         found.pop("description", None)  # The class's docstring is for developers.
         for key, value in found["properties"].items():
             value["description"] = describe(section, key)
+            if DEFAULT in value["description"]:
+                value.pop("default", None)
+            elif "default" in value:  # Editors show only the description.
+                default = value["default"]
+                shown = default if isinstance(default, str) else json.dumps(default)
+                value["description"] += f"{DEFAULT}`{shown}`."
         return found | {"additionalProperties": False}
 
     def definitions_schema(self, schema: Any) -> JsonSchemaValue:

@@ -45,6 +45,16 @@ def parse_size(value: object) -> int:
     return size
 
 
+def write_duration(seconds: float) -> str:
+    """Write a duration in the largest unit that divides it."""
+    unit = next((unit for unit, size in _SECONDS.items() if not seconds % size), "ms")
+    return f"{seconds / _SECONDS[unit]:g}{unit}"
+
+
+def write_size(size: int) -> str:
+    return f"{size / _BYTES['mib']:g}MiB"
+
+
 # The same forms for an editor, whose regular expressions have no flag for letter case.
 _NUMBER = r"\d{1,12}(\.\d+)? ?"
 DURATION = rf" *({_NUMBER}({'|'.join(_SECONDS)}) ?)+ *"

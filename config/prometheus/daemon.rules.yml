@@ -10,6 +10,7 @@ groups:
   - name: auditor-daemon
     rules:
       # `absent` also holds when the target has left service discovery, where `up == 0` doesn't.
+      # Fires when no daemon answers, or the job has no target.
       - alert: AuditorDown
         expr: absent(up{job="auditor"} == 1)
         for: 2m
@@ -25,6 +26,7 @@ groups:
             {{- end }}
             Look at `systemctl status auditor` and its log. Exit code 2 means a bad config.
 
+      # Fires when an audit has ended no scheduled run for three periods.
       - alert: AuditorOverdue
         expr: |
           (
@@ -48,6 +50,7 @@ groups:
             {{- $info := printf "auditor_audit_info{audit=%q}" $labels.audit -}}
             {{ with printf "%s or on () last_over_time(%s[1d])" $info $info | query }}{{ first . | label "runbook" }}{{ end }}
 
+      # Fires when a notice has waited over 5 minutes.
       - alert: AuditorNoticesUndelivered
         expr: |
           (
@@ -62,6 +65,7 @@ groups:
           description: |-
             Someone may have missed a page. `auditor status` shows the open incidents, and the daemon's log says why delivery fails.
 
+      # Fires when one daemon is down while another answers.
       - alert: AuditorInstanceDown
         expr: up{job="auditor"} == 0 and on () up{job="auditor"} == 1
         for: 5m
@@ -71,6 +75,7 @@ groups:
           summary: "The auditor daemon at {{ $labels.instance }} doesn't answer"
           description: Another daemon does. It runs the same audits if it has the same config and database.
 
+      # Fires when the config or a hold-out on disk can't be used.
       - alert: AuditorReloadFailed
         expr: count(auditor_config_last_reload_successful == 0)
         for: 5m
@@ -85,6 +90,7 @@ groups:
             Daemon: {{ .Labels.instance }}
             {{- end }}
 
+      # Fires when a daemon can't read or write the database.
       - alert: AuditorDatabaseDown
         expr: count(auditor_database_up == 0)
         for: 2m
@@ -99,6 +105,7 @@ groups:
             Daemon: {{ .Labels.instance }}
             {{- end }}
 
+      # Fires when a daemon can't hand out batches.
       - alert: AuditorBrokerDown
         expr: count(auditor_broker_up == 0)
         for: 5m
@@ -114,6 +121,7 @@ groups:
             {{- end }}
 
       # The first clause counts faults from before a new process's first scrape, which `increase` misses.
+      # Fires when auditor has logged a fault of its own in the last 15 minutes.
       - alert: AuditorInternalErrors
         expr: |
           sum(

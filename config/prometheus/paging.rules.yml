@@ -34,6 +34,7 @@ groups:
           or 0 * (last_over_time(auditor:paging:held[1d]) == 1)
 
       # Also for a check's rate, and for must-pass rows: rate="must_pass" has no ratio or threshold.
+      # Fires when the daemon opens a breach incident, on any rate or on must-pass rows.
       - alert: AuditorContractBreached
         expr: |
           (
@@ -74,6 +75,7 @@ groups:
             {{- $info := printf "auditor_audit_info{audit=%q}" $labels.audit -}}
             {{ with printf "%s or on () last_over_time(%s[1d])" $info $info | query }}{{ first . | label "runbook" }}{{ end }}
 
+      # Fires when the daemon opens an incident for blindness.
       - alert: AuditorBlind
         expr: |
           (
@@ -102,6 +104,7 @@ groups:
           runbook_url: *runbook
 
       # The first alert goes on firing, so this one need not be held through a long outage.
+      # Fires when an open incident is told again, as it has become worse.
       - alert: AuditorWorse
         expr: max by (audit, kind, rate, slice, repeat) (auditor_paging_again) == 1
         keep_firing_for: 5m
@@ -112,6 +115,7 @@ groups:
           description: "`auditor status '{{ $labels.audit }}'` has the figures."
           runbook_url: *runbook
 
+      # Fires when the daemon opens an incident for memorization.
       - alert: AuditorMemorizing
         expr: |
           (

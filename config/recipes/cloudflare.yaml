@@ -5,7 +5,7 @@
 #   CLOUDFLARE_TOKEN    the gateway's authentication token
 #   OPENAI_API_KEY
 #
-# Replaying through a cache fills it: see "Caches" in docs/recipes.md.
+# Replaying through a cache fills it: see "Caches" in docs/targets.md.
 
 audits:
   bot:

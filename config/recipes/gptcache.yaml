@@ -2,7 +2,7 @@
 #   GPTCACHE_URL    such as http://127.0.0.1:8000
 #   OPENAI_API_KEY
 #
-# Replaying through a cache fills it: see "Caches" in docs/recipes.md.
+# Replaying through a cache fills it: see "Caches" in docs/targets.md.
 
 audits:
   bot:

@@ -2,7 +2,7 @@
 #   KONG_URL      the route's address, such as http://127.0.0.1:8000/llm
 #   KONG_API_KEY  a consumer's key
 #
-# Replaying through a cache fills it: see "Caches" in docs/recipes.md.
+# Replaying through a cache fills it: see "Caches" in docs/targets.md.
 
 audits:
   bot:

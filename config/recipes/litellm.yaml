@@ -2,7 +2,7 @@
 #   LITELLM_URL      such as http://127.0.0.1:4000
 #   LITELLM_API_KEY  a virtual key
 #
-# Replaying through a cache fills it: see "Caches" in docs/recipes.md.
+# Replaying through a cache fills it: see "Caches" in docs/targets.md.
 
 audits:
   bot:

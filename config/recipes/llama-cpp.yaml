@@ -15,7 +15,7 @@ audits:
       concurrency: 1                # Up to the server's --parallel.
       timeout: 5m
 
-    # A small model is a poor judge: see docs/recipes.md, and check yours with `auditor review`.
+    # A small model is a poor judge: see docs/judges.md, and check yours with `auditor review`.
     judge:
       type: llm
       ask: unmatched    # The default, `all`, costs more calls and also catches false passes.

@@ -3,7 +3,7 @@
 #   PORTKEY_API_KEY
 #   PORTKEY_CONFIG   the id or the JSON of a config that names the provider, its key and the cache
 #
-# Replaying through a cache fills it: see "Caches" in docs/recipes.md.
+# Replaying through a cache fills it: see "Caches" in docs/targets.md.
 
 audits:
   bot:

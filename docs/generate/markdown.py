@@ -22,3 +22,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def codes(words: Iterable[object], between: str = ", ") -> str:
     """List words, each set as code."""
     return between.join(f"`{word}`" for word in words)
+
+
+def listed(words: Sequence[str], last: str) -> str:
+    """List words as a sentence does, with `last`, such as "or", before the final one."""
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else "".join(words)

@@ -8,8 +8,9 @@ from collections import defaultdict
 
 import pytest
 import yaml
+from prometheus_client.parser import text_string_to_metric_families
 
-from auditor.report.metrics import COUNTERS, GAUGES, HISTOGRAMS
+from auditor.report import metric_definitions
 from auditor.settings.address import DEFAULT_ADDRESS
 from tests.acceptance.monitoring import (
     CONFIG,
@@ -28,10 +29,7 @@ from tests.support import ROOT, numbered, right, wait_until, wrong_below
 
 BREACH = "AuditorContractBreached"
 RUNBOOK = "https://wiki.example/bot"
-METRICS = {
-    *(f"auditor_{name}" for name in [*GAUGES, *HISTOGRAMS]),
-    *(f"auditor_{name}_total" for name in COUNTERS),
-}
+METRICS = {each.exposed for each in metric_definitions.METRICS.values()}
 
 
 def wrong_in_100(wrong):
@@ -281,6 +279,11 @@ def test_promtool_finds_nothing_wrong_in_a_scrape(project, serve, receiver):
     absent |= {each for each in METRICS if each.startswith("auditor_live_")}
     assert set(re.findall(r"# TYPE (auditor_\w+)", scrape)) == METRICS - absent
     assert check("promtool", "check", "metrics", stdin=scrape) == ""
+    for family in text_string_to_metric_families(scrape):
+        if defined := metric_definitions.METRICS.get(family.name.removeprefix("auditor_")):
+            seen = {re.sub("^label_.*", "label_NAME", n) for s in family.samples for n in s.labels}
+            sometimes = {"slice", "label_NAME"}
+            assert set(defined.labels) - sometimes <= seen - {"le"} <= set(defined.labels), defined
 
 
 def test_promtool_accepts_the_config_which_scrapes_the_default_address():
@@ -307,10 +310,10 @@ def test_the_dashboard_styles_only_series_that_it_draws():
             assert styled == legends == {"upper", "lower", "rate", "threshold"}
 
 
-def test_the_rules_use_real_metrics_and_the_manual_lists_them_all():
+def test_the_rules_use_real_metrics_and_the_reference_lists_them_all():
     rules = "".join(path.read_text() for path in CONFIG.glob("prometheus/*.rules.yml"))
     panels = " ".join(query for _, query in dashboard_queries("bot")).replace("_bucket", "")
     assert set(re.findall(r"auditor_\w+", rules + panels)) <= METRICS
-    manual = (ROOT / "docs/metrics.md").read_text()
-    assert set(re.findall(r"`(auditor_\w+)`", manual)) == METRICS
-    assert set(re.findall(r"alert: (\w+)", rules)) == set(re.findall(r"`(Auditor\w+)`", manual))
+    page = (ROOT / "docs/reference/metrics.md").read_text()
+    assert set(re.findall(r"`(auditor_\w+)`", page)) == METRICS
+    assert set(re.findall(r"alert: (\w+)", rules)) == set(re.findall(r"`(Auditor\w+)`", page))

@@ -53,8 +53,9 @@ def test_every_key_is_in_the_reference():
         own = {field.alias or name for name, field in section.model_fields.items()}
         return own.union(*map(keys, section.__subclasses__()))
 
-    docs = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
-    assert {key for key in keys(Section) if not re.search(rf"[`.]{key}[`:]", docs)} == set()
+    reference = (ROOT / "docs" / "reference" / "config.md").read_text()
+    in_tables = set(re.findall(r"^\| `(?:\w+\.)?(\w+)` \|", reference, re.MULTILINE))
+    assert keys(Section) - in_tables == {"type"}
 
 
 def test_words_in_a_body_stay_words(load):

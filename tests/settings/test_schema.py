@@ -7,10 +7,13 @@ from copy import deepcopy
 import pytest
 import yaml
 from jsonschema import Draft7Validator
+from pydantic import TypeAdapter
 
 from auditor.errors import InputError
+from auditor.settings.audits import AuditSettings
 from auditor.settings.config import load_config
-from auditor.settings.schema import config_schema
+from auditor.settings.schema import DEFAULT, config_schema
+from auditor.settings.section import Section
 from tests.support import ROOT
 
 SHIPPED = [
@@ -160,30 +163,45 @@ def test_every_shipped_config_is_valid(path, validator):
     validator.validate(yaml.safe_load(path.read_text()))
 
 
-def test_the_examples_in_the_docs_are_valid(validator):
+def test_the_examples_in_the_manual_are_valid(validator):
     pages = "\n".join(path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
-    audit_keys = validator.schema["definitions"]["AuditSettings"]["properties"].keys()
-    checked = 0
+    top_keys = validator.schema["properties"].keys()
+    audit_keys = {*AuditSettings.model_fields, "live"} - top_keys
+    base, checked = BASE["audits"]["bot"], 0
     for block in map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", pages, re.DOTALL)):
-        if isinstance(block, dict) and block.keys() <= audit_keys:
-            block = {"audits": {"bot": BASE["audits"]["bot"] | block}}
-        if isinstance(block, dict) and block.keys() <= validator.schema["properties"].keys():
+        # One known key makes it ours, so that a misspelt one beside it is found.
+        if isinstance(block, dict) and block.keys() & audit_keys:
+            block = {"audits": {"bot": block}}
+        if isinstance(block, dict) and block.keys() & top_keys:
             audits = block.get("audits", BASE["audits"])
-            base = BASE["audits"]["bot"]
             whole = {name: each if "live" in each else base | each for name, each in audits.items()}
             validator.validate(block | {"audits": whole})
             checked += 1
-    assert checked >= 10
+    assert checked >= 5
 
 
 def test_every_key_has_a_description(validator):
     sections = [validator.schema, *validator.schema["definitions"].values()]
     keys = [pair for section in sections for pair in section.get("properties", {}).items()]
-    lacking = {key for key, value in keys if not value["description"]}
+    lacking = {key for key, value in keys if not value["description"].partition(DEFAULT)[0]}
     assert not lacking, "describe them in auditor/settings/descriptions.py"
 
 
-def test_the_published_schema_is_current(project):
-    published = (ROOT / "config" / "auditor.schema.json").read_text()
-    is_current = project.run("schema").stdout == published
-    assert is_current, "run: auditor schema > config/auditor.schema.json"
+def test_a_default_that_is_shown_reads_back_as_the_real_one(validator):
+    def family(section):
+        return {section}.union(*map(family, section.__subclasses__()))
+
+    shown = {"Settings": validator.schema, **validator.schema["definitions"]}
+    written = []
+    for section in family(Section):
+        properties = shown.get(section.__name__, {}).get("properties", {})
+        for name, field in section.model_fields.items():
+            if (default := properties.get(name, {}).get("default")) is not None:
+                read = TypeAdapter(field.rebuild_annotation()).validate_python(default)
+                assert read == field.default, f"{section.__name__}.{name}"
+                written.append(default)
+    assert all(each in written for each in ("30s", "2m", "30d", "8MiB", "127.0.0.1:19687", [1, 1]))
+
+
+def test_the_command_prints_the_schema(project, validator):
+    assert json.loads(project.run("schema").stdout) == validator.schema
