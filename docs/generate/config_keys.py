@@ -95,7 +95,7 @@ def _takes(value: Schema) -> str:
 
 def _forms(value: Schema) -> list[str]:
     """List the forms that a value may take, with their bounds."""
-    kind = value.get("type", "any value")
+    kind: str | list[str] = value.get("type", "any value")
     if kind == "null" or value.get("pattern") == REFERENCE_PATTERN:
         return []
     match value:
