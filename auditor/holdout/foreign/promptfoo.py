@@ -1,39 +1,91 @@
-"""promptfoo's `__expected` columns, as a row's references and checks."""
+"""promptfoo's `__expected` columns and `assert` lists, as a row's references and checks."""
 
 import re
-from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
-from auditor.holdout.foreign.assertions import Assertion, parse, text_terms
-from auditor.holdout.foreign.translation import Translation, opened
+from auditor.holdout.foreign.assertions import RUBRICS, Assertion, Demands, parse, typed
+from auditor.holdout.foreign.translation import Translation
 from auditor.holdout.names import ANSWERS, USUAL_NAMES
 from auditor.holdout.promoted import PROMOTED_FROM
 from auditor.holdout.rows import fold
 from auditor.holdout.values import cell_text
 
-COLUMNS = r"_expected_?\d*"
-_REFERENCES = ("equals", "similar", "factuality", "model-graded-factuality")
-_RUBRICS = ("llm-rubric", "grade", "model-graded-closedqa", "g-eval")
+_EXPECTED = r"_expected_?\d*"
+COLUMNS = f"{_EXPECTED}|assert"
 _VARIABLE = re.compile(r"\{\{ *(\w+) *\}\}")
 _NOT_PLAIN = re.compile(r"^(file://|package:)|\{\{|\{%")
+_OURS = {name for usual in USUAL_NAMES.values() for name in usual}
 
 
 def read(row: Translation) -> None:
-    demands, named = _Demands(row), fold(row.fields.expected or "")
-    for column in (each for each in row.row.columns if re.fullmatch(COLUMNS, fold(each))):
-        row.keep_private(column)
-        if text := cell_text(row.get(column)).strip():
-            demands.add(parse(text), is_named=fold(column) == named)
-    if re.fullmatch(COLUMNS, named):
+    is_test = isinstance(row.get("assert"), list)
+    if not (is_test or any(re.fullmatch(_EXPECTED, fold(each)) for each in row.row.columns)):
+        return
+    variables = _unwrap(row) if is_test else _variables(row)
+    demands, named = Demands(), fold(row.fields.expected or "")
+    for column, given in _assertions(row):
+        assertion = given._replace(value=_filled(given.value, row))
+        if not _is_plain(assertion.value):
+            row.note("promptfoo's assertions that need a file or a template are left out")
+        elif column == named and assertion.is_bare:
+            # In the column that the config names, a bare value is no check.
+            demands.references.append(assertion.value)
+        elif (assertion.kind in RUBRICS and not row.rubric) or not demands.add(assertion):
+            remedy = "; give the config a `rubric` check without `criteria`"
+            left_out = f"promptfoo's `{assertion.type}` assertions are left out, and never run"
+            row.note(left_out + remedy * (assertion.kind in RUBRICS))
+    _lay_over(row, demands, named)
+    if len(variables) == 1 and row.lacks("turns"):
+        row.supply("query", row.get(variables[0]))
+
+
+def _lay_over(row: Translation, demands: Demands, named: str) -> None:
+    if re.fullmatch(_EXPECTED, named):
         row.put(named, demands.references)
     elif not named and fold(row.column_of("expected")) in ANSWERS:
         row.put("expected", demands.references)  # Beside assertions, `answer` is only a variable.
     else:
         row.supply("expected", demands.references)
-    if checks := demands.checks():
+    if demands.tools:
+        row.supply("expected_tools", demands.tools)
+    if demands.expects_refusal:
+        row.supply("answerable", False)
+    checks = demands.checks()
+    if demands.criteria and row.rubric:
+        checks[row.rubric] = {"criteria": "\n".join(demands.criteria)}
+    if checks:
         row.add_checks(checks)
-    if len(variables := _variables(row)) == 1 and row.lacks("turns"):
-        row.supply("query", row.get(variables[0]))
+
+
+def _assertions(row: Translation) -> Iterator[tuple[str, Assertion]]:
+    """Yield each assertion with the folded name of its column."""
+    for column in (each for each in row.row.columns if re.fullmatch(COLUMNS, fold(each))):
+        row.keep_private(column)
+        cell = row.get(column)
+        if fold(column) != "assert":
+            if text := cell_text(cell).strip():
+                yield fold(column), parse(text)
+            continue
+        is_altered = row.get("threshold") is not None or "transform" in _mapping(row.get("options"))
+        for entry in map(_mapping, cell if isinstance(cell, list) else ()):
+            if is_altered or entry.get("transform") or entry.get("weight") == 0:
+                row.note("promptfoo's assertions under a transform or a score are left out")
+            else:
+                name = str(entry.get("type", "untyped"))
+                yield "assert", typed(name, entry.get("value"), entry.get("threshold"))
+
+
+def _unwrap(row: Translation) -> list[str]:
+    """Make columns of a test's variables and metadata, and list the variables."""
+    variables, metadata = _mapping(row.get("vars")), _mapping(row.get("metadata"))
+    # A variable named as one of our other roles is only something that the prompt takes.
+    roles = _OURS - {*USUAL_NAMES["query"], *ANSWERS}
+    for name, value in (metadata | variables).items():
+        is_free = fold(name) not in (roles if name in variables else _OURS)
+        if is_free and not row.has(name):
+            row.put(name, value)
+    return [*variables]
 
 
 def _variables(row: Translation) -> list[str]:
@@ -42,53 +94,29 @@ def _variables(row: Translation) -> list[str]:
     queries = [at for at, name in enumerate(names) if name in USUAL_NAMES["query"]]
     if queries and PROMOTED_FROM not in names:
         return []
-    ours = {name for usual in USUAL_NAMES.values() for name in usual}
     theirs = names[: queries[0]] if queries else names
-    return [name for name in theirs if name and name[0] != "_" and name not in ours]
+    return [name for name in theirs if name and name[0] != "_" and name not in _OURS]
 
 
-class _Demands:
-    def __init__(self, row: Translation) -> None:
-        self._row = row
-        self.references: list[str] = []
-        self._criteria: list[str] = []
-        self._text: dict[str, list[str]] = defaultdict(list)
-        self._others: dict[str, Any] = {}
+def _filled(value: Any, row: Translation) -> Any:
+    """Put the row's variables into an assertion's text."""
+    if isinstance(value, list):
+        return [_filled(each, row) for each in value]
+    own = _mapping(row.get("vars"))
 
-    def add(self, assertion: Assertion, *, is_named: bool) -> None:
-        """Take an assertion. In the column that the config names, a bare value is no check."""
-        assertion = assertion._replace(value=_VARIABLE.sub(self._variable, assertion.value))
-        if is_named and assertion.is_bare and not _NOT_PLAIN.search(assertion.value):
-            self.references.append(assertion.value)
-        elif _NOT_PLAIN.search(assertion.value):
-            self._row.note("promptfoo's assertions that need a file or a template are left out")
-        elif not self._carry(assertion):
-            kind = "not-" * assertion.is_negated + assertion.kind
-            remedy = "; give the config a `rubric` check without `criteria`" * (kind in _RUBRICS)
-            self._row.note(f"promptfoo's `{kind}` assertions are left out, and never run{remedy}")
+    def variable(found: re.Match[str]) -> str:
+        if found[1] in own:
+            return cell_text(own[found[1]])
+        return cell_text(row.get(found[1])) if row.has(found[1]) else found[0]
 
-    def checks(self) -> dict[str, Any]:
-        found = {"assertions": {"type": "text", **self._text}} if self._text else {}
-        if self._criteria and self._row.rubric:
-            found[self._row.rubric] = {"criteria": "\n".join(self._criteria)}
-        return found | self._others
+    return _VARIABLE.sub(variable, value) if isinstance(value, str) else value
 
-    def _carry(self, assertion: Assertion) -> bool:
-        kind, value = "" if assertion.is_negated else assertion.kind, assertion.value
-        terms = text_terms(assertion)
-        for key, each in terms:
-            self._text[key].append(each)
-        if kind in _REFERENCES and value:
-            self.references.append(value)
-        elif kind in _RUBRICS and value and self._row.rubric:
-            self._criteria.append(value)
-        elif kind == "is-json" and isinstance(schema := opened(value or {}), dict):
-            self._others["is_json"] = {"type": "json", "schema": schema}
-        elif kind == "latency" and assertion.threshold:
-            self._others["in_time"] = {"type": "latency", "max": f"{assertion.threshold}ms"}
-        else:
-            return bool(terms)
-        return True
 
-    def _variable(self, found: re.Match[str]) -> str:
-        return cell_text(self._row.get(found[1])) if self._row.has(found[1]) else found[0]
+def _is_plain(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(map(_is_plain, value))
+    return not (isinstance(value, str) and _NOT_PLAIN.search(value))
+
+
+def _mapping(cell: Any) -> dict[str, Any]:
+    return cell if isinstance(cell, dict) else {}
