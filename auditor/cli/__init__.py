@@ -26,6 +26,7 @@ from auditor.cli.explain import explain
 from auditor.cli.export import export
 from auditor.cli.fixes import fixes
 from auditor.cli.forget import forget
+from auditor.cli.importing import import_
 from auditor.cli.ingest import ingest
 from auditor.cli.init import init
 from auditor.cli.logs import start_logging
@@ -54,6 +55,7 @@ _OPEN_FILES = 65_536
 SECTIONS: dict[str, list[click.Command]] = {
     "Start here": [init, coverage, serve],
     "Set up an audit": [
+        import_,
         check,
         probe,
         plan,

@@ -1,0 +1,117 @@
+"""Pairs a config's providers with its prompts, and gives each pair the rows of its tests."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from auditor.errors import InputError
+from auditor.onboarding.promptfoo.cases import Case, CaseReader
+from auditor.onboarding.promptfoo.marks import MARK, texts_in
+from auditor.onboarding.promptfoo.prompts import Prompt, read_prompts
+from auditor.onboarding.promptfoo.providers import Entry, entries
+from auditor.onboarding.promptfoo.sources import Node
+from auditor.onboarding.promptfoo.suite import Suite
+from auditor.onboarding.promptfoo.table import Table
+from auditor.onboarding.promptfoo.templates import names_in
+from auditor.onboarding.text import Tree
+
+MAX_AUDITS = 200
+
+
+@dataclass
+class Group:
+    """The audits that ask the same tests, and so share a hold-out."""
+
+    table: Table
+    targets: dict[str, Tree] = field(default_factory=dict)
+    providers: list[Entry] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Plan:
+    groups: list[Group]
+    tests: int
+    """How many the config has, with those that are left out."""
+
+
+def plan(suite: Suite, folder: Path, providers: Sequence[str]) -> Plan:
+    """Plan the audits of a config in `folder`. Any `providers` replace promptfoo's."""
+    root, prompts = suite.root, read_prompts(suite)
+    named = [name for each in prompts for name in names_in(each.template)]
+    reader = CaseReader(suite, named)
+    cases = reader.read()
+    given = reader.default["provider"] or root["providers"] or root["targets"]
+    if providers:
+        given = Node([*providers], suite.sources, root.path, where="--provider")
+    elif not given:
+        raise InputError(f"{root.path}: it has no `providers`. Name one with --provider.")
+    listed = [*entries(suite, given)]
+    if len(listed) * len(prompts) > MAX_AUDITS:
+        raise given.error(f"with the prompts, past the limit of {MAX_AUDITS} audits. Keep fewer")
+    _note_unset(suite, prompts, cases)
+    configs = (text for each in listed for text in texts_in(each.fields["config"].value))
+    named = [name for text in configs for name in names_in(text)] + named
+
+    groups: dict[tuple[int, ...], Group] = {}
+    taken: set[str] = set()
+    for entry in listed:
+        for number, prompt in enumerate(prompts, 1):
+            # The tests' filters name promptfoo's providers, and not those that replace them.
+            chosen = tuple(
+                index
+                for index, case in enumerate(cases)
+                if _allows(case.field("prompts"), prompt.aliases)
+                and (providers or _allows(case.field("providers"), entry.aliases))
+            )
+            if not (chosen and _allows(entry.fields["prompts"], prompt.aliases)):
+                continue
+            if chosen not in groups:
+                groups[chosen] = Group(Table(suite, [cases[index] for index in chosen], named))
+            group, target = groups[chosen], None
+            with suite.left_out.leaving_out("A prompt", prompt.node.place):
+                for case in group.table.cases:
+                    prompt.render(suite.templates, case.variables)
+                with suite.left_out.leaving_out("A provider", entry.node.place):
+                    target = entry.target(prompt, group.table, folder)
+            if target:
+                variant = [prompt.name or f"prompt-{number}"] * (len(prompts) > 1)
+                group.targets[_free_name([entry.name, *variant], taken)] = target
+                group.providers.append(entry)
+    asked = {index for chosen, group in groups.items() if group.targets for index in chosen}
+    for index in range(len(cases)) if asked else ():
+        if index not in asked:
+            remedy = "Correct its `providers` or `prompts`, and import again."
+            suite.left_out.add(cases[index].node.place, "A test: no audit asks it.", remedy)
+    for name in sorted(suite.templates.defaulted):
+        what = f"The variable {name} isn't set, so its default is written out."
+        suite.changed.add(str(root.path), what, f"Write ${{{name}}} there to read it in each run.")
+    found = [each for each in groups.values() if each.targets]
+    return Plan(found, reader.lost + len(cases))
+
+
+def _allows(names: Node, aliases: list[str]) -> bool:
+    """Say whether a filter names one of the aliases, by the whole of it or by its start."""
+
+    def matches(name: str, alias: str) -> bool:
+        return alias == name or alias.startswith(name[:-1] if name.endswith("*") else f"{name}:")
+
+    wanted = [each.text() for each in names.items()]
+    return names.value is None or any(matches(name, each) for name in wanted for each in aliases)
+
+
+def _note_unset(suite: Suite, prompts: list[Prompt], cases: list[Case]) -> None:
+    known = {name for case in cases for name in case.variables}
+    for prompt in (each for each in prompts if cases and "{%" not in each.template):
+        for name in dict.fromkeys(each for each in names_in(prompt.template) if each not in known):
+            what = f"No test sets the variable `{name[:40]}`, so it is sent as blank text."
+            suite.changed.add(prompt.node.place, what, "If that is a slip, correct the name.")
+
+
+def _free_name(parts: list[str], taken: set[str]) -> str:
+    words = (re.sub(r"[^\w.]+", "-", MARK.sub("", each)).strip("-.")[:45] for each in parts)
+    stem = "-".join(filter(None, words)) or "bot"
+    name = next(it for n in count(1) if (it := stem + f"-{n}" * (n > 1)) not in taken)
+    taken.add(name)
+    return name
