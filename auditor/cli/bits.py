@@ -41,14 +41,7 @@ from auditor.printable import printable
     "--text", metavar="COLUMN", help="Give the learner only this column, as a list of strings."
 )
 @click.option("--decimal-comma", is_flag=True, help="Read 1,5 as 1.5.")
-@click.option(
-    "--encoding",
-    default="utf-8",
-    metavar="NAME",
-    help="Read a text file in this encoding. Default: utf-8.",
-)
-@click.option("--sheet", metavar="NAME", help="Read this sheet of a workbook.")
-@click.option("--records", metavar="JSONPATH", help="Find the rows of nested JSON at this path.")
+@options.table_options
 @click.option(
     "--keep-order",
     is_flag=True,

@@ -19,7 +19,11 @@ _MOST_CHARS = 200
 @click.command()
 @click.argument("name", metavar="AUDIT")
 @click.option(
-    "--undo", type=click.IntRange(1, 2**31 - 1), metavar="ID", help="Undo the fix with this id."
+    "--undo",
+    cls=options.QuietRange,
+    type=click.IntRange(1, 2**31 - 1),
+    metavar="ID",
+    help="Undo the fix with this id.",
 )
 @click.option(
     "--export",

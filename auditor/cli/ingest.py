@@ -18,14 +18,7 @@ _REFUSALS_SHOWN = 10
     metavar="ROLE=COLUMN",
     help="Read a field from this column or JSONPath, as in query=prompt. Repeatable.",
 )
-@click.option(
-    "--encoding",
-    default="utf-8",
-    metavar="NAME",
-    help="Read a text file in this encoding. Default: utf-8.",
-)
-@click.option("--sheet", metavar="NAME", help="Read this sheet of a workbook.")
-@click.option("--records", metavar="PATH", help="Find the rows of nested JSON at this path.")
+@options.table_options
 @options.config_option
 @options.json_option
 @options.database_option

@@ -42,6 +42,14 @@ A = TypeVar("A", bound="BaseAudit")
 EXIT_CODES = {"holding": 0, "breached": 3, "undecided": 4, "blind": 5}
 EXIT_CODES_HELP = "Exits 0 if holding, 3 if breached, 4 if undecided and 5 if blind."
 
+
+class QuietRange(click.Option):
+    """An option whose range only guards against overflow, and so is left out of its help."""
+
+    def get_help_extra(self, ctx: click.Context) -> click.types.OptionHelpExtra:
+        return {}
+
+
 by_option = click.option(
     "--by",
     metavar="NAME",
@@ -67,7 +75,11 @@ undecided_option = click.option(
     "--allow-undecided", is_flag=True, help="Exit 0 when undecided, in place of 4."
 )
 seed_option = click.option(
-    "--seed", type=click.IntRange(0, 2**53), metavar="N", help="Make the random draws repeatable."
+    "--seed",
+    cls=QuietRange,
+    type=click.IntRange(0, 2**53),
+    metavar="N",
+    help="Make the random draws repeatable.",
 )
 show_option = click.option(
     "--show",
@@ -83,6 +95,17 @@ log_format_option = click.option(
     help="Write each line of the log as text or as a JSON object. Default: text.",
 )
 audits_argument = click.argument("names", metavar="[AUDIT]...", nargs=-1)
+
+
+def table_options(command: Callable[..., T]) -> Callable[..., T]:
+    """Give a command the options for reading a file that has one of a hold-out's formats."""
+    for flag, metavar, default, said in (
+        ("--records", "JSONPATH", None, "Find the rows of nested JSON at this path."),
+        ("--sheet", "NAME", None, "Read this sheet of a workbook."),
+        ("--encoding", "NAME", "utf-8", "Read a text file in this encoding. Default: utf-8."),
+    ):
+        command = click.option(flag, metavar=metavar, default=default, help=said)(command)
+    return command
 
 
 def read_config(path: Path | None) -> Config:

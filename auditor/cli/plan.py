@@ -86,7 +86,7 @@ def plan(
     database. A contract with `by` is planned for its smallest slice and its median one. The
     defaults below are for a `max`, and a `min` mirrors them. The seed is 0 unless you give one.
 
-    With --max or --min it reads no config, and the flags after those two stand for one, as in
+    With --max or --min it reads no config, and the flags listed after those take its place, as in
     `auditor plan --max 5% --expect 2%`.
     """
     from auditor.studies.plan.planning import PlanOptions, plan_from_flags

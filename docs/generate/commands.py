@@ -11,7 +11,7 @@ import click
 
 from auditor.cli import SECTIONS, main
 from auditor.cli.default_config import FOLLOW_THE_DEMO
-from auditor.cli.options import EXIT_CODES
+from auditor.cli.options import EXIT_CODES, QuietRange
 from auditor.errors import AuditorError, InputError
 from docs.generate.markdown import codes, document, table
 
@@ -24,7 +24,7 @@ releases. Results go to standard output, and progress and logs to standard error
 
 A command that takes `[AUDIT]...` works on every audit unless you name some. One that needs a
 hold-out or a target refuses a live audit, and passes it over when none is named. Write a share as
-`0.05` or `5%`, and a duration with its unit, as in `30s`, `5m`, `2h` or `30d`."""
+`0.05` or `5%`, and a duration with its unit, as in `30s`, `5m`, `2h`, `30d` or `1y`."""
 
 _EXITS = {
     EXIT_CODES["holding"]: "It is done. For `coverage` and `status`, every audit is holding.",
@@ -116,17 +116,18 @@ def _option_rows(context: click.Context) -> Iterator[Row]:
         if isinstance(option, click.Option) and not option.hidden:
             value = "" if option.is_flag else f" {option.make_metavar(context)}"
             names = "`, `".join([*option.opts, *option.secondary_opts])
-            said = [_escaped(option.help or ""), _range(option.type)]
+            said = [_escaped(option.help or ""), _range(option)]
             yield (
                 f"`{names}{value}`",
                 " ".join(filter(None, said + ["Required."] * option.required)),
             )
 
 
-def _range(kind: click.ParamType) -> str:
-    if not isinstance(kind, click.IntRange) or kind.min is None:
+def _range(option: click.Option) -> str:
+    kind = option.type
+    if isinstance(option, QuietRange) or not isinstance(kind, click.IntRange) or kind.min is None:
         return ""
-    if kind.max is not None and kind.max < 2**31 - 1:  # A higher one only guards against overflow.
+    if kind.max is not None:
         return f"It is from {kind.min:,} to {kind.max:,}."
     return f"It is at least {kind.min:,}." if kind.min > 1 else ""
 

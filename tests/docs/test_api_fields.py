@@ -14,11 +14,12 @@ from auditor.monitor.notices import drill
 from auditor.notifiers import make_notifier
 from auditor.settings.config import load_config
 from auditor.web.parameters import read_choice
+from docs.generate.api import EVENTS
 from docs.generate.api.fields import TABLES
 from docs.generate.api.routes import PARAMETERS
 from tests.ingest.traffic import Service, answers
 from tests.review.fixes.desk import Desk
-from tests.support import numbered, on_sqlite, right
+from tests.support import ROOT, numbered, on_sqlite, right
 
 pytestmark = on_sqlite
 
@@ -247,3 +248,8 @@ def test_the_parameters_of_a_page():
 
     read_choice(Query(), SimpleNamespace(contracts=[]))
     assert read == PARAMETERS.keys()
+
+
+def test_the_daemon_logs_each_event_that_is_listed():
+    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("auditor/**/*.py"))
+    assert not [event for event in " ".join(EVENTS).split() if f'"{event}"' not in source]

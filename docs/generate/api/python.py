@@ -77,7 +77,7 @@ def _signature(function: Callable[..., Any]) -> tuple[str, list[str], str]:
     for name, each in inspect.signature(function).parameters.items():
         if each.kind is each.KEYWORD_ONLY and not any(p.startswith("*") for p in parameters):
             parameters.append("*")
-        stars = {each.VAR_POSITIONAL: "*", each.VAR_KEYWORD: "**"}.get(each.kind, "")
+        stars = "**" if each.kind is each.VAR_KEYWORD else "*" * (each.kind is each.VAR_POSITIONAL)
         default = "" if each.default is each.empty else f" = {each.default!r}"
         if not written[name].endswith(": Never"):  # It is there only to refuse them in words.
             parameters.append(f"{stars}{written[name]}{default}")
