@@ -1,18 +1,21 @@
-"""The public functions. docs/python.md is their manual."""
+"""The public functions. Their docstrings are their reference."""
 
 import asyncio
 import os
 import time
-from collections.abc import Callable, Coroutine, Iterable, Mapping
-from contextlib import nullcontext
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import Annotated, Any, Literal, Never
 
 from pydantic import AfterValidator, Field
 
 from auditor.api.blocking import run_blocking, run_shielded
 from auditor.api.comparing import Compared, compare_stored, weigh
+from auditor.api.comparing_files import compare_files, files_among
 from auditor.api.covering import cover_audits
 from auditor.api.databases import database_location, existing_database
+from auditor.api.exporting import run_of
 from auditor.api.fixes import with_stored_fixes
 from auditor.api.keywords import (
     NO_FILE,
@@ -22,6 +25,7 @@ from auditor.api.keywords import (
     read_config,
     read_live_audit,
 )
+from auditor.api.outputs import prepare_outputs
 from auditor.api.results import CompareReport, Report
 from auditor.api.status import catch_up, read_standing
 from auditor.contracts.rates import rate_name
@@ -36,8 +40,6 @@ from auditor.replay.window import read_window
 from auditor.settings.config import Config
 from auditor.settings.section import OpenShare, Positive, Share, Whole
 from auditor.store.database import Database, Location, reading_if_any
-from auditor.store.runs import COVERAGE
-from auditor.store.spans import PastRun
 from auditor.studies.compare.sides import Side
 
 Holdout = PathLike | Mapping[str, Any] | Iterable[Mapping[str, Any]]
@@ -57,6 +59,7 @@ def coverage(
     sample: int | None = None,
     seed: int | None = None,
     until_decided: bool = False,
+    export: PathLike | None = None,
     **settings: Any,
 ) -> Report:
     """Ask a hold-out's queries now, and report the rates. It also works inside a running loop.
@@ -73,11 +76,13 @@ def coverage(
     in a config, and replace them if `config` names one. `holdout` may also be a list of dicts, and
     `target`, `judge` or one of `checks` a plain or async function. Nothing is stored unless
     `database` is given, here or in the config. `sample` asks that many random queries, not all.
+    `export` names a file to write the run to, which `compare` can read later.
 
     Raises InputError, which names the keyword, before any query is asked.
     """
     keys = settings | {"holdout": holdout, "target": target, "judge": judge, "contracts": contracts}
-    return run_blocking(_covering(config, audit, keys, database, sample, seed, until_decided))
+    options = database, sample, seed, until_decided, export
+    return run_blocking(_covering(config, audit, keys, *options))
 
 
 async def coverage_async(
@@ -92,11 +97,12 @@ async def coverage_async(
     sample: int | None = None,
     seed: int | None = None,
     until_decided: bool = False,
+    export: PathLike | None = None,
     **settings: Any,
 ) -> Report:
     """Do what `coverage` does, on the caller's event loop, where an async target then runs."""
     keys = settings | {"holdout": holdout, "target": target, "judge": judge, "contracts": contracts}
-    options = database, sample, seed, until_decided
+    options = database, sample, seed, until_decided, export
     return await run_shielded(await asyncio.to_thread(_covering, config, audit, keys, *options))
 
 
@@ -108,6 +114,7 @@ def _covering(
     sample: int | None,
     seed: int | None,
     until_decided: bool,
+    export: PathLike | None,
 ) -> Callable[[asyncio.Event], Coroutine[Any, Any, Report]]:
     """Check everything, and return the run to make."""
     sample = checked("sample", sample, Positive | None)
@@ -120,6 +127,8 @@ def _covering(
     stores = in_config if database is None else database is not False
     location = _location(audit.config, database) if stores else None
     [audit] = with_stored_fixes([audit], location)
+    file = None if export is None else Path(checked("export", export, Path))
+    prepare_outputs({"export": file}, [audit], location)
 
     async def run(stop: asyncio.Event) -> Report:
         log, made = RunLog(stop), list[Trial]()
@@ -131,6 +140,7 @@ def _covering(
             sample=sample,
             seed=seed,
             until_decided=until_decided,
+            export=file,
         )
         if found.store_error:
             raise StoreError(f"not every trial was stored. {found.store_error}")
@@ -178,7 +188,7 @@ def _live_status(audit: LiveAudit, location: Location) -> Report:
 
 
 def compare(
-    *sides: Report | int | str,
+    *sides: Report | int | PathLike,
     config: PathLike | None = None,
     database: PathLike | None = None,
     rate: str | None = None,
@@ -188,8 +198,10 @@ def compare(
 ) -> CompareReport:
     """Tell whether the second side is worse than the first, query by query, or pick among more.
 
-    The sides are all reports, stored or not, or all name stored trials as `auditor compare` does:
-    a run's id, `AUDIT@last`, `AUDIT@previous`, `AUDIT` or `AUDIT@previous-setup`.
+    The sides are all reports, stored or not, or all paths of exported runs, or all name stored
+    trials as `auditor compare` does: a run's id, `AUDIT@last`, `AUDIT@previous`, `AUDIT` or
+    `AUDIT@previous-setup`. Exported runs need no `database`, and a `config` only if their judges
+    differ.
     """
     for keyword in unknown:
         raise InputError(
@@ -200,19 +212,19 @@ def compare(
     within = None if margin is None else float(checked("margin", margin, OpenShare))
     if within and len(sides) > 2:
         raise InputError("margin: it takes two sides. Leave it out, or give one candidate.")
-    if sides and all(isinstance(side, int | str) for side in sides):
+    if sides and all(isinstance(side, int | str | os.PathLike) for side in sides):
         loaded = read_config(config)
-        with existing_database(_location(loaded, database)) as store:
-            try:
-                names = [str(side) for side in sides]
-                return CompareReport(
-                    compare_stored(store, loaded, names, rate, sure, within, _catch_up)
-                )
-            except InputError as error:
-                raise error.at("sides") from None
+        with _about_sides():
+            if files := files_among(sides, loaded):
+                return CompareReport(compare_files(files, loaded, rate, sure, within))
+        with existing_database(_location(loaded, database)) as store, _about_sides():
+            names = [str(side) for side in sides]
+            return CompareReport(
+                compare_stored(store, loaded, names, rate, sure, within, _catch_up)
+            )
     reports = [side for side in sides if isinstance(side, Report)]
     if len(set(reports)) < max(2, len(sides)):
-        raise InputError("sides: give two or more different reports, or runs' ids and names alone.")
+        raise InputError("sides: give two or more different reports, or only files, ids or names.")
     if any(each._side.settings is None for each in reports):
         raise InputError("sides: live answers have no pairs. `auditor explain` compares two times.")
     judges = [
@@ -227,6 +239,14 @@ def compare(
     read = [report._as_side(-n if apart else None) for n, report in enumerate(reports, 1)]
     answers = {place: trial for _, trials in read for place, trial in trials.items()}
     return CompareReport(Compared(weigh([side for side, _ in read], rate, sure, within), answers))
+
+
+@contextmanager
+def _about_sides() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise error.at("sides") from None
 
 
 def _catch_up(audit: Audit, database: Database | None, **options: Any) -> None:
@@ -247,17 +267,5 @@ def _location(config: Config, database: object) -> Location:
 
 def _side(audit: Audit, found: Coverage | None = None) -> Side:
     """Describe a run, or the window, as a side of a comparison that has no trials yet."""
-    run = None
-    if found:
-        ending = {k: v for k, v in found.summary._asdict().items() if k in PastRun._fields}
-        names = found.run_id or 0, audit.name, 0, 0, audit.fingerprint, COVERAGE
-        run = PastRun(
-            *names,
-            started_at=found.started_at,
-            lease_until=0,
-            judge=audit.judge_key,
-            asking=None,
-            first_answer=None,
-            **ending,
-        )
+    run = run_of(audit, found) if found else None
     return Side(audit.name, audit.settings, audit.fingerprint, [], run)

@@ -23,18 +23,44 @@ _WRONG_ANSWERS_IN_HTML = 1000
 @options.audits_argument
 @options.config_option
 @click.option(
-    "--sample", type=click.IntRange(1), metavar="N", help="Ask N random queries, in place of all."
+    "--sample",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Ask N random queries, in place of all, and every must-pass row. Runs that you will "
+    "compare need the same --seed.",
 )
 @options.seed_option
-@click.option("--until-decided", is_flag=True, help="Stop once a sequential test decides.")
+@click.option(
+    "--until-decided",
+    is_flag=True,
+    help="Stop as soon as a sequential test has decided every contract. That saves queries on a "
+    "clear case, and makes the rates read further from their thresholds.",
+)
 @options.json_option
-@file_option("--junit", "JUnit XML")
-@file_option("--markdown", "Markdown")
-@file_option("--html", "one HTML file")
+@file_option(
+    "--junit",
+    "Also write JUnit XML, with a case for each contract, slice and must-pass row. Breached is a "
+    "failure and blind an error. Undecided is a failure, or skipped with --allow-undecided.",
+)
+@file_option("--markdown", "Also write the contracts, worst first, and the rates as Markdown.")
+@file_option(
+    "--html", "Also write one HTML page that needs nothing else, with up to 1,000 wrong answers."
+)
+@file_option(
+    "--export",
+    "Also write the run's trials as `auditor export` does, for `auditor compare` to read. It "
+    "takes one audit, and works with --no-store.",
+)
 @options.undecided_option
 @options.database_option
-@click.option("--no-store", is_flag=True, help="Use no database.")
-@click.option("--demo", is_flag=True, help="Audit the bundled FAQ service. Needs no config.")
+@click.option(
+    "--no-store", is_flag=True, help="Use no database, and so none of its marks or fixes."
+)
+@click.option(
+    "--demo",
+    is_flag=True,
+    help="Audit the bundled FAQ service. It needs no config, and is stored only with --database.",
+)
 def coverage(
     names: tuple[str, ...],
     config_path: Path | None,
@@ -45,16 +71,26 @@ def coverage(
     junit: Path | None,
     markdown: Path | None,
     html: Path | None,
+    export: Path | None,
     allow_undecided: bool,
     database: str | None,
     no_store: bool,
     demo: bool,
 ) -> None:
-    """Ask the hold-out's queries now, and report the rates."""
+    """Ask the hold-out's queries now, and report the rates.
+
+    It runs each AUDIT, or every audit that has a hold-out, in a random order of queries, and judges
+    it on this run's trials alone. Ctrl-C or SIGTERM ends it with exit code 1 and a report of the
+    trials so far, which stay stored.
+
+    The report files and the export are emptied before the first query, and written whatever the
+    state. They all quote the hold-out, so don't publish them where a model may be trained on them.
+    """
     import asyncio
 
     from auditor.api.covering import cover_audits
     from auditor.api.databases import database_location
+    from auditor.api.outputs import prepare_outputs
     from auditor.replay.run_log import WRONG_ANSWERS_SHOWN, RunLog
 
     if no_store and database:
@@ -76,9 +112,18 @@ def coverage(
             for audit in audits:
                 if until_decided and not audit.contracts:
                     raise InputError(f"--until-decided: `{audit.name}` has no contract. Add one.")
-            files.prepare([config.document.path, path, *(a.settings.holdout.path for a in audits)])
+            if export and len(audits) > 1:
+                raise InputError(f"--export takes one audit. Name it, as in `{audits[0].name}`.")
+            outputs = {"--junit": junit, "--markdown": markdown, "--html": html, "--export": export}
+            prepare_outputs(outputs, audits, path)
             return await cover_audits(
-                audits, path, logged, sample=sample, seed=seed, until_decided=until_decided
+                audits,
+                path,
+                logged,
+                sample=sample,
+                seed=seed,
+                until_decided=until_decided,
+                export=export,
             )
 
     results = options.run_async(run())

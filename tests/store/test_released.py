@@ -90,7 +90,8 @@ def assert_prints_as_the_release_did(project, engine):
         trial |= dict.fromkeys(("expected_tools", "failed_turn", "first_try")) | {
             "must_pass": False
         }
-    assert [*map(json.loads, exported.splitlines())] == expected
+    trials = map(json.loads, exported.splitlines())
+    assert [{field: trial[field] for field in expected[0]} for trial in trials] == expected
     assert {trial["cause"] for trial in expected} == {None, *FAULTS.values()}
 
 

@@ -1,4 +1,4 @@
-"""Which of several candidates should replace a baseline. No I/O: docs/compare.md has the rules."""
+"""Which of several candidates should replace a baseline. No I/O."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Whether B is worse than A. No I/O: docs/compare.md gives the rules in order."""
+"""Whether B is worse than A. No I/O: `Comparison.decision` has the rules in order."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -80,7 +80,7 @@ class Comparison:
 
     @cached_property
     def _contracts(self) -> list[Contract]:
-        return [*self.b.contracts, *self.a.contracts]
+        return [*self.b.rules.contracts, *self.a.rules.contracts]
 
     @cached_property
     def pairing(self) -> Pairing:
@@ -151,7 +151,8 @@ class Comparison:
         sides = (self.b_name, self.b), ("A", self.a)
         for name, side in sides:
             if side.run and not side.run.is_whole:
-                said = f"{name}, run {side.run.id}, is unfinished: it was cut off or is under way."
+                which = f"{name}, run {side.run_id}," if side.run_id else name
+                said = f"{which} is unfinished: it was cut off or is under way."
                 return Decision.UNDECIDED, rate, said
         for name, side in sides:
             if blind := _why_blind(side, rate, is_candidate=side is self.b):
@@ -359,9 +360,9 @@ def _why_blind(side: Side, rate: str, *, is_candidate: bool) -> Blindness | None
     )
     any_bound = Contract(rate, "max", 0.5)
     # What a cache answered may well be A's own answers.
-    guarded = is_candidate and side.settings and side.settings.guards_cache
+    guarded = is_candidate and side.rules.guards_cache
     hits = count(CACHE_HIT_RATE, side.tally).k if guarded else 0
-    blind = why_blind(summary, {}, any_bound, max_errors=side.max_errors)
+    blind = why_blind(summary, {}, any_bound, max_errors=side.rules.max_errors)
     if is_candidate and check_of(rate):
         blind = blind or why_mute(side)
     return blind or why_cached(any_bound, side.tally, hits)

@@ -108,9 +108,8 @@ def _notes(comparison: Comparison) -> list[str]:
             f"B could still be worse by up to {points(found.most_harm)[1:]} points. "
             "To pass only under a limit, give --margin."
         )
-    settings = comparison.b.settings
-    checks = settings.checks.items() if settings else ()
-    bounded = {each.type for name, each in checks if rate_of(name) in comparison.deciding}
+    checks = comparison.b.rules.check_types.items()
+    bounded = {kind for name, kind in checks if rate_of(name) in comparison.deciding}
     for cost, ratio in comparison.costs.risen().items():
         if cost not in bounded:
             notes.append(

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from auditor.contracts.contract import Contract
 from auditor.contracts.rates import Tally
 from auditor.errors import InputError
 from auditor.model import Place, RunStatus, Scope
@@ -25,8 +25,12 @@ from auditor.store.spans import (
     read_run,
     read_runs,
 )
+from auditor.studies.compare.rules import Rules
 
-_FORMS = "Write a run's id, AUDIT, AUDIT@last, AUDIT@previous or AUDIT@previous-setup."
+_FORMS = (
+    "Write a run's id, AUDIT, AUDIT@last, AUDIT@previous, AUDIT@previous-setup, or the path of an "
+    "exported run."
+)
 _MOST_ID_DIGITS = 18
 
 
@@ -44,6 +48,8 @@ class Side:
     """The key of the judge whose verdicts it has."""
     stale: int = 0
     """How many of its answers that judge could not be shown."""
+    exported_rules: Rules | None = None
+    """Those that its file gives, for want of `settings`."""
 
     @property
     def run_id(self) -> int | None:
@@ -62,15 +68,19 @@ class Side:
         """Name the settings under which a check graded its trials."""
         return {graded.standard for each in self.tally if (graded := each.graded_by(check))}
 
-    @property
-    def contracts(self) -> list[Contract]:
-        terms = self.settings.contracts if self.settings else {}
-        return [each.on(rate) for rate in terms for each in terms[rate]]
+    @cached_property
+    def rules(self) -> Rules:
+        return self.exported_rules or Rules.of(self.settings)
 
-    @property
-    def max_errors(self) -> float:
-        default: float = AuditSettings.model_fields["max_errors"].default
-        return self.settings.max_errors if self.settings else default
+
+def unstored_run(**known: Any) -> PastRun:
+    """Describe a run that was not read from a database, by as many of its fields as are known."""
+    blank = dict.fromkeys(PastRun._fields) | {"audit_id": 0, "setup_id": 0, "lease_until": 0}
+    return PastRun._make(known.get(name, default) for name, default in blank.items())
+
+
+def settings_of(config: Config | None, audit: str) -> AuditSettings | None:
+    return config.replayed(audit) if config and audit in config.settings.audits else None
 
 
 def read_sides(
@@ -112,6 +122,11 @@ def _side(transaction: Transaction, config: Config, text: str, rate: str, now: f
         return _window(transaction, config, name, rate, now, runs)
     if which not in ("last", "previous"):
         raise InputError(f"`{text}` names nothing. {_FORMS}")
+    return _run(transaction, config, *latest_run(runs, name, which))
+
+
+def latest_run(runs: Sequence[PastRun], name: str, which: str) -> tuple[PastRun, str | None]:
+    """Pick an audit's `last` or `previous` run, with a note if others were passed over."""
     # A memorization run asks its own mix of queries, and is not the test of a build.
     runs = [run for run in runs if run.kind != MEMORIZATION]
     # A daemon's runs are of production, whichever build the `coverage` runs asked.
@@ -126,7 +141,7 @@ def _side(transaction: Transaction, config: Config, text: str, rate: str, now: f
         raise InputError(
             f"`{name}` has no {which} run yet. `auditor coverage` makes one. {note or ''}".strip()
         )
-    return _run(transaction, config, named[-1], note)
+    return named[-1], note
 
 
 def is_run_id(text: str) -> bool:
@@ -141,8 +156,9 @@ def _run(transaction: Transaction, config: Config, run: PastRun, note: str | Non
             "AUDIT@previous-setup."
         )
     trials = list(read_backwards(transaction, run.setup, run.start, Place(run.id + 1, 0)))
-    settings = config.replayed(run.audit) if run.audit in config.settings.audits else None
-    return Side(run.audit, settings, run.fingerprint, trials, run, note, run.judge)
+    return Side(
+        run.audit, settings_of(config, run.audit), run.fingerprint, trials, run, note, run.judge
+    )
 
 
 def _window(
