@@ -43,7 +43,8 @@ test-model: $(VENV)/.installed-dev $(MODEL)/.server $(MODEL)/smol.gguf ## Run th
 	PATH="$$PATH:$(abspath $(MODEL))/llama/bin" \
 	AUDITOR_TEST_MODEL="$${AUDITOR_TEST_MODEL:-$(MODEL)/smol.gguf}" $(BIN)/pytest tests/real_model $(ARGS)
 
-test-tools: $(VENV)/.installed-dev $(CLIENTS) $(FLOORS)/.installed $(MODEL)/.server $(MODEL)/smol.gguf
+test-tools: $(VENV)/.installed-dev $(CLIENTS) $(FLOORS)/.installed $(MODEL)/.server $(MODEL)/smol.gguf \
+	$(VENV)/actionlint/.installed
 
 lint: $(VENV)/.installed-dev ## Check style, types and the layers of imports
 	$(BIN)/ruff check
@@ -100,6 +101,16 @@ $(VENV)/clients/%/.installed: tests/acceptance/clients/%.txt | $(BIN)/pip
 	@$(PYTHON) -m venv $(@D)
 	@$(@D)/bin/pip install $(QUIETLY) --requirement $< >&2
 	@touch $@
+
+# With shellcheck beside it, actionlint checks the workflow's scripts too.
+$(VENV)/actionlint/.installed: | $(BIN)/pip
+	@if command -v micromamba >/dev/null; then \
+		echo "Installing actionlint in $(@D) ..." >&2; \
+		micromamba create --quiet --yes --prefix "$(abspath $(@D))" \
+			--override-channels --channel conda-forge actionlint shellcheck >&2 && touch $@; \
+	elif ! command -v actionlint >/dev/null; then \
+		echo "The test of config/github-actions.yml needs actionlint, or micromamba to install it." >&2; \
+	fi
 
 $(MODEL)/.server: | $(BIN)/pip
 	@mkdir -p $(MODEL)
