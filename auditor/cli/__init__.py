@@ -22,6 +22,7 @@ from auditor.cli.compare import compare
 from auditor.cli.coverage import coverage
 from auditor.cli.db import db
 from auditor.cli.demo import demo
+from auditor.cli.draft import draft
 from auditor.cli.explain import explain
 from auditor.cli.export import export
 from auditor.cli.fixes import fixes
@@ -55,6 +56,7 @@ _OPEN_FILES = 65_536
 SECTIONS: dict[str, list[click.Command]] = {
     "Start here": [init, coverage, serve],
     "Set up an audit": [
+        draft,
         import_,
         check,
         probe,
