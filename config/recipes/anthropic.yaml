@@ -1,6 +1,8 @@
 # A model behind Anthropic's protocol, with a second model to judge what `match` rejects.
 #   ANTHROPIC_URL      https://api.anthropic.com, or a compatible server
 #   ANTHROPIC_API_KEY
+#
+# This was tried on llama-server, but not on Anthropic's service.
 
 audits:
   bot:

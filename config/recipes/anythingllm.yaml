@@ -2,6 +2,9 @@
 #   ANYTHINGLLM_URL        such as http://127.0.0.1:3001
 #   ANYTHINGLLM_WORKSPACE  the workspace's slug
 #   ANYTHINGLLM_API_KEY
+#
+# This was checked against Mintplex-Labs/anything-llm's workspace chat endpoint and
+# apiChatHandler.js. It has not been tried on the real system.
 
 audits:
   bot:

@@ -6,6 +6,9 @@
 #   OPENAI_API_KEY
 #
 # Replaying through a cache fills it: see "Caches" in docs/targets.md.
+#
+# This was checked against Cloudflare's docs on caching and authentication. It has not been tried on
+# the real system.
 
 audits:
   bot:

@@ -1,6 +1,9 @@
 # A Dify agent, which answers only as a stream. This works for a chatbot or a chatflow too.
 #   DIFY_URL      https://api.dify.ai, or your own server
 #   DIFY_API_KEY  the app's key, which also says which app is asked
+#
+# This was checked against langgenius/dify's service API and stream entities, and the agent guide at
+# docs.dify.ai. It has not been tried on the real system.
 
 audits:
   bot:

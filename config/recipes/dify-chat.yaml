@@ -1,6 +1,9 @@
 # A Dify chatbot or chatflow. For an agent, use dify-agent.yaml.
 #   DIFY_URL      https://api.dify.ai, or your own server
 #   DIFY_API_KEY  the app's key, which also says which app is asked
+#
+# This was checked against langgenius/dify's service API and response converters. It has not been
+# tried on the real system.
 
 audits:
   bot:

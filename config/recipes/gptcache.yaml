@@ -3,6 +3,9 @@
 #   OPENAI_API_KEY
 #
 # Replaying through a cache fills it: see "Caches" in docs/targets.md.
+#
+# This was checked against GPTCache's server.py and adapter/openai.py. It was tried on 0.1.44 with
+# an exact-match cache: a miss, a hit and a bypass.
 
 audits:
   bot:

@@ -3,6 +3,9 @@
 #   KONG_API_KEY  a consumer's key
 #
 # Replaying through a cache fills it: see "Caches" in docs/targets.md.
+#
+# This was checked against the AI Semantic Cache plugin's page and Kong/kong's key-auth/handler.lua.
+# It has not been tried on the real system.
 
 audits:
   bot:

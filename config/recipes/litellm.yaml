@@ -3,6 +3,8 @@
 #   LITELLM_API_KEY  a virtual key
 #
 # Replaying through a cache fills it: see "Caches" in docs/targets.md.
+#
+# This was tried on LiteLLM 1.108.22 with a local cache: a miss, a hit and a bypass.
 
 audits:
   bot:

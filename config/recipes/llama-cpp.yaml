@@ -2,6 +2,8 @@
 #   LLAMA_URL      such as http://127.0.0.1:8080
 #   JUDGE_URL      a second llama-server, with the best model that you can run
 #   LLAMA_API_KEY  what both were given as --api-key
+#
+# This was tried on llama.cpp build 9222.
 
 audits:
   bot:

@@ -3,6 +3,9 @@
 #
 # Ollama speaks OpenAI's protocol too: use openai.yaml, with OPENAI_URL set to the same address.
 # That route ignores the `max_tokens` setting, so write `body: {max_tokens: 512}` in its place.
+#
+# This was checked against ollama/ollama's docs/api/errors.mdx. It was tried on Ollama 0.24.0, on
+# both its routes.
 
 audits:
   bot:

@@ -1,6 +1,9 @@
 # An Onyx agent.
 #   ONYX_URL      https://cloud.onyx.app, or your own server
 #   ONYX_API_KEY  an API key, or a personal access token that may write to chats
+#
+# This was checked against the chat guide at docs.onyx.app, and the SendMessageRequest and
+# ChatFullResponse models. It has not been tried on the real system.
 
 audits:
   bot:

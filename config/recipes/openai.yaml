@@ -1,6 +1,9 @@
 # A model behind OpenAI's protocol, with a second model to judge what `match` rejects.
 #   OPENAI_URL      https://api.openai.com, or a compatible server
 #   OPENAI_API_KEY
+#
+# This was tried on llama-server and Ollama (the Responses API on llama-server alone), but not on
+# OpenAI's service.
 
 audits:
   bot:

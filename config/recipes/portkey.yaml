@@ -4,6 +4,9 @@
 #   PORTKEY_CONFIG   the id or the JSON of a config that names the provider, its key and the cache
 #
 # Replaying through a cache fills it: see "Caches" in docs/targets.md.
+#
+# This was checked against Portkey's docs and Portkey-AI/gateway's middlewares/cache. It was tried
+# on gateway 1.15.2 from npm, which has no cache, so no hit was seen.
 
 audits:
   bot:

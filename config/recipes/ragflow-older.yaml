@@ -4,6 +4,9 @@
 #
 # Avoid /api/v1/chats/CHAT_ID/completions there. With no session it drops the question, and with
 # one it remembers the earlier queries.
+#
+# This was checked against infiniflow/ragflow's sdk/session.py. It has not been tried on the real
+# system.
 
 audits:
   bot:

@@ -1,6 +1,9 @@
 # A RAGFlow chat assistant. If your release lacks this route, use ragflow-older.yaml.
 #   RAGFLOW_URL      such as http://127.0.0.1:9380
 #   RAGFLOW_API_KEY
+#
+# This was checked against infiniflow/ragflow's chat_api.py, dialog_service.py and HTTP API
+# reference. It has not been tried on the real system.
 
 audits:
   bot:

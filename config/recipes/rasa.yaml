@@ -1,5 +1,7 @@
 # A Rasa assistant, through its REST channel (`rest:` in credentials.yml).
 #   RASA_URL  such as http://127.0.0.1:5005
+#
+# This was checked against RasaHQ/rasa's channels/rest.py. It has not been tried on the real system.
 
 audits:
   bot:
