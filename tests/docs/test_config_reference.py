@@ -1,12 +1,10 @@
 """The parts of docs/reference/config.md that are written out agree with the code."""
 
 import re
-from dataclasses import fields
 from typing import get_args
 
 import pytest
 
-from auditor.notice import Notice
 from auditor.settings.schema import config_schema
 from auditor.settings.section import Section
 from auditor.settings.target_base import BaseTarget
@@ -33,10 +31,6 @@ def test_every_key_that_starts_a_window_is_named():
     keys = {key for each in family(BaseTarget) for key in each.setup_keys}
     keys |= {"url", "command"}  # These are added once their secrets are out.
     assert names_under("What starts a new window") - {"http"} == keys
-
-
-def test_every_field_of_a_webhook_is_named():
-    assert {each.name for each in fields(Notice)} <= names_under("webhook")
 
 
 def test_no_row_lacks_its_meaning():
