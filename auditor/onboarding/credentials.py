@@ -14,10 +14,14 @@ _FILLED_IN = re.compile(r"\$\{(\w+|file:[^}]+)\}|\{\{\s*\w[\w -]*\}\}")
 _SCHEME = re.compile(r"(?:Bearer|Basic|Token|Api-?Key|Key) +(?=\S)", re.I)
 _KEY_FORMAT = re.compile(r"(?:Bearer |sk-|eyJ)\S{8,}")
 # Wider than what a run redacts: a needless `export` costs less than a key in a repository.
-_TELLING_NAME = re.compile(r"auth(?!or$)|token(?!s)|secret|pass|pwd|api.?key|access|^code$", re.I)
+_TELLING_NAME = re.compile(
+    r"auth(?!or$)|token(?!s)|secret|[cx]srf|pass|pwd|api.?key|access|^code$", re.I
+)
 # A body also holds passages, models' names and ids, so there only a name can tell.
 _TELLING_KEY = re.compile(
-    r"secret|pwd|(?:^|[-_. ])(?:pass|pin)$|pass.?(?:phrase|code)|(?:app|access).?(?:key|code)", re.I
+    r"secret|pwd|[cx]srf|(?:^|[-_. ])(?:pass|pin)$|pass.?(?:phrase|code)"
+    r"|(?:app|access).?(?:key|code)",
+    re.I,
 )
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~-]{20,}")
 _USER = re.compile(r"([^/?]*//)([^/?:]*)(?::([^/?]*))?@")
@@ -45,6 +49,9 @@ class Credentials:
         return address + separator + "&".join(map(self._out_of_parameter, parameters.split("&")))
 
     def out_of_header(self, name: str, value: str) -> str:
+        if name.lower() == "cookie" and ";" in value and _FILLED_IN.search(value):
+            # One cookie's variable must not let the others through.
+            return "; ".join(self.out_of_header(name, each.strip()) for each in value.split(";"))
         scheme = found[0] if (found := _SCHEME.match(value)) else ""
         if not (scheme or _may_be_credential(name, value)):
             return value

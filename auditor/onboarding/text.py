@@ -27,6 +27,9 @@ TARGET_NOTES = {
     "cache_hit": "Gives cache_hit_rate.",
     "error": "Marks a failure that has status 200.",
     "version": "Shown in reports when it changes.",
+    "context": "The retrieved passages.",
+    "tool_calls": "The tools that it called.",
+    "tokens": "Several matches are added up.",
 }
 
 

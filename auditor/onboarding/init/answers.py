@@ -63,6 +63,7 @@ def candidate(found: list[Leaf], text: str, query: str) -> AnswerCandidate:
         or isinstance(leaf.value, bool)
         or (not text and (rank is Rank.UNKNOWN or leaf.name in ("data", "body")))
         or (is_number and rank > Rank.REPLY and leaf.name not in ("result", "value", ""))
+        or (is_number and any(map(_ABOUT.search, leaf.names)))
         or (leaf.names and _STATUS_WORD.fullmatch(text))
     ):
         rank = Rank.ASIDE

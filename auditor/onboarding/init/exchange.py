@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.clients.context import ClientContext
+from auditor.clients.endpoint import Reading
 from auditor.clients.events import ServerSentEvents
-from auditor.clients.reading import ReplyReader, document_of
-from auditor.clients.stream import Stream
 from auditor.clients.transport import Response
 from auditor.model import Reply
 from auditor.onboarding.init.shape import ending
@@ -14,7 +13,6 @@ from auditor.settings.secrets import Secrets
 from auditor.settings.targets import HttpSettings
 from auditor.settings.template import Values
 from auditor.targets.http import HttpTarget
-from auditor.targets.pieces import PieceRules, Pieces
 
 
 async def send(settings: HttpSettings, values: Values, secrets: Secrets) -> Response:
@@ -25,8 +23,7 @@ async def send(settings: HttpSettings, values: Values, secrets: Secrets) -> Resp
         """Spot a stream's last event, after which a server may leave the connection open."""
         return any(map(ending, events.feed(chunk)))
 
-    once = settings.model_copy(update={"retries": 0})
-    target = HttpTarget(once, ClientContext(Path(), secrets))
+    target = HttpTarget(settings, ClientContext(Path(), secrets))
     async with target:
         return await target.transport.send(lambda: target.request(values), lambda: has_ended)
 
@@ -35,14 +32,12 @@ async def send(settings: HttpSettings, values: Values, secrets: Secrets) -> Resp
 class ReceivedReply:
     """A target that gives a reply which has come already."""
 
-    settings: HttpSettings
+    reading: Reading
     response: Response
 
     async def ask(self, values: Values) -> Reply:
-        settings, response = self.settings, self.response
-        if settings.stream is None:
-            document = document_of(response, may_be_text=settings.answer == "$")
-            return ReplyReader(settings).read(document, response.headers)
-        stream = Stream(settings.stream.format, Pieces(PieceRules(settings, settings.stream)))
-        stream.feed(response.body)
-        return stream.reply(response)
+        if self.reading.new_stream is None:
+            return self.reading.read(self.response)
+        stream = self.reading.new_stream()
+        stream.feed(self.response.body)
+        return stream.reply(self.response)

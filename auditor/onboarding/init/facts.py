@@ -16,10 +16,12 @@ _NO_ERROR = ("", "none", "null", "ok", "success", "false", "0")
 _FACTS: dict[str, tuple[tuple[type, ...], tuple[str, ...]]] = {
     "abstained": ((bool,), ("abstained", "declined", "refused", "is_refusal", "no_answer")),
     "cache_hit": ((bool,), ("cache_hit", "cached", "from_cache", "is_cached", "cache")),
-    "version": ((str,), ("model_version", "model", "model_name", "version")),
     "confidence": ((float,), ("confidence",)),
-    "tokens": ((int,), ("total_tokens", "tokens_used", "tokens")),
 }
+_VERSIONS = (
+    *("model_version", "model", "model_name", "model_id", "llm_model", "version", "app_version"),
+    *("bot_version", "prompt_version", "index_version", "release", "build", "revision", "index"),
+)
 _CACHE_HEADERS = ("x-cache", "x-cache-status", "cf-aig-cache-status", "x-portkey-cache-status")
 _HITS = ["HIT", "SEMANTIC HIT"]
 
@@ -63,12 +65,23 @@ def facts(found: list[Leaf], headers: Mapping[str, str]) -> Tree:
             if len(paths) == 1:
                 settings[setting] = paths.pop()
                 break
+    settings |= version(found)
     for leaf in own:
         if leaf.name in ("cache", "cache_status") and str(leaf.value).lower() in ("hit", "miss"):
             settings.setdefault("cache_hit", {"path": leaf.path, "in": ["hit"]})
     flags = (_error_flag(leaf) for leaf in own if len(leaf.names) == 1)
     flag = next(filter(None, flags), None)
     return settings | ({"error": flag} if flag else {})
+
+
+def version(found: list[Leaf]) -> Tree:
+    """Return the setting for the version, if one key with a likely name has it."""
+    texts = [leaf for leaf in found if isinstance(leaf.value, str) and not leaf.is_evidence]
+    for name in _VERSIONS:
+        named = [leaf for leaf in texts if name in (leaf.name, "_".join(leaf.names[-2:]))]
+        if len({leaf.value for leaf in named if leaf.value}) == 1:
+            return {"version": min((leaf.path for leaf in named), key=len)}
+    return {}
 
 
 def cache_header(headers: Mapping[str, str]) -> Tree:

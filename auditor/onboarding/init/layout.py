@@ -1,10 +1,16 @@
 """Lays out the configs that init writes. No comment holds a word of the user's or the service's."""
 
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from auditor.onboarding.init.checks import ProposedCheck
 from auditor.onboarding.text import TARGET_NOTES, TOP, Tree, contract_lines, flow, noted
 from auditor.settings.address import DEFAULT_ADDRESS
 
 
-def config_text(name: str, holdout: Tree, target: Tree, contracts: Tree) -> str:
+def config_text(
+    name: str, holdout: Tree, target: Tree, contracts: Tree, checks: Sequence[ProposedCheck] = ()
+) -> str:
     lines = [
         *TOP,
         "audits:",
@@ -16,15 +22,30 @@ def config_text(name: str, holdout: Tree, target: Tree, contracts: Tree) -> str:
         "",
         noted("    judge: auto", "Or match, exact, number, choice, regex, llm, python."),
         "",
+        *_check_lines(checks),
         "    # Bound both: a bot can always be wrong less by declining more.",
         "    contracts:",
         *contract_lines(contracts),
+        *(f"      {'# ' * (not c.has_contract)}{c.rate}: {flow({'max': c.bound})}" for c in checks),
         "",
         "    # For `auditor serve`. To be paged, add `notify` beside `audits`.",
         "    schedule: every 5m",
         noted("    sample: 100", "Queries in each scheduled run."),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _check_lines(checks: Sequence[ProposedCheck]) -> Iterator[str]:
+    if checks:
+        yield "    # To turn a check on, remove the # before it. Only its contract makes it page."
+        is_any_on = any(check.is_on and check.settings for check in checks)
+        yield "    checks:" if is_any_on else noted("    # checks:", "Remove this # too.")
+    for check in checks:
+        why = check.why if check.settings else f"{check.name}: {check.why}"
+        yield from (f"      # {line}" for line in textwrap.wrap(why, 90))
+        if check.settings:
+            yield f"      {'# ' * (not check.is_on)}{flow(check.name)}: {flow(check.settings)}"
+        yield ""
 
 
 def live_config_text(block: str) -> str:

@@ -3,14 +3,15 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from auditor.holdout import Holdout
+from auditor.holdout import Holdout, load_holdout
+from auditor.onboarding.init.checks import ProposedCheck
 from auditor.onboarding.init.layout import config_text
 from auditor.onboarding.saving import load_text, save_text, without_place
 from auditor.onboarding.text import Tree
-from auditor.replay.audit import Audit, prepare
+from auditor.replay.audit import Audit, needs_of, prepare
 
 # There is no config to edit yet, so a remedy names the flag in place of the setting.
 _FLAGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
@@ -20,7 +21,8 @@ _FLAGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"`holdout\.serial_dates`", "`--serial-dates`"),
     (r"`records: (\".*?\")`", lambda found: f"`--records '{json.loads(found[1])}'`"),
     (r"`tls\.ca_file`", "`--ca-file`"),
-    (r"the target's `answer`", "`--answer`"),
+    (r"the target's `(answer|context|tokens)`", r"`--\1`"),
+    (r"the target's `tool_calls`", "`--tool-calls`"),
     (r"`type` and `url`", "`--type` and `--url`"),
     (r"(need references, .*?=NAME`\.)", r"\1 If there are none, pass `--no-references`."),
 )
@@ -40,10 +42,20 @@ class Proposal:
     holdout: Tree
     target: Tree
     contracts: Tree
+    checks: list[ProposedCheck] = field(default_factory=list)
+
+    @property
+    def all_contracts(self) -> Tree:
+        return self.contracts | {c.rate: {"max": c.bound} for c in self.checks if c.has_contract}
 
     @property
     def text(self) -> str:
-        return config_text(self.name, self.holdout, self.target, self.contracts)
+        return config_text(self.name, self.holdout, self.target, self.contracts, self.checks)
+
+    def read_holdout(self) -> Holdout:
+        """Read the hold-out, which the target need not fit yet."""
+        settings = load_text(self.path, self.text).replayed(self.name)
+        return load_holdout(settings.holdout, needs_of(settings))
 
     def load(self, holdout: Holdout | None = None) -> Audit:
         return prepare(load_text(self.path, self.text), self.name, holdout)

@@ -25,7 +25,7 @@ _SENTENCES = [
         rf'{_QUOTED}: ?\[?\s*"(?:this field is required|missing data for|required")',
     )
 ]
-_QUERY_KEY = re.compile(
+QUERY_KEY = re.compile(
     r"(?:user_|chat_)?(?:query|question|q|prompt|input|inputs|message|messages|msg|text|content"
     r"|utterance)(?:_text)?"
 )
@@ -74,7 +74,7 @@ def _in_words(text: str) -> Iterator[MissingKey]:
             key = MissingKey((parts["quoted"] or parts["bare"],))
             # Any other bare word may be part of the sentence, as in "no way".
             after_colon = re.search(rf"{_KIND}: ", found[0], re.I)
-            if parts["quoted"] or after_colon or key.is_like(_QUERY_KEY) or "_" in str(key):
+            if parts["quoted"] or after_colon or key.is_like(QUERY_KEY) or "_" in str(key):
                 yield key
 
 
@@ -113,7 +113,7 @@ class RequestAmender:
         if self._place is None or self._place.in_url:
             return None
         keys = [key for key in keys if key not in self._tried]
-        if usual := [key for key in keys if key.is_like(_QUERY_KEY)]:
+        if usual := [key for key in keys if key.is_like(QUERY_KEY)]:
             return usual[0]
         # Once a service has named the query's key, any other that it names is for something else.
         if len(keys) != 1 or len(self._tried) > 1:

@@ -9,7 +9,17 @@ from auditor.report.examples import EXAMPLE_CHARS
 from auditor.report.printer import Printer
 from auditor.stats.percent import setting_percent
 
-_FACTS = ("abstained", "cache_hit", "error", "version", "confidence", "tokens")
+_FACTS = (
+    "abstained",
+    "cache_hit",
+    "error",
+    "version",
+    "confidence",
+    "tokens",
+    "context",
+    "tool_calls",
+)
+_UNSEEN = ", going by its name: it was empty"
 _DOUBT = (
     "One miss proves nothing. But if that is no reply to this query, the service may not have "
     "seen it, or its answer may be elsewhere: check `body` and `answer` in the config."
@@ -19,7 +29,8 @@ _DOUBT = (
 class FirstConfigPrinter(Printer):
     def show(self, made: FirstConfig, command: str) -> None:
         trial, proposal, target = made.trial, made.proposal, made.proposal.target
-        self.line("Asked one query", "bold")
+        in_all = f"Sent {made.requests} requests, with this query among them"
+        self.line("Asked one query" if made.requests == 1 else in_all, "bold")
         self.query(trial.query)
         self.field("answer", one_line(trial.reply.answer or "", EXAMPLE_CHARS) or "(none)")
         self.field("verdict", f"{trial.result.verdict}: {trial.result.reason}")
@@ -33,12 +44,18 @@ class FirstConfigPrinter(Printer):
             streamed = f", in a stream ({target['stream']['format']})" if "stream" in target else ""
             self.field("answer", f"at {target['answer']}{streamed}")
         for name in filter(target.__contains__, _FACTS):
-            self.field(name, _source(target[name]))
-        for number, (rate, bounds) in enumerate(proposal.contracts.items()):
+            self.field(name, _source(target[name]) + _UNSEEN * (name in made.unseen))
+        for number, (rate, bounds) in enumerate(proposal.all_contracts.items()):
             ((bound, threshold),) = bounds.items()
             side = "most" if bound == "max" else "least"
             label = "" if number else "contracts"
             self.field(label, f"{rate} at {side} {setting_percent(threshold)}")
+        for check in (each for each in proposal.checks if each.is_on):
+            self.field("check", f"{check.name}. {check.why}")
+        if names := [each.name for each in proposal.checks if not each.is_on]:
+            self.field("suggested", f"{', '.join(names)}: to turn one on, see its comment")
+        for note in made.notes:
+            self.field("note", note)
         for warning in made.warnings:
             self.wrapped(warning, "    warning    ", "yellow")
 
@@ -60,7 +77,9 @@ def first_config_data(made: FirstConfig, command: str) -> dict[str, Any]:
         "config": str(proposal.path),
         "audit": proposal.name,
         "target": proposal.target,
-        "contracts": proposal.contracts,
+        "contracts": proposal.all_contracts,
+        "checks": [each.name for each in proposal.checks if each.is_on],
+        "suggested": {each.name: each.settings for each in proposal.checks if not each.is_on},
         "requests": made.requests,
         "query": trial.query.text,
         "expected": trial.query.references,
@@ -68,6 +87,7 @@ def first_config_data(made: FirstConfig, command: str) -> dict[str, Any]:
         "verdict": trial.result.verdict.exported,
         "reason": trial.result.reason,
         "export": made.to_export,
+        "notes": made.notes,
         "warnings": made.warnings,
         "next": command,
     }

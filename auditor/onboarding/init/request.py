@@ -2,13 +2,13 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from auditor.errors import InputError
 from auditor.model import MAX_NESTING
 from auditor.onboarding.credentials import Credentials
-from auditor.onboarding.text import Tree, literal
+from auditor.onboarding.text import Tree
 from auditor.settings.template import placeholders
 
 QUERY = "{{query}}"
@@ -32,10 +32,24 @@ class TargetFlags:
     answer: str | None
 
     @property
+    def added(self) -> Tree:
+        """The body's keys that --field gives."""
+        return dict(map(_field, self.fields))
+
+    @property
+    def query_keys(self) -> list[str]:
+        return [each for each in self.fields if "=" not in each]
+
+    @property
+    def deployment(self) -> str | None:
+        """The model that an Azure URL names."""
+        found = re.search(r"/openai/deployments/([^/?]+)/", self.url)
+        return found[1] if found else None
+
+    @property
     def places_query(self) -> bool:
         """Say whether the user has said where in the request the query goes."""
-        named = any("=" not in field for field in self.fields)
-        return named or "query" in placeholders([self.url, self.body, *self.fields])
+        return bool(self.query_keys) or "query" in placeholders([self.url, self.body, *self.fields])
 
     @property
     def type(self) -> str:
@@ -46,6 +60,21 @@ class TargetFlags:
             return "anthropic"
         bare = self.model and "/" not in address.rpartition("//")[2]
         return "openai" if bare or address.endswith(_OPENAI_ROUTES) else "http"
+
+
+@dataclass(frozen=True)
+class FirstRequest:
+    """The target as the user described it, before the service has had its say."""
+
+    target: Tree
+    may_move_query: bool = False
+    notes: list[str] = field(default_factory=list)
+    """Sentences on how it differs from the user's example."""
+    warnings: list[str] = field(default_factory=list)
+    renewed: list[str] = field(default_factory=list)
+    """The places in which each query gets a new session's id."""
+    fallback: "FirstRequest | None" = None
+    """What to send if the service refuses such an id."""
 
 
 def target_from(flags: TargetFlags, credentials: Credentials) -> Tree:
@@ -60,15 +89,19 @@ def target_from(flags: TargetFlags, credentials: Credentials) -> Tree:
         "model": None if is_http else flags.model,
         "headers": dict(header(text, credentials) for text in flags.headers) or None,
         "body": credentials.out_of_body(body),
-        "answer": flags.answer and literal(flags.answer),
     }
     return {key: value for key, value in target.items() if value is not None}
 
 
 def header(text: str, credentials: Credentials) -> tuple[str, str]:
+    name, value = split_header(text)
+    return name, credentials.out_of_header(name, value)
+
+
+def split_header(text: str) -> tuple[str, str]:
     if not (found := _HEADER.fullmatch(text)):
         raise InputError("write --header as 'Name: value', in quotes.")
-    return found[1], credentials.out_of_header(found[1], found[2].strip())
+    return found[1], found[2].strip()
 
 
 def carrying_query(key: str) -> Any:
@@ -76,11 +109,11 @@ def carrying_query(key: str) -> Any:
 
 
 def _body(flags: TargetFlags) -> Any:
-    is_http, added = flags.type == "http", dict(map(_field, flags.fields))
+    is_http, added = flags.type == "http", flags.added
     if is_http and flags.model:
         added = {"model": flags.model} | added
     if flags.body is not None:
-        body = _parse(flags.body)
+        body = parse_json(flags.body)
         if added and not isinstance(body, dict):
             raise InputError("--field adds a key to an object, and --body is none. Give only one.")
         return body | added if added else body
@@ -101,17 +134,17 @@ def _field(text: str) -> tuple[str, Any]:
     if not equals:
         return key, carrying_query(key)
     try:
-        return key, _parse(value)
+        return key, parse_json(value)
     except InputError:
         return key, value
 
 
-def _parse(text: str) -> Any:
+def parse_json(text: str, problem: str = _BAD_BODY) -> Any:
     try:
         value = json.loads(text)
         lines = json.dumps(value, allow_nan=False, indent=1)
     except (ValueError, RecursionError):
-        raise InputError(_BAD_BODY) from None
+        raise InputError(problem) from None
     if "\n" + " " * MAX_NESTING in lines:
-        raise InputError(_BAD_BODY)
+        raise InputError(problem)
     return value

@@ -21,6 +21,8 @@ _SSE_START = re.compile(rb"\s*(?:data|event|id|retry)?:")
 
 class Shape(NamedTuple):
     documents: list[Any]
+    events: list[str]
+    """The name of each document's event, or "" outside a stream."""
     leaves: list[Leaf]
     candidates: list[AnswerCandidate]
     stream: Tree | None
@@ -37,7 +39,7 @@ def shape_of(response: Response, query: str) -> Shape:
     document = document_of(response, may_be_text=True)
     found = list(leaves(document))
     candidates = [candidate(same, "\n".join(texts(same)), query) for same in by_path(found)]
-    return Shape([document], found, candidates, None)
+    return Shape([document], [""], found, candidates, None)
 
 
 def ending(event: Event) -> str | None:
@@ -78,7 +80,7 @@ def _stream(kind: str, body: bytes, query: str) -> Shape:
     done = next(filter(None, map(ending, events)), None)
     everything = [leaf for found in by_name.values() for leaf in found]
     stream = {"format": kind} | ({"done": done} if done else {})
-    return Shape(documents, everything, candidates, stream)
+    return Shape(documents, list(map(_name, events, documents)), everything, candidates, stream)
 
 
 def _assembled(pieces: list[str]) -> tuple[str, Tree]:

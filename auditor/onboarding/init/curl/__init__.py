@@ -1,0 +1,1 @@
+"""Makes a target of a pasted `curl` command. The command is only ever parsed, and never run."""

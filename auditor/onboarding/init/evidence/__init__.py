@@ -1,0 +1,1 @@
+"""Finds where replies keep their passages, tool calls and tokens."""
