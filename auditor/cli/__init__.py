@@ -71,6 +71,15 @@ SECTIONS: dict[str, list[click.Command]] = {
 }
 
 
+def _with_whole_summary(command: click.Command) -> click.Command:
+    """Have a command and its subcommands listed by their first sentences, which click would cut."""
+    command.short_help = command.get_short_help_str(sys.maxsize)
+    if isinstance(command, click.Group):
+        for each in command.commands.values():
+            _with_whole_summary(each)
+    return command
+
+
 def _allow_open_files() -> None:
     """Each query in flight has a socket, and at the usual 1,024 the rest would read as failures."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -84,7 +93,7 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
         for heading, commands in SECTIONS.items():
-            rows = [(f"{c.name:{width}}", c.get_short_help_str(sys.maxsize)) for c in commands]
+            rows = [(f"{c.name:{width}}", c.get_short_help_str()) for c in commands]
             with formatter.section(heading):
                 formatter.write_dl(rows)
 
@@ -105,7 +114,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[command for commands in SECTIONS.values() for command in commands],
+    commands=[_with_whole_summary(each) for commands in SECTIONS.values() for each in commands],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="`auditor COMMAND --help` describes a command and its flags.",
 )

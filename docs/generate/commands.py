@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import sys
 import textwrap
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -86,7 +85,7 @@ def _overview() -> Iterator[tuple[str, str, str]]:
     for heading, commands in SECTIONS.items():
         for each in commands:
             purpose = heading if each is commands[0] else ""
-            yield purpose, f"[`{each.name}`](#{each.name})", each.get_short_help_str(sys.maxsize)
+            yield purpose, f"[`{each.name}`](#{each.name})", each.get_short_help_str()
 
 
 def _with_subcommands(command: click.Command, parent: click.Context) -> Iterator[click.Context]:
