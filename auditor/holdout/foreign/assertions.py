@@ -1,4 +1,4 @@
-"""The one table of promptfoo's assertions: what each becomes among a row's references and checks."""
+"""Says what each of promptfoo's assertions becomes among a row's references and checks."""
 
 import json
 import re
@@ -82,7 +82,11 @@ class Demands:
     def checks(self) -> dict[str, Any]:
         """Give the row's own checks, by name."""
         found: dict[str, Any] = {"assertions": {"type": "text", **self._text}} if self._text else {}
-        for number, schema in enumerate(self._schemas, 1):
+        schemas = self._schemas
+        # Inside another schema, one that refers to its own parts would no longer find them.
+        if len(schemas) > 1 and '"$' not in json.dumps(schemas):
+            schemas = [{"allOf": schemas}]
+        for number, schema in enumerate(schemas, 1):
             found["is_json" + f"_{number}" * (number > 1)] = {"type": "json", "schema": schema}
         if self._limits_ms:
             found["in_time"] = {"type": "latency", "max": f"{min(self._limits_ms):.15g}ms"}

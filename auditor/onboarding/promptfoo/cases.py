@@ -9,6 +9,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from auditor.errors import InputError
 from auditor.holdout.foreign.assertions import parse
 from auditor.holdout.names import USUAL_NAMES
 from auditor.onboarding.promptfoo.marks import OUTSIDE, has_mark
@@ -55,11 +56,15 @@ class Case:
     def option(self, key: str) -> Node:
         return self.options.get(key, self.node.holding(None))
 
+    @property
+    def transform(self) -> str:
+        return (self.option("transform") or self.option("postprocess")).text()
+
 
 class CaseReader:
     def __init__(self, suite: Suite, variables: Collection[str]) -> None:
         self._suite, self._sources = suite, suite.sources
-        self._header = [*variables, *USUAL_NAMES["query"], "__expected", "__expected1"]
+        self._variables = variables
         self.default = suite.root["defaultTest"]
         if isinstance(self.default.value, str):
             reference, self.default = self.default, self.default.holding(None)
@@ -83,6 +88,11 @@ class CaseReader:
         """Yield each test after what it is laid over."""
         root = self._suite.root
         if not (root["tests"] or root["scenarios"]):
+            if self._variables and not self.default["vars"]:
+                raise InputError(
+                    f"{root.path}: it has no `tests` to fill its prompts. Add some, or name the "
+                    "config that `promptfoo redteam generate` wrote."
+                )
             yield [self.default, root["tests"].holding({})]
         yield from ([self.default, test] for test in self._entries(root["tests"]))
         for scenario in self._entries(root["scenarios"]):
@@ -108,7 +118,8 @@ class CaseReader:
         if suffix == ".jsonl":
             return [*self._sources.json_lines(path)]
         if suffix in (".csv", ".xlsx"):
-            return [*map(_of_row, self._sources.table(path, self._header))]
+            header = [*self._variables, *USUAL_NAMES["query"], "__expected", "__expected1"]
+            return [*map(_of_row, self._sources.table(path, header))]
         raise entry.error(f"save {path} as .csv, .xlsx, .yaml, .json or .jsonl")
 
     def _cases(self, layers: list[Node], room: int) -> Iterator[Case]:

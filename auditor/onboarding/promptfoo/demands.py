@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +13,8 @@ from auditor.onboarding.promptfoo import scripts
 from auditor.onboarding.promptfoo.cases import Case
 from auditor.onboarding.promptfoo.marks import has_mark, map_texts, texts_in
 from auditor.onboarding.promptfoo.notes import UncarriedError
+from auditor.onboarding.promptfoo.picks import Picks
+from auditor.onboarding.promptfoo.scripts import Call
 from auditor.onboarding.promptfoo.sources import FILE, Node
 from auditor.onboarding.promptfoo.suite import Suite
 from auditor.onboarding.promptfoo.templates import js_text
@@ -23,6 +26,8 @@ GraderOf = Callable[[Node], str]
 
 _OWN_CHECK = "Write it as a `python` check, if you need it."
 _SCRIPTS = ("javascript", "fn", "eval", "python", "ruby")
+_OF_TEXT = re.compile(r"i?contains.*|equals|regex|starts-with|is-json")
+_OF_A_CALL = re.compile(r"\Ais-valid-[a-z-]+-call\Z|\Atool-call-f1\Z|output\[0\]\.function")
 _REMEDIES = {
     r"cost": "Bound the tokens, with a `tokens` check.",
     r"contains-json": "Ask for JSON alone, and use `is-json`, which takes a schema.",
@@ -55,14 +60,19 @@ class Carried:
     """By the name of their `rubric` check."""
     meant: list[str] = field(default_factory=list)
     """The references of an assertion that goes by meaning."""
-    passages: str | list[str] | None = None
+    is_grounded: bool = False
+    passages: str | list[str] = ""
+    """Blank if the reply has them."""
     kept: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
 
 
 class Carrier:
-    def __init__(self, suite: Suite, grader_of: GraderOf, *, sees_calls: bool) -> None:
-        self._suite, self._grader_of, self._sees_calls = suite, grader_of, sees_calls
+    def __init__(
+        self, suite: Suite, grader_of: GraderOf, picks: Picks, *, sees_calls: bool
+    ) -> None:
+        self._suite, self._grader_of, self._picks = suite, grader_of, picks
+        self._sees_calls = sees_calls
 
     def carry(self, case: Case) -> Carried:
         carried, threshold = Carried(), case.field("threshold")
@@ -114,17 +124,20 @@ class Carrier:
 
     def _add(self, node: Node, case: Case, carried: Carried) -> None:
         assertion = typed(node["type"].text(), None, node["threshold"].value)
-        is_of_text = assertion.kind != "latency"
-        transforms = (node["transform"], case.option("transform"), case.option("postprocess"))
-        scripted = [each.text().strip() for each in transforms if each]
-        if is_of_text and {*scripted} - {"output", "output.trim()"}:
-            raise UncarriedError(
-                "it checks the result of a `transform`, which is a script", _OWN_CHECK
-            )
-        if assertion.kind in _SCRIPTS:
-            self._add_script(assertion, node, carried)
-        elif assertion.type == GROUNDED:
-            carried.passages = _passages(node, case)
+        given = ("" if self._picks.answer else case.transform, node["transform"].text())
+        transforms = [each for each in given if each and scripts.steps_of(each) != []]
+        if assertion.type == GROUNDED and not transforms:
+            carried.passages, carried.is_grounded = self._passages(node, case), True
+        elif transforms and assertion.kind != "latency":
+            self._add_transformed(assertion, transforms, node, case, carried)
+        elif assertion.kind in _SCRIPTS:
+            script = node["value"].plain()
+            is_plain = type(script) is str and not ("{{" in script or assertion.is_negated)
+            found = scripts.demands_of(self._public(script), assertion.kind) if is_plain else None
+            self._add_all(found, node, carried, "it is a script, which an import never runs")
+        elif _OF_TEXT.fullmatch(assertion.kind) and _is_about_a_call(case):
+            reason = "it checks a tool call as text, and here a call is no part of the answer"
+            raise UncarriedError(reason, "Give the row `expected_tools`.")
         else:
             self._add_plain(assertion._replace(value=self._value(node, case)), node, case, carried)
         if assertion.kind in _CHANGES:
@@ -155,19 +168,41 @@ class Carrier:
                 what = f"The assertion `{assertion.type}`: {_NO_SCORE}"
                 self._suite.changed.add(node.place, what, _REVIEW)
 
-    def _add_script(self, assertion: Assertion, node: Node, carried: Carried) -> None:
-        script = node["value"].plain()
-        is_plain = isinstance(script, str) and "{{" not in script and not assertion.is_negated
-        if is_plain and not has_mark(script):
-            if (same := scripts.as_assertion(script, assertion.kind)) and carried.demands.add(same):
-                return
-            if self._sees_calls and scripts.add_to_calls(script, carried.demands.tools):
-                what = (
-                    "A script's test of a tool call is now `expected_tools`, so a call more fails."
-                )
-                self._suite.changed.add(node.place, what, _REVIEW)
-                return
-        raise UncarriedError("it is a script, which an import never runs", _OWN_CHECK)
+    def _add_transformed(
+        self, assertion: Assertion, transforms: list[str], node: Node, case: Case, carried: Carried
+    ) -> None:
+        found: Assertion | Call | None = None
+        if transforms == ["JSON.parse(output)"] and assertion.type == "is-json":
+            found = assertion._replace(value=self._value(node, case))
+        elif len(transforms) == 1 and assertion.type == "equals":
+            found = scripts.equality(transforms[0], self._value(node, case))
+        reason = "it checks the result of a `transform`, which is a script"
+        self._add_all([found] if found else None, node, carried, reason)
+
+    def _add_all(
+        self, found: list[Assertion | Call] | None, node: Node, carried: Carried, if_not: str
+    ) -> None:
+        """Take all that a script demands, or else none of it."""
+        demands = deepcopy(carried.demands)
+        if not found or not all(
+            _add_call(each, demands) if isinstance(each, Call) else demands.add(each)
+            for each in found
+        ):
+            raise UncarriedError(if_not, _OWN_CHECK)
+        if any(isinstance(each, Call) for each in found):
+            self._require_calls()
+            what = "A test of the first tool call is now `expected_tools`, so a second call fails."
+            self._suite.changed.add(node.place, what, _REVIEW)
+        carried.demands = demands
+
+    def _passages(self, node: Node, case: Case) -> str | list[str]:
+        context = case.variables.get("context")
+        if node["contextTransform"] and self._picks.context:
+            return ""
+        if node["contextTransform"] or self._picks.context or not context or has_mark(context):
+            remedy = "Point the target's `context` at them, and add a `grounded` check."
+            raise UncarriedError("its passages are in no plain field or variable", remedy)
+        return [*map(js_text, context)] if isinstance(context, list) else js_text(context)
 
     def _require_calls(self) -> None:
         if not self._sees_calls:
@@ -191,7 +226,10 @@ class Carrier:
         value = [*map(filled, given)] if isinstance(given, list) else filled(given)
         if isinstance(given, dict):
             value = map_texts(given, lambda it: filled(it) if it.startswith(FILE) else it)
-        known = suite.environment.credentials()
+        return self._public(value)
+
+    def _public(self, value: Any) -> Any:
+        known = self._suite.environment.credentials()
         if has_mark(value) or any(key in each for each in texts_in(value) for key in known):
             reason = "its value holds a credential or `{{env.NAME}}`, which no row may"
             raise UncarriedError(reason, "Look for a pattern that fits it, with `regex`.")
@@ -212,9 +250,16 @@ def _number(node: Node, default: float) -> float:
         raise node.error("write a number here") from None
 
 
-def _passages(node: Node, case: Case) -> str | list[str]:
-    context = case.variables.get("context")
-    if node["contextTransform"] or not context or has_mark(context):
-        remedy = "Point the target's `context` at the reply's passages, and add a `grounded` check."
-        raise UncarriedError("its passages aren't in the variable `context`", remedy)
-    return [*map(js_text, context)] if isinstance(context, list) else js_text(context)
+def _add_call(call: Call, demands: Demands) -> bool:
+    """Take the first call's name, or one of its arguments once the name is known."""
+    if call.argument is None:
+        demands.tools = demands.tools or [{"name": call.value}]
+        return [each["name"] for each in demands.tools] == [call.value]
+    if len(demands.tools) != 1 or isinstance(call.value, dict | list):
+        return False
+    arguments = demands.tools[0].setdefault("arguments", {})
+    return bool(arguments.setdefault(call.argument, call.value) == call.value)
+
+
+def _is_about_a_call(case: Case) -> bool:
+    return any(map(_OF_A_CALL.search, texts_in([each.value for each in case.assertions])))

@@ -1,4 +1,4 @@
-"""Imports a promptfoo config: tries the result as a run would load it, then writes all or nothing."""
+"""Imports a promptfoo config: tries the result as a run would, then writes all or nothing."""
 
 import os
 from collections import Counter
@@ -101,7 +101,7 @@ def _contracts(
 ) -> Contracts:
     """Choose the contracts from the hold-out as a run reads it, with its first slices."""
     name, target = next(iter(targets.items()))
-    sliced = {"error_rate": {"max": 0.5, "by": each} for each in rows.slices[:1]}
+    sliced = {"error_rate": {"max": 0.5, "by": rows.slices[0]}} if rows.slices else {}
     text = _text(suite, {name: _audit(shared, target, sliced)})
     return choose_contracts(_prepared(suite, request, text, [name], rows))
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
 from auditor.errors import InputError
 from auditor.onboarding.promptfoo.cases import Case, CaseReader
 from auditor.onboarding.promptfoo.marks import MARK, texts_in
+from auditor.onboarding.promptfoo.picks import Picks, shared_picks
 from auditor.onboarding.promptfoo.prompts import Prompt, read_prompts
 from auditor.onboarding.promptfoo.providers import Entry, entries
 from auditor.onboarding.promptfoo.sources import Node
@@ -25,6 +26,7 @@ class Group:
     """The audits that ask the same tests, and so share a hold-out."""
 
     table: Table
+    picks: Picks
     targets: dict[str, Tree] = field(default_factory=dict)
     providers: list[Entry] = field(default_factory=list)
 
@@ -39,8 +41,8 @@ class Plan:
 def plan(suite: Suite, folder: Path, providers: Sequence[str]) -> Plan:
     """Plan the audits of a config in `folder`. Any `providers` replace promptfoo's."""
     root, prompts = suite.root, read_prompts(suite)
-    named = [name for each in prompts for name in names_in(each.template)]
-    reader = CaseReader(suite, named)
+    in_prompts = [name for each in prompts for name in names_in(each.template)]
+    reader = CaseReader(suite, in_prompts)
     cases = reader.read()
     given = reader.default["provider"] or root["providers"] or root["targets"]
     if providers:
@@ -50,45 +52,55 @@ def plan(suite: Suite, folder: Path, providers: Sequence[str]) -> Plan:
     listed = [*entries(suite, given)]
     if len(listed) * len(prompts) > MAX_AUDITS:
         raise given.error(f"with the prompts, past the limit of {MAX_AUDITS} audits. Keep fewer")
-    _note_unset(suite, prompts, cases)
     configs = (text for each in listed for text in texts_in(each.fields["config"].value))
-    named = [name for text in configs for name in names_in(text)] + named
+    in_providers = [name for text in configs for name in names_in(text)]
+    if root["prompts"] or "prompt" in in_providers or not in_providers:
+        _note_unset(suite, prompts, cases)
 
     groups: dict[tuple[int, ...], Group] = {}
     taken: set[str] = set()
-    for entry in listed:
-        for number, prompt in enumerate(prompts, 1):
-            # The tests' filters name promptfoo's providers, and not those that replace them.
-            chosen = tuple(
-                index
-                for index, case in enumerate(cases)
-                if _allows(case.field("prompts"), prompt.aliases)
-                and (providers or _allows(case.field("providers"), entry.aliases))
-            )
-            if not (chosen and _allows(entry.fields["prompts"], prompt.aliases)):
-                continue
-            if chosen not in groups:
-                groups[chosen] = Group(Table(suite, [cases[index] for index in chosen], named))
-            group, target = groups[chosen], None
-            with suite.left_out.leaving_out("A prompt", prompt.node.place):
-                for case in group.table.cases:
-                    prompt.render(suite.templates, case.variables)
-                with suite.left_out.leaving_out("A provider", entry.node.place):
-                    target = entry.target(prompt, group.table, folder)
-            if target:
-                variant = [prompt.name or f"prompt-{number}"] * (len(prompts) > 1)
-                group.targets[_free_name([entry.name, *variant], taken)] = target
-                group.providers.append(entry)
+    for entry, (number, prompt) in product(listed, enumerate(prompts, 1)):
+        if not (chosen := _chosen(cases, entry, prompt, by_provider=not providers)):
+            continue
+        if chosen not in groups:
+            own = [cases[index] for index in chosen]
+            picks = shared_picks(own) if all(each.is_http for each in listed) else Picks()
+            groups[chosen] = Group(Table(suite, own, in_providers + in_prompts), picks)
+        if target := _target(suite, entry, prompt, groups[chosen], folder):
+            variant = [prompt.name or f"prompt-{number}"] * (len(prompts) > 1)
+            groups[chosen].targets[_free_name([entry.name, *variant], taken)] = target
+            groups[chosen].providers.append(entry)
+
     asked = {index for chosen, group in groups.items() if group.targets for index in chosen}
-    for index in range(len(cases)) if asked else ():
-        if index not in asked:
-            remedy = "Correct its `providers` or `prompts`, and import again."
-            suite.left_out.add(cases[index].node.place, "A test: no audit asks it.", remedy)
+    for case in (each for index, each in enumerate(cases) if asked and index not in asked):
+        remedy = "Correct its `providers` or `prompts`, and import again."
+        suite.left_out.add(case.node.place, "A test: no audit asks it.", remedy)
     for name in sorted(suite.templates.defaulted):
         what = f"The variable {name} isn't set, so its default is written out."
         suite.changed.add(str(root.path), what, f"Write ${{{name}}} there to read it in each run.")
-    found = [each for each in groups.values() if each.targets]
-    return Plan(found, reader.lost + len(cases))
+    return Plan([each for each in groups.values() if each.targets], reader.lost + len(cases))
+
+
+def _chosen(
+    cases: list[Case], entry: Entry, prompt: Prompt, *, by_provider: bool
+) -> tuple[int, ...]:
+    """List the tests that a provider is asked with a prompt, by their indexes."""
+    return tuple(
+        index
+        for index, case in enumerate(cases)
+        if _allows(entry.fields["prompts"], prompt.aliases)
+        and _allows(case.field("prompts"), prompt.aliases)
+        and (not by_provider or _allows(case.field("providers"), entry.aliases))
+    )
+
+
+def _target(suite: Suite, entry: Entry, prompt: Prompt, group: Group, folder: Path) -> Tree | None:
+    with suite.left_out.leaving_out("A prompt", prompt.node.place):
+        for case in group.table.cases:
+            prompt.render(suite.templates, case.variables)
+        with suite.left_out.leaving_out("A provider", entry.node.place):
+            return entry.target(prompt, group.table, folder, group.picks)
+    return None
 
 
 def _allows(names: Node, aliases: list[str]) -> bool:

@@ -36,8 +36,8 @@ class ImportPrinter(Printer):
         self._notes("Carried over, with a difference", imported.changed)
         if found := advice(imported):
             self.line("\nBefore you rely on it", "bold")
-        for each in found:
-            self.wrapped(each, "  - ")
+        for sentence in found:
+            self.wrapped(sentence, "  - ")
         self.line("\nNext", "bold")
         for name, where in imported.to_export.items():
             self.line(f"    export {name}=...    # {one_line(where, 100)}")

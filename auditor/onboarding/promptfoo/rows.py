@@ -41,16 +41,18 @@ def make_rows(
 ) -> Rows:
     table, graders, targets = group.table, Graders(suite, group, folder, grader), group.targets
     sees_calls = all("model" in each or "tool_calls" in each for each in targets.values())
-    carrier = Carrier(suite, graders.check_for, sees_calls=sees_calls)
+    carrier = Carrier(suite, graders.check_for, group.picks, sees_calls=sees_calls)
     tests = [(case, carrier.carry(case)) for case in table.cases]
     _note_calls(suite, group, [carried for _, carried in tests])
 
     used = {name for _, carried in tests for name in carried.criteria}
     checks = {name: each for name, each in graders.checks.items() if name in used}
     wanted = {"query", *placeholders([*targets.values()])}
+    if any(carried.is_grounded for _, carried in tests):
+        checks[_GROUNDING] = {"type": "grounded"}
     if any(carried.passages for _, carried in tests):
-        passages = table.name(table.column("context", [each.passages or "" for _, each in tests]))
-        checks[_GROUNDING] = {"type": "grounded", "column": passages}
+        passages = table.name(table.column("context", [each.passages for _, each in tests]))
+        checks[_GROUNDING]["column"] = passages
         wanted.add(passages)
     metadata = _metadata(table)
     columns = {k: v for k, v in table.values().items() if k in wanted or k in metadata}
@@ -84,7 +86,7 @@ def make_rows(
 def _demanded(carried: Carried, *, has_grounding: bool) -> Tree:
     demands = carried.demands
     checks = demands.checks() | {k: {"criteria": "\n".join(v)} for k, v in carried.criteria.items()}
-    if has_grounding and not carried.passages:
+    if has_grounding and not carried.is_grounded:
         checks[_GROUNDING] = False
     # `equals` has its exact check, so its value mustn't excuse an answer from another reference.
     found: Tree = {"expected": carried.meant or demands.references}

@@ -9,7 +9,7 @@ from auditor.onboarding.promptfoo.templates import Templates, js_text
 
 _READ = ("providers", "targets", "prompts", "tests", "defaultTest", "scenarios", "env")
 _LEFT_OUT = {
-    "extensions": "Its hooks never run. If they change the tests, make that change in the hold-out.",
+    "extensions": "Its hooks never run. If they change the tests, edit the hold-out likewise.",
     "redteam": "Attacks aren't generated here. Keep them in promptfoo.",
     "derivedMetrics": "Each check has a rate of its own, and none is derived from others.",
     "tracing": "To audit traces, add a live audit: see `auditor init --live`.",
@@ -55,7 +55,7 @@ class Suite:
 
     def declared(self, block: Node) -> dict[str, str]:
         """Read an `env` block."""
-        found = {}
+        found: dict[str, str] = {}
         for name in block.mapping():
             node = block[name]
             with self.left_out.leaving_out("A variable of the environment", node.place):

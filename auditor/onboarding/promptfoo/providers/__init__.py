@@ -1,4 +1,4 @@
-"""Reads a config's providers, and makes a target or a grader of each that has a true counterpart."""
+"""Reads a config's providers, and makes a target or a grader of each one that it can."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -10,9 +10,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from auditor.onboarding.promptfoo.marks import MARK
 from auditor.onboarding.promptfoo.notes import UncarriedError
+from auditor.onboarding.promptfoo.picks import Picks
 from auditor.onboarding.promptfoo.prompts import Prompt
 from auditor.onboarding.promptfoo.providers import chat, http, ollama, programs
 from auditor.onboarding.promptfoo.providers.base import Provider
+from auditor.onboarding.promptfoo.scripts import path_of, steps_of
 from auditor.onboarding.promptfoo.sources import DATA, FILE, Node, is_script
 from auditor.onboarding.promptfoo.suite import Suite
 from auditor.onboarding.promptfoo.table import Table
@@ -22,7 +24,6 @@ from auditor.settings.judges import GraderEndpoint
 from auditor.settings.targets import TargetSettings
 
 _KINDS: dict[str, Callable[[Provider, Prompt, Table], Tree]] = {
-    r"https?(://.*)?": http.target,
     r"ollama:.+": ollama.target,
     r"exec:.*": programs.command,
     programs.PYTHON.pattern: programs.function,
@@ -58,15 +59,21 @@ class Entry:
     def aliases(self) -> list[str]:
         return [self.id, self.id.replace(":chat:", ":"), self.fields["label"].text()]
 
-    def target(self, prompt: Prompt, table: Table, folder: Path) -> Tree:
+    @property
+    def is_http(self) -> bool:
+        """Whether its id is a URL, or a variable that holds one."""
+        return bool(re.fullmatch(r"https?(://.*)?", self.id) or MARK.match(self.id))
+
+    def target(self, prompt: Prompt, table: Table, folder: Path, picks: Picks) -> Tree:
         """Make the target that asks this provider with a prompt, in a config's own syntax."""
-        transform = self.fields["transform"].text().strip()
-        if transform not in ("", "output", "output.trim()"):
+        steps = steps_of(self.fields["transform"].text() or "output")
+        if steps is None or (steps and not self.is_http):
             remedy = "Remove it, and import again. In an `http` target, `answer` picks a field."
             raise UncarriedError("its `transform` is a script, which is never run", remedy)
         provider = self._provider(folder, prompt.config)
+        provider.picked, provider.picks = path_of(steps), picks
         make = next((it for kind, it in _KINDS.items() if re.fullmatch(kind, self.id, re.S)), None)
-        if make or MARK.match(self.id):  # An id that is a variable holds a URL.
+        if make or self.is_http:
             found = (make or http.target)(provider, prompt, table)
         elif settings := chat.endpoint(provider):
             found = chat.with_prompt(settings, provider, prompt, table)
@@ -102,7 +109,7 @@ class Entry:
         if _is_count(at_once := self.suite.option("maxConcurrency").value):
             found["concurrency"] = 1 if programs.PYTHON.fullmatch(self.id) else min(at_once, 1000)
         if _is_count(delay_ms):
-            found["rate_limit"] = f"{60_000 / delay_ms:g}/min"
+            found["rate_limit"] = f"1/{delay_ms}ms"
         if _is_count(timeout_ms := self.suite.option("timeoutMs").value):
             found["timeout"] = f"{timeout_ms}ms"
         if is_web and isinstance(retries := provider.take("maxRetries"), int):

@@ -8,6 +8,7 @@ from typing import Any
 
 from auditor.onboarding.promptfoo.marks import MARK
 from auditor.onboarding.promptfoo.notes import UncarriedError
+from auditor.onboarding.promptfoo.picks import Picks
 from auditor.onboarding.promptfoo.sources import Node
 from auditor.onboarding.promptfoo.suite import Suite
 from auditor.onboarding.promptfoo.templates import js_text
@@ -27,6 +28,9 @@ class Provider:
     folder: Path
     """That of the config being written."""
     own_environment: dict[str, str]
+    picked: str = ""
+    """The path that its own `transform` follows."""
+    picks: Picks = field(default_factory=Picks)
     _taken: set[str] = field(default_factory=lambda: {*_IDLE})
 
     def take(self, key: str, default: Any = None) -> Any:

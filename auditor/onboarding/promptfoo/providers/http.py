@@ -10,6 +10,7 @@ from auditor.onboarding.promptfoo.marks import map_texts
 from auditor.onboarding.promptfoo.notes import UncarriedError
 from auditor.onboarding.promptfoo.prompts import Prompt
 from auditor.onboarding.promptfoo.providers.base import Provider
+from auditor.onboarding.promptfoo.scripts import path_of, steps_of
 from auditor.onboarding.promptfoo.table import Table
 from auditor.onboarding.promptfoo.templates import Variables, js_json, js_text, parsed_json
 from auditor.onboarding.text import Tree
@@ -19,7 +20,6 @@ _REFUSED = dict.fromkeys(
     ("transformRequest", "signatureAuth", "session", "multipart", "transformToolsFormat"),
     _AS_A_FUNCTION,
 )
-_STEP = re.compile(r"""\??\.([A-Za-z_$][\w$]*)|(?:\?\.)?\[(\d+|"[^"'\\]*"|'[^"'\\]*')\]""")
 _FUNCTION = re.compile(
     r"(?:\((\w+)[\w, ]*\)\s*=>|function\s*\((\w+)[\w, ]*\))\s*(?:\{\s*return\s(.*?);?\s*\}|(.*))",
     re.S,
@@ -46,7 +46,13 @@ class _Access(NamedTuple):
 
 def target(provider: Provider, prompt: Prompt, table: Table) -> Tree:
     provider.refuse(_REFUSED)
-    answer = _answer_path(provider)
+    output = _output_path(provider) + provider.picked
+    if not output + provider.picks.answer:
+        provider.changed(
+            "The whole reply is the answer. If it is JSON, it is checked with a space after each "
+            "comma and colon.",
+            "Point the target's `answer` at the reply's text, if it has one.",
+        )
     request = _raw_request(provider) if provider.config.get("request") else _request(provider)
     templates, environment = provider.suite.templates, provider.suite.environment
     access = _access(provider)
@@ -90,10 +96,12 @@ def target(provider: Provider, prompt: Prompt, table: Table) -> Tree:
         "headers": environment.hidden_in_headers(parts["headers"], place) or None,
         "oauth": access.oauth,
         "tls": _tls(provider) or None,
-        "answer": answer,
+        "answer": _written(output + provider.picks.answer),
+        "context": _written(output + provider.picks.context) if provider.picks.context else None,
     }
     body = {} if request.method == "GET" else {"body": environment.hidden(parts["body"], "", place)}
-    return {key: each for key, each in found.items() if each is not None} | body
+    own = {key: each for key, each in found.items() if each is not None}
+    return {key: own.pop(key) for key in ("type", "url")} | body | own
 
 
 def _request(provider: Provider) -> _Request:
@@ -142,36 +150,26 @@ def _json_body(body: Any, provider: Provider, variables: Variables) -> Any:
     return found
 
 
-def _answer_path(provider: Provider) -> str:
+def _output_path(provider: Provider) -> str:
     """Read a `transformResponse` that only picks one value out of the reply."""
     provider.skip("transformResponse", "responseParser")
-    script = provider.config.get("transformResponse") or provider.config.get("responseParser")
-    if not script:
-        provider.changed(
-            "With no `transformResponse`, the whole reply is the answer. If it is JSON, it is "
-            "checked with a space after each comma and colon.",
-            "Point the target's `answer` at the reply's text.",
-        )
-        return "$"
-    script, root = str(script).strip().removesuffix(";"), "json"
+    given = provider.config.get("transformResponse") or provider.config.get("responseParser")
+    script, root = str(given or "json").strip().removesuffix(";"), "json"
     if function := _FUNCTION.fullmatch(script):
         root, script = function[1] or function[2], function[3] or function[4]
     script = re.sub(r"(?s)\A\(?\{\s*output\s*:(.*?),?\s*\}\)?\Z", r"\1", script.strip()).strip()
-    script = script.removesuffix(".trim()").replace("JSON.parse(text)", root, 1)
-    if script in ("text", root):
-        return "$"
-    steps = script.removeprefix(root)
-    if steps == script or _STEP.sub("", steps) or steps.endswith(".length"):
+    script = re.sub(r"\AJSON\.parse\(text\)|\Atext(?=(\.trim\(\))?\Z)", root, script)
+    if (steps := steps_of(script, root)) is None:
         raise UncarriedError(
             "its `transformResponse` is a script, which is never run",
             "Make it a path such as `json.answer`, and import again. For a stream, then set the "
             "target's `stream`.",
         )
-    written = (
-        f"['{name}']" if "$" in name else f".{name}" if name else f"[{index}]"
-        for name, index in _STEP.findall(steps)
-    )
-    return "".join(written).removeprefix(".")
+    return path_of(steps)
+
+
+def _written(path: str) -> str:
+    return path.removeprefix(".") if path.startswith(".") else f"${path}"
 
 
 def _access(provider: Provider) -> _Access:
