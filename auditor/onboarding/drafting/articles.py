@@ -139,7 +139,10 @@ def _files_in(folder: Path) -> list[Path]:
 
 def _read(path: Path, encoding: str) -> tuple[list[Block], str, str]:
     remedy = "Save it as UTF-8, or give --encoding (cp1252, utf-16, shift_jis, ...)."
-    text = read_text(path, max_mib=MAX_ARTICLE_MIB, encoding=encoding, if_undecodable=remedy)
+    try:
+        text = read_text(path, max_mib=MAX_ARTICLE_MIB, encoding=encoding, if_undecodable=remedy)
+    except LookupError:
+        raise InputError(f"--encoding: `{encoding}` is unknown. Name one like cp1252.") from None
     if "\0" in text:
         raise InputError(f"{path}: holds NUL characters, as UTF-16 does. {remedy}")
     try:

@@ -68,7 +68,7 @@ def _read_plain(text: str) -> Page:
             blocks.append(Block(line, 2 if blocks else 1))
         else:
             blocks.append(Block(line, LOWEST_HEADING * line.endswith(("?", "？"))))
-    return Page(blocks)
+    return Page(blocks if blocks[1:] else [Block(each.text) for each in blocks])
 
 
 READERS: dict[str, Callable[[str], Page]] = {

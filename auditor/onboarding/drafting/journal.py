@@ -56,4 +56,8 @@ def open_journal(path: Path) -> Iterator[Journal]:
             raise InputError(
                 f"{path}: another `auditor draft` is using it. Wait for that one to end."
             ) from None
-        yield Journal(file)
+        try:
+            yield Journal(file)
+        finally:
+            if not file.tell():
+                path.unlink(missing_ok=True)

@@ -127,7 +127,9 @@ class _Reader:
         if level := _HEADINGS.get(node.tag or "", LOWEST_HEADING * unfolds):
             self._add(self._text_of(node), level)
         elif node.tag == "pre":
-            for line in node.text().splitlines():
+            inside = node.traverse(include_text=True)
+            code = ("\n" if each.tag in _BLOCKS else each.text_content or "" for each in inside)
+            for line in "".join(code).splitlines():
                 self._add(line)
         elif node.tag == "table" and not node.css_first("td table, h1, h2"):  # Or it is a layout.
             for row in self._rows(node):
@@ -139,7 +141,8 @@ class _Reader:
         elif node.tag == "img":
             self._pieces.append(f" {node.attributes.get('alt') or ''} ")
         else:
-            self._pieces.append(" " * (node.tag == "sup"))  # Or `5` with a footnote would be `51`.
+            if node.tag == "sup" and node.text()[:1].isdigit():
+                self._pieces.append(" ")  # Or `5` with a footnote would be `51`.
             self._read_inside(node, is_link=is_link or node.tag in ("a", "button"))
 
     def _add(self, text: str, level: int = 0) -> None:

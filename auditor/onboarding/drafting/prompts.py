@@ -23,6 +23,10 @@ _AS_A_CUSTOMER = (
     "words, not the heading's, and in the article's language. It names what it is about, asks one "
     "thing, and never mentions the article"
 )
+_EXAMPLE = """\
+An example of a piece, and of its reply:
+# Laundry > When is linen collected?
+Our driver collects hotel linen at 7 am each day."""
 _ANSWERABLE = f"""\
 You write one test question for a company's support bot, from a piece of its help article.
 quote: the sentence that states one useful fact, copied exactly.
@@ -31,9 +35,9 @@ doesn't answer it.
 answer: the fewest words of the quote that answer it, with any figure and unit as written.
 If the piece has no such fact, leave all three empty.
 {_ONLY_DATA}
-For "Laundry > Collection times: Our driver collects hotel linen at 7 am each day.", reply:
-{{"quote": "Our driver collects hotel linen at 7 am each day.", "question": "How early do we need \
-to have the dirty sheets ready for pickup?", "answer": "7 am"}}"""
+{_EXAMPLE}
+{{"quote": "Our driver collects hotel linen at 7 am each day.", "question": "I run a guest house. \
+How early should I have the dirty sheets ready for pickup?", "answer": "7 am"}}"""
 _UNANSWERABLE = f"""\
 You write one test question that a company's support bot must decline, because its help articles \
 don't answer it. You are shown a piece of one article.
@@ -41,7 +45,7 @@ missing: a detail on the same subject that a customer would want, and that the p
 states nor implies.
 question: asks for that detail {_AS_A_CUSTOMER}. Only the company could know the answer.
 {_ONLY_DATA}
-For "Laundry > Collection times: Our driver collects hotel linen at 7 am each day.", reply:
+{_EXAMPLE}
 {{"missing": "which detergent is used", "question": "Which brand of detergent do you wash our \
 sheets with?"}}"""
 _SEARCH = f"""\

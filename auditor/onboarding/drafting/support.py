@@ -7,6 +7,7 @@ from pathlib import Path
 
 from auditor.checks.grounded.local import check_locally
 from auditor.checks.grounded.sentences import sentences_in
+from auditor.clients.entailment import Pair, score
 from auditor.errors import InputError
 from auditor.judges.auto.language import is_foreign
 from auditor.judges.auto.models import Models
@@ -20,6 +21,7 @@ from auditor.onboarding.drafting.wording import YES_OR_NO
 from auditor.settings.judges import LocalModels
 
 _SHARE_QUOTED = 0.8
+_DENIED = 0.5
 _SECTIONS_SAMPLED = 20
 _NUMBER_GROUP = re.compile(r"\d+(?:[/.-]\d+){2,}")
 _REFUSALS = Refusals()
@@ -76,16 +78,24 @@ async def support_fault(row: Drafted, reader: Models) -> Drop | None:
     claimed = [reference, row.question] if agrees else [reference]
     if not all(_figures_stand(each, row.passage, heading) for each in claimed):
         return Drop.CHANGED_FIGURE
-    is_quoted = words(fold(reference)) in words(fold(row.passage))
-    if not is_quoted and _REFUSALS.declines(fold(reference)):
+    said = words(fold(reference))
+    is_quoted = said in words(fold(row.passage))
+    if not said.strip() or (not is_quoted and _REFUSALS.declines(fold(reference))):
         return Drop.UNSUPPORTED
+    return None if await _is_entailed(row, reference, reader) else Drop.UNSUPPORTED
+
+
+async def _is_entailed(row: Drafted, reference: str, reader: Models) -> bool:
+    claims = [*sentences_in(reference)] or [reference]
     # The rest of the section shows whether another sentence suits the question better.
     for known in dict.fromkeys([row.passage, "\n".join(row.section.sentences)]):
-        claims = [*sentences_in(reference)] or [reference]
         found = await check_locally(reader, row.question, claims, [known])
         if found.grade is not Grade.PASS:
-            return Drop.UNSUPPORTED
-    return None
+            return False
+    # That check passes a few words that the passage has, even if they answer something else.
+    folder = await reader.folder(foreign=bool(is_foreign(row.passage, row.question)))
+    scores = await score(folder, Pair(row.passage, f"{row.question} {reference.rstrip('.')}."))
+    return not scores or scores.contradiction <= _DENIED
 
 
 def _figures_stand(text: str, passage: str, heading: str) -> bool:

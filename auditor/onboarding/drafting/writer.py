@@ -31,6 +31,14 @@ Fields = dict[str, Any]
 # Servers agree on no status, and no message, for a parameter that they lack.
 _MAY_REJECT_SCHEMA = frozenset({400, 404, 422, 500, 501})
 _REJECTS_ONE_CALL = frozenset({400, 413, 422})
+_REMEDIES: dict[int | Cause, str] = {
+    **dict.fromkeys((401, 403), "Check the key, and give it as --api-key '${NAME}'."),
+    **dict.fromkeys((400, 404), "Check --url, --type and --model."),
+    429: "Wait a while, or slow down with --rate-limit.",
+    Cause.UNREACHABLE: "Check --url, and that the server is running.",
+    Cause.TIMEOUT: "Raise --timeout, or lower --concurrency.",
+    Cause.TLS: "For a private authority's certificate, give --ca-file.",
+}
 _MOST_FAILURES_IN_A_ROW = 5
 _LONGEST_REPLY = 20_000
 _TYPES: dict[str, type | tuple[type, ...]] = {"string": (str, int, float), "array": list}
@@ -102,7 +110,7 @@ class Writer:
             self.failures[said] += 1
             return
         if not self._stop.is_set():
-            self._why_stopped = f"the model's endpoint failed. {said}"
+            self._why_stopped = f"the model's endpoint failed. {said}{_remedy(error)}"
             self._stop.set()
         self.require_running()
 
@@ -158,6 +166,13 @@ class Writer:
                 return {name: each[name] for name in call.fields}
         detail = "the reply is not the JSON that was asked for. Try a stronger model"
         raise AskError(Cause.NO_ANSWER, detail, text)
+
+
+def _remedy(error: AskError) -> str:
+    if error.cause.ends_run:
+        return ""
+    remedy = _REMEDIES.get(error.http_status or error.cause)
+    return f"\n{remedy}" if remedy else ""
 
 
 async def together(steps: Iterable[Awaitable[T]]) -> list[T]:
