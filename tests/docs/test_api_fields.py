@@ -18,6 +18,7 @@ from docs.generate.api import EVENTS
 from docs.generate.api.fields import TABLES
 from docs.generate.api.routes import PARAMETERS
 from tests.ingest.traffic import Service, answers
+from tests.onboarding.drafting.conftest import drafter as drafter
 from tests.review.fixes.desk import Desk
 from tests.support import ROOT, numbered, on_sqlite, right
 
@@ -31,7 +32,8 @@ SECTIONS = {
 # The keys in these are users' names, and in the second set so is all below them.
 BY_NAME = {"rates", "checks", "failed_checks", "errors", "marked_checks", "rows", "classes"}
 FREE_FORM = {"sent", "kept", "arguments", "columns", "export", "environment", "target"}
-FREE_FORM |= {"for_compare", "custom_details"}
+FREE_FORM |= {"contracts", "left_out"}  # Where they are no lists.
+FREE_FORM |= {"for_compare", "custom_details", "suggested", "topics", "carried"}
 
 
 def keys_in(value, field=None):
@@ -192,6 +194,21 @@ def test_live_traffic_and_fixes(project, service, dead_url):
     desk.flag("q1")
     assert_describes("fixes---json", printed(project, "fixes", "faq"))
     assert_describes("forget---json", printed(project, "forget", "--id", "a"))
+
+
+def test_first_configs_and_holdouts(project, serve, drafter):
+    assert_describes("draft---json", printed(project, *drafter.arguments("--price", "1/1")))
+    url = serve(lambda _: {"answer": "4.95 euros"}).url
+    project.write_holdout([{"query": "What is postage?", "expected": "4.95 euros"}], "own.csv")
+    made = printed(project, "init", "--url", url, "--holdout", "own.csv", "-c", "own.yaml")
+    assert_describes("init---json", made, printed(project, "init", "--live", "-c", "live.yaml"))
+    provider = {"id": url, "config": {"body": {"question": "{{prompt}}"}}}
+    asserts = [{"type": "contains", "value": "euros"}, {"type": "javascript", "value": "true"}]
+    tests = [{"vars": {"q": "What is postage?"}, "assert": asserts}]
+    suite = {"prompts": ["{{q}}"], "providers": [provider], "tests": tests}
+    (project.folder / "suite.json").write_text(json.dumps(suite))
+    imported = printed(project, "import", "promptfoo", "suite.json")
+    assert_describes("import-promptfoo---json", imported)
 
 
 def test_plans(project):
