@@ -26,7 +26,9 @@ def choose_contracts(audit: Audit) -> Contracts:
     if not queries:
         return Contracts({}, {})
     is_judged = any(each.references or not each.answerable for each in queries)
-    bounds, _ = first_contracts(queries, references=is_judged)
+    # Where checks alone decide, a test may well expect the target to decline.
+    is_usual = is_judged or not audit.checks
+    bounds = first_contracts(queries, references=is_judged)[0] if is_usual else {}
     bounds |= {rate_of(each.name): {"max": _MOST_FAILING} for each in audit.checks}
     found = Contracts({}, {})
     for rate, bound in bounds.items():

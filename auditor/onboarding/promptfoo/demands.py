@@ -34,7 +34,7 @@ _REMEDIES = {
     r"is-valid-.*-call|trajectory:tool.*|tool-call-f1": "Give the row `expected_tools`.",
     r"levenshtein|rouge-.|bleu|gleu|meteor": "Give the row that text as `expected`, for the judge.",
     r"select-best|max-score": "Compare the audits with `auditor compare`.",
-    r"not-is-refusal": "The contract on i_dont_know_rate bounds refusals.",
+    r"not-is-refusal": "Bound refusals with a contract on i_dont_know_rate.",
     r"moderation|classifier|guardrails|context-.*|.*-relevance": "Word it as a `rubric` check.",
     r"regex|not-regex|is-json|latency": "Correct its value or its threshold, and import again.",
 }
@@ -164,7 +164,8 @@ class Carrier:
         if grader:
             carried.criteria[grader].append(demands.criteria[-1])
             has_prompt = node["rubricPrompt"] or case.option("rubricPrompt")
-            if has_prompt or assertion.threshold is not None or assertion.kind == "g-eval":
+            is_scored = assertion.threshold is not None or assertion.kind == "g-eval"
+            if (has_prompt or is_scored) and assertion.kind not in _CHANGES:
                 what = f"The assertion `{assertion.type}`: {_NO_SCORE}"
                 self._suite.changed.add(node.place, what, _REVIEW)
 

@@ -12,7 +12,7 @@ from auditor.onboarding.credentials import Credentials
 from auditor.onboarding.promptfoo.marks import MARK, OUTSIDE, map_texts, mark
 from auditor.settings.secrets import is_secret
 
-_KEY = re.compile(
+API_KEY = re.compile(
     r"\b(?:sk-(?=[\w-]*[\dA-Z])[\w-]{20,}|AIza[\w-]{30,}|(?:gh[pousr]|hf|gsk)_[A-Za-z0-9]{30,}"
     r"|xai-[A-Za-z0-9]{30,}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})",
     re.ASCII,
@@ -64,7 +64,7 @@ class Environment:
 
     def without_keys(self, text: str, place: str) -> str:
         """Put a mark for whatever has the form of an API key, wherever it stands."""
-        return _KEY.sub(lambda found: self.hidden(found[0], "api_key", place), text)
+        return API_KEY.sub(lambda found: self.hidden(found[0], "api_key", place), text)
 
     def hidden(self, tree: Any, name: str, place: str) -> Any:
         """Put a mark for each credential in a body, going by its keys and by its own `name`."""

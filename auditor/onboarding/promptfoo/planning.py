@@ -1,7 +1,7 @@
 """Pairs a config's providers with its prompts, and gives each pair the rows of its tests."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count, product
 from pathlib import Path
@@ -59,16 +59,20 @@ def plan(suite: Suite, folder: Path, providers: Sequence[str]) -> Plan:
 
     groups: dict[tuple[int, ...], Group] = {}
     taken: set[str] = set()
-    for entry, (number, prompt) in product(listed, enumerate(prompts, 1)):
+    names = _distinct(each.name or "bot" for each in listed)
+    variants = _distinct(each.name or f"prompt-{n}" for n, each in enumerate(prompts, 1))
+    pairs = product(zip(listed, names, strict=True), zip(prompts, variants, strict=True))
+    for (entry, name), (prompt, variant) in pairs:
         if not (chosen := _chosen(cases, entry, prompt, by_provider=not providers)):
             continue
         if chosen not in groups:
             own = [cases[index] for index in chosen]
             picks = shared_picks(own) if all(each.is_http for each in listed) else Picks()
             groups[chosen] = Group(Table(suite, own, in_providers + in_prompts), picks)
-        if target := _target(suite, entry, prompt, groups[chosen], folder):
-            variant = [prompt.name or f"prompt-{number}"] * (len(prompts) > 1)
-            groups[chosen].targets[_free_name([entry.name, *variant], taken)] = target
+        subject = "A provider" + f", with the prompt `{variant}`" * (len(prompts) > 1)
+        if target := _target(suite, entry, prompt, groups[chosen], folder, subject):
+            audit = _free_name(name + f"-{variant}" * (len(prompts) > 1), taken)
+            groups[chosen].targets[audit] = target
             groups[chosen].providers.append(entry)
 
     asked = {index for chosen, group in groups.items() if group.targets for index in chosen}
@@ -94,11 +98,13 @@ def _chosen(
     )
 
 
-def _target(suite: Suite, entry: Entry, prompt: Prompt, group: Group, folder: Path) -> Tree | None:
+def _target(
+    suite: Suite, entry: Entry, prompt: Prompt, group: Group, folder: Path, subject: str
+) -> Tree | None:
     with suite.left_out.leaving_out("A prompt", prompt.node.place):
         for case in group.table.cases:
             prompt.render(suite.templates, case.variables)
-        with suite.left_out.leaving_out("A provider", entry.node.place):
+        with suite.left_out.leaving_out(subject, entry.node.place):
             return entry.target(prompt, group.table, folder, group.picks)
     return None
 
@@ -121,9 +127,14 @@ def _note_unset(suite: Suite, prompts: list[Prompt], cases: list[Case]) -> None:
             suite.changed.add(prompt.node.place, what, "If that is a slip, correct the name.")
 
 
-def _free_name(parts: list[str], taken: set[str]) -> str:
-    words = (re.sub(r"[^\w.]+", "-", MARK.sub("", each)).strip("-.")[:45] for each in parts)
-    stem = "-".join(filter(None, words)) or "bot"
+def _distinct(labels: Iterable[str]) -> list[str]:
+    """Make a part of an audit's name of each label."""
+    taken: set[str] = set()
+    words = (re.sub(r"[^\w.]+", "-", MARK.sub("", each)).strip("-.")[:40] for each in labels)
+    return [_free_name(each or "unnamed", taken) for each in words]
+
+
+def _free_name(stem: str, taken: set[str]) -> str:
     name = next(it for n in count(1) if (it := stem + f"-{n}" * (n > 1)) not in taken)
     taken.add(name)
     return name

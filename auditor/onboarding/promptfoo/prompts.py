@@ -17,7 +17,9 @@ from auditor.onboarding.promptfoo.templates import Templates, Variables, js_json
 PREFIX, SUFFIX = "__prefix", "__suffix"
 """Among a test's variables, the text that it puts around each prompt."""
 
-_PATH = re.compile(r"[^\n{]*\.(txt|md|j2|jsonl?|ya?ml|csv)|(exec:|[a-z]+://)\S.*")
+_PATH = re.compile(
+    r"[^\n{]*\.(txt|md|j2|jsonl?|ya?ml|csv)|[\w.*-]*/[\w./*-]+|(exec:|[a-z]+://)\S.*"
+)
 _DIVIDER = re.compile(r"^[ \t]*---[ \t]*$", re.M)
 
 
@@ -90,10 +92,13 @@ def _prompts(suite: Suite, entry: Node) -> Iterator[Prompt]:
             "Write the prompt as a template, and import again.",
         )
     for path in suite.sources.paths(raw, entry):
-        for template, name in _in_file(suite, path, entry):
-            if template.strip():
-                known = [*aliases, *filter(None, [name]), path.name]
-                yield Prompt(template, entry, name or label or path.stem, known, config)
+        found = [each for each in _in_file(suite, path, entry) if each[0].strip()]
+        if not found:
+            raise entry.error(f"{path} holds no prompt. Write one, or remove this entry")
+        for template, name in found:
+            known = [*aliases, *filter(None, [name]), path.name]
+            shown = name or label or (path.stem if len(found) == 1 else "")
+            yield Prompt(template, entry, shown, known, config)
 
 
 def _in_file(suite: Suite, path: Path, entry: Node) -> list[tuple[str, str]]:

@@ -15,6 +15,7 @@ from auditor.onboarding.promptfoo.planning import Group
 from auditor.onboarding.promptfoo.suite import Suite
 from auditor.onboarding.promptfoo.table import NOT_IMPORTED, SOURCE, Table
 from auditor.onboarding.text import Tree
+from auditor.settings.secrets import is_surely_secret
 from auditor.settings.template import as_text, placeholders
 
 _GROUNDING = "grounding"
@@ -99,6 +100,7 @@ def _metadata(table: Table) -> list[str]:
     """Make a column of each key of the tests' metadata, and list their names."""
     keys = dict.fromkeys(key for case in table.cases for key in case.metadata)
     columns = {key: [case.metadata.get(key) for case in table.cases] for key in keys}
+    columns = {key: each for key, each in columns.items() if not is_surely_secret(key, "")}
     return [table.name(table.column(k, v)) for k, v in columns.items() if not has_mark(v)]
 
 

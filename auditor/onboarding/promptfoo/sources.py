@@ -18,7 +18,7 @@ from auditor.holdout.formats import is_workbook, read_table
 from auditor.holdout.rows import Row, RowError, fold, lines, place, place_in_text
 from auditor.holdout.table import Record, under_header
 from auditor.model import MAX_NESTING
-from auditor.onboarding.promptfoo.environment import Environment
+from auditor.onboarding.promptfoo.environment import API_KEY, Environment
 from auditor.onboarding.promptfoo.marks import map_texts
 from auditor.onboarding.promptfoo.notes import UncarriedError
 from auditor.settings.document import Document, Keys, dotted
@@ -87,7 +87,7 @@ class Node:
             return {key: self[key].plain(depth + 1) for key in self.value}
         if isinstance(self.value, list):
             return [each.plain(depth + 1) for each in self.items()]
-        if isinstance(self.value, str):
+        if isinstance(self.value, str) and API_KEY.search(self.value):
             return self.sources.environment.without_keys(self.value, self.place)
         return self.value
 

@@ -34,6 +34,7 @@ Build = Callable[[str, Variables], Any]
 
 SOURCE, NOT_IMPORTED = "source", "not_imported"
 
+_IN_THE_HEAD = ("headers", "params")
 _ASKING = (*USUAL_NAMES["query"], "message", "user_message", "user_query", "inquiry", "q")
 
 
@@ -179,7 +180,9 @@ class Table:
 
     def _fitted(self, candidate: Any, truths: list[Any], key: str) -> Any:
         if isinstance(candidate, dict) and _share_keys([candidate, *truths]):
-            return {k: self._fitted(v, [t[k] for t in truths], k) for k, v in candidate.items()}
+            # A header or a parameter of any name may hold a credential, which is looked for later.
+            own = map_texts(candidate, self._with_constants) if key in _IN_THE_HEAD else candidate
+            return {k: self._fitted(v, [t[k] for t in truths], k) for k, v in own.items()}
         if isinstance(candidate, list) and all(
             isinstance(each, list) and len(each) == len(candidate) for each in truths
         ):

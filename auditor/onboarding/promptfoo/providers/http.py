@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote
 
 from auditor.clients.transport import FORM
-from auditor.onboarding.promptfoo.marks import map_texts
+from auditor.onboarding.promptfoo.marks import COLUMN, MARK, has_mark, map_texts
 from auditor.onboarding.promptfoo.notes import UncarriedError
 from auditor.onboarding.promptfoo.prompts import Prompt
 from auditor.onboarding.promptfoo.providers.base import Provider
@@ -79,6 +79,10 @@ def target(provider: Provider, prompt: Prompt, table: Table) -> Tree:
     if not isinstance(parts, dict):
         raise UncarriedError("its request is more than text and plain variables", _AS_A_FUNCTION)
     url = parts["url"].replace("://", f"://{access.login}", 1)
+    host = re.split(r"[/?]", re.sub(r"\Ahttps?://", "", url))[0]
+    if has_mark(host, COLUMN) or not (re.match(r"https?://[^/]", url) or MARK.match(url)):
+        remedy = "Give it a `url` that starts with http:// or https://, and one host for all tests."
+        raise UncarriedError("it has no fixed address", remedy)
     if access.login not in url:
         remedy = "Start the URL with http:// or https://, and import again."
         raise UncarriedError("its basic `auth` has no place in its URL", remedy)

@@ -67,7 +67,8 @@ def function(provider: Provider, prompt: Prompt, table: Table) -> Tree:
         )
     names, options = _parameters(path, name), _options(provider)
     given = table.template(prompt, lambda text, it: {"request": text, "context": _context(it)})
-    values = (given["request"], options, given["context"])
+    context = provider.suite.environment.hidden(given["context"], "", provider.node.place)
+    values = (given["request"], options, context)
     interpreter = provider.take_text("pythonExecutable")
     return {
         "type": "python",
