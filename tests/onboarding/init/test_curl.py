@@ -112,7 +112,7 @@ def test_the_request_is_the_one_that_curl_sends(folder, recorder, monkeypatch, c
         '  --data-raw ^"^{^\\^"q^\\^":^\\^"A ^& b?^\\^"^}^"',
         f'curl.exe "{URL}" ^\n--data "{{\\"q\\": ^\n\\"A & b?\\"}}"',
         f'```sh\n# Ask it.\n$ curl {URL} \\ \r\n  -d "{{\\"q\\": \\"A & b?\\"}}"\n```',
-        f"""\ufeffcurl {URL.removeprefix("http://")} \\   -d '{{"q": "A & b?"}}' # An example.""",
+        f"""\ufeffcurl {URL.removeprefix("http://")} \\   -d '{{"q":\xa0"A & b?"}}' # An example.""",
     ],
 )
 def test_a_command_is_read_as_windows_and_docs_give_it(command):
@@ -141,6 +141,7 @@ EARLIER = [{"role": "user", "content": "Hello?"}, {"role": "assistant", "content
         ({"q": "hi", "history": [["Hello?", "Hello."]]}, {"q": QUERY, "history": []}),
         ({"q": "hi", "config": {"threadId": 4}}, {"q": QUERY, "config": {"threadId": "{{uuid}}"}}),
         ({"q": "hi", "conversation_id": "", "chat_id": "c1", "user": "u1"}, {"q": QUERY}),
+        ({"sender": "user", "text": "hi"}, {"text": QUERY}),
         ({"q": "hi", "parent_message_id": "m1"}, {"q": QUERY, "parent_message_id": None}),
         ({"q": "hi", "form": "${name} ${file:a}"}, {"q": QUERY, "form": "$${name} $${file:a}"}),
         ({"a": "Why?", "b": f"Say: {QUERY}"}, {}),
@@ -177,7 +178,8 @@ def test_a_request_to_a_model_becomes_a_target_of_its_protocol():
         ("-d q=hi -H 'Authorization: Bearer <your key>'", "stand-in .* header Authorization"),
         ("-d q=hi -b jar.txt", "names a file"),
         ("-F q=hi -F file=@a.pdf", "uploads a file"),
-        ("-d @absent.json", "no such file"),
+        ("-d @~absent.json", "no such file"),
+        ("--data-urlencode q=caf\udce9", "not UTF-8"),
         ("""-d '{"key": "s3cr3t",}'""", "not JSON"),
         ("-d 'q=s3cr3t", "breaks off"),
         ("-d ‘q=hi’", "curly quotes"),

@@ -228,6 +228,10 @@ SERVICES = {
             {"type": "done", "tokens": {"input": 5, "output": 4}},
         ),
     ),
+    "tokens that no one event has": (
+        "",
+        events({"usage": IN_OUT}, {"text": A}, {"usage": {"completion_tokens": 40}}),
+    ),
     "an event that is a list": ("p", events(("sources", each()), {"text": A})),
     "bare passages": ("p", {"answer": A, "contexts": P, "sources": ["a.md", "b.md"]}),
     "steps of several kinds": (

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote, quote_plus
 
 from auditor.clients.transport import FORM
 from auditor.errors import InputError
-from auditor.files import read_text
+from auditor.files import beside, read_text
 from auditor.onboarding.init.curl.options import DATA, NOT_HONOURED, Option, options_in
 from auditor.onboarding.init.curl.words import Command
 from auditor.onboarding.init.request import parse_json
@@ -108,7 +108,7 @@ def _encoded(text: str, encode: Any = quote_plus) -> str:
 
 def _file(name: str, stdin: str | None = None) -> str:
     if name != "-":
-        return read_text(Path(name).expanduser(), max_mib=1)
+        return read_text(beside(Path(), name), max_mib=1)
     if stdin is None:
         raise InputError("the curl command reads its standard input. Write that text out in it.")
     return stdin
@@ -183,6 +183,8 @@ def _body(data: str | None, kind: str, is_json: bool) -> tuple[Any, str]:
             "the curl command's body is not JSON, or nests too deeply. Check its quotes, and "
             "that it has no comments and no variable outside a string."
         )
+        # A web page indents its examples with spaces that JSON allows only in a string.
+        data = re.sub(r'("(?:[^"\\]|\\.)*+"?)|\xa0', lambda found: found[1] or " ", data)
         return parse_json(data, problem), "" if essence in ("application/json", FORM) else kind
     if essence == "text/plain":
         return data, kind

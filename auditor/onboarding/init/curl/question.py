@@ -42,11 +42,12 @@ def place_query(example: Example, secret: Collection[str], keys: list[str], user
         raise InputError(f"can't tell where the curl command has its question. {_REMEDY}")
     question = chosen[0].value
     # A request may hold its question twice, as one for a retriever and one for a prompt.
-    chosen += [s for s in slots if s not in chosen and s.value == question and _is_sentence(s)]
-    for slot in chosen:
+    places = dict.fromkeys(map(str, chosen))
+    twins = [slot for slot in slots if slot.value == question and _is_sentence(slot)]
+    for slot in (*chosen, *twins):
         slot.put(QUERY)
-    places = " and ".join(map(str, chosen))
-    return f'Each query goes in {places}, in place of "{one_line(question, 60)}".'
+        places[str(slot)] = None
+    return f'Each query goes in {" and ".join(places)}, in place of "{one_line(question, 60)}".'
 
 
 def _is_briefing(slot: Slot) -> bool:
@@ -57,16 +58,19 @@ def _is_sentence(slot: Slot) -> bool:
     return bool(re.search(r"\S \S|[?？]|[^\x00-\x7f]{4}", slot.value))
 
 
+def _is_question(slot: Slot) -> bool:
+    return bool(slot.value.rstrip().endswith(("?", "？")))
+
+
 def _likeliest(slots: list[Slot]) -> list[Slot]:
     """Return the slots that hold the question, or none if there is doubt."""
     free = [slot for slot in slots if not any(_SETTING.search(snake(key)) for key in slot.keys)]
     named = [slot for slot in free if QUERY_KEY.fullmatch(slot.name) or not slot.keys]
     plainly = [s for s in named if _PLAINLY.fullmatch(s.name) or is_from_user(s.holder)]
-    asking = [slot for slot in free if slot.value.rstrip().endswith(("?", "？"))]
+    asking = list(filter(_is_question, free))
     best = plainly or named or asking or list(filter(_is_sentence, free))
-    if asking and not any(slot in asking for slot in best):
-        return []
-    best = [slot for slot in best if slot in asking] or best
+    # A question mark elsewhere casts doubt on a likely name.
+    best = list(filter(_is_question, best)) if asking else best
     return best if len({slot.value for slot in best}) == 1 else []
 
 

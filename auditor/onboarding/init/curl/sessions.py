@@ -66,6 +66,7 @@ def _sessions(example: Example) -> tuple[list[Slot], list[Slot]]:
             may_be = is_id and slot.name in ("chat", "chats")
         else:
             is_sure = bool(SESSION_KEY.fullmatch(slot.name)) and isinstance(slot.key, str)
+            is_sure = is_sure and slot.value not in ("user", "human")  # Then it is a role.
             may_be = slot.name == "chat_id" or (slot.keys == ("id",) and "messages" in slot.holder)
         has_session |= is_sure
         if _is_fixed(slot):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor.errors import InputError
+from auditor.files import beside
 from auditor.onboarding.credentials import Credentials
 from auditor.onboarding.init.curl.example import Example
 from auditor.onboarding.init.curl.message import Message, message_of, with_login
@@ -179,7 +180,7 @@ def _connection(message: Message, credentials: Credentials, config: Path) -> Tre
     files = {key: options[name] for name, key in _TLS_FILES.items() if name in options}
     if files:
         settings["tls"] = {
-            key: name if "${" in name else from_config(Path(name).expanduser(), config)
+            key: name if "${" in name else from_config(beside(Path(), name), config)
             for key, name in files.items()
         }
     return settings

@@ -9,7 +9,7 @@ from auditor.errors import InputError
 
 MOST_CHARS = 200_000
 
-_PREAMBLE = r"\A(?:[ \t]*+(?:(?:#|```).*+)?\n)*+[ \t]*+"
+_PREAMBLE = r"\A\ufeff?(?:[ \t]*+(?:(?:#|```).*+)?\n)*+[ \t]*+"
 _CURL = re.compile(_PREAMBLE + r"(?:[$%>] +)?(?:\S*[/\\])?curl(?:\.exe)?(?=\s|\Z)", re.I)
 _POWERSHELL = re.compile(
     r"\s*(?:Invoke-(?:WebRequest|RestMethod)\b|\$session\b|curl.*[ ]`[ \t]*$)", re.M
@@ -22,7 +22,7 @@ _BASH = re.compile(
     |(?P<heredoc><<-?[ ]*(?P<quote>['"]?)(?P<last>\w+)(?P=quote))
     |(?P<end>\n|[|;]|&&|(?<=\s)(?:[#&]|\d?>))
     |(?P<open>\$?'|"|\\[ \t]*\Z)
-    |(?P<bare>\\.|\$\{[^}]*\}|\$[(\w]\w*|[\w:/.=-]+|.)""",
+    |(?P<bare>\\.|\$\{\w*\}?|\$[(\w]\w*|[\w:/.=-]+|.)""",
     re.VERBOSE | re.DOTALL,
 )
 _EXPANSION = re.compile(r'\\\n|\\([$`"\\])|\$([A-Za-z_]\w*)|\$\{\w+\}|(\$[({]|`)')
@@ -52,7 +52,9 @@ class Command(NamedTuple):
 
 def is_command(text: str) -> bool:
     """Say whether a text is meant as a command, and so is no URL."""
-    return bool(_CURL.match(text) or _POWERSHELL.match(text) or re.match(r"\s*(?:#|```)", text))
+    return bool(
+        _CURL.match(text) or _POWERSHELL.match(text) or re.match(r"\ufeff?\s*(?:#|```)", text)
+    )
 
 
 def is_unfinished(text: str) -> bool:
@@ -72,7 +74,9 @@ def split(text: str) -> Command:
         raise InputError(
             f"the curl command passes the limit of {MOST_CHARS:,} characters. Shorten it."
         )
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if re.search(r"[\0\ud800-\udfff]", text):
+        raise InputError("the curl command is not UTF-8 text. Save it as UTF-8, or paste it.")
+    text = re.sub(r"\r\n?", "\n", text)
     if _POWERSHELL.match(text):
         raise InputError("that command is for PowerShell. Choose `Copy as cURL (bash)` instead.")
     if not (start := _CURL.match(text)):
@@ -96,7 +100,7 @@ def _bash_words(text: str) -> Command:
         if kind == "heredoc":
             heredoc = found
         elif kind == "gap":
-            is_new = is_new or found[0] != "\\\n"
+            is_new = is_new or bool(found[0].replace("\\\n", ""))
         else:
             if is_new and found[0] in "‘’“”":
                 raise InputError("the curl command has curly quotes. Make them straight ones.")

@@ -21,6 +21,7 @@ _SOMETHING_ELSE = re.compile(
     r"(?:^|_)(?:suggest[a-z]*|related|recommend[a-z]*|follow_?ups?|questions?|quer(?:y|ies)"
     r"|prompts?|intent|thoughts?|reasoning|response_part|titles?|conversation|turns)(?:_|$)"
 )
+_MAY_BE_LABELS = ("text", "document", "context")
 _TEXT_KEYS = "['text','content','page_content','pageContent','chunk','snippet']"
 _WITHIN = {"source_nodes": "..text", "retrieved_references": "[*].content.text"}
 # Each character of a script without spaces counts as half a word.
@@ -103,5 +104,7 @@ def _is_prose(node: Node) -> bool:
     words, has_sentence = len(_WORD.findall(text)), bool(_SENTENCE_END.search(text))
     if text.endswith(("?", "？")) and not has_sentence:
         return False
+    if _TEXT.fullmatch(node.name) and node.name not in _MAY_BE_LABELS:
+        return words >= 3
     is_named = _TEXT.fullmatch(node.name) or _OF_TEXTS.search(node.name) or node.name == "answer"
     return words >= (4 if has_sentence else 12) * (1 if is_named else 2)

@@ -27,6 +27,9 @@ def find_tokens(nodes: list[Node]) -> Guess | None:
     """Choose the path to one reply's tokens, or none if its counts disagree."""
     own = [node for node in nodes if not any(map(EVIDENCE.search, node.names))]
     counts = [node for node in own if type(node.value) is int]
+    # No path adds up counts in two events, and an early event's leave out the answer.
+    outputs = [node for node in counts if _OUT.fullmatch(node.name)]
+    order = {id(node.document): index for index, node in enumerate(nodes)}
     for found in (
         [(node, node.path) for node in counts if _TOTAL.search("_".join(node.names[-2:]))],
         [(node, path) for node in own if (path := _sum_within(node))],
@@ -38,7 +41,8 @@ def find_tokens(nodes: list[Node]) -> Guess | None:
             depths = {path: len(node.names) for node, path in found if node.document is last}
             paths = [path for path in depths if depths[path] == min(depths.values())]
             sums = {token_count(event_finder(path)(last)) for path in paths}
-            return Guess(min(paths, key=len)) if len(sums) == 1 else None
+            is_early = bool(outputs) and order[id(outputs[-1].document)] > order[id(last)]
+            return Guess(min(paths, key=len)) if len(sums) == 1 and not is_early else None
     return None
 
 
