@@ -112,7 +112,7 @@ def test_the_request_is_the_one_that_curl_sends(folder, recorder, monkeypatch, c
         '  --data-raw ^"^{^\\^"q^\\^":^\\^"A ^& b?^\\^"^}^"',
         f'curl.exe "{URL}" ^\n--data "{{\\"q\\": ^\n\\"A & b?\\"}}"',
         f'```sh\n# Ask it.\n$ curl {URL} \\ \r\n  -d "{{\\"q\\": \\"A & b?\\"}}"\n```',
-        f"""\ufeffcurl {URL.removeprefix("http://")} \\   -d '{{"q":\xa0"A & b?"}}' # An example.""",
+        f"""\ufeffcurl {URL.removeprefix("http://")} \\   -d '{{"q":\xa0"A & b?"}}' # Ask.""",
     ],
 )
 def test_a_command_is_read_as_windows_and_docs_give_it(command):
