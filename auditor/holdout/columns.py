@@ -57,7 +57,7 @@ class Needs:
 
 def wanted_names(fields: FieldSettings, needs: Needs) -> set[str]:
     names = [name for usual in USUAL_NAMES.values() for name in usual]
-    names += [*_WRAPPERS, "outputs", "__expected", "__expected1"]
+    names += [*_WRAPPERS, "outputs", "inputs.question", "inputs.query", "__expected", "__expected1"]
     names += [*needs.columns, *needs.slices, *needs.for_judge]
     return set(map(fold, [*names, *filter(None, dict(fields).values())]))
 

@@ -6,11 +6,15 @@ import io
 import json
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from auditor.checks import text
 from auditor.errors import InputError
 from auditor.holdout import Needs
+from auditor.holdout.foreign.literals import opened
 from auditor.model import Grade, ToolCall
 from auditor.settings.checks import RubricSettings
 
@@ -44,6 +48,10 @@ def said(*texts, key="role", roles=("user", "assistant")):
     return [{key: roles[n % 2], "content": each} for n, each in enumerate(texts)]
 
 
+def constructed(name, text):
+    return {"lc": 1, "type": "constructor", "id": ["messages", name], "kwargs": {"content": text}}
+
+
 FLAT = [
     {"question": Q, "answer": "Lima"},
     {"question": Q, "answer": "Lima", "context": "P", "category": "c"},
@@ -59,6 +67,12 @@ FLAT = [
     {"query": Q, "response": OLD, "context": "P", "ground_truth": "Lima"},
     {"prompt": Q, "referenceResponse": "Lima", "modelResponses": [{"response": OLD}]},
     {"input_question": Q, "output_answer": "Lima"},
+    {"input_question": Q, "output_answer": OLD, "output_ground_truth": "Lima", "output_n": 1},
+    {"input_messages": json.dumps(said(Q)), "output_message": json.dumps(said(Q, "Lima")[1])},
+    {"inputs.question": Q, "outputs.answer": "Lima", "dataset_id": "d"},
+    {"inputs.question": Q, "outputs.answer": OLD, "reference.answer": "Lima", "error": ""},
+    {"inputs.query": Q, "inputs.answer": OLD, "inputs.ground_truth": "Lima", "outputs.f1": 1},
+    {"inputs": repr({"question": Q}), "outputs": repr({"answer": "Lima"})},
 ]
 NESTED = [
     {"conversationTurns": [bedrock(Q, "Lima")]},
@@ -71,6 +85,10 @@ NESTED = [
     },
     {"inputs": {"q": Q}, "outputs": {"answer": OLD}, "reference_outputs": {"answer": "Lima"}},
     {"messages": said(Q, OLD), "ground_truth": "Lima"},
+    {
+        "inputs": {"messages": [[constructed("HumanMessage", Q)]]},
+        "outputs": {"output": constructed("AIMessage", "Lima")},
+    },
 ]
 
 
@@ -102,6 +120,9 @@ def test_a_log_is_refused_until_the_settings_vouch_for_its_answers(load, sign):
         ([{"inputs": {"a": Q, "b": Q}}], "holdout.fields.query"),
         ([{"inputs": {"a": Q}, "outputs": {"a": "1", "b": "2"}}], "holdout.fields.expected"),
         ([{"scenario": "A refund", "turns": None}], "simulated user"),
+        ([{"inputs.question": Q, "outputs.answer": OLD}], "no row has one"),
+        ([{"input_question": Q, "output_text": OLD}], "no row has one"),
+        ([{"user_input": f"[HumanMessage(content='{Q}')]"}], "to_jsonl"),
         ([{"conversationTurns": "x"}], "no list of turns"),
         ([{"conversationTurns": [{}]}], "query is blank"),
     ],
@@ -122,6 +143,10 @@ def test_an_old_answer_does_not_fill_a_blank_reference(load):
         (NESTED[0], "conversationTurns"),
         (NESTED[1], "outputs"),
         (FLAT[4], "ground_truth"),
+        ({"input_question": Q, "output_answer": "Lima"}, "output_answer"),
+        ({"inputs.query": Q, "inputs.ground_truth": "Lima"}, "inputs.ground_truth"),
+        ({"inputs.query": Q, "inputs.ground_truth": "Lima"}, "ground_truth"),
+        ({"inputs.query": Q, "reference.answer": "Lima"}, "reference.answer"),
         ({"question": Q, "__expected": "Lima"}, "__expected"),
     ],
 )
@@ -157,7 +182,53 @@ def test_expected_tools_keep_their_arguments(load, row):
 
 
 def test_a_list_without_commas_is_not_joined_into_one_reference(load):
-    assert "look like lists" in load("question,ground_truths\nQ,['a' 'b']\n").warnings[0]
+    assert load("question,ground_truths\nQ,['a' 'b']\n").queries[0].references == ("a", "b")
+
+
+@given(st.lists(st.text("a '\"\\\n}{[,|é", min_size=1) | st.just("array(1, dtype=x)"), min_size=1))
+def test_a_list_is_read_back_however_it_was_printed(texts):
+    for printed in (json.dumps(texts), repr(texts), str(np.array(texts, dtype=object))):
+        assert opened(printed) == texts
+
+
+@pytest.mark.parametrize("cell", ["[1] See", "['a' ...]", "[print('x')]", "{'a'}", "['" * 9_999])
+def test_what_is_no_plain_list_stays_text(cell):
+    assert opened(cell) == cell
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"input": Q, "retrieval_context": OLD, "context": "P|R"},
+        {"input": Q, "retrieval_context": "P|R", "context": None},
+        {"input": Q, "retrieval_context": ["deepeval_source=a.md,deepeval_context=P", "R"]},
+        {"turns": json.dumps(said(Q, OLD)), "expected_outcome": "", "context": "P|R"},
+        {"user_input": Q, "reference_contexts": "[]", "retrieved_contexts": "['P'\n 'R']"},
+        {"inputs.question": Q, "inputs.context": "['P', 'R']"},
+        {"input_question": Q, "input_context": '["P", "R"]'},
+    ],
+)
+def test_passages_in_one_cell_are_told_apart(load, row):
+    for file in ((lines(row), "h.jsonl"), (table(row), "h.csv")):
+        [query] = load(*file, Needs(for_judge=("context",))).queries
+        assert query.for_judge == {"context": ["P", "R"]}
+
+
+def test_a_context_of_ours_or_one_that_is_sent_stays_whole(load):
+    row = {"input": Q, "context": "a|b"}
+    [ours] = load(table(row), needs=Needs(for_judge=("context",))).queries
+    file = table(row | {"retrieval_context": ""})
+    [sent] = load(file, needs=Needs(columns=("query", "context"))).queries
+    assert ours.for_judge["context"] == sent.values["context"] == "a|b"
+
+
+def test_bedrocks_retrieved_passages_stand_in_for_chosen_ones(load):
+    found = {"retrievedPassages": {"retrievalResults": [{"content": {"text": "R"}}]}}
+    turn = bedrock(Q, "Lima") | {"referenceContexts": [], "output": {"text": OLD, **found}}
+    file = lines({"conversationTurns": [turn]})
+    assert load(file, "h.jsonl", Needs(for_judge=("context",))).queries[0].for_judge == {
+        "context": ["R"]
+    }
 
 
 @pytest.mark.parametrize(
@@ -167,6 +238,11 @@ def test_a_list_without_commas_is_not_joined_into_one_reference(load):
         {"turns": "user: A? [retrieval_context: P]|assistant: x|user: B?", "scenario": "s"},
         {"user_input": said("A?", OLD, "B?", key="type", roles=("human", "ai")), "reference": "r"},
         {"conversation": {"messages": said("A?", OLD, "B?", OLD)}},
+        {
+            "user_input": "[{'content': 'A?', 'type': 'human'}\n {'content': '', 'tool_calls': "
+            "array([{'name': 'f'}],\n dtype=object), 'type': 'ai'} "
+            "{'content': 'B?', 'type': 'human'}]"
+        },
     ],
 )
 def test_a_transcript_gives_the_users_turns_and_no_reference(load, row):
@@ -226,8 +302,8 @@ def test_an_assertion_passes_what_promptfoo_would(load, monkeypatch, assertion, 
 
 
 def test_several_assertions_give_references_and_checks(load):
-    given = "Lima", "similar(0.8): Lima city", "is-json", "latency(500)", "llm-rubric: Is kind"
-    [query] = asserting(load, *given, needs=Needs(checks={"good": RUBRIC})).queries
+    cells = "Lima", "similar(0.8): Lima city", "is-json", "latency(500)", "llm-rubric: Is kind"
+    [query] = asserting(load, *cells, needs=Needs(checks={"good": RUBRIC})).queries
     assert query.references == ("Lima", "Lima city")
     assert query.checks.keys() == {"assertions", "is_json", "in_time", "good"}
     assert query.checks["in_time"].max == 0.5

@@ -5,7 +5,16 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from auditor.holdout.columns import Needs
-from auditor.holdout.foreign import bedrock, conversations, langsmith, passages, promptfoo, ragas
+from auditor.holdout.foreign import (
+    bedrock,
+    conversations,
+    deepeval,
+    flattened,
+    langsmith,
+    passages,
+    promptfoo,
+    ragas,
+)
 from auditor.holdout.foreign.translation import Translation
 from auditor.holdout.names import likeliest
 from auditor.holdout.rows import Row, fold
@@ -15,9 +24,11 @@ _Reader = Callable[[Translation], None]
 _READERS: tuple[tuple[str, _Reader], ...] = (
     (ragas.COLUMNS, ragas.read),
     (bedrock.COLUMNS, bedrock.read),
-    (langsmith.COLUMNS, langsmith.read),
+    (flattened.COLUMNS, flattened.read),
+    (f"{langsmith.COLUMNS}|{flattened.COLUMNS}", langsmith.read),
     (conversations.COLUMNS, conversations.read),
     (promptfoo.COLUMNS, promptfoo.read),
+    (deepeval.COLUMNS, deepeval.read),
     (passages.COLUMNS, passages.read),
 )
 """Each with a pattern for the folded names that call for it."""

@@ -1,5 +1,6 @@
-"""Bedrock's files for RAG evaluation. A turn's `output` is an old answer, and isn't read."""
+"""Bedrock's files for RAG evaluation. A turn's `output` is an old answer, and no reference."""
 
+from contextlib import suppress
 from typing import Any
 
 from auditor.holdout.foreign.translation import Translation
@@ -33,9 +34,17 @@ def _turn(given: dict[str, Any], row: Translation) -> dict[str, Any]:
         "query": _text(given.get("prompt")),
         "expected": _texts(given.get("referenceResponses")),
     }
-    if "context" in {*row.needs.columns, *row.needs.for_judge} and not row.has("context"):
-        turn["context"] = _texts(given.get("referenceContexts"))
+    if row.wants("context") and not row.has("context"):
+        turn["context"] = _texts(given.get("referenceContexts") or _retrieved(given))
     return turn
+
+
+def _retrieved(turn: dict[str, Any]) -> Any:
+    with suppress(AttributeError):
+        output = turn.get("output", {})
+        found = output.get("retrievedPassages") or output.get("retrievedResults")
+        return found.get("retrievalResults")
+    return None
 
 
 def _texts(items: Any) -> list[Any]:

@@ -6,8 +6,9 @@ The user's messages are the turns. The others are what the bot once said, and ar
 import re
 from typing import Any
 
+from auditor.holdout.foreign.literals import opened
 from auditor.holdout.foreign.messages import messages_in
-from auditor.holdout.foreign.translation import Translation, opened
+from auditor.holdout.foreign.translation import Translation
 from auditor.holdout.rows import RowError, fold
 from auditor.holdout.values import cell_text, messages_text
 

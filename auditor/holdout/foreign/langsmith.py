@@ -2,29 +2,36 @@
 
 from typing import Any
 
+from auditor.holdout.foreign.literals import opened
 from auditor.holdout.foreign.messages import messages_in
-from auditor.holdout.foreign.translation import Translation, opened
-from auditor.holdout.names import like_a_reference, likeliest, sign_of_a_log
+from auditor.holdout.foreign.translation import Translation
+from auditor.holdout.names import ANSWERS, like_a_reference, likeliest, sign_of_a_log
 from auditor.holdout.rows import RowError, fold
 from auditor.holdout.values import messages_text
 
-COLUMNS = "inputs|input_(question|query|input)"
+COLUMNS = "inputs"
 _ALSO_NAMED = {"query": ("messages",), "expected": ("output", "response", "message", "messages")}
-# Beside one of the first two, `outputs` are what the bot said. The last two are a CSV export's.
-_HOLDERS = ("reference_outputs", "expectations", "outputs", "output_answer", "output_output")
+# Beside one of the first two, `outputs` are what the bot said.
+_HOLDERS = ("reference_outputs", "expectations", "outputs")
 
 
 def read(row: Translation) -> None:
-    if row.has("inputs"):
-        inputs = opened(row.get("inputs"))
-        if not inputs or not (row.fields.query or row.lacks("query")):
-            return
-        if row.lacks("query"):
-            row.supply("query", _asked(_pick(inputs, "inputs", "query", row)))
-        _lift(inputs, row)
-        _lift(opened(row.get("metadata")), row)
+    inputs = opened(row.get("inputs"))
+    is_own = not (row.fields.query or row.lacks("query"))
+    # A file of ours may have a column `inputs` for some other purpose.
+    if not inputs or (is_own and not fold(row.column_of("query")).startswith("input_")):
+        return
+    if row.lacks("query"):
+        row.supply("query", _asked(_pick(inputs, "inputs", "query", row)))
+    _lift(inputs, row)
+    _lift(opened(row.get("metadata")), row)
+    if row.lacks("expected") and (key := _reference_among(inputs, row)):
+        for column in ("inputs", f"inputs.{key}", f"input.{key}", f"input_{key}"):
+            row.keep_private(column)
+        row.supply("expected", inputs[key])
+        return
     if (holder := next(filter(row.has, _HOLDERS), None)) and row.lacks("expected"):
-        if holder.startswith("output") and (sign := sign_of_a_log(row.row.columns)):
+        if holder == "outputs" and (sign := sign_of_a_log(row.row.columns)):
             raise RowError(
                 row.row,
                 f"`{holder}` stands beside `{sign}`, so it seems to hold the bot's own answers, "
@@ -33,6 +40,14 @@ def read(row: Translation) -> None:
             )
         row.keep_private(holder)
         row.supply("expected", _said(_pick(opened(row.get(holder)), holder, "expected", row)))
+
+
+def _reference_among(inputs: Any, row: Translation) -> str | None:
+    """Find a key such as `ground_truth`: Azure's results hold the whole row as their `inputs`."""
+    if not isinstance(inputs, dict) or any(map(row.has, _HOLDERS[:2])):
+        return None
+    truths = (key for key in inputs if fold(key) not in (*ANSWERS, "target", "reference"))
+    return next(iter(likeliest("expected", truths)), None)
 
 
 def _pick(holder: Any, column: str, role: str, row: Translation) -> Any:
@@ -54,12 +69,13 @@ def _pick(holder: Any, column: str, role: str, row: Translation) -> Any:
 
 
 def _asked(value: Any) -> Any:
-    messages = messages_in(value)
+    messages = messages_in(opened(value))
     return messages_text(messages) if len(messages) == 1 else messages or value
 
 
 def _said(value: Any) -> Any:
-    messages = messages_in(value if isinstance(value, list) else [value])
+    given = opened(value)
+    messages = messages_in(given if isinstance(given, list) else [given])
     return messages_text([messages[-1] | {"role": "user"}]) if messages else value
 
 
@@ -68,4 +84,4 @@ def _lift(holder: Any, row: Translation) -> None:
     needed = {*map(fold, [*row.needs.columns, *row.needs.for_judge, *row.needs.slices])}
     for key, value in holder.items() if isinstance(holder, dict) else ():
         if fold(key) in needed - {"query"} and row.get(key) in (None, ""):
-            row.put(key, value)
+            row.put(key, opened(value) if fold(key) == "context" else value)

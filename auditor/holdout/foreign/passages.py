@@ -1,6 +1,6 @@
 """Other tools' passages, as the `context` that a request or a `grounded` check asks for."""
 
-from auditor.holdout.foreign.ragas import listed
+from auditor.holdout.foreign.literals import opened
 from auditor.holdout.foreign.translation import Translation
 
 # Those that a person chose come before those that the bot once retrieved.
@@ -9,5 +9,7 @@ COLUMNS = "|".join(_NAMES)
 
 
 def read(row: Translation) -> None:
-    if "context" in {*row.needs.columns, *row.needs.for_judge} and not row.has("context"):
-        row.put("context", listed(next(filter(None, map(row.get, _NAMES)), "")))
+    if row.wants("context") and not row.get("context"):
+        found = next(filter(None, (opened(row.get(name)) for name in _NAMES)), "")
+        if found or not row.has("context"):
+            row.put("context", found)

@@ -1,15 +1,11 @@
-"""Ragas's lists, which a table holds as JSON or, if pandas saved it, as Python writes them."""
+"""Ragas's lists, which a table holds as text."""
 
-import ast
-import json
-import warnings
-from contextlib import suppress
-from typing import Any
+import re
 
+from auditor.holdout.foreign.literals import opened
 from auditor.holdout.foreign.messages import messages_in
-from auditor.holdout.foreign.translation import Translation, opened
-from auditor.holdout.json_text import parse_cell
-from auditor.holdout.rows import fold
+from auditor.holdout.foreign.translation import Translation
+from auditor.holdout.rows import RowError, fold
 
 _LISTS = {
     "expected": "ground_truths",
@@ -17,7 +13,7 @@ _LISTS = {
     "query": "user_input",
 }
 COLUMNS = "|".join(_LISTS.values())
-_MOST_CHARS = 100_000
+_TRANSCRIPT = re.compile(r"""\[(\w+Message\(|\{['"]content['"]:)""")
 
 
 def read(row: Translation) -> None:
@@ -25,18 +21,14 @@ def read(row: Translation) -> None:
         cell = row.get(column)
         if not isinstance(cell, str) or not cell.startswith("[") or getattr(row.fields, role):
             continue
-        items = listed(cell)
-        if fold(row.column_of(role)) == column and (role != "query" or messages_in(items)):
+        if fold(row.column_of(role)) != column:
+            continue
+        items = opened(cell)
+        if role != "query" or messages_in(items):
             row.put(column, items)
-
-
-def listed(cell: Any) -> Any:
-    """Give the list that a cell holds as text, or else the cell. Nothing in it is run."""
-    cell = opened(cell)
-    if isinstance(cell, str) and cell.startswith("[") and len(cell) <= _MOST_CHARS:
-        faults = ValueError, SyntaxError, TypeError, RecursionError, MemoryError
-        with suppress(*faults), warnings.catch_warnings(action="ignore"):
-            # NumPy writes no commas, and Python would read its items as one text.
-            if repr(value := ast.literal_eval(cell)) == cell:
-                return parse_cell(json.dumps(value))
-    return cell
+        elif _TRANSCRIPT.match(cell):  # As a query, it would send the bot its old answers.
+            raise RowError(
+                row.row,
+                "`user_input` holds a conversation that can't be read from a cell. Save the data "
+                "set with `to_jsonl`.",
+            )

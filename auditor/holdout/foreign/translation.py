@@ -1,12 +1,10 @@
 """A row while it is being put into our terms."""
 
 import re
-from contextlib import suppress
 from typing import Any
 
 from auditor.holdout.columns import Needs
 from auditor.holdout.demands import structured
-from auditor.holdout.json_text import parse_cell
 from auditor.holdout.names import likeliest
 from auditor.holdout.rows import Row, RowError, fold
 from auditor.settings.holdout import FieldSettings
@@ -42,6 +40,10 @@ class Translation:
         """Say whether neither the settings nor the row's own columns fill a role."""
         return not getattr(self.fields, role) and self.get(self.column_of(role)) in (None, "")
 
+    def wants(self, column: str) -> bool:
+        """Say whether the target, the judge or a check takes a column."""
+        return column in self.needs.columns or column in self.needs.for_judge
+
     def supply(self, role: str, value: Any) -> None:
         if self.lacks(role):
             self.put(self.column_of(role), value)
@@ -64,7 +66,7 @@ class Translation:
         """Refuse a config that would send or show a column that holds references."""
         sent = () if self.needs.recorded else self.needs.columns
         for name in (*sent, *self.needs.slices):
-            if fold(re.split(r"[.\[]", name.removeprefix("$."))[0]) == fold(column):
+            if fold(column) in (fold(name), fold(re.split(r"[.\[]", name.removeprefix("$."))[0])):
                 raise RowError(
                     self.row,
                     f"`{name}` holds the reference, which is neither sent to a target nor shown as "
@@ -85,11 +87,3 @@ class Translation:
             filed=row,
             notes=tuple(dict.fromkeys(self._notes)),
         )
-
-
-def opened(cell: Any) -> Any:
-    """Give the list or the object that a cell holds as JSON text, or else the cell."""
-    if isinstance(cell, str) and cell.startswith(("[", "{")):
-        with suppress(ValueError):
-            return parse_cell(cell)
-    return cell

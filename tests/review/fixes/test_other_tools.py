@@ -13,6 +13,7 @@ SHAPES = {
     "variable": lambda q: {"body": q, "__expected": "x"},
     "langsmith": lambda q: {"inputs": json.dumps({"q": q}), "outputs": json.dumps({"a": "x"})},
     "exported": lambda q: {"input_question": q, "output_answer": "x"},
+    "experiment": lambda q: {"inputs.q": q, "outputs.a": "old", "reference.a": "x"},
     "bedrock": lambda q: {"conversationTurns": [bedrock(q, "x")]},
 }
 
