@@ -25,18 +25,18 @@ class StoredAudit(NamedTuple):
     memorization_slot: float | None = None
 
 
+_BY_NAME = sa.select(*audits.c[StoredAudit._fields]).filter_by(name=sa.bindparam("name"))
+_REVISE = audits.update().filter_by(id=sa.bindparam("audit")).values(revision=audits.c.revision + 1)
+
+
 def read_audit(transaction: Transaction, name: str) -> StoredAudit:
     """Read an audit's row, or a blank one if nothing is stored under that name."""
-    row = transaction.execute(
-        sa.select(*audits.c[StoredAudit._fields]).filter_by(name=name)
-    ).first()
-    return StoredAudit(*row or ())
+    return StoredAudit(*transaction.execute(_BY_NAME, {"name": name}).first() or ())
 
 
 def update_audit(transaction: Transaction, audit_id: int, **values: Any) -> None:
     """Set these columns, and tell whoever keeps the audit's standing in memory to reread it."""
-    changes = {"revision": audits.c.revision + 1, **values}
-    transaction.execute(audits.update().filter_by(id=audit_id).values(changes))
+    transaction.execute(_REVISE.values(values) if values else _REVISE, {"audit": audit_id})
 
 
 def ensure_audit(transaction: Transaction, name: str) -> int:

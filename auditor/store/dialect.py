@@ -22,9 +22,12 @@ def is_sqlite(transaction: Transaction) -> bool:
     return transaction.dialect.name == "sqlite"
 
 
-def upsert_into(transaction: Transaction, table: sa.Table) -> sqlite.Insert:
-    """Start an insert that takes ON CONFLICT, for which both databases have the same methods."""
-    if is_sqlite(transaction):
+def upsert_into(dialect: str, table: sa.Table) -> sqlite.Insert:
+    """Start an insert that takes ON CONFLICT, for which both databases have the same methods.
+
+    Building one costs more than running it, so those that every run needs are cached by dialect.
+    """
+    if dialect == "sqlite":
         return sqlite.insert(table)
     from sqlalchemy.dialects import postgresql
 
@@ -38,7 +41,8 @@ def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
 
 
 def insert_if_new(transaction: Transaction, table: sa.Table, **row: object) -> None:
-    transaction.execute(upsert_into(transaction, table).values(row).on_conflict_do_nothing())
+    insert = upsert_into(transaction.dialect.name, table)
+    transaction.execute(insert.values(row).on_conflict_do_nothing())
 
 
 def insert_new(transaction: Transaction, table: sa.Table, rows: Sequence[tuple[Any, ...]]) -> None:

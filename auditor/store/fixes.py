@@ -13,6 +13,12 @@ from auditor.store.schema import actions, answer_aliases, answers, audits, fixes
 FIRST_REVISION = "0010"
 """A database of an earlier format has no table of fixes."""
 _JOINED = fixes.join(actions).join(audits, audits.c.id == fixes.c.audit_id)
+_STAMPS = (
+    sa.select(audits.c.name, sa.func.count(), sa.func.count(sa.case((actions.c.undone, 1))))
+    .add_columns(sa.func.sum(sa.func.length(fixes.c.details)))
+    .select_from(_JOINED)
+    .group_by(audits.c.name)
+)
 
 
 class StoredFix(NamedTuple):
@@ -39,10 +45,7 @@ def read_fixes(transaction: Transaction, audit: str) -> list[StoredFix]:
 
 def read_stamps(transaction: Transaction) -> dict[str, tuple[int, ...]]:
     """Read, for each audit that has fixes, what changes when one is made, undone or forgotten."""
-    undone = sa.func.count(sa.case((actions.c.undone, 1)))
-    size = sa.func.sum(sa.func.length(fixes.c.details))
-    found = sa.select(audits.c.name, sa.func.count(), undone, size).select_from(_JOINED)
-    return {row[0]: tuple(row[1:]) for row in transaction.execute(found.group_by(audits.c.name))}
+    return {row[0]: tuple(row[1:]) for row in transaction.execute(_STAMPS)}
 
 
 def read_origin(transaction: Transaction, audit_id: int, number: int) -> dict[str, Any]:

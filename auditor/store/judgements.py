@@ -20,6 +20,10 @@ _DEPENDS_ON_JUDGE = (
     & ~(trials.c.abstained | trials.c.cut_short)
     & (trials.c.verdict != Verdict.ERROR)
 )
+_OF_OTHER_JUDGES = sa.select(runs.c.id).where(
+    runs.c.judge.is_distinct_from(sa.bindparam("judge")),
+    runs.c.id.in_(sa.bindparam("ids", expanding=True)),
+)
 
 
 def _by(judge: str | None) -> sa.ColumnElement[bool]:
@@ -72,7 +76,7 @@ def _save(
         if trial.reply.answer is not None
     ]
     if rows:
-        upsert = upsert_into(transaction, judgements).values(audit_id=audit_id)
+        upsert = upsert_into(transaction.dialect.name, judgements).values(audit_id=audit_id)
         changes = {name: upsert.excluded[name] for name in ("verdict", "reason", "turn")}
         transaction.execute(
             upsert.on_conflict_do_update(index_elements=judgements.primary_key, set_=changes), rows
@@ -103,11 +107,10 @@ def forget_judgements(transaction: Transaction, audit_id: int) -> None:
 
 
 def runs_of_other_judges(transaction: Transaction, ids: Sequence[int], judge: str) -> set[int]:
-    others = sa.select(runs.c.id).where(runs.c.judge.is_distinct_from(judge))
     return {
         run
         for chunk in chunks(ids)
-        for run in transaction.scalars(others.where(runs.c.id.in_(chunk)))
+        for run in transaction.scalars(_OF_OTHER_JUDGES, {"judge": judge, "ids": chunk})
     }
 
 

@@ -15,6 +15,14 @@ from auditor.store.marks import Given
 from auditor.store.schema import queries, reviews, runs, setups, trials
 
 _ITS_TRIAL = (trials.c.run_id == reviews.c.run_id) & (trials.c.position == reviews.c.position)
+_ITS_QUERY = (queries.c.audit_id == sa.bindparam("audit")) & (queries.c.key == reviews.c.query_key)
+_MARKS = (
+    sa.select(reviews, trials.c.verdict.label("given"), *QUERY_COLUMNS)
+    .add_columns(trials.c.answer_key, trials.c.evidence_key)
+    .select_from(reviews.join(setups).join(trials, _ITS_TRIAL).join(queries, _ITS_QUERY))
+    .where(setups.c.audit_id == sa.bindparam("audit"), reviews.c.marked.is_not(None))
+    .order_by(reviews.c.marked_at, reviews.c.drawn_at, reviews.c.key)
+)
 
 
 class DrawnVerdict(NamedTuple):
@@ -107,15 +115,7 @@ def read_given(
 
 def read_marks(transaction: Transaction, audit_id: int) -> list[StoredMark]:
     """Read an audit's marks under any setup, in the order in which they were given."""
-    asked = (queries.c.audit_id == audit_id) & (queries.c.key == reviews.c.query_key)
-    rows = transaction.execute(
-        sa.select(reviews, trials.c.verdict.label("given"), *QUERY_COLUMNS)
-        .add_columns(trials.c.answer_key, trials.c.evidence_key)
-        .select_from(reviews.join(setups).join(trials, _ITS_TRIAL).join(queries, asked))
-        .where(setups.c.audit_id == audit_id, reviews.c.marked.is_not(None))
-        .order_by(reviews.c.marked_at, reviews.c.drawn_at, reviews.c.key)
-    )
-    return [*map(_stored_mark, rows)]
+    return [*map(_stored_mark, transaction.execute(_MARKS, {"audit": audit_id}))]
 
 
 @lru_cache(maxsize=2**13)  # A daemon reads them all again after each new one.

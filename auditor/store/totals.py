@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from auditor.store.schema import totals
 # Stored sums are named after these bounds, so they can't change without a migration.
 _LATENCY_BOUNDS_S = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, float("inf"))
 _BUCKETS = [f"latency_to_{bound}" for bound in _LATENCY_BOUNDS_S]
-_ADDING: dict[str, sa.Insert] = {}
+_TOTALS = sa.select(totals.c.name, totals.c.value).filter_by(audit_id=sa.bindparam("audit"))
 
 
 class Totals(NamedTuple):
@@ -65,20 +66,19 @@ def read_events(transaction: Transaction, audit_id: int, name: str) -> float:
 
 
 def _add(transaction: Transaction, audit_id: int, sums: Mapping[str, float]) -> None:
-    if transaction.dialect.name not in _ADDING:  # Building it costs more than running it.
-        upsert = upsert_into(transaction, totals)
-        _ADDING[transaction.dialect.name] = upsert.on_conflict_do_update(
-            index_elements=totals.primary_key,
-            set_={"value": totals.c.value + upsert.excluded.value},
-        )
     rows = [{"audit_id": audit_id, "name": name, "value": value} for name, value in sums.items()]
-    transaction.execute(_ADDING[transaction.dialect.name], rows)
+    transaction.execute(_adding(transaction.dialect.name), rows)
+
+
+@cache
+def _adding(dialect: str) -> sa.Insert:
+    upsert = upsert_into(dialect, totals)
+    added = {"value": totals.c.value + upsert.excluded.value}
+    return upsert.on_conflict_do_update(index_elements=totals.primary_key, set_=added)
 
 
 def read_totals(transaction: Transaction, audit_id: int) -> Totals:
-    rows = transaction.execute(
-        sa.select(totals.c.name, totals.c.value).filter_by(audit_id=audit_id)
-    )
+    rows = transaction.execute(_TOTALS, {"audit": audit_id})
     sums = Counter({row.name: row.value for row in rows})
     within = zip(_LATENCY_BOUNDS_S, accumulate(sums[name] for name in _BUCKETS), strict=True)
     trials = {verdict.exported: sums[verdict.exported] for verdict in Verdict}

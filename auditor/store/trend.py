@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -48,11 +48,17 @@ class TrendChange(NamedTuple):
 Trend = Mapping[tuple[Scope, str], list[Bucket]]
 """By scope and kind of run, oldest first."""
 _POINT_COLUMNS = [f"{point}_{field}" for point in Bucket._fields[1:] for field in Point._fields]
+_DROP_OLDER = (
+    trend.delete()
+    .filter_by(audit_id=sa.bindparam("audit"), width_s=sa.bindparam("width"))
+    .where(trend.c.bucket < sa.bindparam("oldest"))
+)
 
 
-def _merge(transaction: Transaction) -> sa.Insert:
+@cache
+def _merge(dialect: str) -> sa.Insert:
     """Build the statement that adds a run to a bucket, keeping its lowest, highest and last."""
-    upsert = upsert_into(transaction, trend)
+    upsert = upsert_into(dialect, trend)
     old, new = trend.c, upsert.excluded
     wide = partial(sa.cast, type_=sa.BigInteger)
     wins = {
@@ -143,10 +149,10 @@ def _save_points(
     buckets = [{"width_s": width, "bucket": int(ended.ended_at // width)} for width in _WIDTHS_S]
     if points:
         rows = [shared | where | each for where in buckets for each in points]
-        transaction.execute(_merge(transaction), rows)
+        transaction.execute(_merge(transaction.dialect.name), rows)
     for width in _BRIEF_WIDTHS_S:
-        old = trend.c.bucket < int(ended.ended_at // width) - _BRIEF_BUCKETS_KEPT
-        transaction.execute(trend.delete().filter_by(audit_id=audit_id, width_s=width).where(old))
+        oldest = int(ended.ended_at // width) - _BRIEF_BUCKETS_KEPT
+        transaction.execute(_DROP_OLDER, {"audit": audit_id, "width": width, "oldest": oldest})
 
 
 def first_run_at(transaction: Transaction, audit_id: int) -> float | None:

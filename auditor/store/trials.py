@@ -25,6 +25,14 @@ from auditor.store.text import key_of_text, storable
 from auditor.store.totals import add_totals
 
 _Row = tuple[Any, ...]
+_IN_BATCH = sa.and_(
+    trials.c.run_id == sa.bindparam("run"),
+    trials.c.position.between(sa.bindparam("lowest"), sa.bindparam("highest")),
+)
+_SAVED = sa.select(trials.c.position).where(_IN_BATCH)
+_IS_SCHEDULED = sa.select(
+    sa.exists().where(latest.c.setup_id == sa.bindparam("setup"), latest.c.passes > 0)
+)
 
 
 def save_trials(
@@ -34,8 +42,8 @@ def save_trials(
     if not batch:
         return
     positions = [trial.position for trial in batch]
-    these = (trials.c.run_id == run.id) & trials.c.position.between(min(positions), max(positions))
-    saved = set(transaction.scalars(sa.select(trials.c.position).where(these)))
+    these = {"run": run.id, "lowest": min(positions), "highest": max(positions)}
+    saved = set(transaction.scalars(_SAVED, these))
     batch = [trial for trial in batch if trial.position not in saved]
     add_totals(transaction, run.setup.audit_id, batch)
     update_audit(transaction, run.setup.audit_id)
@@ -49,47 +57,49 @@ def save_trials(
         save_findings(transaction, run.setup.audit_id, batch)
 
 
-def _update_latest(transaction: Transaction, run: Run, these: sa.ColumnElement[bool]) -> None:
+def _update_latest(transaction: Transaction, run: Run, these: dict[str, int]) -> None:
     """Make these trials the latest of their queries, and the first where none has had a reply."""
+    scheduled = run.passes_done is not None
+    # A run from outside spends the first ask, but must not move the daemon's standing.
+    keeps_firsts = scheduled or not is_scheduled(transaction, run.setup)
+    upsert = _latest_upsert(transaction.dialect.name, scheduled, keeps_firsts)
+    transaction.execute(upsert, these | {"setup": run.setup.id, "done": run.passes_done})
+
+
+@cache
+def _latest_upsert(dialect: str, scheduled: bool, keeps_firsts: bool) -> sa.Insert:
     copied = ["query_key", "run_id", "position", "asked_at", "verdict", "cache_hit", "checks"]
     # A scheduled trial moves its query on by one pass; a coverage trial leaves it where it is.
-    first_pass, next_pass = 0, latest.c.passes + 0
-    firsts = {f"first_{name}": trials.c[name] for name in copied[1:]}
-    if (floor := run.passes_done) is not None:
-        first_pass = floor + 1
-        next_pass = sa.case((latest.c.passes > floor, latest.c.passes), else_=floor) + 1
-    elif is_scheduled(transaction, run.setup):
-        firsts = {}  # It spends the first ask, but must not move the daemon's standing.
+    floor = sa.bindparam("done", type_=sa.Integer)
+    next_pass = sa.case((latest.c.passes > floor, latest.c.passes), else_=floor) + 1
+    firsts = {f"first_{name}": trials.c[name] for name in copied[1:] if keeps_firsts}
     new: dict[str, Any] = {
-        "setup_id": sa.literal(run.setup.id),
-        "passes": sa.literal(first_pass),
+        "setup_id": sa.bindparam("setup", type_=sa.Integer),
+        "passes": floor + 1 if scheduled else sa.literal(0),
         "first_erred": trials.c.verdict == Verdict.ERROR,
         **{name: trials.c[name] for name in copied},
         **firsts,
     }
-    upsert = upsert_into(transaction, latest).from_select(
-        list(new), sa.select(*new.values()).where(these).order_by(trials.c.query_key)
+    upsert = upsert_into(dialect, latest).from_select(
+        list(new), sa.select(*new.values()).where(_IN_BATCH).order_by(trials.c.query_key)
     )
     unanswered = latest.c.first_verdict == Verdict.ERROR
     changes = {
-        "passes": next_pass,
+        "passes": next_pass if scheduled else latest.c.passes,
         **{name: upsert.excluded[name] for name in copied[1:]},
         **{n: sa.case((unanswered, upsert.excluded[n]), else_=latest.c[n]) for n in firsts},
     }
     # Runs are ordered by their ids, which a clock that is set back can't upset.
     is_newer, is_unclaimed = upsert.excluded.run_id > latest.c.run_id, latest.c.passes == 0
-    replaces = (is_newer & is_unclaimed) if floor is None else (is_newer | is_unclaimed)
-    transaction.execute(
-        upsert.on_conflict_do_update(
-            index_elements=latest.primary_key, set_=changes, where=replaces
-        )
+    replaces = (is_newer | is_unclaimed) if scheduled else (is_newer & is_unclaimed)
+    return upsert.on_conflict_do_update(
+        index_elements=latest.primary_key, set_=changes, where=replaces
     )
 
 
 def is_scheduled(transaction: Transaction, setup: Setup) -> bool:
     """Say whether a daemon has trials of this setup, since the last reset."""
-    asked = sa.exists().where(latest.c.setup_id == setup.id, latest.c.passes > 0)
-    return bool(transaction.scalar(sa.select(asked)))
+    return bool(transaction.scalar(_IS_SCHEDULED, {"setup": setup.id}))
 
 
 def _query_row(audit_id: int, query: Query) -> _Row:
