@@ -90,11 +90,13 @@ class Daemon(_Process):
 
     def metric(self, name, **labels):
         """The value of the one series with these labels, or None."""
+        name, lines = f"auditor_{name}", self.get("/metrics")[1].splitlines(keepends=True)
+        wanted = "".join(line for line in lines if line.startswith(name))
         values = [
             sample.value
-            for family in text_string_to_metric_families(self.get("/metrics")[1])
+            for family in text_string_to_metric_families(wanted)
             for sample in family.samples
-            if sample.name == f"auditor_{name}" and labels.items() <= sample.labels.items()
+            if sample.name == name and labels.items() <= sample.labels.items()
         ]
         assert len(values) <= 1
         return values[0] if values else None

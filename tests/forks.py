@@ -5,25 +5,14 @@ import os
 import random
 import signal
 import sys
+import threading
 from contextlib import suppress
 from unittest.mock import patch
 
 from auditor.cli import main
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(
-    [
-        "auditor.replay.coverage",
-        "auditor.cli",
-        "auditor.daemon.serve",
-        "auditor.judges.declining.english",
-        "auditor.report.terminal",
-        "auditor.targets.http",
-        "scipy.special",
-        "sqlalchemy.dialects.sqlite",
-        "uvloop",
-    ]
-)
+_CONTEXT.set_forkserver_preload(["tests.preloaded"])
 
 
 class Fork:
@@ -73,7 +62,14 @@ class Fork:
         self.send_signal(signal.SIGKILL)
 
 
+def _end_with_the_tests():
+    """A test that hangs ends its process at once, and no fixture is left to end this one."""
+    multiprocessing.parent_process().join()
+    os._exit(1)
+
+
 def _run(arguments, folder, environment, outputs, seed, constants):
+    threading.Thread(target=_end_with_the_tests, daemon=True).start()
     for name, value in dict(constants).items():
         patch(name, value).start()
     random.seed(seed)

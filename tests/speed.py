@@ -4,6 +4,7 @@ import gc
 import os
 import sqlite3
 
+import pytest
 from sqlalchemy import Dialect, Engine, event
 
 # The workers fill the cores already, and idle BLAS threads spin.
@@ -12,9 +13,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "waits: spends most of its time waiting for a clock")
+    config.addinivalue_line("markers", "slow: run by `make test-slow`, and not by `make test`")
     gc.disable()
 
 
+@pytest.hookimpl(trylast=True)  # Once `-m` has left some out.
 def pytest_collection_modifyitems(items):
     """Each worker starts on its own stretch of the list, and steals from the others' ends.
 
@@ -66,5 +69,4 @@ _STATEMENTS = _Statements()
 @event.listens_for(Engine, "engine_connect")
 def _share_statements(connection):
     """Each command makes an engine, and would compile its statements anew."""
-    if connection.dialect.name == "sqlite":
-        connection.execution_options(compiled_cache=_STATEMENTS)
+    connection.execution_options(compiled_cache=_STATEMENTS)

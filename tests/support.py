@@ -42,11 +42,14 @@ def public_data(name):
 
 
 def wait_until(condition, timeout_s=30):
+    """Looks less often where a look is costly, as a scrape is, to leave the processor to others."""
     deadline = time.monotonic() + timeout_s
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
-    return result
+    while True:
+        began = time.monotonic()
+        if result := condition():
+            return result
+        assert began < deadline, "gave up waiting"
+        time.sleep(min(0.03 + 4 * (time.monotonic() - began), 0.25))
 
 
 def is_alive(pid):

@@ -5,15 +5,14 @@ from contextlib import ExitStack
 
 import pytest
 from aiohttp import web
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.acceptance.monitoring import program
+from tests.browsers import chromium
 from tests.daemons import BRISK, Daemon
 from tests.ingest.traffic import answers, configure, post
 from tests.proxy import free_port, proxy_url, tls_proxy
 from tests.review.test_queue import CONTRACT, WRONG, replies
 from tests.support import numbered, on_sqlite, wait_until
-from tests.web.test_browser import OFFLINE
 
 NAME, NOTE = 'Zoë "<b>" {{7*7}}', "</textarea><img src=x>\nThe judge, I think."
 WRITE = "write-0123456789"
@@ -22,9 +21,8 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="module")
 def browser():
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -96,7 +94,7 @@ def test_a_page_on_false_rejects_is_acknowledged_marked_and_closed_as_corrected(
             "http_credentials": {"username": "a", "password": WRITE},
         }
     project.configure(
-        {"url": target.url}, numbered(100), top, contracts=CONTRACT, schedule="every 2s"
+        {"url": target.url}, numbered(100), top, contracts=CONTRACT, schedule="every 5s"
     )
     with ExitStack() as stack:
         if is_proxied:

@@ -45,6 +45,12 @@ def mark(project, *flags, verdict=lambda row: "wrong" if "else" in row["answer"]
     return json.loads(project.run("review", "bot", "--read", str(path), "--json").stdout)
 
 
+@pytest.fixture(autouse=True)
+def _kept_window(monkeypatch):
+    """A daemon keeps the window between runs, where `bot` would read all 600 rows twice a run."""
+    monkeypatch.setattr("auditor.replay.keeper.SMALL_HOLDOUT", 0)
+
+
 @pytest.fixture
 def server(project, serve):
     server = serve(reply(0.03))

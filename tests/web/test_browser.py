@@ -10,17 +10,15 @@ from types import SimpleNamespace
 from urllib.parse import quote
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from auditor.replay.operations import pause
 from auditor.store.actions import Actor
 from auditor.store.database import open_database
-from tests.acceptance.monitoring import program
+from tests.browsers import chromium
 from tests.daemons import SOON_REMOVED, Daemon
 from tests.scheduling import Bot, down
 from tests.support import Project, Server, numbered, on_sqlite, right, wait_until, wrong_below
 
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 MARKUP = '<img src=x>"</svg>**b**{{7*7}}'
 HOSTILE, SHOWN = f"{MARKUP}\x1b[31m\u202e", rf"{MARKUP}\x1b[31m\u202e"
 ODD_NAME = "Zoë 東京 v1.2"
@@ -38,9 +36,8 @@ def regressed(seen):
 @pytest.fixture(scope="module")
 def browser(site):
     """After `site`, as no other event loop can start in this thread while Playwright runs."""
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="module")
