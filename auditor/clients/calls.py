@@ -12,7 +12,15 @@ from auditor.settings.template import as_text
 
 _HOLDER_KEYS = ("function", "custom", "functionCall", "function_call", "toolUse")
 _NAME_KEYS = ("name", "tool", "tool_name", "toolName", "function")
-_ARGUMENT_KEYS = ("arguments", "args", "input", "parameters", "tool_input")
+_ARGUMENT_KEYS = (
+    "arguments",
+    "args",
+    "input",
+    "parameters",
+    "tool_input",
+    "toolInput",
+    "raw_input",
+)
 _ID_KEYS = ("call_id", "tool_call_id", "toolCallId", "id")
 
 
@@ -64,6 +72,15 @@ def joined(pieces: list[str]) -> str:
 
 def _word(holder: dict[str, Any], keys: tuple[str, ...]) -> str:
     return next((v for key in keys if isinstance(v := holder.get(key), str) and v.strip()), "")
+
+
+def _apart(source: dict[str, Any]) -> list[dict[str, Any]]:
+    """Split Dify's form, which joins names with `;` and keeps each one's arguments under it."""
+    names, inputs = _word(source, ("tool",)).split(";"), parsed(source.get("tool_input"))
+    is_dify = "thought" in source or source.get("event") == "agent_thought"
+    if is_dify and isinstance(inputs, dict) and inputs.keys() == set(names):
+        return [source | {"tool": name, "tool_input": inputs[name]} for name in names]
+    return [source]
 
 
 @dataclass
@@ -135,6 +152,7 @@ class Calls:
 
     def add(self, sources: list[dict[str, Any]], *, whole: bool = False) -> None:
         """Take the calls that a reply or one event holds. Unless `whole`, they may be pieces."""
+        sources = [call for source in sources for call in _apart(source)]
         drafts, earlier = self._drafts, len(self._drafts)
         if sources[:earlier] == [draft.source for draft in drafts]:  # It repeats all so far.
             sources = sources[earlier:]

@@ -66,6 +66,9 @@ def test_a_passage_is_text_or_an_object(reading):
         ({"type": "tool_use", "name": "f", "input": {"n": 1}}, {"n": 1}),
         ({"name": "f", "args": {"n": 1}}, {"n": 1}),
         ({"functionCall": {"name": "f", "args": {"n": 1}}}, {"n": 1}),
+        ({"tool_name": "f", "raw_input": {"n": 1}}, {"n": 1}),
+        ({"tool": "f", "toolInput": {"n": 1}}, {"n": 1}),
+        ({"tool": "f", "tool_input": {"f": {"n": 1}}}, {"f": {"n": 1}}),
         ({"name": "f", "arguments": None}, {}),
         ("f", {}),
         ({"name": "f", "arguments": "n=1"}, "n=1"),
@@ -77,6 +80,14 @@ def test_calls_come_in_several_forms_and_need_no_answer(reading, call, arguments
     seen = reading({"calls": [call, call], "finish_reason": "tool_calls"})
     assert (seen.failure, seen.reply.answer) == (None, None)
     assert seen.reply.tool_calls == (ToolCall("f", arguments),) * 2
+
+
+def test_difys_calls_are_taken_apart(serve):
+    inputs = json.dumps({"f": {"n": 1}, "g": {}})
+    thought = {"event": "agent_thought", "id": "a", "tool": "f;g", "tool_input": inputs}
+    server = serve(streaming(sse(thought, thought | {"observation": "done"}, {"answer": "yes"})))
+    calls = observed(server, stream="sse", tool_calls="$[?@.tool]").reply.tool_calls
+    assert [(call.name, call.arguments) for call in calls] == [("f", {"n": 1}), ("g", {})]
 
 
 def test_calls_need_no_answer_in_a_stream_or_a_recorded_row(serve):
