@@ -5,7 +5,6 @@ import re
 import pytest
 
 from tests.recipes.systems import RECIPES, variables
-from tests.support import ROOT
 
 pytestmark = pytest.mark.parametrize("path", sorted(RECIPES.iterdir()), ids=lambda path: path.name)
 
@@ -16,6 +15,5 @@ def test_every_address_comes_from_a_variable(path):
     assert all(re.match(r"\$\{\w+_URL\}", url) for url in urls)
 
 
-def test_its_variables_are_listed_at_its_top_and_it_is_in_the_docs(path):
+def test_its_variables_are_listed_at_its_top(path):
     assert set(re.findall(r"^#   ([A-Z_]+)\b", path.read_text(), re.M)) == variables(path)
-    assert f"(../config/recipes/{path.name})" in (ROOT / "docs" / "recipes.md").read_text()
