@@ -35,6 +35,8 @@ Build = Callable[[str, Variables], Any]
 SOURCE, NOT_IMPORTED = "source", "not_imported"
 
 _IN_THE_HEAD = ("headers", "params")
+_ASKED = ("body", "messages", "request")
+_NO_COLUMN = 9_999_999
 _ASKING = (*USUAL_NAMES["query"], "message", "user_message", "user_query", "inquiry", "q")
 
 
@@ -75,6 +77,8 @@ class Table:
             # A target must take something from its row, even if the prompt has no variable.
             text = text if has_mark(text, COLUMN) else self.column("request", texts)
             candidate = build(text, self._marked)
+        if candidate is None and _share_keys(truths):
+            candidate = {k: None if k in _ASKED else each for k, each in truths[0].items()}
         return self._fitted(candidate, truths, "request")
 
     def column(self, hint: str, values: list[Any]) -> Any:
@@ -156,10 +160,10 @@ class Table:
             return values[0]
         if _share_keys(values):
             return {k: self._marks_for(f"{hint}_{k}", [v[k] for v in values]) for k in values[0]}
-        try:
+        with suppress(UncarriedError):
             return self.column(hint, [*map(js_text, values)])
-        except UncarriedError:
-            return None
+        # Whatever takes this mark won't fit the tests, and so becomes a column.
+        return mark(COLUMN, _NO_COLUMN)
 
     def _choose_query(self, named: Sequence[str]) -> str | None:
         """Pick the variable that is most like a question: by its use, its name and its variety."""

@@ -76,8 +76,6 @@ def target(provider: Provider, prompt: Prompt, table: Table) -> Tree:
         return dict(templates.filled(parts, known)) | {"body": sent}
 
     parts, place = table.template(prompt, build), provider.node.place
-    if not isinstance(parts, dict):
-        raise UncarriedError("its request is more than text and plain variables", _AS_A_FUNCTION)
     url = parts["url"].replace("://", f"://{access.login}", 1)
     host = re.split(r"[/?]", re.sub(r"\Ahttps?://", "", url))[0]
     if has_mark(host, COLUMN) or not (re.match(r"https?://[^/]", url) or MARK.match(url)):
