@@ -2,6 +2,10 @@
 
 It takes `bfcl_live_simple_answers.jsonl` (ShishirPatil/gorilla) from ../shared/data, or from the
 folder given.
+
+Each accepted call must pass, and one with another name or one changed value must fail. The cost is
+the CPU of a whole `coverage` run over that of one with no check, in the median of many short
+rounds. A round's ratio varies by about 0.1 either way.
 """
 
 import json

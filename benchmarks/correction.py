@@ -2,6 +2,9 @@
 
 Each seeded run makes a pool of answers, lets a simulated judge sort them into three sides, and
 marks them as `auditor review` draws them. Then the target, or the judge, may change.
+
+The interval covers if it holds the true rate after that change. A run that neither holds nor is
+breached is undecided.
 """
 
 import argparse

@@ -2,6 +2,8 @@
 
 A simulated target is asked 100 of 1,000 queries a run, under `max: 0.05`. It is 2% wrong for 9 to
 40 runs and then gets worse, and the product's paging code says when it pages.
+
+A history ends at its page. For the detector's own figure, a page with no change point is a miss.
 """
 
 import argparse

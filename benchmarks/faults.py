@@ -2,6 +2,17 @@
 
 Four deployments run side by side, each with a replayed audit and a live one. The seed fixes which
 faults come, and how long they last; what each process is doing at that moment is up to the machine.
+
+Senders post answers, feedback and traces to any replica until they get a 2xx, and repeat some as if
+the reply was lost. Live rates go bad until that is paged, and then good until it is resolved. These
+must hold:
+- No stored trial is lost or counted twice, and the target is never blamed.
+- Each live answer that got a 2xx is stored once, and the window's counts equal a recount.
+- Each regression opens one incident, whose page and resolution arrive in that order.
+- Every worker goes back to work, no takeover lasts over 30 s, and nothing logs an internal error.
+
+A trace that took longer to send than a daemon waits must still give its answer, but may lack its
+passages, session and slice. A disk is filled only where a small one may be mounted in memory.
 """
 
 import argparse

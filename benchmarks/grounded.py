@@ -6,6 +6,10 @@ The lines of grounded_sentences.txt, beside this file, are model-written and mod
 article or a SQuAD paragraph, a paraphrase, a change that makes it false, and an invented sentence.
 
 Only FAIL flags an answer: a skipped or unsure one counts as one that passed.
+
+Each set is halved by a hash, and the thresholds were chosen on one half. Accuracy is balanced, and
+its interval is a bootstrap's. Some rules came from reading both halves of MTRAG and of the
+model-written set.
 """
 
 import argparse

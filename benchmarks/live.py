@@ -3,6 +3,9 @@
 The daemon is `auditor serve` on SQLite, held to one core where the system allows that. It masks,
 judges, runs two cheap checks, and assesses four contracts every second, all of which its CPU
 includes. The control only parses the same bodies and inserts them.
+
+Four senders post batches of 100, and each figure is the median of rounds of 20,000 answers.
+benchmarks/traffic.py writes them.
 """
 
 import argparse

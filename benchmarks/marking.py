@@ -1,6 +1,9 @@
 """How long the review queue takes to save a mark and show the next answer, at two sizes.
 
 Each mark is a form and the page that it leads to, from `auditor serve` on SQLite, over loopback.
+
+The marks keep the contract undecided, which costs most. What grows is in turn the history, the live
+window and the hold-out.
 """
 
 import argparse

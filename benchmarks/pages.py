@@ -2,6 +2,8 @@
 
 Both histories have one hold-out, and a run of 100 trials every five minutes up to now. They are
 written through the store's own functions, and the pages are fetched from `auditor serve`.
+
+Each figure is the median of 40 requests, which go to the two daemons in turns.
 """
 
 import argparse

@@ -2,6 +2,9 @@
 
 A simulated target is asked 100 queries every 5 minutes. Unless a table says otherwise, each
 answer is bad independently of the others. Figures are means, with their standard errors.
+
+A regression follows a healthy month and begins with a run, so no delay is under 100 trials. The
+lower limit is a CUSUM that is told the new rate, and is calibrated to one false page in 30 days.
 """
 
 import argparse

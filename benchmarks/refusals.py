@@ -4,6 +4,9 @@ FOLDER holds mtrag_human_evaluations.json (from IBM/mt-rag-benchmark), EVOUNA_NQ
 (wangcunxiang/QA-Eval) and diver_qa.csv (saishridhar/DIVER-QA). The replies in wordy_replies.txt,
 beside this file, are model-written and model-labelled. Those after its blank line are held
 out: they were written once the rules were finished.
+
+The rules were developed on the first half of each set. The model that wrote them also wrote those
+replies, so a target with its own ways of refusing may fare better or worse.
 """
 
 import argparse

@@ -2,6 +2,10 @@
 
 Each figure is of a whole process, from the operating system. The CPU per extra query is the
 difference between a long run and a short one, which takes start-up out of both sides.
+
+Every answer is one new sentence, which is the worst case for storing each text once. One in ten
+declines, always in the same words, and one in 50 has a wrong figure, which `auto` settles without
+its model. Each ratio is of two runs in a row, so the median ratio is not the ratio of the medians.
 """
 
 import json

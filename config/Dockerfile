@@ -1,4 +1,8 @@
 # From the project's folder: docker build --file config/Dockerfile --tag auditor .
+#
+# Mount a folder with auditor.yaml at /etc/auditor, and a volume at /var/lib/auditor for the judge's
+# model. With SQLite, also set `database: /var/lib/auditor/auditor.db`. For a `python` or `command`
+# target that needs more packages, build on this image.
 
 FROM python:3.11-slim-bookworm AS build
 # Add `learn` for `auditor bits`.

@@ -2,6 +2,14 @@
 #   cp stack/example.env .env && chmod 600 .env    # Then fill it in.
 #   echo BOT_URL=https://bot.example/ask > stack/targets.env
 #   docker compose up --build --detach --wait
+#
+# Put your audits in stack/audits/, and say who is paged in alertmanager/alertmanager.yml. After an
+# edit to stack/targets.env, run `up` again: the daemons exit with 2 while a ${NAME} is missing.
+# Run other commands as in `docker compose exec daemon-1 auditor status`.
+#
+# On 127.0.0.1, the daemons are at 19687 and 19688 (any name, and PAGES_TOKEN or PAGES_WRITE_TOKEN),
+# Grafana at 3000 (admin, and GRAFANA_PASSWORD), Prometheus at 9090 and Alertmanager at 9093.
+# The history is in the volume `postgres`, which `docker compose down --volumes` deletes.
 
 name: auditor
 
@@ -57,7 +65,8 @@ services:
     healthcheck:
       <<: *check
       interval: 60s
-      # A worker has no port to ask. This says whether it can reach the database and the broker.
+      # A worker has no port to ask. This says whether it can reach the database and the broker,
+      # and not whether it is making progress.
       test:
         - CMD
         - python

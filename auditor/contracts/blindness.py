@@ -24,7 +24,7 @@ MUTE_MIN_QUERIES = 30
 _MUTE_SHARE = 0.9
 
 ABOUT_CACHES = (
-    "Give the target the header or body key that bypasses the cache (see docs/recipes.md), "
+    "Give the target the header or body key that bypasses the cache (see docs/targets.md), "
     "or set `accept_cached: true` to audit the cache's answers on purpose."
 )
 

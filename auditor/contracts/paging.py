@@ -1,4 +1,27 @@
-"""Decides when an incident opens and closes. docs/paging.md has the rules and their guarantee."""
+"""Decides when an incident opens and closes. docs/methods.md has the detector's guarantee.
+
+The detector looks for a regression while no incident is open, and for a recovery while one is. If
+its trip opens or closes one, the window is cut at the change point, so that older trials don't
+dilute the figures. An incident's opening or closing restarts it, as does an edit to the contract.
+
+An incident opens when:
+- the detector trips, and the trials since the change point, or the whole window, are breached; or
+- there is no budget, and the window is breached in the first pass or for `confirm_runs` runs.
+
+It closes when:
+- the detector trips, and the trials since the change point are within the contract; or
+- the window is within it for `confirm_runs` runs, and so are those runs' own trials.
+
+"Within" is less than holding: k/n meets the bound, once what may be hidden is added (see
+recovery.py). If a streak closes an incident on trials that don't hold, the next incident needs a
+streak twice as long to close, and up to eight times.
+
+Under `page_when: unproven` only streaks open and close, and the detector just cuts the window.
+Where a run's own trials can say nothing, a streak opens an incident even under a budget.
+
+While an incident is open, a second detector looks for a rate well past the window's, and the
+incident is then told again.
+"""
 
 import math
 from collections import Counter
@@ -217,7 +240,12 @@ class Step:
         return detector if waits else (), (watch, change)
 
     def _window_test(self, watch: Watch) -> _Result:
-        """Open on what the detector never reads: late feedback, marks and later turns."""
+        """Open on what the detector never reads: late feedback, marks and later turns.
+
+        With the share a of the budget, it opens at a likelihood ratio of 1/a, which a rate within
+        the threshold reaches with a chance of at most a. Until the detector has seen the fault too,
+        only the window can close that incident, since the newest answers always look fine.
+        """
         if (contract := self.contract).rate == FAILURES:  # An outage that is over is no blindness.
             return watch, None
         count = self.window(watch.cut)

@@ -1,4 +1,13 @@
-"""Tells a recovery from a fault that has gone out of sight, or was never there."""
+"""Tells a recovery from a fault that has gone out of sight, or was never there.
+
+A target that fails or declines where it was wrong would otherwise seem mended. So an incident
+remembers the shares of failures and declines at its opening, and a sample of the bad queries.
+
+- A rise in failures counts as bad, but only up to the share of those queries that has yet to be
+  seen right. Failures that were there before, or that strike other queries, don't keep it open.
+- Under a `max` on wrong answers, a clear rise in declines counts as wrong. If a contract on
+  declining holds all the same, the incident closes, but not as recovered.
+"""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

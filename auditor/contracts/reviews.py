@@ -1,4 +1,9 @@
-"""Weighs people's marks on randomly drawn answers into a corrected rate."""
+"""Weighs people's marks on randomly drawn answers into a corrected rate.
+
+After a change of judge, marks are sorted into the new judge's sides, and weighted by the chance
+with which they were drawn. Those from a time when the sides' shares were clearly different are left
+out, once later ones are enough by themselves.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence

@@ -1,4 +1,9 @@
-"""Decides when blind runs, in a row or now and then, add up to an incident, and when that ends."""
+"""Decides when blind runs, in a row or now and then, add up to an incident, and when that ends.
+
+One spell turns it on after `blind_after` runs, and as many clear ones turn it off. Shorter spells
+turn it on through the score, and it then stays on until a clear streak is too long to be one of
+their gaps. Outages that recur at random can still page twice, if the first passes for a single one.
+"""
 
 import math
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Tells a judge's usual share of unsure answers from a rise, behind which wrong ones may hide."""
+"""Tells a judge's usual share of unsure answers from a rise, behind which wrong ones may hide.
+
+A clear rise makes the audit blind only while the contract is undecided. That ends when the share
+falls, when marks decide the contract, or at a reset. Another type of judge learns its share afresh.
+"""
 
 from auditor.contracts.blindness import BlindCause, Blindness, where_of
 from auditor.contracts.contract import Contract

@@ -1,4 +1,9 @@
-"""Decides what one notifier is told when auditing stops or goes on. None of it is stored."""
+"""Decides what one notifier is told when auditing stops or goes on. None of it is stored.
+
+A daemon that starts after a gap, or had to wait for its database, sends the resolution once
+auditing goes on, in case the one before it had paged. So a resolution may come with no page before
+it. Nothing resolves a page whose key has changed with the config's path or the database.
+"""
 
 import json
 import socket

@@ -1,4 +1,12 @@
-"""Sends each notifier its notices until it accepts them: those in the outbox, and its alarm."""
+"""Sends each notifier its notices until it accepts them: those in the outbox, and its alarm.
+
+Notices go in order. A failure holds up all of that notifier's, and waits for `Retry-After` or a
+doubling backoff. A notice that the receiver rejects holds up only its own incident, and is tried
+again later, at a restart, or when the notifier's settings change.
+
+A notice is sent twice if the daemon dies between the receiver's answer and noting it, if that
+answer comes too late, or if replicas can read the database but not write to it.
+"""
 
 import asyncio
 import logging

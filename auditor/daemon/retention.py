@@ -1,4 +1,7 @@
-"""Sweeps each audit that has a `retention`, a batch at a time, with room for other writers."""
+"""Sweeps each audit that has a `retention`, a batch at a time, with room for other writers.
+
+Only a daemon sweeps, and replicas share the work. An audit that has left the config is not swept.
+"""
 
 import asyncio
 import logging

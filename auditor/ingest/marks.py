@@ -1,4 +1,8 @@
-"""Shares marks out among live answers, suspect ones more often, and weighs them back."""
+"""Shares marks out among live answers, suspect ones more often, and weighs them back.
+
+A mark on an answer that someone picked counts only in place of the service's own verdict, or once
+that answer is drawn.
+"""
 
 import math
 from collections import Counter, defaultdict

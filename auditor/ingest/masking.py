@@ -1,4 +1,9 @@
-"""Replaces e-mail addresses, card numbers and phone numbers in users' text."""
+"""Replaces e-mail addresses, card numbers and phone numbers in users' text.
+
+When in doubt about nine digits or more it masks, which takes some order numbers too. It misses
+spelled-out forms such as `ann [at] example.com`, digits that are spaced one by one, and short local
+numbers with no word such as "call" before them.
+"""
 
 import re
 from bisect import bisect_right

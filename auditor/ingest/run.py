@@ -1,4 +1,8 @@
-"""Shows the monitor a live audit's run, in which each detector has answers of its own."""
+"""Shows the monitor a live audit's run, in which each detector has answers of its own.
+
+A detector reads each session once, by its answer at the first run that sees it. It reads complaints
+after `live.feedback_delay`, and a costly check's sample once that is complete.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

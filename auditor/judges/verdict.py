@@ -1,4 +1,8 @@
-"""The order of verdicts, which every judge shares."""
+"""The order of verdicts, which every judge shares.
+
+An answer that the judge accepts for any reference is correct, even with a hedge. Only the others
+are read for a refusal, and `settle` has the rest of the order.
+"""
 
 import asyncio
 import re

@@ -1,4 +1,9 @@
-"""Tells an incident that people have corrected from one on which the target has recovered."""
+"""Tells an incident that people have corrected from one on which the target has recovered.
+
+It is corrected if the rate would still be past its bound without the marks and the edits to the
+hold-out that came since the page. A page that marks themselves raised is corrected if those are
+taken back or outweighed, and recovered if their answers have changed.
+"""
 
 from auditor.contracts.contract import Contract
 from auditor.contracts.paging import Move, Rule, Transition

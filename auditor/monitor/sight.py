@@ -3,6 +3,9 @@
 Scattered failures are watched trial by trial, as a contract would be. The other kinds of
 blindness strike whole runs, and are watched run by run. One incident covers them all, and is told
 again when a new kind sets in.
+
+An outage is one event and not many, so its failures feed no limit. Breaches open and close
+meanwhile, on whatever trials got through.
 """
 
 from functools import partial

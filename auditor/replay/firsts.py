@@ -1,4 +1,9 @@
-"""Reads the first asks of the queries that a hold-out has now."""
+"""Reads the first asks of the queries that a hold-out has now.
+
+A first ask is a query's first trial that got a reply. Another URL, model, command or function
+starts them afresh. Any other change of setup doesn't, as the cache stays warm, and the old setup's
+first asks no longer count. A request that timed out may have filled the cache unseen.
+"""
 
 from collections.abc import Iterable, Mapping
 

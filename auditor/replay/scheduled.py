@@ -1,4 +1,9 @@
-"""Makes one scheduled run: claims its slot, asks the next queries of the pass, and decides."""
+"""Makes one scheduled run: claims its slot, asks the next queries of the pass, and decides.
+
+Once a run's lease lapses, another daemon goes on with that run, and the first can write no more to
+it. If the next slot has come by then, the run is interrupted: its trials count, but it decides
+nothing.
+"""
 
 import math
 import random

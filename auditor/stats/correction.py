@@ -1,6 +1,6 @@
 """How many events there truly are among judged answers, given people's marks on a random sample.
 
-docs/reviews.md explains the method. A side is a group of answers to which the judge gave one
+docs/methods.md gives the steps. A side is a group of answers to which the judge gave one
 verdict: wrong, unsure, or any other, always in that order.
 """
 

@@ -1,4 +1,9 @@
-"""Says when a target's version changed. One target may serve a steady mix of several."""
+"""Says when a target's version changed. One target may serve a steady mix of several.
+
+A change is a move in a version's share that is far beyond chance, and large. So a release, a
+canary, each large stage of a roll-out and a rollback are changes, and a steady mix is none, however
+uneven.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -3,6 +3,10 @@
 A cursor passes each trial once, so a sweep costs the same however much is behind it. A trial that
 is its query's latest at that moment is noted in `latest` as spared, and is looked at again when
 the cursor reaches the trial that replaced it.
+
+It keeps each query's first and latest trial under each setup, change points, incidents' evidence,
+and the trials that are marked or drawn for review. Queries, totals, runs' summaries and the plots'
+history are never dropped, so the database still grows slowly.
 """
 
 from collections.abc import Mapping

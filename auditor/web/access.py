@@ -1,4 +1,9 @@
-"""Decides who may see the pages, who may act on them, and who may send live traffic."""
+"""Decides who may see the pages, who may act on them, and who may send live traffic.
+
+With no token, only a direct request on loopback gets in, and it may act. A proxy is known by what
+it adds, so one that rewrites `Host` and adds nothing passes for a local browser. Likewise, another
+application under the same host and port counts as the same site.
+"""
 
 import hmac
 from base64 import b64decode

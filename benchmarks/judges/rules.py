@@ -1,4 +1,8 @@
-"""How often the judges that need no model agree with people's verdicts on public answers."""
+"""How often the judges that need no model agree with people's verdicts on public answers.
+
+The rules were developed on the first half of EVOUNA's questions, and checked against the controls.
+No error in the other half or in NQ301 was read, but their totals were seen more than once.
+"""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -2,7 +2,9 @@
 #   KONG_URL      the route's address, such as http://127.0.0.1:8000/llm
 #   KONG_API_KEY  a consumer's key
 #
-# Replaying through a cache fills it: see "Caches" in docs/targets.md.
+# Replaying through a cache fills it: see "Caches" in docs/targets.md. Kong warns that with
+# `cache_control` on, most providers' own headers turn the cache off for everyone. So a second route
+# without the plugin is the safer way around it.
 #
 # This was checked against the AI Semantic Cache plugin's page and Kong/kong's key-auth/handler.lua.
 # It has not been tried on the real system.

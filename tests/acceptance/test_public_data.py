@@ -1,4 +1,4 @@
-"""Well-known public files are audited as they are, with the lines that docs/holdouts.md gives."""
+"""Well-known public files are audited as they are, with at most a few lines of settings."""
 
 import re
 

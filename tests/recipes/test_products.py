@@ -1,4 +1,4 @@
-"""RAG products and bots, each answering as its own source does: see docs/recipes.md."""
+"""RAG products and bots, each answering as its own source does: see config/recipes."""
 
 import pytest
 from aiohttp import web

@@ -1,4 +1,12 @@
-"""Checks claims against passages with the local entailment model."""
+"""Checks claims against passages with the local entailment model.
+
+A claim that repeats a passage's sentence passes. One with a changed figure fails, as does one with
+an address that no passage has. The model reads the others: entailment passes, a contradiction
+fails, and in between a claim fails if too many of its words are new.
+
+The targets of links are not checked, nor is the `Yes,` that opens a longer sentence, and a bare
+answer that is taken from the wrong sentence can pass. Only English has been measured.
+"""
 
 import asyncio
 import re

@@ -1,4 +1,8 @@
-"""Assembles the pieces of one trace into the answer that its user got."""
+"""Assembles the pieces of one trace into the answer that its user got.
+
+A model call within a guardrail or an evaluator never gives the answer. A call with no text is no
+answer, as it would pass for one that didn't decline. Nor is a trace that is only a call for a tool.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar

@@ -1,4 +1,8 @@
-"""The rules of `match` first, and a local entailment model for what they reject."""
+"""The rules of `match` first, and a local entailment model for what they reject.
+
+The model follows no orders, but any added sentence can tip a borderline answer. It never looks
+again at what the rules accept, and a mere mention that they accept is the commonest false accept.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator

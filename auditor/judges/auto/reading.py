@@ -1,4 +1,8 @@
-"""Gives the verdict against one reference, asking the model as little as will settle it."""
+"""Gives the verdict against one reference, asking the model as little as will settle it.
+
+Figures decide first. Of a long reference, the answer must give the opening or its main clause, and
+must not contradict the next few parts. An answer that neither says nor denies it is unsure.
+"""
 
 from collections.abc import Awaitable, Callable
 

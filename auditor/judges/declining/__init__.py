@@ -3,6 +3,14 @@
 A reply declines when one clause refuses and no other makes a claim. A clause that is about neither
 the sources, the conversation nor where to look is a claim, because a wrong answer taken for a
 refusal would go unseen.
+
+Hand-offs, statements of scope and where to look are known only in English. A reply can't mix
+languages, but for an English courtesy. An unfamiliar refusal counts as an answer, and these answers
+pass for refusals:
+- a guess that is worded as advice: `I don't know. Try asking in Bergen.`
+- a claim between two refusals: `The text doesn't say. It was 1912. I cannot answer.`
+- a claim between a refusal and advice, if it has no figure, no name and no word of the query;
+- a denial about a document: `The documents don't include an answer sheet.`
 """
 
 import re

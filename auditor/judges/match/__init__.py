@@ -1,4 +1,17 @@
-"""Looks for a reference among the answer's whole words and numbers, and then in other forms."""
+"""Looks for a reference among the answer's whole words and numbers, and then in other forms.
+
+The reference's own words count unless the mention is denied, withdrawn, a bound, in a refusal or a
+citation, or among rivals. The other forms are dates, units, names, acronyms, lists, spellings and
+rewordings, and words that only repeat the query give none of them.
+
+It sees mentions and not meanings, and rejects more right answers than it accepts wrong ones:
+- `Some say Oslo` gives `Oslo`, and `Western Sahara` gives `Sahara`.
+- It knows no facts, so `John Adams` gives `John Quincy Adams`.
+- It knows no synonyms and converts no units, so `3 years` misses `36 months`.
+- `Yes` and `No` must be said, so `It is not open on Mondays` misses `No`.
+- Half of a two-word phrase is too little, so `an invoice` misses `PDF invoice`.
+- Most of the other forms are English, so `dix-huit` misses `18`.
+"""
 
 import re
 from functools import lru_cache

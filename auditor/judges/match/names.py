@@ -1,4 +1,8 @@
-"""People's names, shortened or filled out, and acronyms. Capitals matter here."""
+"""People's names, shortened or filled out, and acronyms. Capitals matter here.
+
+A surname alone counts only if the query asks for a person, and the answer never gives it another
+first name.
+"""
 
 import re
 from collections.abc import Iterator

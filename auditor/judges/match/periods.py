@@ -1,4 +1,8 @@
-"""Answers that place an event more or less exactly than the reference does."""
+"""Answers that place an event more or less exactly than the reference does.
+
+A more exact time counts. A less exact one, such as `2018` for `May 18, 2018`, counts only if the
+query asks when and not for a date, and it is the first time that the answer names.
+"""
 
 import re
 from collections.abc import Sequence

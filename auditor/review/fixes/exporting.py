@@ -1,4 +1,9 @@
-"""Writes a hold-out's file anew with its fixes, and makes sure that it loads as they do."""
+"""Writes a hold-out's file anew with its fixes, and makes sure that it loads as they do.
+
+A workbook is saved anew, so the formulas that an audit reads become their results, and charts and
+pictures may be lost. An added row that is later deleted from the file comes back, unless its fix is
+undone.
+"""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

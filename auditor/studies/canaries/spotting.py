@@ -1,6 +1,8 @@
 """Finds canaries' secrets in text, however they are dressed.
 
 No rearranging of a reply makes 128 random bits appear by chance, so every reading is tried.
+
+A part of a secret is not found, nor is one in base64.
 """
 
 import html

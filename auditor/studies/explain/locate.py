@@ -2,6 +2,9 @@
 
 The paging detector's change point won't do: it is where the rate passed the threshold for good,
 which is later than where it left its earlier level.
+
+It sets older changes aside, fits a step or a ramp from each run, and takes the median start. A
+change of version dates the rise instead, if a rise in just its replies fits about as well.
 """
 
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,15 @@
-"""Finds where in an audit's history a change began."""
+"""Finds where in an audit's history a change began.
+
+An onset's `basis` says where "after" begins:
+- `incident`: where the rate left its earlier level, or else at the time in the page. For blindness,
+  it is the first blind run, or the rise in failures that led to it.
+- `first_run`: at the setup's first run, since the breach is as old as the setup.
+- `search`: at a step for the worse, for which there is strong evidence.
+- `last_run`: at the last run. After scheduled runs, `search` is tried first.
+- `setup`: at the setup's first run, if that is within the window.
+- `recovery`: after a closed outage, if the target came back worse.
+- `since`: where the user said.
+"""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime

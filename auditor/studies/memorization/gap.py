@@ -1,4 +1,8 @@
-"""What the gap in `correct_rate` between exposed and reserved queries says."""
+"""What the gap in `correct_rate` between exposed and reserved queries says.
+
+It assumes that rows are independent, and were edited without regard to how the target did. A
+finding speaks only for the imports that still had a reserve.
+"""
 
 from enum import StrEnum
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Simulates scheduled runs on numbered queries, with the real paging rule and no I/O."""
+"""Simulates scheduled runs on numbered queries, with the real paging rule and no I/O.
+
+Answers vary independently between asks, none is an error, and every reply has its cache flag. It
+leaves out blindness, `daily_cap` and `rate_limit`.
+"""
 
 from copy import copy
 from dataclasses import dataclass

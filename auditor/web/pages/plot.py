@@ -1,4 +1,8 @@
-"""Draws a rate in its credible band over time, as the places and paths of an SVG."""
+"""Draws a rate in its credible band over time, as the places and paths of an SVG.
+
+A range is cut into stretches, and each is drawn through its lowest and its highest run. So one
+run's spike always shows, while a gap that is shorter than a stretch may not.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise

@@ -1,4 +1,10 @@
-"""Spots a refusal that goes on in words that no pattern knows, and still offers no answer."""
+"""Spots a refusal that goes on in words that no pattern knows, and still offers no answer.
+
+The claims must hold no guess, no yes or no, and no figure that the query lacks. That is enough if
+every reference is a figure. Otherwise the refusal must not be softened, no claim may read as an
+answer, and the reply must either give up on a calculation or talk of something other than the
+query.
+"""
 
 import re
 from collections.abc import Sequence
