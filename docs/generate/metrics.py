@@ -48,8 +48,7 @@ _PROCESS = (
 )
 
 _ALERTS = """\
-Page through `paging.rules.yml` or through a notifier, and not both, or each incident pages twice.
-Keep `daemon.rules.yml` either way, since a daemon that is gone can't say so. The rules need
+Page through these rules [or a notifier](../alerts.md#prometheus-and-grafana), not both. They need
 Prometheus 2.42 or later and a job called `auditor`, as in
 [prometheus.yml](../../config/prometheus/prometheus.yml). After editing one, run
 `promtool test rules config/prometheus/*.test.yml`."""
