@@ -55,7 +55,7 @@ class Section:
 
 
 class Articles(NamedTuple):
-    count: int
+    files: int
     sections: list[Section]
     notes: list[str]
 

@@ -9,7 +9,12 @@ from functools import cached_property
 from auditor.onboarding.drafting import prompts
 from auditor.onboarding.drafting.articles import Section, digest
 from auditor.onboarding.drafting.cost import Cost
-from auditor.onboarding.drafting.search import NEAREST_SECTIONS, QUESTIONS_A_CALL, pages_of
+from auditor.onboarding.drafting.search import (
+    CONTROLS,
+    NEAREST_SECTIONS,
+    QUESTIONS_A_CALL,
+    pages_of,
+)
 from auditor.onboarding.drafting.topics import TITLES_A_CALL, Topics, own_topics
 
 MOST_SEARCHES = 3
@@ -75,13 +80,14 @@ class Plan:
         cost = Cost().plus(*(Cost.usual(prompts.answerable(each, [])) for each in asks))
         if more := self.unanswerable(rows):
             searched = math.ceil(more * SPARE_UNANSWERABLE)
-            one = Cost.usual(prompts.unanswerable(asks[0], [])).plus(
-                Cost.usual(prompts.search([_A_QUESTION], asks[:NEAREST_SECTIONS]))
-            )
+            nearest = Cost.usual(prompts.search([_A_QUESTION], asks[:NEAREST_SECTIONS]))
+            one = Cost.usual(prompts.unanswerable(asks[0], [])).plus(nearest)
             batch = [_A_QUESTION] * min(searched, QUESTIONS_A_CALL)
             pages = (Cost.usual(prompts.search(batch, each)) for each in pages_of(self.sections))
             search = Cost().plus(*pages).times(math.ceil(searched / QUESTIONS_A_CALL))
-            cost = cost.plus(one.times(searched * _USUAL_CALLS_A_ROW), search)
+            cost = cost.plus(
+                one.times(searched * _USUAL_CALLS_A_ROW), nearest.times(CONTROLS), search
+            )
         if self.topics is None:
             sorting = Cost.usual(prompts.sort([_A_QUESTION] * TITLES_A_CALL, []))
             cost = cost.plus(sorting.times(1 + math.ceil(rows / TITLES_A_CALL)))

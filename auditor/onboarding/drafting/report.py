@@ -15,7 +15,7 @@ from auditor.onboarding.drafting.run import Drafting
 
 def estimate_text(articles: Articles, rows: int, cost: Cost, price: Price | None) -> str:
     return (
-        f"Read {_many(articles.count, 'article')}, in {_many(len(articles.sections), 'section')}.\n"
+        f"Read {_many(articles.files, 'article')}, in {_many(len(articles.sections), 'section')}.\n"
         f"Estimate for {_many(rows, 'row')}: about {cost_text(cost, price)}. Dropped rows and a "
         "model's reasoning add to that."
     )
@@ -23,7 +23,7 @@ def estimate_text(articles: Articles, rows: int, cost: Cost, price: Price | None
 
 def estimate_data(articles: Articles, rows: int, cost: Cost, price: Price | None) -> dict[str, Any]:
     return {
-        "articles": articles.count,
+        "articles": articles.files,
         "sections": len(articles.sections),
         "estimate": {"rows": rows, **_cost_data(cost, price)},
     }
@@ -100,7 +100,12 @@ def notes_on(drafting: Drafting, out: Path) -> list[str]:
             f"these articles and this model gave {_many(made, 'answerable row')}, of "
             f"{plan.answerable:,} wanted. More articles or a stronger model would give more."
         )
-    if (found := len(drafting.unanswerable)) < (wanted := plan.unanswerable(made)):
+    if not drafting.can_check:
+        notes.append(
+            "no row is marked unanswerable, as this model missed answers that it was shown. "
+            "A stronger one can check such rows."
+        )
+    elif (found := len(drafting.unanswerable)) < (wanted := plan.unanswerable(made)):
         notes.append(f"{_many(found, 'unanswerable row')} passed the checks, of {wanted:,} wanted.")
     if any(is_listed(row.reference, out) for row in drafting.rows):
         notes.append(

@@ -23,7 +23,7 @@ class Drop(StrEnum):
     CHANGED_FIGURE = "had a figure or a unit that the passage doesn't give"
     UNSUPPORTED = "had a reference that the passage doesn't support"
     LONG_REFERENCE = "had a reference that is too long to be minimal"
-    COPIES_HEADING = "copied a heading"
+    COPIED = "copied a heading, or the example that the model is shown"
     NEEDS_ARTICLE = "made no sense without the article"
     GIVES_ANSWER = "gave away the answer"
     FORMULA = "had a question that a spreadsheet could run as a formula"

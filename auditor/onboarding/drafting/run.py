@@ -48,6 +48,8 @@ class Drafting:
         self.answerable: list[Drafted] = []
         self.unanswerable: list[Drafted] = []
         self.topics: Topics = {}
+        self.can_check = True
+        """Whether the model finds answers that are there, so that finding none means something."""
         self.step = ""
         self.done = self.wanted = 0
         """Rows, of the step's."""
@@ -72,7 +74,10 @@ class Drafting:
             self.topics = plan.topics or await model_topics(sections, self.writer)
 
     async def _add_unanswerable(self, distinct: DistinctRows, wanted: int) -> None:
-        search = Search(self.plan.sections, self.writer)
+        self.step, search = "Trying the model as a checker", Search(self.plan.sections, self.writer)
+        self.can_check = await search.finds_answers(self.answerable)
+        if not self.can_check:
+            return
 
         async def unanswered(section: Section, reply: Fields) -> Drafted | Drop:
             row = Drafted(section, _line(reply["question"]))

@@ -6,6 +6,7 @@ from functools import lru_cache
 from auditor.holdout.promoted import escaped
 from auditor.judges.auto.passage import terms
 from auditor.judges.normalise import fold, word_set, words
+from auditor.onboarding.drafting.prompts import EXAMPLES, VAGUE
 from auditor.onboarding.drafting.rows import Drafted, Drop
 
 _MOST_REFERENCE_WORDS, _MOST_REFERENCE_CHARS, _MOST_QUESTION_CHARS = 25, 160, 500
@@ -23,8 +24,6 @@ _POINTS_AT_SOURCE = re.compile(
     """,
     re.X,
 )
-# What is left of `How much does it cost?` and its like, which could be about anything.
-_VAGUE = terms("much many long often cost take work mean get use need happen next first step price")
 _TELLING = word_set("what which who when where why how not no without before after from")
 YES_OR_NO = re.compile(
     r"(?:(?P<yes>yes|ja|si|oui|sim|はい|是的)|no|nein|non|nee|nao|いいえ|不是)(?=[.,!:;、]|$)"
@@ -46,11 +45,11 @@ def wording_fault(row: Drafted) -> Drop | None:
     question, folded = row.question, fold(row.question)
     if escaped(question) != question:
         return Drop.FORMULA
-    is_vague = terms(question) <= _VAGUE or len(question) > _MOST_QUESTION_CHARS
+    is_vague = terms(question) <= VAGUE or len(question) > _MOST_QUESTION_CHARS
     if is_vague or _POINTS_AT_SOURCE.search(folded):
         return Drop.NEEDS_ARTICLE
-    if any(gist(question) == gist(heading) for heading in row.section.headings):
-        return Drop.COPIES_HEADING
+    if any(gist(question) == gist(heading) for heading in (*row.section.headings, *EXAMPLES)):
+        return Drop.COPIED
     if (reference := row.reference) is None:
         return None
     if len(reference.split()) > _MOST_REFERENCE_WORDS or len(reference) > _MOST_REFERENCE_CHARS:

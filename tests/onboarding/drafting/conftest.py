@@ -57,7 +57,8 @@ class Drafter:
         shown = self.shown(seen)
         if "questions" in shown:
             asked = (line.split(". ", 1) for line in shown["questions"].splitlines())
-            quotes = ((int(n), self.answered_by.get(question, "\0")) for n, question in asked)
+            known = {question: quote for quote, (question, _) in self.facts.items()}
+            quotes = ((int(n), (known | self.answered_by).get(q, "\0")) for n, q in asked)
             found = [{"quote": q, "number": n} for n, q in quotes if q in shown["articles"]]
             return json.dumps({"answered": found})
         if "topics" in shown:

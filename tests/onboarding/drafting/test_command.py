@@ -128,11 +128,41 @@ def test_a_question_that_any_article_answers_is_not_marked_unanswerable(drafter)
 
 def test_a_question_that_could_not_be_checked_is_not_marked_unanswerable(drafter):
     drafter.write("odd.md", "Zzz.")
-    drafter.server.reply = lambda seen: (
-        openai("Hm.") if "Zzz" in drafter.shown(seen).get("articles", "") else drafter.reply(seen)
-    )
+
+    def reply(seen):
+        shown = drafter.shown(seen)
+        fails = "Zzz" in shown.get("articles", "") and "2. " in shown["questions"]
+        return openai("Hm.") if fails else drafter.reply(seen)
+
+    drafter.server.reply = reply
     data = drafter.data("--unanswerable", "50%")
     assert (data["unanswerable"], data["dropped"]) == (0, {"unchecked": 4})
+
+
+def test_a_model_that_never_finds_an_answer_marks_nothing_unanswerable(drafter):
+    drafter.answered_by = {question: "\0" for question, _ in drafter.facts.values()}
+    data = drafter.data()
+    assert (data["rows"], data["unanswerable"]) == (4, 0)
+    assert "this model missed answers that it was shown" in data["notes"][-1]
+
+
+@pytest.mark.parametrize(
+    ("claim", "kept"),
+    [
+        ({"quote": "Our partner is Speedy Vans.", "number": 1}, 1),
+        ({"quote": "refund takes 5 weeks", "number": 1}, 0),
+        ({"quote": "", "number": "1"}, 0),
+        ("the first one", 0),
+    ],
+)
+def test_a_claim_of_an_answer_counts_unless_its_quote_is_invented(drafter, claim, kept):
+    drafter.unknown = {"Refunds take 5 weeks.": "Who approves a refund?"}
+    drafter.server.reply = lambda seen: (
+        openai(json.dumps({"answered": [claim]}))
+        if "approves" in drafter.shown(seen).get("questions", "")
+        else drafter.reply(seen)
+    )
+    assert drafter.data()["unanswerable"] == kept
 
 
 def test_the_model_sorts_a_flat_folder_of_many_articles_into_topics(drafter):
@@ -194,3 +224,11 @@ def test_a_key_that_the_endpoint_repeats_is_neither_shown_nor_written(drafter):
     assert "HTTP 400 | [secret]" in result.stderr
     written = drafter.out.read_text() + drafter.out.with_name(".auditor-draft.jsonl").read_text()
     assert KEY not in result.output + written
+
+
+def test_a_heading_that_asks_is_shown_only_if_it_adds_to_the_text(drafter):
+    spare, needed = "How much do locks cost?", "Can I return sale items?"
+    drafter.write("faq.md", f"## {spare}\nLocks are 9 euros.\n## {needed}\nReturn items in a week.")
+    drafter.data("--unanswerable", "0")
+    shown = str([seen.body for seen in drafter.server.seen])
+    assert (spare in shown, needed in shown) == (False, True)

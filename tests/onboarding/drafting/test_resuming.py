@@ -89,7 +89,7 @@ def test_only_a_changed_article_is_read_again(drafter):
     assert "Which courier brings my order?" not in rows
     assert "Is the packaging recycled?" in rows
     shown = [*map(drafter.shown, drafter.server.seen)]
-    assert [each["articles"] for each in shown if "questions" in each] == [
+    assert [each["articles"] for each in shown if "2. " in each.get("questions", "")] == [
         "# returns\nPayouts take 2 weeks.\nDHL transports everything."
     ]
     assert all(
