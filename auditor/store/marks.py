@@ -23,14 +23,10 @@ class Given(NamedTuple):
 
 def save_marks(transaction: Transaction, audit_id: int, marks: Mapping[str, Given]) -> None:
     """Mark the answers that were drawn under these keys. A mark that is there already stays."""
-    for key, given in marks.items():
-        for table in _TABLES:
-            new = (
-                table.update()
-                .filter_by(key=key)
-                .where(table.c.marked.is_distinct_from(given.marked))
-            )
-            transaction.execute(new.values(given._asdict()))
+    rows = [{"drawn": key, "new": each.marked, **each._asdict()} for key, each in marks.items()]
+    for table in _TABLES if rows else ():
+        drawn = table.update().filter_by(key=sa.bindparam("drawn"))
+        transaction.execute(drawn.where(table.c.marked.is_distinct_from(sa.bindparam("new"))), rows)
     update_audit(transaction, audit_id)
 
 

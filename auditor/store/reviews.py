@@ -23,6 +23,9 @@ _MARKS = (
     .where(setups.c.audit_id == sa.bindparam("audit"), reviews.c.marked.is_not(None))
     .order_by(reviews.c.marked_at, reviews.c.drawn_at, reviews.c.key)
 )
+_SETUP_OF_RUN = sa.select(runs.c.setup_id).filter_by(
+    id=sa.bindparam("run"), audit_id=sa.bindparam("audit")
+)
 
 
 class DrawnVerdict(NamedTuple):
@@ -89,8 +92,8 @@ def drawn_verdicts(
 
 def setup_at(transaction: Transaction, audit_id: int, place: Place) -> Setup | None:
     """Return the setup of a trial's run, if that is one of this audit's."""
-    found = sa.select(runs.c.setup_id).filter_by(id=place.run, audit_id=audit_id)
-    return Setup(audit_id, setup_id) if (setup_id := transaction.scalar(found)) else None
+    setup_id = transaction.scalar(_SETUP_OF_RUN, {"run": place.run, "audit": audit_id})
+    return Setup(audit_id, setup_id) if setup_id else None
 
 
 def read_given(
