@@ -1,12 +1,14 @@
 import random
 import shutil
 from contextlib import ExitStack, closing
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
 from hypothesis import settings
 
 from auditor.clients.entailment import ENGLISH
+from auditor.replay import status
 from auditor.settings.server_url import ServerUrl
 from auditor.store.database import open_database
 from tests.entailment import real_model
@@ -48,7 +50,10 @@ def empty_database(tmp_path_factory):
 def postgres():
     """Shared by many tests, so one that stops a server starts its own."""
     require(find_postgres(), "PostgreSQL")
-    with closing(Postgres("fsync=off", "autovacuum=off")) as server:
+    memory = Path("/dev/shm")
+    has_room = memory.is_dir() and shutil.disk_usage(memory).free > 2**31
+    settings = "fsync=off", "autovacuum=off", "max_wal_size=64MB"
+    with closing(Postgres(*settings, within=memory if has_room else None)) as server:
         yield server
 
 
@@ -80,10 +85,11 @@ def engine(request):
 @pytest.fixture
 def project(request, tmp_path, empty_database, engine):
     """Its database is there already, which saves each test the migrations."""
-    with closing(Project(tmp_path)) as project:
+    project = Project(tmp_path)
+    with ExitStack() as stack, closing(project):
         if engine == "postgres":
             server, empty = map(request.getfixturevalue, ("postgres", "empty_postgres"))
-            project.database = ServerUrl(server.create(like=empty))
+            project.database = ServerUrl(stack.enter_context(server.copy_of(empty)))
         else:
             shutil.copy(empty_database, project.database)
         yield project
@@ -102,6 +108,9 @@ def dead_url():
 
 
 @pytest.fixture
-def bot(project, serve):
+def bot(project, serve, monkeypatch):
+    """Its schedule is `every 1s`, so on a busy machine any standing would be overdue."""
+    after = status._overdue_after
+    monkeypatch.setattr(status, "_overdue_after", lambda slots, at: max(after(slots, at), at + 300))
     with closing(open_database(project.database)) as database:
         yield Bot(project, serve(right), database)

@@ -97,6 +97,12 @@ class Postgres(_Server):
         self.execute(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
         return self.url(name)
 
+    @contextmanager
+    def copy_of(self, url):
+        """Drops the copy after use, as files that have reached a disk are slow to delete."""
+        yield (copy := self.create(like=url))
+        self.execute(f"DROP DATABASE IF EXISTS {copy.rpartition('/')[2]} WITH (FORCE)")
+
     def _command(self):
         place = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         return [find_postgres() / "postgres", *place, *self._settings]

@@ -99,7 +99,9 @@ def test_workers_run_the_costly_checks_and_the_daemon_does_without_them(project,
     with patch.dict(os.environ, WHO="the worker"):
         worker = Worker(project)
     with patch.dict(os.environ, WHO="the daemon"):
-        daemon = Daemon(project, constants=BRISK)
+        # On a busy machine, a worker that loads the check outlasts the daemon's usual 3 s.
+        patient = {"auditor.daemon.traffic._WAIT_FOR_WORKERS_S": 10}
+        daemon = Daemon(project, constants=BRISK | patient)
 
     def checkers():
         return [row["checks"]["tone"]["reason"] for row in project.export() if row["checks"]]

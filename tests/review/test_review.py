@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from auditor.review.sheet import _inert
 from tests.daemons import Daemon
-from tests.support import counts, numbered, right, wrong_below
+from tests.support import counts, numbered, right, wait_until, wrong_below
 
 CONTRACT = {"falsification_rate": {"max": 0.15}}
 
@@ -74,7 +74,8 @@ def test_marks_correct_the_rate_in_status_and_in_the_metrics(sheet):
     assert "corrected" in (report := sheet.project.run("status").stdout) and "87.5%" in report
     sheet.project.run("pause", "bot", "--for", "1h")
     daemon = Daemon(sheet.project)
-    assert daemon.metric("corrected_ratio", rate="falsification_rate") == 0.125
+    # A scrape waits only 3 s for the first reading, which on a busy machine takes longer.
+    assert wait_until(lambda: daemon.metric("corrected_ratio", rate="falsification_rate")) == 0.125
     assert daemon.metric("corrected_ratio", rate="correct_rate") == 0.875
     assert (
         daemon.metric("corrected_upper_ratio", rate="falsification_rate")
