@@ -5,6 +5,9 @@ FLOORS := $(VENV)/floors
 MODEL := $(VENV)/model
 CLIENTS := $(VENV)/clients/genai/.installed $(VENV)/clients/openinference/.installed
 QUIETLY := --quiet --disable-pip-version-check
+# Once, or each of pytest's workers would.
+COMPILE := $(BIN)/python -m compileall -q auditor benchmarks migrations
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 4 --dist worksteal
 
 # They use every dependency, and take about a minute.
 QUICK_TESTS := tests/settings tests/holdout tests/notifiers tests/onboarding tests/studies/bits \
@@ -18,7 +21,7 @@ QUICK_TESTS := tests/settings tests/holdout tests/notifiers tests/onboarding tes
 SUBJECT = $(if $(CONFIG),--config "$(CONFIG)",$(if $(AUDITOR_CONFIG)$(wildcard auditor.yaml),,--demo))
 
 .DEFAULT_GOAL := help
-.PHONY: help coverage demo docs test test-floors test-model test-tools lint bench
+.PHONY: help coverage demo docs test test-slow test-floors test-model test-tools lint bench
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
@@ -32,9 +35,13 @@ demo: $(VENV)/.installed ## Run the daemon on the demo, to watch a page fire and
 docs: $(VENV)/.installed-dev ## Renew docs/reference/ and the config's schema from the code
 	@$(BIN)/python -m docs.generate $(ARGS)
 
-test: $(VENV)/.installed-dev $(CLIENTS) ## Run the tests
-	@$(BIN)/python -m compileall -q auditor benchmarks migrations  # Or each worker would.
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
+test: $(VENV)/.installed-dev $(CLIENTS) ## Run the tests, but for the few slow ones
+	@$(COMPILE)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: $(VENV)/.installed-dev $(CLIENTS) ## Run the slow tests: long stories, faults and simulations
+	@$(COMPILE)
+	$(PYTEST) -m slow $(ARGS)
 
 test-floors: $(FLOORS)/.installed ## Run the quick tests with each dependency at its lowest version
 	PYTHONDONTWRITEBYTECODE= $(FLOORS)/bin/pytest --numprocesses 2 --dist worksteal $(QUICK_TESTS) $(ARGS)

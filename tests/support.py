@@ -26,8 +26,17 @@ ROOT = Path(__file__).parents[1]
 
 
 on_both_databases = pytest.mark.parametrize("engine", ["sqlite", "postgres"], indirect=True)
+slow_on_postgres = pytest.mark.parametrize(
+    "engine", ["sqlite", pytest.param("postgres", marks=pytest.mark.slow)], indirect=True
+)
 needs_model = pytest.mark.usefixtures("english_model")
 on_sqlite = pytest.mark.parametrize("engine", ["sqlite"], indirect=True)
+
+
+def seeds(many, *, quick):
+    """Runs a test with each `seed`. Those after the first `quick` are left to `make test-slow`."""
+    slow = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, many)]
+    return pytest.mark.parametrize("seed", [*range(quick), *slow])
 
 
 def require(found, name):

@@ -66,6 +66,7 @@ def marks(project):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("engine", "is_proxied"),
     [("sqlite", False), ("postgres", False), ("sqlite", True)],
@@ -160,6 +161,7 @@ def daemon(project, serve):
     return daemon
 
 
+@pytest.mark.slow
 @on_sqlite
 @pytest.mark.parametrize("has_script", [True, False])
 def test_a_double_click_back_and_a_reload_mark_once(project, daemon, tabs, has_script):
@@ -232,6 +234,7 @@ def test_a_form_on_another_local_site_does_nothing(project, daemon, tabs, serve)
     assert daemon.standing()["paused_until"] is None
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_live_answer_comes_with_its_session_and_fits_a_phone(project, tabs):
     configure(

@@ -5,6 +5,8 @@ import html
 import json
 from collections import defaultdict
 
+import pytest
+
 from tests.checking import EVIDENCE, lookup
 from tests.daemons import Daemon, fetch
 from tests.support import needs_model, public_data, wait_until
@@ -45,6 +47,7 @@ class Agent:
         return {"answer": answer, "sources": [{"text": each} for each in sources], "calls": calls}
 
 
+@pytest.mark.slow
 @needs_model
 def test_a_regression_in_the_passages_an_argument_or_the_latency_alone_pages(project, serve):
     agent, hook = Agent(talks := conversations()), serve(lambda _: {})

@@ -148,6 +148,7 @@ def test_trials_are_stored_as_they_come(project, stuck):
     assert counts(project.standing("status")) == (0, 40)
 
 
+@pytest.mark.slow
 @on_sqlite
 @needs_model
 def test_the_demo_holds_and_gives_the_same_rates_twice(project):

@@ -83,6 +83,7 @@ def test_a_regression_pages_once_outlives_a_crash_and_an_outage_and_closes(
     assert daemon.metric("contract_paging", **WRONG) == 0
 
 
+@pytest.mark.slow
 def test_after_a_kill_in_mid_run_the_pass_goes_on_from_the_stored_trials(
     project, target, configure
 ):
@@ -104,6 +105,7 @@ def test_after_a_kill_in_mid_run_the_pass_goes_on_from_the_stored_trials(
     assert query(project, "SELECT value FROM totals WHERE name = 'correct'") == [(len(trials),)]
 
 
+@pytest.mark.slow
 def test_two_daemons_make_one_run_a_slot_and_one_page(project, target, receiver, configure):
     configure(200)
     daemons = [Daemon(project), Daemon(project)]
@@ -129,6 +131,7 @@ def test_a_restart_neither_doubles_a_slot_nor_waits_a_period(project, target, co
     assert len(target.seen) == 10
 
 
+@pytest.mark.slow
 def test_a_locked_database_loses_nothing_and_blames_nobody(project, target, configure):
     async def slow(seen):
         await asyncio.sleep(0.05)
@@ -183,6 +186,7 @@ def test_a_database_that_goes_away_is_waited_for_and_its_page_stays_shown(
     assert Counter(trial["verdict"] for trial in project.export()) == {"wrong": len(target.seen)}
 
 
+@pytest.mark.slow
 def test_a_low_limit_on_open_files_is_not_blamed_on_the_target(project, target, configure):
     async def once_all_are_in_flight(seen):
         while len(target.seen) < 200:
@@ -342,6 +346,7 @@ def test_scrapes_the_api_and_status_agree_and_show_no_text_or_secret(
     assert not [word for word in ("question", "s3cr3t", "fact ") if word in shown]
 
 
+@pytest.mark.slow
 @needs_model
 def test_the_demo_pages_when_degraded_and_resolves_when_mended(project):
     daemon = Daemon(project, "--demo", constants={"auditor.demo.sending.SESSIONS_PER_S": 120})

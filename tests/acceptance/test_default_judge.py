@@ -9,6 +9,7 @@ import pytest
 from tests.support import needs_model, numbered, public_data, right
 
 
+@pytest.mark.slow
 @needs_model
 def test_a_config_from_init_tells_right_replies_from_wrong_ones(project, serve):
     holdout = public_data("../support_answers.csv")
@@ -29,6 +30,7 @@ def test_a_config_from_init_tells_right_replies_from_wrong_ones(project, serve):
     assert (compared.exit_code, json.loads(compared.stdout)["state"]) == (3, "worse")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["check"], ["coverage"], ["serve", "--listen", "127.0.0.1:0"]])
 def test_with_no_model_and_no_network_it_stops_at_the_start(project, serve, dead_url, command):
     project.configure({"url": (server := serve(right)).url}, numbered(3), judge=None)

@@ -76,6 +76,7 @@ def test_openinference_needs_only_its_exporter_to_be_set(project, daemon, run):
     assert_answers_appear(project, daemon)
 
 
+@pytest.mark.slow
 def test_the_official_client_sends_no_text_until_it_has_the_setting_that_status_names(
     project, daemon, run
 ):
@@ -87,6 +88,7 @@ def test_the_official_client_sends_no_text_until_it_has_the_setting_that_status_
     assert_answers_appear(project, daemon)
 
 
+@pytest.mark.slow
 def test_text_in_log_events_is_joined_and_an_evaluation_event_is_a_complaint(project, daemon, run):
     run("genai", "shop_with_thumbs.py", **{CAPTURE: "EVENT_ONLY"})
     assert_answers_appear(project, daemon)

@@ -21,6 +21,7 @@ def said(project, *arguments):
     return " ".join(result.stdout.split())
 
 
+@pytest.mark.slow
 def test_the_delays_agree_with_the_benchmark(project):
     flags = "--max 5% --expect 0.02 --queries 5000 --sample 100 --every 5m --false-page-every 30d"
     (contract,) = planned(project, *flags.split())
@@ -34,6 +35,7 @@ def test_the_delays_agree_with_the_benchmark(project):
         assert each["median"]["runs"] <= each["p90"]["runs"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("terms", "runs"), [({}, 5), ({"page_when": "unproven", "confirm_runs": 3}, 3)]
 )

@@ -136,6 +136,7 @@ def test_the_rules_page_through_an_outage_and_the_dashboard_has_data(
     assert (trigger["routing_key"], trigger["dedup_key"]) == (SECRET, resolve["dedup_key"])
 
 
+@pytest.mark.slow
 @pytest.mark.waits
 def test_a_check_and_a_must_pass_row_page_and_show_on_the_dashboard(
     project, serve, receiver, alertmanager
@@ -182,6 +183,7 @@ def test_a_check_and_a_must_pass_row_page_and_show_on_the_dashboard(
     wait_until(lambda: paged("resolved") == {rate, "must_pass"}, 60)
 
 
+@pytest.mark.slow
 @pytest.mark.waits
 def test_complaints_page_and_live_traffic_shows_on_the_dashboard(project, receiver, alertmanager):
     traffic.configure(project, schedule="every 1s", contracts={"complaint_rate": {"max": 0.02}})
@@ -293,6 +295,7 @@ def test_promtool_accepts_the_config_which_scrapes_the_default_address():
     assert job["static_configs"] == [{"targets": [str(DEFAULT_ADDRESS)]}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["paging", "daemon"])
 def test_the_rules_pass_their_unit_tests(name):
     check("promtool", "test", "rules", CONFIG / f"prometheus/{name}.test.yml")

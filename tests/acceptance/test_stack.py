@@ -77,6 +77,7 @@ def test_prometheus_scrapes_each_daemon_and_loads_every_rule():
     assert set(config["rule_files"]) == {each.name for each in path.parent.glob("*.rules.yml")}
 
 
+@pytest.mark.slow
 @pytest.mark.waits
 @pytest.mark.parametrize("engine", ["postgres"], indirect=True)
 @needs_model

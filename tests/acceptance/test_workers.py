@@ -74,6 +74,7 @@ def test_workers_share_a_run_and_give_the_standing_of_one_process(project, serve
     assert shared == single
 
 
+@pytest.mark.slow
 def test_a_worker_runs_the_checks_and_asks_a_must_pass_row_again(project, serve, redis):
     server, checks = serve(wrong_below(1)), {"w": {"type": "text", "not_contains": "fact 7"}}
     configure(project, server, 40, redis.url, checks=checks)
@@ -85,6 +86,7 @@ def test_a_worker_runs_the_checks_and_asks_a_must_pass_row_again(project, serve,
     assert counts(standing, "w_failure_rate") == (1, 39)
 
 
+@pytest.mark.slow
 def test_with_no_worker_the_daemon_asks_and_the_messages_hold_only_ids(project, serve, redis):
     configure(project, serve(right), 40, redis.url)
     (run,) = one_run(project).events("run_ended")
@@ -96,6 +98,7 @@ def test_with_no_worker_the_daemon_asks_and_the_messages_hold_only_ids(project, 
         assert (ids[0], type(ids[1]), len(ids), named) == (run["run"], int, 2, {})
 
 
+@pytest.mark.slow
 def test_the_rate_limit_and_the_cap_hold_across_workers(project, serve, redis):
     times = []
     server = serve(lambda seen: times.append(time.monotonic()) or right(seen))
@@ -107,6 +110,7 @@ def test_the_rate_limit_and_the_cap_hold_across_workers(project, serve, redis):
     assert standing["state"] == "blind" and "daily cap" in standing["reason"]
 
 
+@pytest.mark.slow
 def test_a_failing_target_stops_the_run_early(project, serve, redis):
     configure(project, server := serve(slowly(down)), 1000, redis.url)
     (worker,) = start_workers(project, "one")
@@ -118,6 +122,7 @@ def test_a_failing_target_stops_the_run_early(project, serve, redis):
     assert standing["last_run"]["trials"] == len(project.export()) and len(server.seen) < 500
 
 
+@pytest.mark.slow
 def test_a_page_names_the_worker_that_has_a_stale_secret(project, serve, redis):
     async def reply(seen):
         while askers(server) < {"sound", "stale"}:
@@ -133,6 +138,7 @@ def test_a_page_names_the_worker_that_has_a_stale_secret(project, serve, redis):
     assert f"(pid {sound.process.pid})" not in page["message"]
 
 
+@pytest.mark.slow
 def test_workers_with_another_hold_out_or_other_limits_leave_the_run(project, serve, redis):
     configure(project, server := serve(right), 20, redis.url)
     notify = [{"type": "webhook", "url": "${A_SECRET_THAT_ONLY_DAEMONS_HAVE}"}]

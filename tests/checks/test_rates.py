@@ -193,6 +193,7 @@ def test_a_check_that_was_relaxed_closes_its_page_as_no_recovery(bot):
     assert closed.reason.startswith("No recovery was measured: the check was changed")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("check", "reply", "said"),
     [
@@ -213,6 +214,7 @@ def test_a_check_that_stops_measuring_pages_as_blind(bot, check, reply, said):
     assert ends(bot.run(4, lambda _: {"answer": "a", "used": 1})) == [("blind", "resolved")]
 
 
+@pytest.mark.slow
 def test_marks_correct_a_checks_rate_and_not_the_judges(project, serve):
     server = serve(gifts(60))
     configure(project, server, numbered(400), **AUDIT)

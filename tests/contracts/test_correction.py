@@ -11,6 +11,7 @@ from benchmarks.correction import DOUBTING, EVASIVE, HARSH, WEAK, Case, simulate
 QUICK = {"runs": 60, "size": 500, "marks": 150}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case",
     [
@@ -40,6 +41,7 @@ def test_a_weak_judge_seldom_holds_on_answers_that_have_changed():
     assert simulate(Case("weak", WEAK, 0.03, 0.15), **QUICK).holding <= 0.05
 
 
+@pytest.mark.slow
 def test_stopping_at_the_first_decision_seldom_holds_past_the_threshold():
     case = Case("stops", HARSH, 0.11, 0.11, looks_every=25)
     assert simulate(case, runs=40, size=500, marks=75).holding <= 0.05

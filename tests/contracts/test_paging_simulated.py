@@ -27,6 +27,7 @@ from benchmarks.paging import (
 from benchmarks.paging_rules import RUNS_PER_MONTH, SAMPLE, Product
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", [varying, fixed])
 def test_a_target_at_its_threshold_stays_within_the_budget(target):
     # A short period, so that a few seconds hold many of them.
@@ -43,6 +44,7 @@ def test_a_page_comes_nearly_as_soon_as_from_a_cusum_that_knows_the_new_rate(rat
     assert 1 < ratio(ours, limit).value <= MAX_DELAY_RATIO
 
 
+@pytest.mark.slow
 def test_a_target_just_past_its_threshold_soon_stops_flapping():
     pager = Product(CONTRACT, Rule(), pool=1_000)
     assert 1 <= play(pager, varying(0.055, 1), RUNS_PER_MONTH) <= 6

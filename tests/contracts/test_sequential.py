@@ -73,6 +73,7 @@ def first_look(crossed):
     return np.where(crossed.any(axis=1), crossed.argmax(axis=1) + 1, QUERIES + 1)
 
 
+@pytest.mark.slow
 def test_the_error_rates_in_a_simulation():
     test = SequentialTest(WRONG)
     breach = first_k(lambda count: test.state_at(count) is State.BREACHED)

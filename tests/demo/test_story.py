@@ -35,6 +35,7 @@ def events(daemon, name):
     return [each for each in daemon.events(name) if each["audit"] == "demo"]
 
 
+@pytest.mark.slow
 def test_the_readmes_commands_work_as_they_are_written(project, terminal):
     section = (ROOT / "README.md").read_text().partition("## Get paged")[2].partition("\n## ")[0]
     degrade, status, explain, ack, mend = re.findall("^auditor .*", section, re.M)
@@ -65,6 +66,7 @@ def test_the_readmes_commands_work_as_they_are_written(project, terminal):
     assert "no such file" in terminal(status, exits=(2,)).stderr
 
 
+@pytest.mark.slow
 @on_both_databases
 def test_a_restart_on_its_database_keeps_the_setup_and_the_window(project, terminal):
     database = str(getattr(project.database, "whole", project.database))

@@ -75,6 +75,7 @@ def test_a_fault_of_our_own_in_every_assessment_pages(project, serve):
     assert "fail within auditor" in hook.seen[0].body["reason"]
 
 
+@pytest.mark.slow
 def test_daemons_and_workers_wait_for_a_postgresql_that_is_down_at_the_start(project, serve, redis):
     require(find_postgres(), "PostgreSQL")
     with closing(Postgres("fsync=off")) as postgres, patch.dict(os.environ, WORD="s3cr3t-word"):

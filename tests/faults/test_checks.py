@@ -46,6 +46,7 @@ LIVE_DAMAGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.waits
 @on_sqlite
 def test_each_check_finds_its_damage(project):

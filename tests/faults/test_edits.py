@@ -59,6 +59,7 @@ def write(daemon, path, text, event):
     wait_until(lambda: len(daemon.events(event)) > before)
 
 
+@pytest.mark.slow
 def test_files_that_are_caught_half_written_change_nothing(project, audit, hook):
     project.config.write_text(f"audits:\n  first:\n{audit}  last:\n{audit}{notify(hook)}")
     daemon = Daemon(project, constants=NEVER_REMOVED)
@@ -88,6 +89,7 @@ def test_a_daemon_that_starts_on_half_a_config_closes_nothing(project, audit, ho
     assert heard(hook) == ["firing"]
 
 
+@pytest.mark.slow
 def test_an_older_replicas_incident_stays_open_while_it_runs_and_closes_once_it_has_left(
     project, audit, hook
 ):
@@ -107,6 +109,7 @@ def test_an_older_replicas_incident_stays_open_while_it_runs_and_closes_once_it_
     assert newer.standing()["incidents"] == []
 
 
+@pytest.mark.slow
 def test_unnamed_notifiers_keep_their_notices_through_an_upgrade_and_a_change_of_order(
     project, serve, audit, hook
 ):

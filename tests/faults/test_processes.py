@@ -41,6 +41,7 @@ def test_a_replica_finishes_the_run_of_one_that_is_killed_and_both_show_it(proje
         assert (len(cluster.receiver.pages), checker.last_look()) == (1, [])
 
 
+@pytest.mark.slow
 def test_replicas_frozen_with_a_notice_and_in_a_write_are_replaced_and_fenced(project, postgres):
     """The one that is left has a wrong clock, too."""
     with open_cluster(project, postgres=postgres) as cluster:
@@ -62,6 +63,7 @@ def test_replicas_frozen_with_a_notice_and_in_a_write_are_replaced_and_fenced(pr
         assert checker.last_look() == []
 
 
+@pytest.mark.slow
 def test_the_batches_of_a_killed_and_a_frozen_worker_are_asked_by_another(project, postgres, redis):
     with open_cluster(project, ONE_SLOT, postgres=postgres, redis=redis) as cluster:
         checker, target = Checker(cluster), cluster.target
@@ -78,6 +80,7 @@ def test_the_batches_of_a_killed_and_a_frozen_worker_are_asked_by_another(projec
         assert (checker.trials, checker.last_look()) == (RUN_SIZE, [])
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_and_a_worker_frozen_in_a_write(project, postgres, redis):
     """Live traffic comes in throughout."""
     with open_cluster(project, postgres=postgres, redis=redis, live=True) as cluster:

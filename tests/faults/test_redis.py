@@ -30,6 +30,7 @@ def worker_holding_a_message(cluster):
     return worker
 
 
+@pytest.mark.slow
 def test_runs_go_on_while_redis_is_down_flushed_or_frozen(project, postgres, redis):
     with open_cluster(project, postgres=postgres, redis=redis) as cluster:
         with faults.redis_down(cluster):
@@ -47,6 +48,7 @@ def test_runs_go_on_while_redis_is_down_flushed_or_frozen(project, postgres, red
         assert Checker(cluster).last_look() == []
 
 
+@pytest.mark.slow
 def test_a_worker_that_held_a_message_when_redis_died_comes_back(project, postgres, redis):
     with open_cluster(project, postgres=postgres, redis=redis) as cluster:
         worker = worker_holding_a_message(cluster)
@@ -57,6 +59,7 @@ def test_a_worker_that_held_a_message_when_redis_died_comes_back(project, postgr
         assert story(worker)[:3] == ["started", "broker_down", "broker_up"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [faults.redis_down, faults.redis_frozen])
 def test_a_worker_that_holds_a_message_stops_without_redis(project, postgres, redis, fault):
     with open_cluster(project, postgres=postgres, redis=redis) as cluster:
@@ -69,6 +72,7 @@ def test_a_worker_that_holds_a_message_stops_without_redis(project, postgres, re
         assert set(story(worker)) - {"broker_down"} == {"started", "stopping", "stopped"}
 
 
+@pytest.mark.slow
 def test_a_worker_comes_back_when_redis_is_replaced_without_a_word(project, postgres, redis):
     with closing(Relay(redis.port)) as relay:
         behind = SimpleNamespace(url=redis.url.replace(f":{redis.port}/", f":{relay.port}/"))

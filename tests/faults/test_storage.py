@@ -23,6 +23,7 @@ def disk():
         yield disk
 
 
+@pytest.mark.slow
 def test_postgresql_restarts_in_mid_run_and_then_fills_its_disk(tmp_path, disk):
     require(find_postgres(), "PostgreSQL")
     with ExitStack() as stack:
@@ -47,6 +48,7 @@ def test_postgresql_restarts_in_mid_run_and_then_fills_its_disk(tmp_path, disk):
         assert checker.trials == len(cluster.target.asks)
 
 
+@pytest.mark.slow
 def test_postgresql_hangs_and_the_daemons_say_so_and_can_be_stopped(tmp_path):
     require(find_postgres(), "PostgreSQL")
     with closing(Postgres("fsync=off")) as postgres, ExitStack() as stack:
@@ -66,6 +68,7 @@ def test_postgresql_hangs_and_the_daemons_say_so_and_can_be_stopped(tmp_path):
         wait(lambda: cluster.receiver.alarms[-1] == "resolved")
 
 
+@pytest.mark.slow
 def test_on_a_full_disk_a_waiting_page_and_the_alarm_reach_a_receiver_that_was_down(project, disk):
     if not disk:
         pytest.skip("this user may not mount a small disk")

@@ -89,6 +89,7 @@ def test_a_costly_check_takes_a_random_sample_of_a_log(project):
     assert sum("tone" in row["checks"] for row in project.export()) == 60
 
 
+@pytest.mark.slow
 @pytest.mark.waits
 @pytest.mark.parametrize("engine", ["postgres"], indirect=True)
 def test_workers_run_the_costly_checks_and_the_daemon_does_without_them(project, redis):

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from benchmarks.live_paging import Simulation
 from tests.ingest.traffic import DECLINED, answers, mixed
 from tests.scheduling import ends
@@ -50,6 +52,7 @@ def complain(service, every, many=100):
     return batch
 
 
+@pytest.mark.slow
 def test_complaints_page_and_recover_behind_a_long_quiet_window(service):
     service.configure(contracts=COMPLAINTS)
     assert service.run(answers(8000)) + service.runs(6, lambda: complain(service, 100)) == []
@@ -58,6 +61,7 @@ def test_complaints_page_and_recover_behind_a_long_quiet_window(service):
     assert ends(service.runs(22, lambda: answers(100))) == MENDED
 
 
+@pytest.mark.slow
 def test_complaints_that_come_too_late_for_the_detector_page_and_are_not_called_mended(service):
     service.configure(contracts=COMPLAINTS)
     batch = answers(1000)
@@ -105,6 +109,7 @@ def test_one_endless_session_is_no_all_clear(service):
     assert "a `session` of its own" in page.reason
 
 
+@pytest.mark.slow
 def test_an_outage_pages_once_and_stray_errors_in_thin_traffic_never(service):
     service.configure(contracts=DECLINES)
     service.run(answers(100))
@@ -128,6 +133,7 @@ def test_a_check_that_has_nothing_to_go_on_is_blind(service):
     assert (page.kind, "`speed`" in page.reason) == ("blind", True)
 
 
+@pytest.mark.slow
 def test_in_simulation_sessions_keep_the_budget_which_counting_every_answer_would_break():
     simulation = Simulation(10_000, days=8, budget_days=1, period_s=300)
     careless = replace(simulation, heeds_sessions=False)

@@ -14,7 +14,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from benchmarks.traffic import as_otlp
 from tests.daemons import BRISK, Daemon, fetch
 from tests.ingest.traffic import DECLINED, answers, configure, post
-from tests.support import on_both_databases, on_sqlite, public_data, wait_until
+from tests.support import on_both_databases, on_sqlite, public_data, slow_on_postgres, wait_until
 
 pytestmark = pytest.mark.waits
 
@@ -59,7 +59,7 @@ def test_answers_and_feedback_page_a_webhook_and_show_in_the_metrics(project, se
     assert project.standing("status")["exit"] == 3
 
 
-@on_both_databases
+@slow_on_postgres
 def test_what_got_a_2xx_is_there_after_a_kill(project):
     daemon, accepted = start(project), []
 
@@ -189,7 +189,7 @@ def test_a_service_that_no_audit_takes_is_told_so(project):
     assert daemon.events("traffic_refused")
 
 
-@on_both_databases
+@slow_on_postgres
 def test_a_trace_in_pieces_waits_masked_and_one_that_never_ends_counts(project):
     def part(record, which):
         request = ExportTraceServiceRequest.FromString(as_otlp([record]))

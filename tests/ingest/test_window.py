@@ -13,7 +13,7 @@ from auditor.replay import operations
 from auditor.store.actions import Actor
 from auditor.store.live import counting, feedback
 from tests.ingest.traffic import DECLINED, answers, mixed
-from tests.support import on_both_databases, on_sqlite
+from tests.support import on_both_databases, on_sqlite, slow_on_postgres
 
 BY_PLAN = {"i_dont_know_rate": {"max": 0.25, "by": "plan"}}
 
@@ -42,7 +42,7 @@ def test_each_rate_counts_its_answers_and_an_id_counts_once(service):
     }
 
 
-@on_both_databases
+@slow_on_postgres
 def test_a_session_counts_once_by_any_of_its_answers_however_they_arrive(service):
     service.configure()
     for answer in (DECLINED, "Fine.", "Fine.", "Fine."):
@@ -156,6 +156,7 @@ def test_feedback_that_finds_no_answer_is_bounded(service, monkeypatch):
         assert feedback.drop_unmatched(transaction, service.audit_id, service.now) == 5
 
 
+@pytest.mark.slow
 @on_both_databases
 def test_the_running_counts_are_those_of_a_fresh_count(service, monkeypatch):
     monkeypatch.setattr(taking, "MOST_ANSWERS", 70)
@@ -186,6 +187,7 @@ def test_the_running_counts_are_those_of_a_fresh_count(service, monkeypatch):
     assert len(cuts) > 4
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_run_and_a_reading_take_no_more_of_the_database_as_the_window_grows(service, monkeypatch):
     monkeypatch.setattr("auditor.ingest.window._NEWEST", 100)

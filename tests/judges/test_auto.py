@@ -145,6 +145,7 @@ def test_a_reference_that_is_quoted_to_the_judge_is_not_given(note):
     assert judge("auto", capital, f"Paris. {note.replace('Paris', 'Lyon')}").verdict == "correct"
 
 
+@pytest.mark.slow
 def test_other_languages_are_read_by_the_multilingual_model():
     real_model(MULTILINGUAL)
     query = query_for(
@@ -155,6 +156,7 @@ def test_other_languages_are_read_by_the_multilingual_model():
     assert judge("auto", query, "Das dauert zehn Werktage.").verdict is Verdict.WRONG
 
 
+@pytest.mark.slow
 def test_right_support_replies_pass_and_wrong_ones_fail():
     rows = paired(public_data("../support_answers.csv"))[::3]
     results = opened(lambda auto: asyncio.gather(*(auto.judge(*row[:2]) for row in rows)))

@@ -1,11 +1,14 @@
 """The `match` judge on public answers."""
 
+import pytest
+
 from benchmarks.controls import worked_arithmetic
 from benchmarks.judges import JUDGES, agreement, share_accepted
 from benchmarks.labelled import evouna, halves
 from tests.support import public_data
 
 
+@pytest.mark.slow
 def test_it_agrees_with_people_on_the_held_out_half_of_evouna():
     _, held_out = halves(evouna(public_data("EVOUNA_NQ.json")))
     measured = agreement(JUDGES["match"], held_out)

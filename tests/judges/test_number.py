@@ -208,6 +208,7 @@ def test_any_amount_is_read_back_exactly(value, form, frame):
     assert verdict(f"{value + Decimal('0.01'):f}", answer) == "wrong"
 
 
+@pytest.mark.slow
 def test_worked_solutions_of_gsm8k():
     rows = list(map(json.loads, public_data("gsm8k_test.jsonl").read_text().splitlines()))
     queries = [query_for(row["answer"], text=row["question"]) for row in rows]

@@ -1,5 +1,7 @@
 """A daemon keeps a `python` judge loaded from one scheduled run to the next."""
 
+import pytest
+
 from tests.daemons import Daemon
 from tests.support import is_alive, numbered, right, wait_until
 
@@ -14,6 +16,8 @@ def grade(query, answer, references):
 """
 
 
+@pytest.mark.slow
+@pytest.mark.waits
 def test_a_python_judge_is_loaded_again_only_after_an_edit_or_a_new_config(project, serve):
     url, judge = serve(right).url, {"type": "python", "function": "grader:grade"}
 

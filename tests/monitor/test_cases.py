@@ -63,6 +63,7 @@ def was_recovered(bot, notice):
         return read_incident(transaction, notice.key).recovered
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chosen", [at_random(0.2), lambda number: number % 100 < 12])
 def test_partial_failures_page_once_and_close_when_they_stop(bot, chosen):
     bot.configure(300)
@@ -75,6 +76,7 @@ def test_partial_failures_page_once_and_close_when_they_stop(bot, chosen):
     assert state(bot) == "holding"
 
 
+@pytest.mark.slow
 def test_a_target_that_is_down_two_runs_in_three_pages_once(bot):
     bot.configure(300)
     notices = [notice for reply in [down, down, right] * 8 for notice in bot.run(1, reply)]
@@ -93,6 +95,7 @@ def test_one_outage_or_burst_pages_nobody_and_a_burst_in_each_run_does(bot):
     assert ends(bot.run(3, burst)) == [PAGE]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("most", "pages"), [(0.05, [BREACH]), (0.19, [])])
 def test_a_contract_on_errors_takes_the_place_of_the_limit(bot, most, pages):
     bot.configure(300, contracts=CONTRACT | {"error_rate": {"max": most}})
@@ -106,6 +109,7 @@ def test_failures_in_one_slice_page_though_the_whole_has_few(bot):
     assert "queries for topic=b failed" in page.reason
 
 
+@pytest.mark.slow
 def test_a_breach_closes_and_pages_again_while_requests_fail_throughout(bot):
     bot.configure(300)
     fails = at_random(0.07)
@@ -117,6 +121,7 @@ def test_a_breach_closes_and_pages_again_while_requests_fail_throughout(bot):
     assert breaches(4, 60) + breaches(10, 0) + breaches(2, 180) == [BREACH, CLOSED, BREACH]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("first_failing", "closes"), [(0, False), (60, True)])
 def test_new_failures_hold_a_breach_open_only_if_they_hide_what_was_wrong(
     bot, first_failing, closes
@@ -135,6 +140,7 @@ def test_a_breach_pages_while_the_audit_is_blind_and_so_does_a_total_outage(bot)
     assert ends(bot.run(6, down)) == [PAGE]
 
 
+@pytest.mark.slow
 def test_a_breach_that_gets_clearly_worse_is_told_again_and_both_close_together(bot):
     bot.configure(300)
     (first,) = bot.run(6, wrong_below(45))
@@ -154,6 +160,7 @@ def test_a_breach_that_gets_clearly_worse_is_told_again_and_both_close_together(
     assert [each.key for each in bot.run(5, right)] == [first.key, again.key]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chosen", [at_random(0.85), lambda number: number < 60])
 def test_declining_in_place_of_answering_is_no_recovery(bot, chosen):
     bot.configure(300)
@@ -179,6 +186,7 @@ def test_a_raised_bound_closes_a_breach_as_recovered_only_if_the_old_one_is_met(
     assert ("from 5% to 50%" in closed.reason, was_recovered(bot, closed)) == (wrong > 0, not wrong)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_mended", [False, True])
 def test_a_raised_limit_on_failures_is_a_recovery_only_if_the_old_one_is_met(bot, is_mended):
     bot.configure(300)
@@ -202,6 +210,7 @@ def test_blindness_that_an_edit_of_the_config_ends_is_no_recovery(bot, reply, sa
     assert not was_recovered(bot, closed)
 
 
+@pytest.mark.slow
 def test_a_cache_that_the_audit_warmed_is_no_recovery_and_no_proof(bot):
     contracts = CONTRACT | {"cache_hit_rate": {"min": 0.5, "false_page_every": "30d"}}
     bot.configure(300, FLAG, contracts=contracts)
@@ -225,6 +234,7 @@ def test_a_cache_that_the_audit_warmed_is_no_recovery_and_no_proof(bot):
     assert notices[0].rate == "falsification_rate"
 
 
+@pytest.mark.slow
 def test_a_cache_can_be_audited_on_purpose_and_check_says_so_beforehand(bot):
     bot.configure(100, FLAG)
     assert "accept_cached" in bot.project.run("check").stdout
@@ -252,11 +262,13 @@ def test_a_row_that_is_edited_brings_no_new_first_ask(bot):
     assert counts(bot.project.standing("status"), "cache_hit_rate") == (0, 10)
 
 
+@pytest.mark.slow
 def test_a_cache_whose_entries_expire_pages_once(bot):
     bot.configure(400, FLAG)
     assert ends([each for _ in range(3) for each in bot.run(8, cache([right]))]) == [PAGE]
 
 
+@pytest.mark.slow
 def test_old_answers_from_a_cache_dont_dilute_a_regression(bot):
     bot.configure(500, FLAG, sample=500)
     model = [right]

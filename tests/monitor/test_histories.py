@@ -10,6 +10,7 @@ from auditor.contracts.paging import Move, Rule
 from auditor.contracts.rates import FALSIFICATION_RATE
 from auditor.model import BLINDNESS, Scope, Topic
 from benchmarks.monitored import Monitored, Target
+from tests.support import seeds
 
 CONTRACT = Contract(FALSIFICATION_RATE, "max", 0.05)
 BREACH = Topic.breach(Scope(FALSIFICATION_RATE))
@@ -69,11 +70,12 @@ def check_history(seed):
             assert BREACH not in audit.paging, story
 
 
-@pytest.mark.parametrize("seed", range(12))
+@seeds(12, quick=4)
 def test_a_lasting_fault_ends_open_a_recovery_closed_and_a_steady_state_pages_once(seed):
     check_history(seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lifetime", [25, 35, 45])
 def test_one_regression_behind_a_cache_that_expires_pages_once_for_each(lifetime):
     audit = Monitored(CONTRACT, Rule(), pool=1_000, seed=lifetime)

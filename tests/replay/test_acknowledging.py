@@ -20,7 +20,7 @@ from auditor.store.actions import Actor
 from auditor.store.audits import ensure_audit
 from auditor.store.outbox import Mailbox, hand_over, read_backlog
 from tests.daemons import BRISK, Daemon
-from tests.support import on_both_databases, wait_until, wrong_below
+from tests.support import on_both_databases, slow_on_postgres, wait_until, wrong_below
 
 
 @pytest.fixture(autouse=True)
@@ -191,7 +191,7 @@ def test_it_is_sent_again_after_a_failure_but_a_refusal_does_not_hold_up_the_res
     assert events(duty) == ["trigger", *["acknowledge"] * tries, "resolve"]
 
 
-@on_both_databases
+@slow_on_postgres
 def test_a_running_daemon_passes_it_on_and_shows_the_name_but_not_the_note(bot, project, serve):
     duty = serve(lambda _: {})
     notice = page(bot, pagerduty(duty))

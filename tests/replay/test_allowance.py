@@ -101,6 +101,7 @@ def test_without_a_store_the_cap_counts_the_run_alone(project, serve):
     assert len(server.seen) == 10
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_spent_cap_pages_once_as_blind_and_closes_the_next_day(bot):
     bot.configure(100, daily_cap={"requests": 350})

@@ -304,6 +304,7 @@ def wander(bot, seed, steps):
         world.compare()
 
 
+@pytest.mark.slow
 @on_both_databases
 def test_whatever_befalls_it_a_kept_window_equals_a_fresh_one(bot, engine, whole_readings):
     wander(bot, {"sqlite": 1, "postgres": 2}[engine], steps := 50)

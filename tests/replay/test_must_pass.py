@@ -108,6 +108,7 @@ def test_a_failure_pages_once_a_second_row_again_and_clean_runs_close(bot):
     assert ends(bot.run(1)) == [("breach", "resolved")] * 2
 
 
+@pytest.mark.slow
 def test_a_row_that_fails_every_few_runs_does_not_flap(bot):
     bot.configure(rows(), sample=5)
     notices = [n for _ in range(6) for n in bot.run(1, wrong_below(1)) + bot.run(3, right)]

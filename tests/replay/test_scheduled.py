@@ -95,6 +95,7 @@ def test_a_dead_target_under_three_contracts_is_one_blind_incident(bot):
     assert (closed.status, closed.key) == ("resolved", opened.key)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("silence", [down, lambda _: {"answer": None}])
 def test_missing_data_never_closes_a_breach(bot, silence):
     bot.configure(200)
@@ -128,6 +129,7 @@ def test_a_fault_of_our_own_pages_as_blind(bot, monkeypatch):
     assert [incident.topic.kind for incident in bot.standing().incidents] == ["blind"]
 
 
+@pytest.mark.slow
 def test_coverage_pages_nobody(bot):
     bot.configure(2000)
     bot.server.reply = wrong_below(800)
@@ -180,6 +182,7 @@ def test_a_contract_that_is_put_back_has_its_change_point(bot):
     assert bot.standing().rates["falsification_rate"].count.n == 200
 
 
+@pytest.mark.slow
 def test_a_mute_target_closes_nothing_even_with_a_small_sample(bot):
     bot.configure(1000, sample=25)
     assert ends(bot.run(10, wrong_below(500))) == [("breach", "firing")]

@@ -52,6 +52,7 @@ def test_moving_a_query_to_another_slice_keeps_its_trial(project, serve):
     assert {c["slice"]: c["measured"]["n"] for c in contracts} == {"all": 60, "(blank)": 30}
 
 
+@pytest.mark.slow
 def test_one_slice_pages_and_recovers_alone(bot):
     bot.configure(rows(600), contracts=BY_TOPIC, sample=150)
     assert bot.run(5) == []
@@ -68,6 +69,7 @@ def test_one_slice_pages_and_recovers_alone(bot):
     assert (resolved.status, resolved.key, resolved.slice) == ("resolved", firing.key, "billing")
 
 
+@pytest.mark.slow
 def test_a_slice_that_falls_mute_is_blind_and_its_page_stays_open(bot):
     bot.configure(rows(300), contracts=BY_TOPIC, sample=150)
     assert ends(bot.run(2, in_billing("No."))) == [("breach", "firing")]
@@ -78,6 +80,7 @@ def test_a_slice_that_falls_mute_is_blind_and_its_page_stays_open(bot):
     assert standing["contracts"][0]["paging"]
 
 
+@pytest.mark.slow
 def test_a_small_slice_that_always_fails_is_blind(bot):
     bot.configure(rows(400, ["billing", *["other"] * 9]), contracts=BY_TOPIC)
     assert bot.run(4) == []
@@ -94,6 +97,7 @@ def test_another_column_with_the_same_values_is_another_contract(bot):
     assert (closed.by, "was removed" in closed.reason) == ("topic", True)
 
 
+@pytest.mark.slow
 def test_a_run_that_misses_a_slice_adds_nothing_to_its_streak(bot):
     contracts = {"correct_rate": {"min": 0.5, "by": "topic", "page_when": "unproven"}}
     bot.configure(rows(200, ["rare", *["usual"] * 199]), contracts=contracts, sample=50)

@@ -66,6 +66,7 @@ def test_unsure_counts_in_n_is_no_failure_and_the_report_says_what_would_settle_
     assert project.standing("coverage", "--until-decided")["state"] == "undecided"
 
 
+@pytest.mark.slow
 def test_unsure_answers_at_their_usual_share_neither_page_nor_keep_a_page_open(bot):
     bot.configure(400, contracts=CONTRACT)
     assert bot.run(16, percent(2, 25)) == []
@@ -73,6 +74,7 @@ def test_unsure_answers_at_their_usual_share_neither_page_nor_keep_a_page_open(b
     assert ends(bot.run(6, percent(2, 25))) == [("breach", "resolved")]
 
 
+@pytest.mark.slow
 def test_wrong_answers_that_turn_unsure_are_no_recovery(bot):
     bot.configure(400, contracts=CONTRACT)
     bot.run(4, percent(2, 10))
@@ -80,6 +82,7 @@ def test_wrong_answers_that_turn_unsure_are_no_recovery(bot):
     assert ("breach", "resolved") not in ends(bot.run(20, percent(2, 45)))
 
 
+@pytest.mark.slow
 def test_a_clear_rise_in_unsure_answers_pages_and_ends_when_it_falls(bot):
     bot.configure(400, contracts=CONTRACT)
     assert bot.run(8, percent(2, 15)) == []
@@ -93,6 +96,7 @@ def test_a_clear_rise_in_unsure_answers_pages_and_ends_when_it_falls(bot):
     assert ends(bot.run(8, percent(2, 15))) == [("blind", "resolved")]
 
 
+@pytest.mark.slow
 def test_a_rise_in_unsure_answers_hides_no_breach(bot):
     bot.configure(400, contracts=CONTRACT)
     bot.run(4, percent(2, 15))

@@ -7,7 +7,7 @@ import random
 import pytest
 
 from tests.scheduling import ends
-from tests.support import counts, numbered, on_both_databases
+from tests.support import counts, numbered, slow_on_postgres
 
 CONTRACT = {"falsification_rate": {"max": 0.10}}
 SIZE = 600
@@ -60,7 +60,7 @@ def server(project, serve):
     return server
 
 
-@on_both_databases
+@slow_on_postgres
 def test_a_bot_that_is_3_percent_wrong_holds_after_150_marks(project, server, engine):
     read = mark(project, "--sample", "150")
     assert (read["marked"], read["enough"]) == (150, True)
@@ -113,6 +113,7 @@ def test_too_few_marks_on_a_side_leave_the_contract_on_the_verdicts(project, ser
     assert "answers each have 20 marks" in " ".join(project.run("status").stdout.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("marks", ["150", "1000"])
 def test_marks_never_explain_a_regression_away(project, server, marks):
     mark(project, "--sample", marks)
@@ -124,6 +125,7 @@ def test_marks_never_explain_a_regression_away(project, server, marks):
     assert standing["review"]["agreement"]["rate"] == pytest.approx(1 - 70 / SIZE, abs=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("marks", ["150", "1000"])
 @pytest.mark.parametrize("terms", [{}, {"false_page_every": "1d"}])
 def test_the_daemon_keeps_quiet_on_false_rejects_and_still_pages(bot, marks, terms):
@@ -138,6 +140,7 @@ def test_the_daemon_keeps_quiet_on_false_rejects_and_still_pages(bot, marks, ter
     assert ends(bot.run(18, reply(0.03))) == [("breach", "resolved")]
 
 
+@pytest.mark.slow
 def test_a_page_on_false_rejects_closes_once_they_are_marked(bot):
     bot.configure(SIZE, contracts=CONTRACT)
     assert ends(bot.run(18, reply(0.03))) == [("breach", "firing")]
@@ -156,6 +159,7 @@ def test_marks_that_show_what_the_judge_misses_page(bot, terms):
     assert ends(bot.run(2)) == [("breach", "firing")]
 
 
+@pytest.mark.slow
 def test_marks_survive_a_new_setup_a_new_judge_and_a_reset(project, server):
     mark(project, "--sample", "1000")
     body = {"question": "{{query}}", "row": "{{id}}"}
@@ -171,6 +175,7 @@ def test_a_mark_lapses_when_the_reference_changes(project, server):
     assert (counts(standing), standing["review"]) == ((SIZE, SIZE), None)
 
 
+@pytest.mark.slow
 def test_marks_elsewhere_do_not_clear_a_slice_that_is_truly_bad(project, server):
     wrong = set(SHUFFLED[:18])
     topics = ["bad" if n in wrong or n < 30 else "good" for n in range(SIZE)]
@@ -186,6 +191,7 @@ def test_marks_elsewhere_do_not_clear_a_slice_that_is_truly_bad(project, server)
     )
 
 
+@pytest.mark.slow
 def test_compare_takes_marks_for_verdicts(project, server):
     mark(project, "--sample", "1000")
     server.reply = lambda seen: {"answer": f"fact {seen.number}"}
@@ -199,6 +205,7 @@ def test_a_sequential_test_does_not_breach_on_false_rejects(project, server):
     assert project.standing("coverage", "--until-decided")["state"] == "holding"
 
 
+@pytest.mark.slow
 def test_marks_measure_a_new_judge_even_if_the_queries_keys_have_changed(project, serve):
     server = serve(
         lambda seen: {
@@ -216,6 +223,7 @@ def test_marks_measure_a_new_judge_even_if_the_queries_keys_have_changed(project
     assert cover(project)["state"] == "breached"
 
 
+@pytest.mark.slow
 def test_false_rejects_that_turn_truly_wrong_need_fresh_marks(project, server):
     mark(project, "--sample", "1000")
     before = server.reply
@@ -227,6 +235,7 @@ def test_false_rejects_that_turn_truly_wrong_need_fresh_marks(project, server):
     assert mark(project)["audits"][0]["state"] == "breached"
 
 
+@pytest.mark.slow
 def test_marks_on_later_answers_do_not_clear_the_first_asks(project, serve):
     server = serve(
         lambda seen: {"answer": "Something else." if seen.number < 120 else f"fact {seen.number}"}
@@ -241,6 +250,7 @@ def test_marks_on_later_answers_do_not_clear_the_first_asks(project, serve):
     assert mark(project, "--sample", "200")["audits"][0]["state"] == "breached"
 
 
+@pytest.mark.slow
 def test_refusals_that_only_marks_show_make_the_daemon_blind(bot):
     bot.server.reply = lambda seen: {"answer": "Pass."}
     bot.configure(100, contracts=CONTRACT)
@@ -249,6 +259,7 @@ def test_refusals_that_only_marks_show_make_the_daemon_blind(bot):
     assert ends(bot.run(16)) == [("blind", "firing")]
 
 
+@pytest.mark.slow
 def test_a_page_closes_though_the_judge_rejects_every_answer(bot):
     bot.server.reply = lambda seen: {"answer": "The usual."}
     bot.configure(100, contracts=CONTRACT)
@@ -268,6 +279,7 @@ def test_a_mark_on_no_answer_is_none_on_an_answer_that_was_withheld(project, ser
     assert counts(cover(project)) == counts(project.standing("status")) == (40, 40)
 
 
+@pytest.mark.slow
 def test_the_daemon_pages_when_the_answers_that_marks_cleared_are_replaced(bot):
     bot.server.reply = before = reply(0.03)
     bot.configure(SIZE, contracts=CONTRACT)

@@ -178,6 +178,7 @@ def test_only_an_audit_s_own_stored_answers_take_marks(bot, small):
         small.pick(Place(1, 0), Verdict.UNSURE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("contract", [CONTRACT, {"correct_rate": {"min": 0.9}}])
 def test_a_page_on_false_rejects_closes_at_the_next_run_as_corrected(bot, contract):
     bot.configure(150, contracts=contract, sample=150)
@@ -188,6 +189,7 @@ def test_a_page_on_false_rejects_closes_at_the_next_run_as_corrected(bot, contra
     assert bot.run(14) == []
 
 
+@pytest.mark.slow
 def test_a_target_that_is_mended_recovers_whatever_marks_there_are(bot):
     bot.configure(200, contracts=CONTRACT, sample=200)
     assert ends(bot.run(reply=replies(range(30), wrong=range(140, 200)))) == [("breach", "firing")]
@@ -198,6 +200,7 @@ def test_a_target_that_is_mended_recovers_whatever_marks_there_are(bot):
     assert [each.closed_as for each in bot.run(14, replies(range(30)))] == ["recovered"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["pick", "accept", "flag"])
 def test_picks_and_fixes_close_a_page_as_corrected_too(bot, how):
     bot.configure(100, contracts=CONTRACT)
@@ -214,6 +217,7 @@ def test_picks_and_fixes_close_a_page_as_corrected_too(bot, how):
     assert [each.closed_as for each in bot.run(14)] == ["corrected"]
 
 
+@pytest.mark.slow
 def test_accepting_answers_does_not_hide_the_wrong_ones_beside_them(bot):
     bot.configure(200, contracts=CONTRACT, sample=200)
     bot.run(reply=replies(range(60), wrong=range(160, 200)))
@@ -242,6 +246,7 @@ def test_a_must_pass_row_that_the_judge_misreads_takes_a_mark(bot):
     assert [each.closed_as for each in bot.run(8)] == ["corrected"]
 
 
+@pytest.mark.slow
 @on_both_databases
 def test_marks_on_a_live_check_correct_its_rate_and_close_its_page(service):
     check = {"polite": {"type": "text", "not_contains": ["fool"]}}
@@ -287,6 +292,7 @@ def flag(bot, places):
             bot.audit = as_fixed(transaction, bot.audit)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "edit", ["references", "flag misread", "flag marked", "delete misread", "delete marked"]
 )
@@ -347,6 +353,7 @@ def test_a_page_that_marks_raised_recovers_with_the_target_or_is_corrected_with_
     assert [each.closed_as for each in closed] == ["recovered" if is_mended else "corrected"]
 
 
+@pytest.mark.slow
 def test_a_mended_target_that_is_sent_another_column_has_recovered(bot):
     rows = [row | {"lang": "en"} for row in numbered(100)]
     bot.configure(rows, contracts=CONTRACT)
@@ -398,6 +405,7 @@ def test_reading_a_sheet_again_leaves_a_later_correction_alone(bot, small):
     assert (small.trial(Place(1, 0)).result.verdict, small.marks) == (Verdict.WRONG, 6)
 
 
+@pytest.mark.slow
 def test_a_regression_after_a_corrected_page_pages_again(bot):
     bot.configure(300, contracts=CONTRACT, sample=300)
     bot.run(reply=replies(range(75)))
@@ -407,6 +415,7 @@ def test_a_regression_after_a_corrected_page_pages_again(bot):
     assert [each.status for each in bot.run(4, replies(range(75), range(0, 300, 7)))] == ["firing"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_real", [False, True])
 def test_the_queue_settles_a_breached_slice_from_its_own_answers(bot, is_real):
     rows = [row | {"topic": "ab"[n >= 50]} for n, row in enumerate(numbered(300))]

@@ -37,6 +37,7 @@ def test_every_row_of_every_table_arrives_and_no_config_is_needed(project, dead_
     assert contents(ServerUrl(url)) == contents(source)
 
 
+@pytest.mark.slow
 def test_a_daemon_carries_on_from_the_copy_with_the_same_incident(bot, serve, url):
     project, receiver = bot.project, serve(lambda _: {})
     settings = {"sample": 40, "top": {"notify": [{"type": "webhook", "url": receiver.url}]}}

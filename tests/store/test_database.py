@@ -97,6 +97,7 @@ def test_a_database_that_fails_in_mid_run_still_gives_the_report(project, serve,
     assert standing["last_run"]["status"] == "interrupted"
 
 
+@pytest.mark.slow
 def test_a_read_only_folder_names_two_remedies_that_work(project, serve, tmp_path_factory):
     project.configure({"url": serve(right).url}, numbered(3))
     project.database.unlink()

@@ -127,6 +127,7 @@ def test_the_upgrade_keeps_every_row_and_types_the_incidents(released):
     assert failures == {("judge exception", "exception")}
 
 
+@pytest.mark.slow
 @pytest.mark.waits
 @on_both_databases
 def test_waiting_notices_arrive_and_open_incidents_close_under_their_keys(released, receiver):
@@ -175,6 +176,7 @@ def _upgrade_and_die(location):
     open_database(location)
 
 
+@pytest.mark.slow
 @on_both_databases
 def test_an_upgrade_that_is_killed_near_its_end_changes_nothing(released, engine):
     before = contents(released.database)
@@ -185,6 +187,7 @@ def test_an_upgrade_that_is_killed_near_its_end_changes_nothing(released, engine
     assert_prints_as_the_release_did(released, engine)
 
 
+@pytest.mark.slow
 @on_both_databases
 def test_several_processes_may_upgrade_at_once(released, engine):
     processes = [released.fork("export", "blinded") for _ in range(3)]

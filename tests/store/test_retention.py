@@ -27,7 +27,15 @@ from auditor.web.listing import Filters
 from auditor.web.parameters import read_choice
 from tests.daemons import Daemon
 from tests.scheduling import Bot, down
-from tests.support import Project, on_both_databases, on_sqlite, right, wait_until, wrong_below
+from tests.support import (
+    Project,
+    on_both_databases,
+    on_sqlite,
+    right,
+    slow_on_postgres,
+    wait_until,
+    wrong_below,
+)
 from tests.sweeping import drop_old
 
 
@@ -78,7 +86,7 @@ def draw_sheet(project, name):
         return [row[1:] for row in csv.reader(file)]
 
 
-@on_both_databases
+@slow_on_postgres
 def test_a_sweep_keeps_exactly_what_is_needed_and_nobody_sees_a_difference(bot):
     bot.configure(40, {"confidence": "sure"})
     bot.run(1, lambda seen: down(seen) if seen.number < 3 else right(seen))
@@ -201,6 +209,7 @@ def test_a_batch_takes_no_more_steps_behind_a_long_history_that_is_kept(bot):
     assert steps_of_a_batch() < 1.1 * few
 
 
+@pytest.mark.slow
 @pytest.mark.waits
 @on_both_databases
 def test_two_daemons_take_up_a_retention_and_their_metrics_stay_the_same(bot):

@@ -18,7 +18,15 @@ from auditor.store.upgrade import upgrade
 from tests.daemons import Daemon
 from tests.store.databases import assert_holds, connected, contents, execute, write_history
 from tests.store.formats import RUNS
-from tests.support import ROOT, counts, numbered, on_both_databases, right, wait_until
+from tests.support import (
+    ROOT,
+    counts,
+    numbered,
+    on_both_databases,
+    right,
+    slow_on_postgres,
+    wait_until,
+)
 
 REVISIONS = sorted(path.name[:4] for path in (ROOT / "migrations" / "versions").glob("*.py"))
 NEWER = "UPDATE auditor_version SET version_num = '9999'"
@@ -33,7 +41,7 @@ def test_the_migrations_give_the_declared_schema(project):
     assert REVISIONS[-1] == schema.REVISION
 
 
-@on_both_databases
+@slow_on_postgres
 @pytest.mark.parametrize("revision", REVISIONS)
 def test_everything_is_found_in_a_database_of_each_format(project, dead_url, revision):
     rows = write_history(project, dead_url, revision)

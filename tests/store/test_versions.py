@@ -8,7 +8,7 @@ import pytest
 
 from auditor.store.trend import read_changes
 from auditor.store.versions import last_change
-from tests.support import on_both_databases, right
+from tests.support import right, slow_on_postgres
 
 
 def serving(version):
@@ -47,7 +47,7 @@ def test_a_steady_mix_is_no_change_until_another_takes_over(bot):
     assert explained(bot, 5) == [(5, *plotted[0])]
 
 
-@on_both_databases
+@slow_on_postgres
 def test_a_release_in_mid_run_and_its_rollback_are_each_named_once(bot, monkeypatch):
     # So that the release has long left the trials that are read.
     monkeypatch.setattr("auditor.store.versions._RECENT_TRIALS", 170)

@@ -69,6 +69,7 @@ def test_a_recovery_under_way_does_not_dilute_the_breach(bot):
     assert "improved since run 9" in found["conclusion"][1]
 
 
+@pytest.mark.slow
 def test_wrong_answers_that_give_way_to_declines_are_no_improvement(bot):
     bot.configure(240, sample=240)
     bot.run(2)
@@ -78,6 +79,7 @@ def test_wrong_answers_that_give_way_to_declines_are_no_improvement(bot):
     assert (found["recovery_run"], sides(found)) == (None, [0, 60])
 
 
+@pytest.mark.slow
 def test_a_lull_between_outages_is_no_improvement(bot):
     bot.configure(240, sample=120)
     for reply in [right, right, *[down, down, right] * 4, right, right]:
@@ -137,6 +139,7 @@ def cover(bot, reply):
     return bot.project.standing()["run"]
 
 
+@pytest.mark.slow
 def test_coverage_runs_move_nothing_that_is_said_of_a_scheduled_audit(bot):
     def said():
         return json.loads(bot.project.run("explain", "--json").stdout)
@@ -157,6 +160,7 @@ def test_coverage_runs_move_nothing_that_is_said_of_a_scheduled_audit(bot):
     assert said() == found
 
 
+@pytest.mark.slow
 def test_a_small_regression_is_split_where_its_version_went_live_long_before_the_page(bot):
     bot.configure(1000, {"version": "model"})
     assert not bot.run(9, versioned(wrong_below(20), "v1"))
@@ -179,6 +183,7 @@ def test_a_version_that_came_before_the_regression_is_neither_used_nor_blamed(bo
     assert "version" not in found["conclusion"][1]
 
 
+@pytest.mark.slow
 def test_a_change_since_the_close_comes_before_the_closed_incident(bot):
     bot.configure(ROWS, sample=120)
     bot.run(2)
@@ -211,6 +216,7 @@ def test_a_version_that_served_part_of_a_run_is_blamed_only_for_its_own(bot, can
     assert "stayed" not in bot.project.run("explain").stdout
 
 
+@pytest.mark.slow
 def test_a_candidates_run_is_no_part_of_productions_story(bot, serve):
     bot.configure(ROWS, sample=120)
     bot.run(2, wrong_below(2))
@@ -225,6 +231,7 @@ def test_a_candidates_run_is_no_part_of_productions_story(bot, serve):
     assert sides(explain(bot.project, "--since", "4")) == [2, 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("contract", [{"max": 0.05}, {"max": 0.9}])
 def test_blind_runs_next_to_the_onset_are_no_part_of_before(bot, contract):
     bot.configure(ROWS, sample=120, contracts={"falsification_rate": contract})
@@ -275,6 +282,7 @@ def test_older_editions_of_a_recorded_row_are_left_out(project):
     assert "\\x1b[2J" in project.run("explain").stdout
 
 
+@pytest.mark.slow
 @needs_model
 def test_the_demo_is_explained_without_a_config(project):
     database = ("--demo", "--database", str(project.database))

@@ -34,6 +34,7 @@ def tells_a_story(wrong):
     return bool(step and step.evidence >= LEAST_EVIDENCE) or any(s.is_significant for s in last_run)
 
 
+@pytest.mark.slow
 def test_an_unchanged_noisy_target_seldom_gets_a_story():
     draw = random.Random(1).random
     histories = ([draw() < 0.1 for _ in range(RUNS * len(QUERIES))] for _ in range(HISTORIES))

@@ -224,6 +224,7 @@ def test_the_schedule_pages_once_and_resolves(bot):
     assert ends(notices) == [("memorization", "resolved")] and notices[0].key == firing.key
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "finding"), [("memorizing",) * 2, ("honest", "generalizing")])
 @needs_model
 def test_the_demo_shows_both(project, name, finding):

@@ -154,6 +154,7 @@ def test_bad_flags_are_refused(project, flags, message):
     assert message in said(project, *flags.split(), exit_code=2)
 
 
+@pytest.mark.slow
 @needs_model
 def test_the_demo_needs_no_config(project, monkeypatch):
     monkeypatch.setenv("AUDITOR_DEMO_URL", "")

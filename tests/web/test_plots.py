@@ -58,6 +58,7 @@ def timeline(database, runs, spells=()):
     return Timeline(*span, PERIOD_S, trend, spells, changes)
 
 
+@pytest.mark.slow
 def test_a_long_history_keeps_one_runs_spike_and_a_brief_incident(bot):
     counts = [USUAL] * 500
     counts[123], counts[321] = Count(40, 100), Count(0, 100)
@@ -93,6 +94,7 @@ def test_once_there_are_scheduled_runs_a_staging_run_leaves_no_mark(bot):
     assert (drawn.highest.rate, drawn.dots.count("M"), drawn.changes) == (0.04, 2, [])
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_an_upgrade_plots_the_old_history_as_if_it_had_been_kept_all_along(bot, tmp_path):
     store(bot.database, counts := [Count(n * 7 % 11, 90 + n % 5) for n in range(250)])

@@ -13,6 +13,7 @@ from openpyxl import load_workbook
 from auditor.errors import InputError
 from auditor.holdout.canary import Canary
 from tests.holdout.workbooks import workbook
+from tests.support import seeds
 
 AWKWARD = [
     *("=1+1", "'=x", "-5, or +5?\n@you; =cmd", 'Say "é";\tthen | stop', "#N/A", "007", "a|b"),
@@ -103,7 +104,7 @@ def act(desk, chance):
             desk.undo(chance.choice(standing))
 
 
-@pytest.mark.parametrize("seed", range(2))
+@seeds(2, quick=1)
 @pytest.mark.parametrize("kind", FILES)
 def test_the_exported_file_loads_as_the_fixes_do_and_they_then_change_nothing(desk, kind, seed):
     (settings, write), chance = FILES[kind], random.Random(f"{kind} {seed}")

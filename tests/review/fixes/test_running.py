@@ -3,6 +3,8 @@
 import asyncio
 import time
 
+import pytest
+
 from auditor.daemon.events import Faults
 from auditor.daemon.reload import LoadedConfig
 from auditor.model import Place, RunStatus
@@ -21,6 +23,7 @@ def count(daemon):
     return counts(daemon.standing("faq"))
 
 
+@pytest.mark.slow
 @on_both_databases
 def test_replicas_start_with_the_fixes_follow_them_and_take_the_exported_file(desk, serve):
     desk.url = (server := serve(wrong_below(3))).url
