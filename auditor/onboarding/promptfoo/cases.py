@@ -109,14 +109,16 @@ class CaseReader:
                 continue
             with self._suite.left_out.leaving_out("A source of tests", entry.place):
                 for path in self._sources.paths(named.text(), entry):
-                    yield from self._in_file(path, entry)
+                    if not (found := self._in_file(path, entry)):
+                        raise entry.error(f"{path} holds no tests. Add some, or remove this entry")
+                    yield from found
 
     def _in_file(self, path: Path, entry: Node) -> list[Node]:
         suffix = path.suffix.lower()
         if suffix in DATA:
             return self._sources.data(path).items()
         if suffix == ".jsonl":
-            return [*self._sources.json_lines(path)]
+            return [each for line in self._sources.json_lines(path) for each in line.items()]
         if suffix in (".csv", ".xlsx"):
             header = [*self._variables, *USUAL_NAMES["query"], "__expected", "__expected1"]
             return [*map(_of_row, self._sources.table(path, header))]
@@ -251,7 +253,7 @@ def _of_row(row: Node) -> Node:
             test["vars"] |= {column: cell} if column else {}
         elif not text or key == "metric":
             continue
-        elif key.startswith("expected"):
+        elif key.lower().startswith("expected"):
             found = parse(text)
             test["assert"].append({"type": found.type, "value": found.value})
             test["assert"][-1] |= {"threshold": found.threshold} if found.threshold else {}

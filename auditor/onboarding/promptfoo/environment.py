@@ -41,8 +41,7 @@ class Environment:
         for name, value in variables.items():
             if not is_secret(name, "") or MARK.search(value) or _NO_KEY.fullmatch(value):
                 continue
-            held = {**os.environ, **self._credentials.values}
-            if re.fullmatch(r"\w+", name) and name not in held:
+            if re.fullmatch(r"\w+", name) and not self._held(name):
                 self._credentials.values[name] = value
                 self._wanted_by[name] = f"the credential at {place}"
             found[name] = self.hidden(value, name, place)
@@ -86,13 +85,12 @@ class Environment:
 
     def credentials(self) -> dict[str, str]:
         """Give the mark of each credential, by its value, if that is long enough to look for."""
-        held = {**os.environ, **self._credentials.values}
         names = {written[2:-1]: each for written, each in self._marks.items()}
         return {
-            held[name]: each
+            value: each
             for name, each in names.items()
-            if len(held.get(name, "")) >= _SHORTEST_SOUGHT
-            and (name in self._wanted_by or is_secret(name, ""))
+            if name in self._wanted_by or is_secret(name, "")
+            if len(value := self._held(name)) >= _SHORTEST_SOUGHT
         }
 
     def to_export(self, config_text: str) -> dict[str, str]:
@@ -116,6 +114,9 @@ class Environment:
         finally:
             for name in names:
                 del os.environ[name]
+
+    def _held(self, name: str) -> str:
+        return self._credentials.values.get(name) or os.environ.get(name, "")
 
     def _swapped(self, tree: Any, swap: Callable[[Any], Any], place: str) -> Any:
         """Run a swap of `Credentials`, which speaks a config's own syntax, on text with marks."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.errors import InputError
+from auditor.holdout import Holdout
 from auditor.onboarding.promptfoo.contracts import Contracts, choose_contracts
 from auditor.onboarding.promptfoo.layout import config_text
 from auditor.onboarding.promptfoo.marks import map_texts
@@ -18,6 +19,7 @@ from auditor.onboarding.promptfoo.suite import Suite
 from auditor.onboarding.saving import from_config, load_text, require_free, save_text, without_place
 from auditor.onboarding.text import Tree
 from auditor.replay.audit import Audit, prepare
+from auditor.settings.config import Config
 
 _MOST_NOTES_IN_AN_ERROR = 10
 
@@ -62,21 +64,25 @@ def import_promptfoo(request: Request) -> Imported:
     require_free(request.config)
     planned = plan(suite, folder, request.providers)
     holdouts, audits = [], {}
+    loaded: dict[str, Holdout] = {}
     for number, group in enumerate(planned.groups, 1):
         rows = make_rows(suite, group, folder, grader=request.grader, must_pass=request.must_pass)
         if not rows.rows:
             continue
         path = request.holdout.with_stem(request.holdout.stem + f"-{number}" * (number > 1))
         shared = _shared(rows, from_config(path, request.config))
-        contracts = _contracts(suite, request, rows, shared, group.targets)
+        first = _first_audit(suite, request, rows, shared, group.targets)
+        contracts = choose_contracts(first)
+        loaded |= dict.fromkeys(group.targets, first.holdout)
         holdouts.append(Written(path, rows, group.targets, contracts))
         for name, target in group.targets.items():
             audits[name] = _audit(shared, target, contracts.by_rate)
     if not audits:
         raise _nothing(suite)
     text = _text(suite, audits)
-    for each in holdouts:
-        _prepared(suite, request, text, [*each.targets], each.rows)
+    with _trying(suite, request, text) as config:
+        for name, holdout in loaded.items():
+            prepare(config, name, holdout)
     with ExitStack() as undo:
         for each in holdouts:
             undo.enter_context(_created(each.path, each.rows.text))
@@ -96,14 +102,15 @@ def _audit(shared: Tree, target: Tree, contracts: Tree) -> Tree:
     return {key: each for key, each in found.items() if each} | {"schedule": "every 1h"}
 
 
-def _contracts(
+def _first_audit(
     suite: Suite, request: Request, rows: Rows, shared: Tree, targets: dict[str, Tree]
-) -> Contracts:
-    """Choose the contracts from the hold-out as a run reads it, with its first slices."""
+) -> Audit:
+    """Read a hold-out as a run would, sliced by the first column that could slice it."""
     name, target = next(iter(targets.items()))
     sliced = {"error_rate": {"max": 0.5, "by": rows.slices[0]}} if rows.slices else {}
     text = _text(suite, {name: _audit(shared, target, sliced)})
-    return choose_contracts(_prepared(suite, request, text, [name], rows))
+    with _trying(suite, request, text) as config:
+        return prepare(config, name, rows_json=rows.text)
 
 
 def _text(suite: Suite, audits: dict[str, Tree]) -> str:
@@ -122,12 +129,12 @@ def _text(suite: Suite, audits: dict[str, Tree]) -> str:
     return config_text({name: without_credentials(each) for name, each in audits.items()})
 
 
-def _prepared(suite: Suite, request: Request, text: str, names: list[str], rows: Rows) -> Audit:
-    """Load the audits as `auditor check` would, but open no target: that might run its code."""
+@contextmanager
+def _trying(suite: Suite, request: Request, text: str) -> Iterator[Config]:
+    """Load a config's text, to prepare its audits. No target is opened: that might run its code."""
     try:
         with suite.environment.standing_in(text):
-            config = load_text(request.config, text)
-            return [prepare(config, name, rows_json=rows.text) for name in names][-1]
+            yield load_text(request.config, text)
     except InputError as error:
         problem = without_place(error.summary)
         raise InputError(f"{request.source}: its import would be refused: {problem}") from None

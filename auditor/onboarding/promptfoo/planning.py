@@ -7,6 +7,7 @@ from itertools import count, product
 from pathlib import Path
 
 from auditor.errors import InputError
+from auditor.holdout.rows import fold
 from auditor.onboarding.promptfoo.cases import Case, CaseReader
 from auditor.onboarding.promptfoo.marks import MARK, texts_in
 from auditor.onboarding.promptfoo.picks import Picks, shared_picks
@@ -123,6 +124,10 @@ def _note_unset(suite: Suite, prompts: list[Prompt], cases: list[Case]) -> None:
     known = {name for case in cases for name in case.variables}
     for prompt in (each for each in prompts if cases and "{%" not in each.template):
         for name in dict.fromkeys(each for each in names_in(prompt.template) if each not in known):
+            if alike := [each for each in known if fold(each) == fold(name)]:
+                raise prompt.node.error(
+                    f"it takes `{name[:40]}`, and the tests set `{alike[0][:40]}`. Spell them alike"
+                )
             what = f"No test sets the variable `{name[:40]}`, so it is sent as blank text."
             suite.changed.add(prompt.node.place, what, "If that is a slip, correct the name.")
 

@@ -75,8 +75,8 @@ def equality(picking: str, value: Any) -> Assertion | Call | None:
     if _bare(picking) == f"{_CALL}.name":
         return Call(None, value) if isinstance(value, str) and value.strip() else None
     match steps_of(picking, f"JSON.parse({_CALL}.arguments)"):
-        case [str(key)]:
-            return Call(key, value)
+        case [str(argument)]:
+            return Call(argument, value)
     steps = steps_of(picking, "JSON.parse(output)")
     if not steps or not all(isinstance(each, str) for each in steps):
         return None

@@ -250,7 +250,10 @@ def _csv_rows(path: Path, wanted: set[str]) -> Iterator[Row]:
     body = [*lines(text)]
     if not any(name in fold(line) for line in body[skipped : skipped + 1] for name in wanted):
         skipped, delimiter = 0, ","
-    reader = csv.reader(body[skipped:], delimiter=delimiter, strict=True)
+    is_spaced = any(f"{delimiter} " in header for header in body[skipped : skipped + 1])
+    reader = csv.reader(
+        body[skipped:], delimiter=delimiter, skipinitialspace=is_spaced, strict=True
+    )
 
     def records() -> Iterator[Record]:
         line, header = skipped + 1, None

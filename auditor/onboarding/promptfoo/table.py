@@ -173,14 +173,16 @@ class Table:
             place = named.index(name) if name in named else -1
             return place >= 0, fold(name) in _ASKING, len(set(values)), place
 
-        def could_be(name: str) -> bool:
-            column = self._columns.get(str(self._marked[name]))
-            values = column.values if column and name not in (PREFIX, SUFFIX) else [""]
-            is_wanted = name in named or fold(name) in _ASKING
-            return is_wanted and all(each.strip() and not messages_in(each) for each in values)
+        def is_wanted(name: str) -> bool:
+            is_variable = str(self._marked[name]) in self._columns and name not in (PREFIX, SUFFIX)
+            return is_variable and (name in named or fold(name) in _ASKING)
 
-        best = max(filter(could_be, self._marked), key=claim, default=None)
-        return self._marked[best] if best else None
+        if not (best := max(filter(is_wanted, self._marked), key=claim, default=None)):
+            return None
+        # A row's query can't be blank, and one that looks like messages would be sent as them.
+        values = self._columns[self._marked[best]].values
+        is_usable = all(each.strip() and not messages_in(each) for each in values)
+        return self._marked[best] if is_usable else None
 
     def _fitted(self, candidate: Any, truths: list[Any], key: str) -> Any:
         if isinstance(candidate, dict) and _share_keys([candidate, *truths]):

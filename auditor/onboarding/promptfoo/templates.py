@@ -17,11 +17,11 @@ MAX_TEXT_CHARS = 4_000_000
 
 _TEXT = r""" "[^"\\]*" | '[^'\\]*' """
 _TAG = re.compile(
-    r"\{%-?\s*raw\s*-?%\}(?P<raw>.*?)\{%-?\s*endraw\s*-?%\}|\{#.{0,10000}?#\}"
-    r"|\{\{(?P<before>-?)(?P<inside>.{0,1000}?)(?P<after>-?)\}\}|(?P<logic>\{%)",
+    r"\{%-?\s*raw\s*-?%\}(?P<raw>.*?)\{%-?\s*endraw\s*-?%\}|\{#(?:(?!\{#).)*?#\}"
+    r"|\{\{(?P<before>-?)(?P<inside>(?:(?!\{\{).){0,1000}?)(?P<after>-?)\}\}|(?P<logic>\{%)",
     re.S,
 )
-_UNCLOSED = re.compile(r"\{(?:%[^%\n]{0,1000}+|\{[^}\n]{0,1000}+|#[^#\n]{0,1000}+)$", re.M)
+_CLOSED_BY = {"{%": "%", "{{": "}", "{#": "#"}
 _STEP = re.compile(rf"\.(\w+) | \[\s*(\d+|{_TEXT})\s*\]", re.X)
 _FILTER = re.compile(
     rf"\s*(?: \|\s*(\w+)(?:\(\s*(\d+|{_TEXT})?\s*\))? | \s(or)\s+({_TEXT}) )", re.X
@@ -111,7 +111,7 @@ class Templates:
 
     def render_loosely(self, text: str, variables: Variables) -> str:
         """Render a prompt or a variable. With a tag that isn't closed, all of it is literal."""
-        is_literal = _UNCLOSED.search(text) and "endraw" not in text
+        is_literal = _has_open_tag(text) and "endraw" not in text
         return text if is_literal else self.render(text, variables)
 
     def with_environment(self, tree: Any, own: Mapping[str, str] = {}) -> Any:
@@ -157,6 +157,16 @@ def names_in(text: str) -> list[str]:
     insides = (each["inside"] or "" for each in _TAG.finditer(text))
     found = (re.match(r"\s*([^\W\d]\w*)", each) for each in insides)
     return [each[1] for each in found if each and each[1] != "env"]
+
+
+@lru_cache(maxsize=256)
+def _has_open_tag(text: str) -> bool:
+    """Say whether a line ends inside a tag."""
+    return any(
+        start in line and end not in line.rpartition(start)[2]
+        for line in text.split("\n")
+        for start, end in _CLOSED_BY.items()
+    )
 
 
 def _inside(value: Any, step: Any) -> Any:

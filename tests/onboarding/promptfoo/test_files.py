@@ -130,6 +130,7 @@ def test_nothing_is_overwritten_or_left_behind(folder, name):
         ({"providers": ["http"]}, "no fixed address"),
         ({"tests": None}, "no `tests`"),
         ({"tests": "file://gone.csv"}, "tests: no such file as gone.csv"),
+        ({"tests": [{"vars": {"Q": "a"}}]}, "it takes `q`, and the tests set `Q`"),
         ({"tests": [7]}, "tests.0: write keys and values here"),
         ({"tests": [case("a", {"value": 1})]}, "tests.0.assert.0: give the assertion a `type`"),
         ({"tests": [{"$ref": "#/tests/0"}]}, "leads back to itself"),

@@ -91,7 +91,8 @@ class Entry:
             raise self._unknown("Name a chat model with --grader, as in openai:chat:MODEL.")
         provider.note_the_rest()
         # The grader's own prompt says what form the grade takes.
-        found.get("body", {}).pop("response_format", None)
+        for key in ("response_format", "text", "tools", "tool_choice", "functions"):
+            found.get("body", {}).pop(key, None)
         return _valid(table.written(found), GraderEndpoint, folder)
 
     def _provider(self, folder: Path, over: Node) -> Provider:
