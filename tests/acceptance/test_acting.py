@@ -173,11 +173,15 @@ def test_a_double_click_back_and_a_reload_mark_once(project, daemon, tabs, has_s
     button = page.get_by_role("button", name="Wrong")
     button.hover()
     page.wait_for_timeout(600)
+    # With no script, the guard is an animation of half a second, which a busy machine outlasts.
+    (devtools := page.context.new_cdp_session(page)).send("Animation.enable")
+    devtools.send("Animation.setPlaybackRate", {"playbackRate": 0})
     page.mouse.down()
     page.mouse.up()
     page.locator("#last").wait_for()
     page.mouse.down(click_count=2)  # The second half lands on the next answer's button.
     page.mouse.up(click_count=2)
+    devtools.send("Animation.setPlaybackRate", {"playbackRate": 1})
     second = shown(page)
     page.reload()
     page.go_back()
