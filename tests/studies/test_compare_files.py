@@ -283,3 +283,12 @@ def test_python_exports_and_compares_files():
     assert (found.state, found.to_dict()) == ("worse", auditor.compare(a, b).to_dict())
     with pytest.raises(auditor.InputError, match=r"^sides: .*no such file"):
         auditor.compare("a.jsonl", "c.jsonl")
+
+
+def test_a_daemons_runs_can_be_exported_and_compared(bot):
+    bot.configure(40)
+    for reply, file in ((right, "a.jsonl"), (wrong_below(1000), "b.jsonl")):
+        bot.server.reply = reply
+        bot.run()
+        Path(file).write_text(bot.project.run("export", "bot", "--run", "last").stdout)
+    assert as_stored(bot.project)["b"]["kind"] == "scheduled"

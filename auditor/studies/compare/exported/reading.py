@@ -44,7 +44,9 @@ def read_export(path: Path) -> ExportedRun:
         found.trials[trial.position] = trial
         found.marks.add(trial, line.marked, line.marked_checks)
     if found is None:
-        raise InputError(f"{path}: it is empty, so the run was cut off or asked nothing. Redo it.")
+        raise InputError(
+            f"{path}: it is empty, so the run was cut off or asked nothing. Run it again."
+        )
     if found.run.is_whole and len(found.trials) != found.run.trials:
         raise InputError(
             f"{path}: it holds {len(found.trials):,} of the run's {found.run.trials or 0:,} "
