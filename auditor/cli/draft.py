@@ -44,7 +44,7 @@ def _parse_price(text: str) -> Price:
     # Click's own message would print the rest of a --header that lacks its quotes.
     context_settings={"allow_extra_args": True},
     epilog="Exits 1 if it is interrupted, the endpoint fails or no row is kept, and then writes "
-    "no hold-out. Run the same command again to go on.",
+    "no hold-out. After the first two, run the same command again to go on.",
 )
 @click.argument("folder", type=_FILE)
 @click.option(
@@ -178,20 +178,20 @@ def draft(
     data, notes = report.estimate_data(*expected), articles.notes
     _tell_notes(notes)
     click.echo(report.estimate_text(*expected), err=as_json or not estimate)
-    if endpoint:
-        made = options.run_async(_draft(plan, endpoint, out, entailment_model, price))
-        _tell_notes(later := report.notes_on(made, out))
-        if not made.rows:
-            problem = (
-                "no row was kept, so nothing is written. Check --model, or try a stronger one."
-            )
-            raise AuditorError("\n".join([problem, *report.dropped_lines(made)]))
+    if not endpoint:
+        if as_json:
+            options.print_json(data | {"notes": notes})
+        return
+    made = options.run_async(_draft(plan, endpoint, out, entailment_model, price))
+    _tell_notes(later := report.notes_on(made, out))
+    if made.rows:
         write_holdout(out, made.rows, made.topics, endpoint.model)
-        data, notes = data | report.draft_data(made, out, price), notes + later
-        if not as_json:
-            click.echo(printable(report.draft_text(made, out, price)))
     if as_json:
-        options.print_json(data | {"notes": notes})
+        options.print_json(data | report.draft_data(made, out, price) | {"notes": notes + later})
+    else:
+        click.echo(printable(report.draft_text(made, out, price)))
+    if not made.rows:
+        raise AuditorError("no row was kept. Check --url and --model, or try a stronger model.")
 
 
 async def _draft(

@@ -47,13 +47,15 @@ def draft_text(drafting: Drafting, out: Path, price: Price | None) -> str:
     topics = ", ".join(f"{topic} ({count:,})" for topic, count in _topics(drafting).items())
     reused = f" It reused {_many(writer.reused, 'earlier call')}." * bool(writer.reused)
     about = "" if writer.is_counted else "about "
+    used = [*_dropped(drafting), f"Used {about}{cost_text(writer.spent, price)}.{reused}"]
+    if not rows:
+        return "\n".join(used)
     return "\n".join(
         [
             f"Wrote {out}: {_many(len(rows), 'row')}, {len(drafting.unanswerable):,} of them "
             f"unanswerable, model-written by {writer.model}.",
             f"Topics: {topics}.",
-            *dropped_lines(drafting),
-            f"Used {about}{cost_text(writer.spent, price)}.{reused}",
+            *used,
             f"The replies stay in {out.with_name(JOURNAL_NAME)}, so another draft pays only for "
             "what is new.",
             "",
@@ -68,7 +70,7 @@ def draft_text(drafting: Drafting, out: Path, price: Price | None) -> str:
 def draft_data(drafting: Drafting, out: Path, price: Price | None) -> dict[str, Any]:
     writer = drafting.writer
     return {
-        "holdout": str(out),
+        "holdout": str(out) if drafting.rows else None,
         "model": writer.model,
         "rows": len(drafting.rows),
         "unanswerable": len(drafting.unanswerable),
@@ -77,11 +79,11 @@ def draft_data(drafting: Drafting, out: Path, price: Price | None) -> dict[str, 
         "failed_calls": writer.failures.total(),
         "reused_calls": writer.reused,
         "used": _cost_data(writer.spent, price) | {"is_estimate": not writer.is_counted},
-        "next": _next_command(out),
+        "next": _next_command(out) if drafting.rows else None,
     }
 
 
-def dropped_lines(drafting: Drafting) -> list[str]:
+def _dropped(drafting: Drafting) -> list[str]:
     dropped = drafting.dropped
     if not dropped:
         return []
