@@ -22,7 +22,7 @@ from auditor.settings.holdout import FieldSettings
 from auditor.settings.paths import compile_path
 from auditor.settings.template import HISTORY
 
-_WRAPPERS = ("inputs", "conversationturns", "conversation", "messages")
+_WRAPPERS = ("inputs", "conversationturns", "conversation", "messages", "vars")
 """Other tools keep their queries inside these."""
 _REFERENCE_ROLES = [role for role in USUAL_NAMES if role not in ("query", "id", "must_pass")]
 _PRIVATE_ROLES = {

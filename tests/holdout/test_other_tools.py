@@ -352,3 +352,20 @@ def test_a_fence_is_named(load, before, name, body):
 
 def test_a_fence_inside_a_cell_is_text(load):
     assert load(table({"query": "Fix:\n```\nx\n```", "expected": "y"})).queries
+
+
+def test_a_list_of_promptfoos_tests_loads_with_its_assertions(project):
+    tests = [
+        {"vars": {"question": Q}, "assert": [{"type": "equals", "value": "Lima"}]},
+        {
+            "vars": {"question": "And Chile?"},
+            "assert": [{"type": "icontains", "value": "santiago"}],
+        },
+    ]
+    (project.folder / "tests.json").write_text(json.dumps(tests))
+    project.configure({"type": "command", "command": ["echo", "Lima"]}, holdout="tests.json")
+    found = {
+        trial["query"]: (trial["expected"], trial["checks"]["assertions"]["outcome"])
+        for trial in project.trials()
+    }
+    assert found == {Q: (["Lima"], "pass"), "And Chile?": ([], "fail")}
