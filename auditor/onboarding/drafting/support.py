@@ -23,7 +23,9 @@ from auditor.settings.judges import LocalModels
 _SHARE_QUOTED = 0.8
 _DENIED = 0.5
 _SECTIONS_SAMPLED = 20
-_NUMBER_GROUP = re.compile(r"\d+(?:[/.-]\d+){2,}")
+_LONGEST_ENDING = 2
+# A date's or a version's parts count only in their order, and so do Chinese numerals.
+_NUMBER_GROUP = re.compile(r"\d+(?:[/.-]\d+){2,}|[〇零一二三四五六七八九十百千万萬億亿两]+")
 _REFUSALS = Refusals()
 
 
@@ -78,11 +80,27 @@ async def support_fault(row: Drafted, reader: Models) -> Drop | None:
     claimed = [reference, row.question] if agrees else [reference]
     if not all(_figures_stand(each, row.passage, heading) for each in claimed):
         return Drop.CHANGED_FIGURE
-    said = words(fold(reference))
-    is_quoted = said in words(fold(row.passage))
-    if not said.strip() or (not is_quoted and _REFUSALS.declines(fold(reference))):
+    if not (word or _has_its_words(reference, row.passage)):
         return Drop.UNSUPPORTED
     return None if await _is_entailed(row, reference, reader) else Drop.UNSUPPORTED
+
+
+def _has_its_words(reference: str, passage: str) -> bool:
+    """Say whether a reference is taken from the passage, wholly or in part, and is no refusal."""
+    if (said := words(fold(reference))).strip() and said in words(fold(passage)):
+        return True
+    known = terms(passage)
+    shares = any(_is_among(term, known) for term in terms(reference))
+    return shares and not _REFUSALS.declines(fold(reference))
+
+
+def _is_among(term: str, known: set[str]) -> bool:
+    """Allow for the endings that an English stemmer leaves, as in `Tage` and `Tagen`."""
+    stems = (sorted((term, each), key=len) for each in known if each.isalpha())
+    return term in known or any(
+        len(short) > 2 and long.startswith(short) and len(long) - len(short) <= _LONGEST_ENDING
+        for short, long in stems
+    )
 
 
 async def _is_entailed(row: Drafted, reference: str, reader: Models) -> bool:
@@ -100,7 +118,7 @@ async def _is_entailed(row: Drafted, reference: str, reader: Models) -> bool:
 
 def _figures_stand(text: str, passage: str, heading: str) -> bool:
     """Say whether the passage has each figure of a text, and with no other unit."""
-    if not all(each in passage for each in _NUMBER_GROUP.findall(text)):
+    if not {*_NUMBER_GROUP.findall(text)} <= {*_NUMBER_GROUP.findall(passage)}:
         return False
     known = _figures(passage)
     units = {unit for _, unit in known}
@@ -109,7 +127,7 @@ def _figures_stand(text: str, passage: str, heading: str) -> bool:
         # The unit may stand apart, as in a column's name, or after the other end of a range.
         is_apart = unit not in units or "" in theirs
         is_named = is_apart and unit in terms(f"{heading} {passage}")
-        if not theirs or (unit and unit not in theirs and not is_named):
+        if not theirs or (unit and not _is_among(unit, theirs) and not is_named):
             return False
     return True
 

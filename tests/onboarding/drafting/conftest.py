@@ -98,12 +98,16 @@ class Drafter:
 
 
 @pytest.fixture
-def drafter(project, serve, monkeypatch):
-    """The local entailment model passes everything here. test_support.py runs the real one."""
+def trusting(monkeypatch):
+    """The local entailment model passes everything. test_support.py runs the real one."""
 
     async def passes(*_, **__):
         return True
 
     monkeypatch.setattr("auditor.onboarding.drafting.support._is_entailed", passes)
     monkeypatch.setattr("auditor.onboarding.drafting.support.LocalReader.folder", passes)
+
+
+@pytest.fixture
+def drafter(project, serve, trusting):
     return Drafter(project, serve)

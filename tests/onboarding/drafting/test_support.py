@@ -108,3 +108,20 @@ def test_rows_that_ask_the_same_are_dropped(question, reference, kept, dropped):
     distinct.add(Drafted(SECTION, "How many days do I have to return a bike?", "30 days", "One."))
     distinct.add(Drafted(SECTION, question, reference, "Another."))
     assert (len(distinct.rows), counts) == (kept, dropped)
+
+
+@pytest.mark.parametrize(
+    ("reference", "passage", "fault"),
+    [
+        ("30 Tage", "Die Rückgabe ist innerhalb von 30 Tagen möglich.", None),
+        ("30 Wochen", "Die Rückgabe ist innerhalb von 30 Tagen möglich.", Drop.CHANGED_FIGURE),
+        ("三十日以内", "商品は三十日以内に返品できます。", None),
+        ("三日以内", "商品は三十日以内に返品できます。", Drop.CHANGED_FIGURE),
+        ("5 degrees", "Store it above -5 degrees.", Drop.CHANGED_FIGURE),
+        ("above the eyebrows", "Parcels arrive in 2 days.", Drop.UNSUPPORTED),
+    ],
+)
+@pytest.mark.usefixtures("trusting")
+def test_the_rules_hold_whatever_the_entailment_model_says(reference, passage, fault):
+    row = Drafted(SECTION, "A question?", reference, passage)
+    assert asyncio.run(support_fault(row, None)) is fault
