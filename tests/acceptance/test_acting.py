@@ -192,6 +192,7 @@ def test_a_double_click_back_and_a_reload_mark_once(project, daemon, tabs, has_s
     expect(page.locator("#progress h2")).to_have_text("0 marks")
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_typing_outlasts_a_refresh_another_form_and_a_daemon_that_is_down(project, daemon, tabs):
     (page := tabs()).clock.install()

@@ -59,7 +59,7 @@ def test_the_worst_audit_sets_the_exit_code(project, serve):
     project.write_holdout(numbered(100))
     audits = {
         name: {"holdout": "holdout.csv", "target": {"type": "http", "url": serve(reply).url}}
-        | {"contracts": CONTRACT}
+        | {"contracts": CONTRACT, "judge": "match"}
         for name, reply in [("bad", wrong_below(50)), ("blind", lambda _: {}), ("good", right)]
     }
     project.config.write_text(json.dumps({"audits": audits}))
@@ -191,6 +191,7 @@ def test_an_interrupted_run_clears_no_blindness(project, serve, reply, whole_run
     assert project.standing("status")["state"] == "blind"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 @pytest.mark.parametrize("command", ["coverage", "export bot"])
 def test_a_full_disk_under_the_output_is_one_line(project, serve, command):

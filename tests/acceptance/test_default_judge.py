@@ -41,6 +41,7 @@ def test_with_no_model_and_no_network_it_stops_at_the_start(project, serve, dead
     assert all(way in said for way in ("`model:`", "`judge: match`", "`llm` judge"))
 
 
+@pytest.mark.slow
 def test_an_audit_with_no_references_needs_no_model(project, serve, dead_url):
     project.configure({"url": serve(right).url}, [{"query": "question 1"}], judge=None)
     offline = {"HF_HOME": str(project.folder / "empty"), "HF_ENDPOINT": dead_url}

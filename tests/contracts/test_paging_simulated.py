@@ -36,6 +36,7 @@ def test_a_target_at_its_threshold_stays_within_the_budget(target):
     assert play(pager, target(0.05, 1), periods * runs) <= MAX_FALSE_PAGES * periods
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rate", REGRESSIONS)
 def test_a_page_comes_nearly_as_soon_as_from_a_cusum_that_knows_the_new_rate(rate):
     pager = aged(Product(CONTRACT, BUDGET), HEALTHY, 50, seed=1)

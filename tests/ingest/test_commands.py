@@ -10,7 +10,7 @@ import auditor
 from auditor.errors import InputError
 from tests.daemons import BRISK, Daemon, Worker
 from tests.ingest.traffic import DECLINED, answers, configure, mixed, post
-from tests.support import counts, numbered, on_both_databases, right, wait_until
+from tests.support import counts, numbered, right, slow_on_postgres, wait_until
 
 RUDE = """
 import os
@@ -21,7 +21,7 @@ def check(seen):
 TONE = {"tone": {"type": "python", "function": "tone:check"}}
 
 
-@on_both_databases
+@slow_on_postgres
 def test_a_log_is_taken_once_and_a_bad_row_loses_only_itself(project):
     configure(project, contracts={"i_dont_know_rate": {"max": 0.1}})
     rows = [f"2020-01-01,Question {n}?,{DECLINED if n % 2 else 'Yes.'},1" for n in range(200)]

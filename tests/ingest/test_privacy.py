@@ -6,7 +6,7 @@ import time
 
 from auditor.ingest.expiry import expire
 from tests.ingest.traffic import DECLINED, answers, configure
-from tests.support import on_both_databases, on_sqlite
+from tests.support import on_both_databases, on_sqlite, slow_on_postgres
 
 PRIVATE = "ann@example.com, 4111 1111 1111 1111 or +44 20 7946 0958"
 MASKED = "[email], [card] or [phone]"
@@ -94,7 +94,7 @@ def test_forget_deletes_a_sessions_text_wherever_it_is_and_keeps_the_counts(serv
     assert project.run("forget").exit_code == 2
 
 
-@on_both_databases
+@slow_on_postgres
 def test_text_expires_after_30_days_also_once_its_audit_has_left_the_config(service):
     service.now = time.time() - 31 * 86_400
     service.configure(window="90d")

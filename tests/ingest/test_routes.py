@@ -14,7 +14,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from benchmarks.traffic import as_otlp
 from tests.daemons import BRISK, Daemon, fetch
 from tests.ingest.traffic import DECLINED, answers, configure, post
-from tests.support import on_both_databases, on_sqlite, public_data, slow_on_postgres, wait_until
+from tests.support import on_sqlite, public_data, slow_on_postgres, wait_until
 
 pytestmark = pytest.mark.waits
 
@@ -37,7 +37,7 @@ def traced(number, answer="Fine.", query="Hello?"):
     return {"id": f"{number:08x}".ljust(32, "a"), **said, **fields}
 
 
-@on_both_databases
+@slow_on_postgres
 def test_answers_and_feedback_page_a_webhook_and_show_in_the_metrics(project, serve):
     hook = serve(lambda _: {})
     notify = {"notify": [{"type": "webhook", "url": hook.url}]}

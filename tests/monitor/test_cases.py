@@ -177,6 +177,7 @@ def test_declining_that_a_contract_allows_closes_a_breach_but_not_as_recovered(b
     assert not was_recovered(bot, closed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrong", [60, 0])
 def test_a_raised_bound_closes_a_breach_as_recovered_only_if_the_old_one_is_met(bot, wrong):
     bot.configure(300)
@@ -196,6 +197,7 @@ def test_a_raised_limit_on_failures_is_a_recovery_only_if_the_old_one_is_met(bot
     assert ("from 5% to 30%" not in closed.reason) == was_recovered(bot, closed) == is_mended
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reply", "said"),
     [(right, "no longer asks for the cache flag"), (declined, "the target still declines")],
@@ -291,6 +293,7 @@ def test_running_out_of_first_asks_pages_nobody(bot, paging):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("contracts", [CONTRACT, {"cache_hit_rate": {"max": 0.5}}])
 def test_a_cache_flag_that_vanishes_pages_once(bot, contracts):
     bot.configure(200, FLAG, contracts=contracts)

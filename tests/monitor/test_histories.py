@@ -70,7 +70,7 @@ def check_history(seed):
             assert BREACH not in audit.paging, story
 
 
-@seeds(12, quick=4)
+@seeds(12, quick=2)
 def test_a_lasting_fault_ends_open_a_recovery_closed_and_a_steady_state_pages_once(seed):
     check_history(seed)
 

@@ -69,7 +69,7 @@ def actions(project, *names):
     return json.loads(project.run("actions", "--json", *names).stdout)["actions"]
 
 
-@on_both_databases
+@slow_on_postgres
 def test_an_acknowledged_incident_stays_open_and_someone_else_may_take_it_over(bot, project):
     notice = page(bot)
     assert f"incident {notice.key}, not acknowledged" in project.run("status").stdout
@@ -166,7 +166,7 @@ def test_alertmanager_is_still_reminded(bot, project, serve, monkeypatch):
     assert len({json.dumps(seen.body[0] | {"endsAt": None}) for seen in receiver.seen}) == 1
 
 
-@on_both_databases
+@slow_on_postgres
 @pytest.mark.parametrize("names", [({}, {}), ({"name": "old"}, {"name": "new"})])
 def test_a_notifier_with_a_new_address_or_name_hears_of_it_too(bot, project, serve, names):
     old, new = serve(lambda _: {}), serve(lambda _: {})

@@ -29,6 +29,7 @@ def record(bot, log, renew):
     return asyncio.run(run())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fails", [False, True])
 def test_asking_waits_for_a_save_that_falls_behind(bot, fails):
     most, saving, asked_by_then = 1 + MOST_DURING_A_SAVE, threading.Event(), []

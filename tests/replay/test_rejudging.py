@@ -12,7 +12,15 @@ from auditor.replay.audit import _hash, prepare
 from auditor.settings.config import load_config
 from auditor.settings.secrets import Secrets
 from tests.daemons import Daemon
-from tests.support import counts, numbered, on_both_databases, right, wait_until, wrong_below
+from tests.support import (
+    counts,
+    numbered,
+    on_both_databases,
+    right,
+    slow_on_postgres,
+    wait_until,
+    wrong_below,
+)
 
 GRADER = """
 import pathlib
@@ -55,7 +63,7 @@ def test_a_new_judge_sees_the_stored_answers_and_the_target_is_not_asked(project
     assert counts(project.standing("status")) == (40, 40)
 
 
-@on_both_databases
+@slow_on_postgres
 def test_a_model_is_asked_once_about_each_answer_to_a_query(project, serve, engine):
     target, model = serve(right), serve(grades("correct"))
     project.configure({"url": target.url}, numbered(20), judge=llm(model))

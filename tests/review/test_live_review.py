@@ -19,7 +19,7 @@ from auditor.store.live.marks import Mark
 from auditor.store.totals import read_totals
 from tests.ingest.traffic import FINE, answers
 from tests.review import marking
-from tests.support import on_both_databases
+from tests.support import on_both_databases, slow_on_postgres
 
 BAD = "You have a year."
 WRONG = {"falsification_rate": {"max": 0.1}}
@@ -58,7 +58,7 @@ def run_now(service):
     return service.run()
 
 
-@on_both_databases
+@slow_on_postgres
 def test_marks_that_show_a_breach_page_at_the_next_run_with_a_weighted_count(service):
     traffic(service, wrong=300)
     found = mark(service, draw(service, "--seed", "1"), "--json")

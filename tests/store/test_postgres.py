@@ -85,6 +85,7 @@ def test_a_bad_url_names_its_remedy(failure, address, dead_url, monkeypatch, url
     assert words in failure(url.format(address=address, **parts), exit_code)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [("serve", "--listen", "127.0.0.1:0"), ("worker",)])
 def test_a_wrong_password_is_not_waited_out(project, address, dead_url, command):
     top = {

@@ -5,7 +5,7 @@ import json
 from functools import partial
 
 from auditor.replay.scheduled import claim
-from tests.support import numbered, on_both_databases, right, wrong_below
+from tests.support import numbered, right, slow_on_postgres, wrong_below
 from tests.web.test_views import audit, incident
 
 
@@ -13,7 +13,7 @@ def output(project, *command):
     return json.loads(project.run(*command, "bot", "--json").stdout)
 
 
-@on_both_databases
+@slow_on_postgres
 def test_a_breach_is_shown_explained_cut_off_and_reviewed(bot, monkeypatch):
     def answering(reply, model):
         return lambda seen: reply(seen) | {"model": model, "sure": seen.number}

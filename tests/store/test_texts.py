@@ -46,6 +46,7 @@ def test_an_answer_that_is_given_again_and_again_has_one_row(bot):
     assert [trial["answer"] for trial in bot.project.export()] == [LONG] * 15
 
 
+@pytest.mark.slow
 def test_retention_frees_exactly_the_texts_that_no_kept_trial_has(bot):
     bot.configure(40, contracts={"falsification_rate": {"max": 0.05, "confirm_runs": 1}})
     bot.run(1, saying("first"))

@@ -15,7 +15,7 @@ from auditor.store.marks import Given, save_marks
 from auditor.studies.explain import live
 from tests.ingest.conftest import service as service
 from tests.ingest.traffic import DECLINED, answers, mixed
-from tests.support import on_both_databases
+from tests.support import on_both_databases, slow_on_postgres
 
 OF_REPLAYS = re.compile(r"hold-out|replay|flip|queries (got|count)|coverage|trial", re.I)
 DECLINES = {"answer": DECLINED}
@@ -60,7 +60,7 @@ def disliked_release(service):
     return began, notices[0]
 
 
-@on_both_databases
+@slow_on_postgres
 def test_it_dates_complaints_and_names_the_version_the_slices_and_the_comments(service):
     began, notice = disliked_release(service)
 
@@ -179,6 +179,7 @@ def test_errors_are_grouped_by_what_the_service_said(service):
     assert "100 of 200 answers failed with `HTTP 503" in printed(service)
 
 
+@pytest.mark.slow
 def test_a_slices_incident_is_of_that_slice_and_stops_short_of_its_recovery(service):
     service.configure(contracts={"i_dont_know_rate": {"max": 0.2, "by": "plan"}})
     service.runs(4, lambda: by_plan("v1", 100))

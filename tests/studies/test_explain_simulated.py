@@ -44,6 +44,7 @@ def test_an_unchanged_noisy_target_seldom_gets_a_story():
     assert tells_a_story([draw() < (0.1 if n < 600 else 0.3) for n in range(1200)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("case", "least_found", "by_version"),
     [
