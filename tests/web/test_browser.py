@@ -145,6 +145,7 @@ def test_a_notices_link_leads_to_the_failing_answers_even_once_the_audit_is_gone
     assert "The audit was removed from the config." in text(page, ".events")
     assert len(set(ids(page)) & {f"q{n}" for n in range(12)}) == len(ids(page)) == notice["k"]
     assert page.get_by_role("img").count() == 1
+    page.goto("about:blank")  # Or its next refresh would fail, and log that in the console.
     project.database.rename(project.folder / "away.db")
     for path in ("/", "/audits/other", f"/incidents/{notice['key']}"):
         status, body = daemon.get(path)
