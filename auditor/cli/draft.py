@@ -74,7 +74,8 @@ def _parse_price(text: str) -> Price:
     metavar="SHARE",
     callback=options.parsed_by(_parse_share),
     help="The share of rows that the articles can't answer. To check them, the model reads all "
-    "the articles once for every 20. Default: 15%.",
+    "the articles once for every 20 candidates, which is most of a large folder's cost. "
+    "Default: 15%.",
 )
 @click.option("--estimate", is_flag=True, help="Print the likely cost, and send nothing.")
 @click.option(

@@ -87,7 +87,7 @@ class Drafting:
         questions = _Questions(prompts.unanswerable, unanswered, passes)
         for _ in range(MOST_SEARCHES):
             start, lacking = len(distinct.rows), wanted - len(self.unanswerable)
-            if lacking <= 0:
+            if lacking <= wanted // 10:  # A few more rows aren't worth reading everything again.
                 break
             self.step = "Writing unanswerable questions"
             await self._fill(distinct, math.ceil(lacking * SPARE_UNANSWERABLE), questions)

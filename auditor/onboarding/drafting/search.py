@@ -114,7 +114,9 @@ def _answered(items: list[Any], questions: int, sections: Sequence[Section]) -> 
 
 def _is_invented(quote: object, sections: Sequence[Section]) -> bool:
     """Say whether no sentence of a quote is even roughly there. Small models make up answers."""
-    quoted = [*map(terms, sentences(quote))] if isinstance(quote, str) else []
+    if not isinstance(quote, str) or quote.rstrip().endswith(("?", "？")):
+        return False  # It has only repeated the question, which shows nothing either way.
+    quoted = [*map(terms, sentences(quote))]
     there = (terms(section.text) for section in sections)
     return bool(quoted) and not any(
         len(each & known) >= _SHARE_QUOTED * len(each) for known in there for each in quoted

@@ -152,6 +152,7 @@ def test_a_model_that_never_finds_an_answer_marks_nothing_unanswerable(drafter):
         ({"quote": "Our partner is Speedy Vans.", "number": 1}, 1),
         ({"quote": "refund takes 5 weeks", "number": 1}, 0),
         ({"quote": "", "number": "1"}, 0),
+        ({"quote": "Who approves a refund?", "number": 1}, 0),
         ("the first one", 0),
     ],
 )
