@@ -1,11 +1,18 @@
 import csv
 import json
+from contextlib import closing
 
 import pytest
 from aiohttp import web
 
 from auditor.holdout import Needs, load_holdout
+from auditor.model import Place
+from auditor.replay.audit import prepare
+from auditor.review.fixes.rows import accept
+from auditor.settings.config import load_config
 from auditor.settings.holdout import HoldoutSettings
+from auditor.store.actions import Actor
+from auditor.store.database import open_database
 from tests.targets.protocols import openai
 
 KEY = "sk-loopback-0123456789"
@@ -233,3 +240,21 @@ def test_a_heading_that_asks_is_shown_only_if_it_adds_to_the_text(drafter):
     drafter.data("--unanswerable", "0")
     shown = str([seen.body for seen in drafter.server.seen])
     assert (spare in shown, needed in shown) == (False, True)
+
+
+def test_a_drafted_file_takes_fixes_and_is_exported_with_its_origin(drafter, serve):
+    drafter.add("cold.md", "It works at -5.", "How cold may the battery get?", "-5")
+    drafter.data("--unanswerable", "0")
+    project, bot = drafter.project, serve(lambda _: {"answer": "Ask me later."})
+    project.configure({"url": bot.url, "body": {"question": "{{query}}"}})
+    before, run = queries(drafter.out), project.standing()["run"]
+    audit = prepare(load_config(project.config), "bot")
+    with closing(open_database(project.database)) as database, database.writing() as transaction:
+        for position in range(len(before)):
+            accept(transaction, audit, Place(run, position), "later", Actor("ann", 1))
+    fixed = project.folder / "fixed.csv"
+    assert project.run("fixes", "bot", "--export", str(fixed)).exit_code == 0
+    assert {text: each.references for text, each in queries(fixed).items()} == {
+        text: (*each.references, "later") for text, each in before.items()
+    }
+    assert fixed.read_text().count("model-written by quill") == len(before)
