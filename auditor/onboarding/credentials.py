@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 from urllib.parse import unquote, unquote_plus
 
-from auditor.settings.secrets import is_secret
+from auditor.settings.secrets import EMBEDDED_PASSWORD, is_secret
 
 _FILLED_IN = re.compile(r"\$\{(\w+|file:[^}]+)\}|\{\{\s*\w[\w -]*\}\}")
 _SCHEME = re.compile(r"(?:Bearer|Basic|Token|Api-?Key|Key) +(?=\S)", re.I)
@@ -54,7 +54,7 @@ class Credentials:
             return "; ".join(self.out_of_header(name, each.strip()) for each in value.split(";"))
         scheme = found[0] if (found := _SCHEME.match(value)) else ""
         if not (scheme or _may_be_credential(name, value)):
-            return value
+            return self._out_of_text(value, name, f"the {name} header")
         token = value.removeprefix(scheme)
         word = "token" if name.lower() == "authorization" else re.sub("(?i)^x-", "", name)
         return scheme + self._swap(token, token, word, f"the credential in the {name} header")
@@ -68,6 +68,8 @@ class Credentials:
             return [self.out_of_body(item, name, inside=inside) for item in tree]
         if type(tree) in (str, int) and (inside or _KEY_FORMAT.fullmatch(str(tree))):
             return self._swap(str(tree), str(tree), name, f"the body's {name}")
+        if isinstance(tree, str):
+            return self._out_of_text(tree, name, f"the body's {name or 'text'}")
         return tree
 
     @contextmanager
@@ -81,12 +83,23 @@ class Credentials:
             for name in values:
                 del os.environ[name]
 
+    def _out_of_text(self, text: str, name: str, where: str) -> str:
+        """Swap the passwords inside a text, such as a connection string."""
+
+        def swap(found: re.Match[str]) -> str:
+            password, word = found["password"], f"{name}_password"
+            return found["before"] + self._swap(
+                password, password, word, f"the password in {where}"
+            )
+
+        return EMBEDDED_PASSWORD.sub(swap, text)
+
     def _out_of_parameter(self, pair: str) -> str:
         name, equals, written = pair.partition("=")
         if not equals:
             name, written = "", pair
         value = unquote_plus(written)
-        if not _may_be_credential(unquote_plus(name), value):
+        if not (_may_be_credential(unquote_plus(name), value) or EMBEDDED_PASSWORD.search(value)):
             return pair
         return name + equals + self._swap(written, value, name, f"the URL's {name or 'token'}")
 
@@ -103,6 +116,8 @@ class Credentials:
         ]
         if holders:
             return "${" + min(holders, key=lambda name: (not is_secret(name, ""), name)) + "}"
+        # Only a variable that is named as a secret can be rotated without starting a new window.
+        word += "_secret" * (not is_secret(re.sub(r"\W", "_", word.upper()), ""))
         names = (
             re.sub(r"[^A-Z0-9]+", "_", f"{self._prefix}{n if n > 1 else ''}_{word}".upper())
             for n in count(1)

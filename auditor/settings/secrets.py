@@ -22,6 +22,13 @@ _SECRET_NAME = re.compile(
     r"|sig|signature|token)$"
 )
 
+# A password inside a longer text: a URL's, or a field of a connection string.
+EMBEDDED_PASSWORD = re.compile(
+    r"(?P<before>://[^\s/:@]{0,200}:(?=[^\s/@]{1,500}@)"
+    r"|(?:^|[;&?\s])(?:passw(?:or)?d|pwd|\w{0,20}(?:account|access|api)_?key|\w{0,20}secret|sig)=)"
+    r"(?P<password>(?<=:)[^\s/@{}]+(?=@)|(?<==)[^\s;&{}]+(?![^\s;&]))",
+    re.IGNORECASE,
+)
 _ANY_KEY = re.compile(r"(?<!api)(?<!access)(?<!secret)(?<!private)(?<!subscription)[-_. ]key$")
 
 # A shorter value would match ordinary words. One that is known to be a secret is hidden sooner.
@@ -45,11 +52,13 @@ def is_surely_secret(name: str, value: Any) -> bool:
     return is_secret(name, value) and ("${" in value or not _ANY_KEY.search(_words(name)))
 
 
+def _name_in(reference: re.Match[str]) -> str:
+    return reference[1] or Path(reference[2] or "").stem
+
+
 def without_secret_references(text: str) -> str:
     """Drop each `${...}` whose variable or file is named as a secret is."""
-    return _REFERENCE.sub(
-        lambda m: "" if is_secret(m[1] or Path(m[2] or "").stem, "") else m[0], text
-    )
+    return _REFERENCE.sub(lambda found: "" if is_secret(_name_in(found), "") else found[0], text)
 
 
 def plain_references(tree: Any, key: str = "") -> list[str]:
@@ -92,7 +101,8 @@ class Secrets:
             if match[0] == "$${":
                 return "${"
             value = self._read(*match.groups())
-            if len(value) >= _SHORTEST_HIDDEN:
+            is_key = is_surely_secret(_name_in(match), "") and value.lower() not in _NO_KEY
+            if len(value) >= (_SHORTEST_HIDDEN_SECRET if is_key else _SHORTEST_HIDDEN):
                 self._hide(value, match[0])
             return escape(value)
 

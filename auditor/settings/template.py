@@ -10,7 +10,13 @@ from uuid import uuid4
 from yarl import URL
 
 from auditor.errors import AskError, Cause, InputError
-from auditor.settings.secrets import Secrets, is_secret, is_surely_secret, without_secret_references
+from auditor.settings.secrets import (
+    EMBEDDED_PASSWORD,
+    Secrets,
+    is_secret,
+    is_surely_secret,
+    without_secret_references,
+)
 
 Values = Mapping[str, Any]
 
@@ -60,6 +66,8 @@ def compile_tree(tree: Any, secrets: Secrets) -> Callable[[Values], Any]:
     if whole := _PLACEHOLDER.fullmatch(tree):
         column = whole[1]
         return lambda values: values[column]
+    for found in EMBEDDED_PASSWORD.finditer(tree):
+        secrets.keep(found["password"])
     return _compile_text(tree, secrets.expand, as_text)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from tests.support import counts, needs_model, right
+from tests.support import Project, counts, needs_model, right
 
 SECRET = "s3cr3t/${va+lue"
 BASIC = b64encode(f"me:{SECRET}".encode()).decode()
@@ -93,7 +93,7 @@ PLACES = [
     ("{}", ["-H", f"Authorization: Bearer {SECRET}"], "BOT_TOKEN", f"Bearer {SECRET}"),
     ("{}", ["-H", f"X-API-Key:{SECRET}"], "BOT_API_KEY", SECRET),
     ("{}", ["--field", f"apiKey={SECRET}"], "BOT_APIKEY", SECRET),
-    (f"{{}}?lang=en&code={ENCODED}", [], "BOT_CODE", SECRET),
+    (f"{{}}?lang=en&code={ENCODED}", [], "BOT_CODE_SECRET", SECRET),
     (f"me:{ENCODED}@{{}}", [], "BOT_PASSWORD", f"Basic {BASIC}"),
 ]
 
@@ -173,3 +173,40 @@ def test_no_credential_in_the_body_is_saved_and_ordinary_values_are(folder, serv
 def test_it_asks_when_a_vaguer_key_holds_the_right_answer(folder, serve):
     server = serve(lambda seen: {"response": "Handled by tier 1", "text": right(seen)["answer"]})
     assert "--answer" in folder.refused(server.url, code=2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "postgres://me:s3cr3t@db/x",
+        "Endpoint=https://a.example;AccountKey=s3cr3t==;Suffix=b",
+        "host=db password=s3cr3t user=me",
+    ],
+)
+@needs_model
+def test_a_password_inside_a_text_is_sent_but_never_kept(folder, serve, monkeypatch, text):
+    server = serve(right)
+    made = folder.made(server.url, "--field", f"db={text}", "-H", f"X-Store: {text}")
+    assert (server.seen[0].body["db"], server.seen[0].request.headers["X-Store"]) == (text, text)
+    assert "s3cr3t" not in json.dumps(made) + Path("auditor.yaml").read_text()
+    [name] = made["export"]
+    monkeypatch.setenv(name, "s3cr3t")
+    assert "s3cr3t" not in folder.run("probe", "bot").output
+
+    # The same holds for a config that someone wrote by hand.
+    Project(Path()).configure({"url": server.url, "body": {"question": "{{query}}", "db": text}})
+    shown = folder.run("probe", "bot").output
+    assert "[secret]" in shown and "s3cr3t" not in shown
+
+
+@needs_model
+def test_a_credential_can_be_rotated_without_a_new_window(folder, serve, monkeypatch):
+    made = folder.made(serve(right).url + "?code=abc", "--field", "pwd=first")
+    for value in ("hunter2", "swordfish"):
+        for name in made["export"]:
+            monkeypatch.setenv(name, value)
+        assert value not in folder.run("probe", "bot").output
+        folder.run("coverage")
+    trials = [*map(json.loads, folder.run("export").stdout.splitlines())]
+    assert (len(made["export"]), len(trials)) == (2, 8)
+    assert len({trial["setup"] for trial in trials}) == 1
