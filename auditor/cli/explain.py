@@ -98,9 +98,7 @@ def explain(
     config = options.read_config(_demo_config(config_path, database) if demo else config_path)
     if (demo or running.is_published(config)) and name in (None, running.AUDIT):
         name, by = running.AUDIT, by or ("category",)
-    if name is None and len(config.settings.audits) != 1:
-        raise click.UsageError(f"Name an audit: {', '.join(config.settings.audits)}.")
-    [audit] = options.prepare_either(config, [] if name is None else [name])
+    [audit] = options.prepare_either(config, [name or config.only_audit()])
     question = ExplainOptions(incident, *(since or (None, None)), by)
     with options.existing_database(config, database) as store:
         options.catch_up(audit, store)

@@ -7,7 +7,7 @@ from auditor.cli import options
 
 
 @click.command()
-@click.argument("name", metavar="AUDIT")
+@click.argument("name", metavar="[AUDIT]", required=False)
 @click.option(
     "--run",
     "which",
@@ -20,11 +20,14 @@ from auditor.cli import options
 @click.option(
     "--json", is_flag=True, expose_value=False, help="Changes nothing: the output is JSON Lines."
 )
-def export(name: str, which: str | None, config_path: Path | None, database: str | None) -> None:
+def export(
+    name: str | None, which: str | None, config_path: Path | None, database: str | None
+) -> None:
     """Print every stored trial or live answer of an audit, as JSON Lines.
 
     Each line has the query, the answer, its verdict and what else the reply said. The reference
-    lists the fields, under "Exported trials" in docs/reference/api.md.
+    lists the fields, under "Exported trials" in docs/reference/api.md. AUDIT may be left out if the
+    config has only one.
     """
     from auditor.api.exporting import live_lines, pick_runs, stored_lines
     from auditor.store.audits import read_audit
@@ -32,6 +35,7 @@ def export(name: str, which: str | None, config_path: Path | None, database: str
     from auditor.store.retention import read_dropped
 
     config = options.read_config(config_path)
+    name = name or config.only_audit()
     with options.existing_database(config, database) as store, reading_if_any(store) as transaction:
         # An audit that has left the config still has its history.
         if not (audit_id := transaction and read_audit(transaction, name).id):

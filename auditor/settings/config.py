@@ -172,6 +172,12 @@ class Config:
                 raise InputError(self.lacks(name))
         return list(dict.fromkeys(names or self.settings.audits))
 
+    def only_audit(self) -> str:
+        """Name the only audit. Raises InputError if there are several."""
+        if len(self.settings.audits) != 1:
+            raise InputError(f"Name an audit: {', '.join(self.settings.audits)}.")
+        return next(iter(self.settings.audits))
+
     def replayed(self, name: str) -> AuditSettings:
         """Return the settings of an audit that has a hold-out and a target. Raises InputError."""
         if isinstance(settings := self.settings.audits[name], LiveAuditSettings):

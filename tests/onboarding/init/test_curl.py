@@ -284,3 +284,10 @@ print("got", text.count("x"), text.count("y"))"""
             shown += os.read(ours, 65536)
     os.close(ours)
     assert b"got 5000 5000" in shown and b"yy" not in shown
+
+
+def test_a_prompt_around_the_question_is_not_dropped_unasked():
+    with pytest.raises(InputError, match="several lines"):
+        parse(posting({"prompt": "Use our plans.\n\nQuestion: What does Pro cost?"}))
+    template = {"prompt": "Use our plans.\n\nQuestion: {{query}}"}
+    assert parse(posting(template)).target["body"] == template

@@ -41,6 +41,11 @@ def place_query(example: Example, secret: Collection[str], keys: list[str], user
     if not chosen:
         raise InputError(f"can't tell where the curl command has its question. {_REMEDY}")
     question = chosen[0].value
+    if "\n" in question.strip() and not keys:
+        raise InputError(
+            f"{chosen[0]} in the curl command has several lines, so it may be a prompt around the "
+            "question. Write {{query}} in place of the part that changes, or of all of it."
+        )
     # A request may hold its question twice, as one for a retriever and one for a prompt.
     places = dict.fromkeys(map(str, chosen))
     twins = [slot for slot in slots if slot.value == question and _is_sentence(slot)]
