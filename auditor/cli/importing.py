@@ -50,8 +50,8 @@ def import_() -> None:
 @click.option(
     "--must-pass",
     is_flag=True,
-    help="Make each checked test a must-pass row, so that one failure breaches, as in promptfoo. "
-    "Such rows count toward no rate, and there may be up to 500.",
+    help="Make each test that has assertions a must-pass row, so that one failure breaches, as in "
+    "promptfoo. Such rows count toward no rate, and there may be up to 500.",
 )
 @options.json_option
 def promptfoo(
@@ -67,6 +67,17 @@ def promptfoo(
 
     Each provider with each prompt becomes an audit, each test a row, and the common assertions
     references or checks. It lists all that it leaves out or changes, with the place and what to do.
+
+    A row that loses an assertion can fail, but is otherwise unsure until you delete its
+    `not_imported`.
+
+    These one-line scripts carry over. In JavaScript: `output.includes('a')`,
+    `output.toLowerCase().includes('a')` and `output.startsWith('a')`, each also after `!`; `<`,
+    `<=`, `>` or `>=` between `output.length` and a number; `===` between a field of
+    `JSON.parse(output)` or of the first tool call and a plain value; and several of these joined by
+    `&&`. In Python: `'a' in output` and `'a' in output.lower()`, each also with `not in`; bounds on
+    `len(output)`; and several joined by `and`. No other does, such as one with `||`, `or`, a
+    regular expression, a variable or several statements, or one in a file.
 
     It runs no script, sends no request and overwrites no file. A credential is saved as ${NAME},
     never as it is. It takes up to 200 audits and 100,000 tests, from files of up to 32 MiB, or

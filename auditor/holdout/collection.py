@@ -32,6 +32,11 @@ _REFERENCE_DIFFERS = (
 _NO_REFERENCE = (
     "queries with no reference are asked, but left out of falsification_rate and correct_rate"
 )
+_NOT_IMPORTED = (
+    "rows with an assertion that was not imported can fail, but are otherwise unsure and never "
+    "pass; delete it (after an import, the row's `not_imported`), and if it matters, write a "
+    "check in its place"
+)
 _HELD_BACK = "rows from `auditor promote` are not asked until they have a reference"
 _LOOKS_LIKE_LIST = (
     "references that look like lists are taken as one answer; "
@@ -146,6 +151,8 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
                 notes.add(_NO_REFERENCE, row)
         elif query.references and query.references[0].startswith(('["', "['")):
             notes.add(_LOOKS_LIKE_LIST, row)
+        if any(getattr(each, "not_imported", None) for each in query.checks.values()):
+            notes.add(_NOT_IMPORTED, row)
         if not settings.dates and any(map(has_two_way_date, query.references)):
             notes.add(_TWO_WAY_DATE, row)
 
@@ -178,8 +185,10 @@ def collect(rows: Iterable[Row], settings: HoldoutSettings, needs: Needs) -> Hol
     unseen += [f"`by: {column}`" for column in needs.slices if column not in slicer.found]
     if unseen:
         raise RowError(0, f"nothing matches {min(unseen)}. Correct the name.", found)
-    # A file of nothing but unanswerable queries needs no references.
-    if needs.references and notes.counts[_NO_REFERENCE] and not any(q.references for q in kept):
+    # Unanswerable queries need no references, unless the others' column may have been missed.
+    has_column = any("expected" in layout.roles for layout in layouts.values())
+    is_judged = any(q.references or (has_column and not q.answerable) for q in kept)
+    if needs.references and notes.counts[_NO_REFERENCE] and not is_judged:
         brought = sorted({name for q in kept for part in q.parts for name in part.checks})
         checked_by = "".join(f" Its own checks give `{n}_failure_rate`." for n in brought[:1])
         raise RowError(

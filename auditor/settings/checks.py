@@ -156,14 +156,19 @@ _Patterns = Annotated[list[Annotated[Name, AfterValidator(_compiles)]], one_or_m
 
 
 class TextSettings(BaseCheck):
-    terms = ("contains", "not_contains", "regex", "not_regex")
+    terms = ("contains", "not_contains", "regex", "not_regex", "not_imported")
 
     type: Literal["text"]
     contains: _Phrases = Field(default=[])
     not_contains: _Phrases = Field(default=[])
     regex: _Patterns = Field(default=[])
     not_regex: _Patterns = Field(default=[])
+    not_imported: _Phrases = Field(default=[])
     match_case: bool = False
+
+    def if_no_row(self) -> str:
+        keys = " or ".join(f"`{key}`" for key in self.terms if key != "not_imported")
+        return f"Give it {keys}, here or in a row's `checks`"
 
 
 def _no_fetching(address: str) -> Any:

@@ -318,9 +318,11 @@ def test_several_assertions_give_references_and_checks(load):
         *("levenshtein(3): Lima", "{{ city | upper }}", "contains:"),
     ],
 )
-def test_an_assertion_that_cannot_be_carried_is_only_warned_of(load, assertion, fields):
+def test_an_assertion_that_cannot_be_carried_is_warned_of_and_unchecked(load, assertion, fields):
     holdout = asserting(load, assertion, fields=fields)
-    assert (holdout.queries[0].references, holdout.queries[0].checks) == ((), {})
+    [query] = holdout.queries
+    assert query.references == ()
+    assert query.checks["assertions"].model_fields_set == {"type", "not_imported"}
     assert "left out" in holdout.warnings[0]
 
 
@@ -337,7 +339,7 @@ def test_bare_values_in_a_named_column_keep_their_keys(load):
 
 def test_an_answer_beside_assertions_is_no_reference(load):
     [query] = load(f"question,answer,__expected\n{Q},{OLD},contains: Lima\n", needs=Needs()).queries
-    assert (query.references, query.checks["assertions"].contains) == ((), ["Lima"])
+    assert (query.references, query.checks["assertions"].regex) == ((), ["(?#contains: Lima)Lima"])
 
 
 @pytest.mark.parametrize("before", ["", "Here is your file:\n\n"])

@@ -3,11 +3,12 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import yaml
 
+from auditor.printable import one_line
 from auditor.settings.checks import JsonSettings
 from auditor.settings.patterns import compile_pattern
 from auditor.settings.template import as_text
@@ -26,8 +27,6 @@ _KINDS = (
 _ASSERTION = re.compile(rf"(not-)?({_KINDS})(?:\((\d+(?:\.\d+)?)\))?(?::(.*))?", re.S)
 _ONLY_WITH_A_VALUE = ("fn", "eval", "grade", "pi", "python", "ruby", "javascript", "cost")
 _ITEM = re.compile(r'\s*(?:"((?:\\["\\]|""|[^"])*+)"|([^,]+))')
-# A `text` check's phrases even out spaces and quotes, which promptfoo tells apart.
-_PHRASE = re.compile(r"(?!.*['\"‘’“”‐])\S+( \S+)*")
 _PATTERN_TOKEN = re.compile(r"\\k<\w+>|\\.|\[(?:\\.|[^\]\\])*\]", re.S)
 _IN_OUR_SYNTAX = {"[^]": r"[\s\S]", "[]": "(?!)"}
 _JSON_OBJECT = r'(?s)\{\s*(?:"(?:[^"\\]|\\.)*+"\s*:.*)?\}'
@@ -40,6 +39,8 @@ class Assertion(NamedTuple):
     is_negated: bool = False
     threshold: float | str | None = None
     is_bare: bool = False
+    script: str = ""
+    """The one-line script that it stands for, if any."""
 
     @property
     def type(self) -> str:
@@ -79,9 +80,10 @@ class Demands:
         carry = _CARRIERS.get(assertion.type)
         return carry(self, assertion) if carry else self._add_text(assertion)
 
-    def checks(self) -> dict[str, Any]:
-        """Give the row's own checks, by name."""
-        found: dict[str, Any] = {"assertions": {"type": "text", **self._text}} if self._text else {}
+    def checks(self, lost: Sequence[str] = ()) -> dict[str, Any]:
+        """Give the row's own checks, by name. Any `lost` assertion keeps it from passing."""
+        terms = self._text | ({"not_imported": [*lost]} if lost else {})
+        found: dict[str, Any] = {"assertions": {"type": "text", **terms}} if terms else {}
         schemas = self._schemas
         # Inside another schema, one that refers to its own parts would no longer find them.
         if len(schemas) > 1 and '"$' not in json.dumps(schemas):
@@ -93,10 +95,10 @@ class Demands:
         return found
 
     def _add_text(self, assertion: Assertion) -> bool:
-        terms = _text_terms(assertion)
-        for key, each in terms:
-            self._text[key].append(each)
-        return bool(terms)
+        if not _compiles(pattern := _pattern(assertion.kind, assertion.value)):
+            return False
+        self._text["not_" * assertion.is_negated + "regex"].append(_comment(assertion) + pattern)
+        return True
 
     def _add_equal(self, assertion: Assertion) -> bool:
         if isinstance(assertion.value, dict | list):
@@ -176,32 +178,23 @@ def _text(value: Any) -> str:
     return as_text(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _text_terms(assertion: Assertion) -> list[tuple[str, str]]:
-    """List the keys and values of a `text` check that does the same, or none if none could."""
-    no = "not_" * assertion.is_negated
-    if not (found := re.fullmatch(r"(i?)contains(?:-(all|any))?", assertion.kind)):
-        pattern = _pattern(assertion.kind, assertion.value)
-        return [(f"{no}regex", pattern)] if _compiles(pattern) else []
-    ignores_case, among = found.groups()
-    items = _items(assertion.value) if among else [_text(assertion.value)]
-    if not (items and all(items)):
-        return []
-    patterns, flag = [*map(re.escape, items)], "(?i)" * bool(ignores_case)
-    if among == "any":
-        return [(f"{no}regex", flag + "|".join(patterns))]
-    if no and len(items) > 1:
-        return [("not_regex", rf"{flag}(?s)\A" + "".join(f"(?=.*{p})" for p in patterns))]
-    # Our phrases ignore letter case, so a pattern holds the answer to it.
-    phrases = [each for each in items if _PHRASE.fullmatch(each) and (ignores_case or not no)]
-    exact = [each for each in items if not (ignores_case and each in phrases)]
-    return [(f"{no}contains", each) for each in phrases] + [
-        (f"{no}regex", flag + re.escape(each)) for each in exact
-    ]
+def _comment(assertion: Assertion) -> str:
+    """Write an assertion as the comment that names its pattern when an answer fails."""
+    value = "" if assertion.value in (None, "") else f": {as_text(assertion.value)}"
+    said = one_line(assertion.script or assertion.type + value, 100)
+    return "(?#" + re.sub(r"[\\(){}]", r"\\\g<0>", said) + ")"
 
 
 def _pattern(kind: str, value: Any) -> str:
     """Give the pattern that an answer matches just if it passes, or else nothing."""
     text = _text(value)
+    # A `text` check's phrases won't do: they even out spaces and quotes, and promptfoo doesn't.
+    if found := re.fullmatch(r"(i?)contains(?:-(all|any))?", kind):
+        items = [*map(re.escape, _items(value) if found[2] else [text])]
+        if not (items and all(items)):
+            return ""
+        each = r"(?s)\A" + "".join(f"(?=.*?{item})" for item in items)
+        return "(?i)" * bool(found[1]) + (each if found[2] == "all" else "|".join(items))
     match kind:
         case "equals" if text.strip():
             return rf"\A\s*{re.escape(text.strip())}\s*\Z"

@@ -15,6 +15,9 @@ _EXPECTED = r"_expected_?\d*"
 COLUMNS = f"{_EXPECTED}|assert"
 _VARIABLE = re.compile(r"\{\{ *(\w+) *\}\}")
 _NOT_PLAIN = re.compile(r"^(file://|package:)|\{\{|\{%")
+_NOT_AS_WRITTEN = (
+    "promptfoo's assertions that need a file, a template, a transform or a score are left out"
+)
 _OURS = {name for usual in USUAL_NAMES.values() for name in usual}
 
 
@@ -24,10 +27,12 @@ def read(row: Translation) -> None:
         return
     variables = _unwrap(row) if is_test else _variables(row)
     demands, named = Demands(), fold(row.fields.expected or "")
-    for column, given in _assertions(row):
+    lost = []
+    for column, given, is_altered in _assertions(row):
         assertion = given._replace(value=_filled(given.value, row))
-        if not _is_plain(assertion.value):
-            row.note("promptfoo's assertions that need a file or a template are left out")
+        if is_altered or not _is_plain(assertion.value):
+            row.note(_NOT_AS_WRITTEN)
+            lost.append(assertion.type)
         elif column == named and assertion.is_bare:
             # In the column that the config names, a bare value is no check.
             demands.references.append(assertion.value)
@@ -35,12 +40,13 @@ def read(row: Translation) -> None:
             remedy = "; give the config a `rubric` check without `criteria`"
             left_out = f"promptfoo's `{assertion.type}` assertions are left out, and never run"
             row.note(left_out + remedy * (assertion.kind in RUBRICS))
-    _lay_over(row, demands, named)
+            lost.append(assertion.type)
+    _lay_over(row, demands, lost, named)
     if len(variables) == 1 and row.lacks("turns"):
         row.supply("query", row.get(variables[0]))
 
 
-def _lay_over(row: Translation, demands: Demands, named: str) -> None:
+def _lay_over(row: Translation, demands: Demands, lost: list[str], named: str) -> None:
     if re.fullmatch(_EXPECTED, named):
         row.put(named, demands.references)
     elif not named and fold(row.column_of("expected")) in ANSWERS:
@@ -51,29 +57,28 @@ def _lay_over(row: Translation, demands: Demands, named: str) -> None:
         row.supply("expected_tools", demands.tools)
     if demands.expects_refusal:
         row.supply("answerable", False)
-    checks = demands.checks()
+    checks = demands.checks(lost)
     if demands.criteria and row.rubric:
         checks[row.rubric] = {"criteria": "\n".join(demands.criteria)}
     if checks:
         row.add_checks(checks)
 
 
-def _assertions(row: Translation) -> Iterator[tuple[str, Assertion]]:
-    """Yield each assertion with the folded name of its column."""
+def _assertions(row: Translation) -> Iterator[tuple[str, Assertion, bool]]:
+    """Yield each folded column, its assertion, and whether a transform or a score alters that."""
     for column in (each for each in row.row.columns if re.fullmatch(COLUMNS, fold(each))):
         row.keep_private(column)
         cell = row.get(column)
         if fold(column) != "assert":
             if text := cell_text(cell).strip():
-                yield fold(column), parse(text)
+                yield fold(column), parse(text), False
             continue
         is_altered = row.get("threshold") is not None or "transform" in _mapping(row.get("options"))
         for entry in map(_mapping, cell if isinstance(cell, list) else ()):
-            if is_altered or entry.get("transform") or entry.get("weight") == 0:
-                row.note("promptfoo's assertions under a transform or a score are left out")
-            else:
-                name = str(entry.get("type", "untyped"))
-                yield "assert", typed(name, entry.get("value"), entry.get("threshold"))
+            name = str(entry.get("type") or "untyped")
+            assertion = typed(name, entry.get("value"), entry.get("threshold"))
+            is_own = bool(entry.get("transform")) or entry.get("weight") == 0
+            yield "assert", assertion, is_altered or is_own
 
 
 def _unwrap(row: Translation) -> list[str]:

@@ -4,10 +4,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES
-from auditor.contracts.rates import rate_of
-from auditor.model import Query, Slice
+from auditor.contracts.rates import CORRECT_RATE, FALSIFICATION_RATE, rate_of
+from auditor.model import Slice
+from auditor.onboarding.promptfoo.demands import Carried
 from auditor.onboarding.text import Tree
-from auditor.onboarding.thresholds import first_contracts
 from auditor.replay.audit import Audit
 from auditor.settings.audits import ContractSettings
 
@@ -18,25 +18,29 @@ class Contracts(NamedTuple):
     by_rate: Tree
     too_small: dict[str, tuple[int, int]]
     """For each rate that has too few rows ever to hold: those it has, and those it needs."""
+    lowered: dict[str, int]
+    """For each rate that has fewer rows than the usual `min_queries`: its own."""
 
 
-def choose_contracts(audit: Audit) -> Contracts:
-    """Bound the rate of each check, and the usual ones. `audit` has the slices to be considered."""
-    queries: list[Query] = [*audit.holdout.queries]
-    if not queries:
-        return Contracts({}, {})
-    is_judged = any(each.references or not each.answerable for each in queries)
-    # Where checks alone decide, a test may well expect the target to decline.
-    is_usual = is_judged or not audit.checks
-    bounds = first_contracts(queries, references=is_judged)[0] if is_usual else {}
-    bounds |= {rate_of(each.name): {"max": _MOST_FAILING} for each in audit.checks}
-    found = Contracts({}, {})
+def choose_contracts(audit: Audit, tests: list[Carried]) -> Contracts:
+    """Bound only the rates that count failed assertions. `audit` has the slices to consider.
+
+    So none is on declining, which a test may well expect, and `equals` is left to its check.
+    """
+    bounds: Tree = {rate_of(each.name): {"max": _MOST_FAILING} for each in audit.checks}
+    if any(each.should_decline for each in tests):
+        bounds[FALSIFICATION_RATE] = {"max": _MOST_FAILING}
+    if any(each.meant and not each.should_decline for each in tests):
+        bounds[CORRECT_RATE] = {"min": 1 - _MOST_FAILING}
+    found = Contracts({}, {}, {})
     for rate, bound in bounds.items():
         sizes = audit.counted(rate)
         if not (rows := sizes.pop(None, 0)):
             continue
         # With the usual minimum, a small suite could fail whole and still be undecided.
-        whole = bound | ({"min_queries": rows} if rows < DEFAULT_MIN_QUERIES else {})
+        whole = bound
+        if rows < DEFAULT_MIN_QUERIES:
+            whole, found.lowered[rate] = bound | {"min_queries": rows}, rows
         if rows < (needed := _needed(rate, whole)):
             found.too_small[rate] = rows, needed
         by = _large_slices(rate, bound, sizes)

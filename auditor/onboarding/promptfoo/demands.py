@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from auditor.holdout.foreign.assertions import REFERENCES, RUBRICS, Assertion, Demands, typed
+from auditor.judges.declining import Refusals
+from auditor.judges.verdict import only_declines
 from auditor.model import MAX_NESTING
 from auditor.onboarding.promptfoo import scripts
 from auditor.onboarding.promptfoo.cases import Case
@@ -44,7 +46,8 @@ _CHANGES = {
     GROUNDED: "It is now a `grounded` check, in which every claim needs support.",
     "answer-relevance": "It is now a rubric, which asks if the answer addresses the question.",
     "contains-json": "It now looks for what starts and ends as a JSON object does.",
-    "is-refusal": "The row is now unanswerable, and the judge says whether the answer declines.",
+    "is-refusal": "The row is now unanswerable, and the judge says whether the answer declines. "
+    "One that refuses and then answers all the same may be wrong.",
     "tool-call-f1": "Each tool must now be called just once.",
 }
 _NO_SCORE = "The grader now says pass or fail, with no score and with a prompt of auditor's own."
@@ -65,6 +68,12 @@ class Carried:
     """Blank if the reply has them."""
     kept: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
+
+    @property
+    def should_decline(self) -> bool:
+        """Whether its test asks for a refusal, by name or by a reference that only declines."""
+        refusing = [only_declines(each, Refusals(())) for each in self.meant]
+        return self.demands.expects_refusal or bool(refusing and all(refusing))
 
 
 class Carrier:

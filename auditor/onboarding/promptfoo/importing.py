@@ -64,7 +64,6 @@ def import_promptfoo(request: Request) -> Imported:
     require_free(request.config)
     planned = plan(suite, folder, request.providers)
     holdouts, audits = [], {}
-    loaded: dict[str, Holdout] = {}
     for number, group in enumerate(planned.groups, 1):
         rows = make_rows(suite, group, folder, grader=request.grader, must_pass=request.must_pass)
         if not rows.rows:
@@ -72,8 +71,7 @@ def import_promptfoo(request: Request) -> Imported:
         path = request.holdout.with_stem(request.holdout.stem + f"-{number}" * (number > 1))
         shared = _shared(rows, from_config(path, request.config))
         first = _first_audit(suite, request, rows, shared, group.targets)
-        contracts = choose_contracts(first)
-        loaded |= dict.fromkeys(group.targets, first.holdout)
+        contracts = choose_contracts(first, [carried for _, carried in rows.tests])
         holdouts.append(Written(path, rows, group.targets, contracts))
         for name, target in group.targets.items():
             audits[name] = _audit(shared, target, contracts.by_rate)
@@ -81,8 +79,8 @@ def import_promptfoo(request: Request) -> Imported:
         raise _nothing(suite)
     text = _text(suite, audits)
     with _trying(suite, request, text) as config:
-        for name, holdout in loaded.items():
-            prepare(config, name, holdout)
+        for each in holdouts:
+            _prepare_all(config, each)
     with ExitStack() as undo:
         for each in holdouts:
             undo.enter_context(_created(each.path, each.rows.text))
@@ -111,6 +109,15 @@ def _first_audit(
     text = _text(suite, {name: _audit(shared, target, sliced)})
     with _trying(suite, request, text) as config:
         return prepare(config, name, rows_json=rows.text)
+
+
+def _prepare_all(config: Config, written: Written) -> None:
+    """Prepare a hold-out's audits as a run would. Those that send the same columns read it once."""
+    read: dict[frozenset[str], Holdout] = {}
+    for name in written.targets:
+        columns = frozenset(config.replayed(name).target.columns())
+        audit = prepare(config, name, read.get(columns), rows_json=written.rows.text)
+        read[columns] = audit.holdout
 
 
 def _text(suite: Suite, audits: dict[str, Tree]) -> str:
@@ -161,8 +168,12 @@ def _created(path: Path, text: str) -> Iterator[None]:
 
 
 def _nothing(suite: Suite) -> InputError:
-    notes = [*suite.left_out][:_MOST_NOTES_IN_AN_ERROR]
-    lines = [f"{each.places[0]}: {each.what} {each.remedy}" for each in notes]
+    lines = []
+    for what, remedy, places in [*suite.left_out][:_MOST_NOTES_IN_AN_ERROR]:
+        lines.append(f"{places[0]}: {what} {remedy}")
+        lines += [f"{each}: likewise." for each in places[1:_MOST_NOTES_IN_AN_ERROR]]
+        if more := len(places[_MOST_NOTES_IN_AN_ERROR:]):
+            lines.append(f"Likewise in {more:,} more places.")
     lines.append(
         f"{suite.root.path}: no test is left with a provider and a prompt, so nothing is written."
     )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from auditor.contracts.contract import DEFAULT_MIN_QUERIES
 from auditor.onboarding.promptfoo.importing import Imported, Written
 from auditor.onboarding.promptfoo.notes import Note
 from auditor.printable import one_line, printable
@@ -61,10 +62,11 @@ def advice(imported: Imported) -> list[str]:
             "No row has a reference or a check, so a run can't tell a right answer from a wrong "
             "one. Give the rows `expected`, and add a contract on falsification_rate."
         )
-    elif imported.lost:
+    if imported.lost:
         found.append(
-            "A row lists the assertions that it lost under `not_imported`. One with none left is "
-            "still asked, and counts neither as right nor as passing a check."
+            "A row that lost an assertion can fail, but is otherwise unsure and never passes. "
+            "Delete its `not_imported`, and if that matters, write a check in its place. If that "
+            "leaves `assertions` with nothing to check, delete it too."
         )
     for each in imported.holdouts:
         found += _about(each)
@@ -79,6 +81,12 @@ def _about(holdout: Written) -> list[str]:
             f"{rate} has {_count(rows, 'row')}, and needs {needed:,} to hold. Until then it can "
             "breach, but is otherwise undecided. Add rows, or import with --must-pass, so that "
             "one failed test fails the run, as in promptfoo."
+        )
+    if lowered := holdout.contracts.lowered:
+        sizes = ", ".join(f"{rows} for {rate}" for rate, rows in lowered.items())
+        found.append(
+            f"`min_queries` is lowered from {DEFAULT_MIN_QUERIES} to the number of rows, so that a "
+            f"small suite can breach: {sizes}. Remove it once you have more rows."
         )
     is_sliced = any(isinstance(each, list) for each in holdout.contracts.by_rate.values())
     if (columns := holdout.rows.slices) and not is_sliced:

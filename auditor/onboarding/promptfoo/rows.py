@@ -13,7 +13,7 @@ from auditor.onboarding.promptfoo.graders import Graders
 from auditor.onboarding.promptfoo.marks import MARK, has_mark, texts_in
 from auditor.onboarding.promptfoo.planning import Group
 from auditor.onboarding.promptfoo.suite import Suite
-from auditor.onboarding.promptfoo.table import NOT_IMPORTED, SOURCE, Table
+from auditor.onboarding.promptfoo.table import SOURCE, Table
 from auditor.onboarding.text import Tree
 from auditor.settings.secrets import is_surely_secret
 from auditor.settings.template import as_text, placeholders
@@ -64,7 +64,7 @@ def make_rows(
         row: Tree = {"id": description} if description else {}
         row |= {name: values[index] for name, values in columns.items()}
         row |= _demanded(carried, has_grounding=_GROUNDING in checks)
-        row |= {"must_pass": True} if must_pass and carried.kept else {}
+        row |= {"must_pass": True} if must_pass and (carried.kept or carried.lost) else {}
         row[SOURCE] = case.node.place.removeprefix(f"{suite.sources.folder}/")
         if any(key in text for text in texts_in(row) for key in credentials):
             what = "A test: it holds one of the config's credentials, which no row may."
@@ -86,13 +86,14 @@ def make_rows(
 
 def _demanded(carried: Carried, *, has_grounding: bool) -> Tree:
     demands = carried.demands
-    checks = demands.checks() | {k: {"criteria": "\n".join(v)} for k, v in carried.criteria.items()}
+    checks = demands.checks(carried.lost)
+    checks |= {k: {"criteria": "\n".join(v)} for k, v in carried.criteria.items()}
     if has_grounding and not carried.is_grounded:
         checks[_GROUNDING] = False
     # `equals` has its exact check, so its value mustn't excuse an answer from another reference.
     found: Tree = {"expected": carried.meant or demands.references}
-    further = {"expected_tools": demands.tools, "checks": checks, NOT_IMPORTED: carried.lost}
-    found |= {"answerable": False} if demands.expects_refusal else {}
+    further = {"expected_tools": demands.tools, "checks": checks}
+    found |= {"answerable": False} if carried.should_decline else {}
     return found | {key: each for key, each in further.items() if each}
 
 

@@ -91,11 +91,11 @@ def _demand_of(script: str, language: str) -> Assertion | Call | None:
         found = re.fullmatch(pattern, script)
         # In lower case, an answer could never hold a capital.
         if found and not (kind == "icontains" and found["text"] != found["text"].lower()):
-            return Assertion(kind, found["text"], bool(found["no"]))
+            return Assertion(kind, found["text"], bool(found["no"]), script=script)
     if (length := _LENGTH.fullmatch(script)) and (length[1] == ">" or int(length[3])):
         sign, or_equal, limit = length[1], bool(length[2]), int(length[3])
         span = f"0,{limit - 1 + or_equal}" if sign == "<" else f"{limit + 1 - or_equal},"
-        return Assertion("regex", rf"^[^]{{{span}}}$")
+        return Assertion("regex", rf"^[^]{{{span}}}$", script=script)
     if equal := _EQUALITY.fullmatch(script):
         return equality(equal["left"], equal["text"] or json.loads(equal["value"]))
     return None

@@ -32,7 +32,7 @@ from auditor.settings.template import HISTORY, UUID, as_text
 Build = Callable[[str, Variables], Any]
 """Makes a request, or a part of one, from a rendered prompt and a test's variables."""
 
-SOURCE, NOT_IMPORTED = "source", "not_imported"
+SOURCE = "source"
 
 _IN_THE_HEAD = ("headers", "params")
 _ASKED = ("body", "messages", "request")
@@ -226,8 +226,9 @@ class Table:
 
 def _in_rows() -> UncarriedError:
     return UncarriedError(
-        "its credential would have to be in the hold-out, which may hold none",
-        "Give all tests the same one, in a header or in a key of its own, and import again.",
+        "its credential comes from each test's variables, and the hold-out may hold none",
+        "Give all tests the same one, in a header or in a key of its own, and import again. For "
+        "several users, import each one's tests from a config of their own.",
     )
 
 
@@ -247,7 +248,7 @@ def _names_a_secret(tree: Any) -> bool:
 
 def _is_free(name: str) -> bool:
     fields, needs, row = FieldSettings(), Needs(), Row(1, ("query", name), ("a", "b"))
-    own = {UUID, HISTORY, PROMOTED_FROM, SOURCE, NOT_IMPORTED, *wanted_names(fields, needs)}
+    own = {UUID, HISTORY, PROMOTED_FROM, SOURCE, *wanted_names(fields, needs)}
     try:
         return not (fold(name) in own or like_a_reference([name])) and (
             translated(row, fields, needs) is row

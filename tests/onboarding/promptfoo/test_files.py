@@ -36,7 +36,8 @@ def test_default_assertions_come_first_unless_they_are_turned_off(folder):
     own = {"type": "icontains", "value": "b"}
     tests = [case("x", own), case("y", own, options={"disableDefaultAsserts": True})]
     folder.imports(defaultTest={"assert": [{"$ref": "#/kept/0"}]}, kept=[HAS_A], tests=tests)
-    assert [row["checks"]["assertions"]["contains"] for row in folder.rows()] == [["a", "b"], ["b"]]
+    patterns = [row["checks"]["assertions"]["regex"] for row in folder.rows()]
+    assert [[each[-1] for each in own] for own in patterns] == [["a", "b"], ["b"]]
 
 
 def test_audits_that_ask_other_tests_get_a_holdout_each(folder):
@@ -79,6 +80,14 @@ def test_what_cannot_be_carried_is_listed_with_its_place(folder):
     assert all(note["remedy"] for note in found["left_out"])
     assert len(found["audits"]) == len(folder.rows()) == 1
     assert not (folder.path / "ran").exists()
+
+
+def test_a_token_for_each_test_is_refused_for_every_provider(folder):
+    bot = folder.bot(headers={"Authorization": "Bearer {{token}}"})
+    tests = [{"vars": {"q": name, "token": f"{name}-hunter2"}} for name in "ab"]
+    said = folder.refuses(providers=[bot, bot | {"label": "two"}], tests=tests)
+    assert all(each in said for each in ("providers.0", "providers.1", "several users"))
+    assert "hunter2" not in said
 
 
 def test_no_credential_is_written_or_shown(folder):
