@@ -229,6 +229,8 @@ _DESCRIPTIONS = {
     "not_contains": "The answer must have none of these phrases.",
     "regex": "All of these regular expressions must be found in the answer.",
     "not_regex": "None of these regular expressions may be found in the answer.",
+    "not_imported": "An import lists a row's lost assertions here. An answer that fails nothing "
+    "else is then unsure.",
     "match_case": "Letter case matters in the phrases.",
     "schema": "The answer must fit this JSON Schema, or the one in this file. Default: any JSON.",
     "RubricSettings.criteria": "These say in plain words what an answer must be like.",
