@@ -293,7 +293,7 @@ def stop_on_signals(stop: asyncio.Event, then: Callable[[], None] | None = None)
         loop.remove_signal_handler(number)
         signal.signal(number, signal.SIG_DFL)
         if sys.stderr.isatty():
-            print("Stopping. Ctrl-C again quits at once, and may lose trials.", file=sys.stderr)
+            print("Stopping. Ctrl-C again quits at once, and may lose work.", file=sys.stderr)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, on_signal, number)

@@ -6,8 +6,11 @@ import sys
 
 import nbclient
 import nbformat
+import pytest
 
 from tests.support import ROOT, needs_model
+
+pytestmark = pytest.mark.slow
 
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "ci.md").read_text(), re.S)
 (UNDER_PYTEST,) = (example for example in EXAMPLES if "def test_" in example)

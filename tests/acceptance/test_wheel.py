@@ -4,7 +4,11 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
+
 from tests.support import ROOT, needs_model
+
+pytestmark = pytest.mark.slow
 
 
 @needs_model

@@ -19,6 +19,7 @@ from docs.generate.api.fields import TABLES
 from docs.generate.api.routes import PARAMETERS
 from tests.ingest.traffic import Service, answers
 from tests.onboarding.drafting.conftest import drafter as drafter
+from tests.onboarding.drafting.conftest import trusting as trusting
 from tests.review.fixes.desk import Desk
 from tests.support import ROOT, numbered, on_sqlite, right
 
