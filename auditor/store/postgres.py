@@ -27,10 +27,19 @@ _LIMITS = """
 _LOCK_ALL = f"{_LIMITS} pg_advisory_xact_lock({_EVERYTHING}, 0)"
 _LOCK_ONE = f"""{_LIMITS} pg_advisory_xact_lock_shared({_EVERYTHING}, 0),
     pg_advisory_xact_lock({_ONE_THING}, %(thing)s::integer)"""
+# That timeout doesn't run between the rows of one `executemany`, so there a writer who has waited
+# in vain throws the client out. Upgrades and copies hold the lock exclusively, and are spared.
+_THROW_OUT_FROZEN = f"""
+    SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE locktype = 'advisory' AND classid = {_EVERYTHING} AND mode = 'ShareLock' AND granted
+        AND datname = current_database() AND usename = current_user AND state = 'active'
+        AND wait_event_type = 'Client' AND query_start < now() - %(wait)s::interval
+"""
+_LOCK_TIMEOUT = "55P03"
 _RIGHTS = "The user must own the database and auditor's tables, or be allowed to create them."
 _PASSWORD = "Check the password. Put it in $PGPASSWORD, or in the URL with any % written as %25."
 _REMEDIES = {
-    "55P03": "Another process holds its lock. Try again.",
+    _LOCK_TIMEOUT: "Another process holds its lock. Try again.",
     "53100": "Free some disk space on the server.",
     "42501": _RIGHTS,
     "3F000": _RIGHTS,
@@ -109,7 +118,13 @@ class Postgres:
 
     def begin_writing(self, connection: sa.Connection, about: str | None) -> None:
         values = {"wait": self._wait, "thing": crc32((about or "").encode()) >> 1}
-        connection.exec_driver_sql(_LOCK_ALL if about is None else _LOCK_ONE, values)
+        try:
+            connection.exec_driver_sql(_LOCK_ALL if about is None else _LOCK_ONE, values)
+        except sa.exc.OperationalError as error:
+            if getattr(error.orig, "sqlstate", None) == _LOCK_TIMEOUT:
+                with self.connect() as other:
+                    other.exec_driver_sql(_THROW_OUT_FROZEN, {"wait": self._wait})
+            raise
 
     def begin_bulk_writing(self, connection: sa.Connection) -> None:
         """Lock out every other writer, for as long as an upgrade or a copy may take."""

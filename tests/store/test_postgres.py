@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
+from contextlib import closing, suppress
 from itertools import count
 from urllib.parse import quote
 
 import pytest
 
 from auditor.settings.server_url import ServerUrl
+from auditor.store.database import OutageError, open_database
 from tests.daemons import Daemon
 from tests.store.databases import contents
 from tests.support import numbered, on_sqlite, right, wait_until
@@ -151,3 +153,27 @@ def test_a_password_connects_and_shows_nowhere(project, serve, create, postgres,
     shown += [*pages, *(daemon.get(path)[1] for path in paths), daemon.log.read_text()]
     postgres.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     assert hides_password(str([shown, contents(ServerUrl(url))]))
+
+
+@pytest.mark.parametrize("is_frozen", [True, False])
+def test_only_a_writer_that_is_frozen_between_rows_loses_its_lock(
+    postgres, empty_postgres, engine, is_frozen
+):
+    def can_write():
+        with suppress(OutageError), database.writing("bot"):
+            return True
+        return False
+
+    url = ServerUrl(postgres.create(like=empty_postgres))
+    with closing(open_database(url, 0.1)) as database, database.driver.connect() as holder:
+        database.driver.begin_writing(holder, "bot")
+        # As `executemany` sends a row: the server hears of no end, and waits for the next.
+        wire = holder.connection.driver_connection.pgconn
+        wire.enter_pipeline_mode()
+        wire.send_query_params(b"SELECT 1" if is_frozen else b"SELECT pg_sleep(5)", None)
+        wire.flush()
+        try:
+            assert not can_write()
+            assert any(can_write() for _ in range(5)) == is_frozen
+        finally:
+            holder.invalidate()
