@@ -77,7 +77,11 @@ def _parse_price(text: str) -> Price:
     "the articles once for every 20 candidates, which is most of a large folder's cost. "
     "Default: 15%.",
 )
-@click.option("--estimate", is_flag=True, help="Print the likely cost, and send nothing.")
+@click.option(
+    "--estimate",
+    is_flag=True,
+    help="Print the likely cost of a draft from the start, and send nothing.",
+)
 @click.option(
     "--price",
     metavar="IN/OUT",

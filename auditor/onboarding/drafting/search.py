@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from auditor.judges.auto.passage import sentences, terms
+from auditor.judges.auto.passage import terms
 from auditor.onboarding.drafting import prompts
 from auditor.onboarding.drafting.articles import Section, digest, packed
 from auditor.onboarding.drafting.rows import Drafted, Drop
@@ -17,7 +17,6 @@ QUESTIONS_A_CALL = 20
 NEAREST_SECTIONS = 4
 CONTROLS = 4
 _SHARE_OF_CONTROLS_FOUND = 0.75
-_SHARE_QUOTED = 0.7
 _PAGE_BYTES = 6000  # With the questions, a page fits a context of 4,096 tokens.
 
 
@@ -63,7 +62,7 @@ class Search:
     async def _read_one(self, question: str, sections: Sequence[Section]) -> Drop | None:
         if (reply := await self._writer.ask(prompts.search([question], sections))) is None:
             return Drop.UNCHECKED
-        return Drop.ANSWERED if _answered(reply["answered"], 1, sections) else None
+        return Drop.ANSWERED if _answered(reply["answered"], 1) else None
 
     async def read_all(self, questions: Sequence[str]) -> list[Drop | None]:
         """Read the questions against every section, as an answer may share no word with them."""
@@ -85,7 +84,7 @@ class Search:
 
     async def _read(self, questions: Sequence[str], page: Sequence[Section]) -> None:
         if reply := await self._writer.ask(prompts.search(questions, page)):
-            answered = _answered(reply["answered"], len(questions), page)
+            answered = _answered(reply["answered"], len(questions))
             for number, question in enumerate(questions, 1):
                 reading = [[each.key for each in page], number in answered]
                 self._writer.journal.add(self._key(question), reading)
@@ -104,20 +103,12 @@ class Search:
         return f"read {digest(self._writer.model, question)}"
 
 
-def _answered(items: list[Any], questions: int, sections: Sequence[Section]) -> set[int]:
-    """Give the numbers of the answered questions. An item that names none casts doubt on all."""
+def _answered(items: list[Any], questions: int) -> set[int]:
+    """Give the numbers of the answered questions. An item that names none casts doubt on all.
+
+    A claim counts whatever it quotes, since models reword. A question that is dropped in error
+    costs one call, but one that is kept in error makes a right bot look wrong.
+    """
     numbers = {str(number): number for number in range(1, questions + 1)}
-    claims = (each if isinstance(each, dict) else {"number": each} for each in items)
-    named = {str(c.get("number")) for c in claims if not _is_invented(c.get("quote"), sections)}
+    named = {str(each.get("number") if isinstance(each, dict) else each) for each in items}
     return {numbers[each] for each in named} if named <= numbers.keys() else {*numbers.values()}
-
-
-def _is_invented(quote: object, sections: Sequence[Section]) -> bool:
-    """Say whether no sentence of a quote is even roughly there. Small models make up answers."""
-    if not isinstance(quote, str) or quote.rstrip().endswith(("?", "？")):
-        return False  # It has only repeated the question, which shows nothing either way.
-    quoted = [*map(terms, sentences(quote))]
-    there = (terms(section.text) for section in sections)
-    return bool(quoted) and not any(
-        len(each & known) >= _SHARE_QUOTED * len(each) for known in there for each in quoted
-    )

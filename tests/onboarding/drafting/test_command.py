@@ -154,19 +154,19 @@ def test_a_model_that_never_finds_an_answer_marks_nothing_unanswerable(drafter):
 
 
 @pytest.mark.parametrize(
-    ("claim", "kept"),
+    ("claims", "kept"),
     [
-        ({"quote": "Our partner is Speedy Vans.", "number": 1}, 1),
-        ({"quote": "refund takes 5 weeks", "number": 1}, 0),
-        ({"quote": "", "number": "1"}, 0),
-        ({"quote": "Who approves a refund?", "number": 1}, 0),
-        ("the first one", 0),
+        ([], 1),
+        ([{"quote": "It's the manager who signs it off.", "number": 1}], 0),
+        ([{"quote": "refund takes 5 weeks", "number": 1}], 0),
+        ([{"quote": "", "number": "1"}], 0),
+        (["the first one"], 0),
     ],
 )
-def test_a_claim_of_an_answer_counts_unless_its_quote_is_invented(drafter, claim, kept):
+def test_a_claim_of_an_answer_counts_whatever_it_quotes(drafter, claims, kept):
     drafter.unknown = {"Refunds take 5 weeks.": "Who approves a refund?"}
     drafter.server.reply = lambda seen: (
-        openai(json.dumps({"answered": [claim]}))
+        openai(json.dumps({"answered": claims}))
         if "approves" in drafter.shown(seen).get("questions", "")
         else drafter.reply(seen)
     )
