@@ -1,6 +1,7 @@
 # Fails a build that breaches a contract, or that is worse than a baseline. It needs no database.
 #
 # 1. Copy this file to .github/workflows/auditor.yml, and change the lines marked CHANGE.
+#    It reads auditor.yaml in the repository's root, or the file that $AUDITOR_CONFIG names.
 # 2. Once it is merged, open Actions > auditor > Run workflow, and tick "accept".
 #
 # Only that box moves the baseline. If each passing build did, a bot could get a little worse each

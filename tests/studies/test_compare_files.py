@@ -292,3 +292,15 @@ def test_a_daemons_runs_can_be_exported_and_compared(bot):
         bot.run()
         Path(file).write_text(bot.project.run("export", "bot", "--run", "last").stdout)
     assert as_stored(bot.project)["b"]["kind"] == "scheduled"
+
+
+def test_a_check_or_a_must_pass_row_that_was_removed_is_named(project, server):
+    rows = [{"id": "m", "query": "question 99", "expected": "fact 99", "must_pass": True}]
+    rows += [row | {"must_pass": False} for row in ROWS]
+    checks = {"short": {"type": "text", "not_contains": "else"}}
+    project.configure({"url": server.url}, rows, checks=checks)
+    cover(project, server, right, "a.jsonl")
+    project.configure({"url": server.url}, rows[1:])
+    cover(project, server, right, "b.jsonl")
+    assert "the check `short` or 1 of A's must-pass rows" in as_stored(project)["notes"][0]
+    assert "held to" not in project.run("compare", "b.jsonl", "a.jsonl").stdout

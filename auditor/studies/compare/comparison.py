@@ -100,6 +100,17 @@ class Comparison:
         """B's must-pass rows that fail, unless they fail in A too."""
         return self._rows_newly(State.BREACHED)
 
+    @cached_property
+    def untested(self) -> list[str]:
+        """Name what A was held to and B was not: its checks, and its must-pass rows."""
+        in_a, in_b = (
+            [*filter(None, map(check_of, rates_in(side.tally)))] for side in (self.a, self.b)
+        )
+        rows = ([seen for seen in side.trials if seen.query.must_pass] for side in (self.a, self.b))
+        gone = pair(*rows).only_a
+        checks = [f"the check `{name}`" for name in in_a if name not in in_b]
+        return checks + [f"{gone:,} of A's must-pass rows"] * bool(gone)
+
     def _rows_newly(self, *states: State) -> list[PastTrial]:
         def found(side: Side) -> list[PastTrial]:
             return [
@@ -185,8 +196,7 @@ class Comparison:
         if why := self._why_no_room(rate):
             return Decision.UNDECIDED, rate, why
         if self.margin is None:
-            named = ", ".join(each for each in self.deciding if each == rate or check_of(each))
-            said = f"{self.b_name} is not significantly worse than A on {named}."
+            said = f"{self.b_name} is not significantly worse than A on {', '.join(self.deciding)}."
             return Decision.NOT_WORSE, rate, said
         said = f"{self.b_name} is worse than A" if found.is_worse else "Any worsening"
         within = f"{', but' if found.is_worse else ' is'} within the margin of"

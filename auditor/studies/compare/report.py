@@ -98,6 +98,8 @@ def _notes(comparison: Comparison) -> list[str]:
     notes = list(dict.fromkeys(side.note for side in (comparison.a, comparison.b) if side.note))
     state, rate, _ = comparison.decision
     found = comparison.rates[rate]
+    if untested := comparison.untested:
+        notes.append(f"B was not held to {' or '.join(untested)}, which it might fail.")
     if found.interval and (found.interval[0] > 0 or found.interval[1] < 0) != found.is_significant:
         notes.append(
             "A close call: the interval, which is approximate, and the exact test differ on "
