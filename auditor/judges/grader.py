@@ -7,6 +7,7 @@ from dataclasses import replace
 from hashlib import sha256
 
 from auditor.clients.chat import protocol_of
+from auditor.clients.chat.forms import Forms
 from auditor.clients.context import ClientContext, Target
 from auditor.errors import AskError, Cause
 from auditor.judges.grade import Scale
@@ -15,9 +16,6 @@ from auditor.settings.chat import ChatSettings
 
 Parts = Sequence[tuple[str, str]]
 """The texts that the model is shown, each with the name of its tags."""
-
-# Servers agree on no status, and no message, for a parameter that they lack.
-_MAY_REJECT_SCHEMA = frozenset({400, 404, 422, 500, 501})
 
 
 def prompt(parts: Parts, words: Sequence[str]) -> str:
@@ -43,8 +41,7 @@ class Grader:
         scale: Scale,
         context: ClientContext,
     ) -> None:
-        self._forms = forms
-        """The ways to ask, the preferred first. Once one has worked, only it is left."""
+        self._forms = Forms(forms)
         self._slots = asyncio.Semaphore(concurrency)
         self._words, self._scale = words, scale
         self._meter, self._secrets = context.meter, context.secrets
@@ -56,7 +53,9 @@ class Grader:
         """
         tokens = None
         try:
-            reply = await self._ask_somehow(self._secrets.redact(prompt(parts, self._words)))
+            text = self._secrets.redact(prompt(parts, self._words))
+            async with self._slots:
+                reply = await self._forms.ask(lambda form: self._ask(form, text))
             tokens = reply.tokens
             result = self._scale.read(_text_of(reply), untrusted)
             result = result._replace(reason=f"the model says: {result.reason}")
@@ -64,17 +63,6 @@ class Grader:
             tokens = tokens or error.tokens
             result = Result.of_failure(Failure.of(error, by_judge=True))
         return result._replace(paid_tokens=tokens or 0)
-
-    async def _ask_somehow(self, text: str) -> Reply:
-        async with self._slots:
-            *preferred, last = self._forms
-            for form in preferred:
-                try:
-                    return await self._ask(form, text)
-                except AskError as error:
-                    if error.http_status not in _MAY_REJECT_SCHEMA or error.cause.ends_run:
-                        raise
-            return await self._ask(last, text)
 
     async def _ask(self, form: Target, text: str) -> Reply:
         if self._meter:
@@ -87,8 +75,6 @@ class Grader:
             raise
         if self._meter:
             self._meter.charge(reply.tokens)
-        if not reply.abstained:  # A content filter may come before the check of the schema.
-            self._forms = [form]
         return reply
 
 

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 import json_repair
 
 from auditor.clients.chat import protocol_of
+from auditor.clients.chat.forms import Forms
 from auditor.clients.context import ClientContext, Target
 from auditor.errors import AskError, AuditorError, Cause
 from auditor.judges.auto.passage import size
@@ -28,8 +29,6 @@ from auditor.settings.target_base import KeptSettings
 T = TypeVar("T")
 Fields = dict[str, Any]
 
-# Servers agree on no status, and no message, for a parameter that they lack.
-_MAY_REJECT_SCHEMA = frozenset({400, 404, 422, 500, 501})
 _REJECTS_ONE_CALL = frozenset({400, 413, 422})
 _REMEDIES: dict[int | Cause, str] = {
     **dict.fromkeys((401, 403), "Check the key, and give it as --api-key '${NAME}'."),
@@ -62,8 +61,7 @@ class Writer:
         self.failures: Counter[str] = Counter()
         """Why calls were given up."""
         self.on_call: Callable[[], None] = lambda: None
-        self._forms = forms
-        """The ways to ask, the one with a schema first. Once one has worked, only it is left."""
+        self._forms = Forms(forms)
         self._meter, self._secrets = context.meter, context.secrets
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._stop, self._why_stopped = stop, "interrupted."
@@ -81,7 +79,8 @@ class Writer:
         async with self._slots:
             self.require_running()
             try:
-                fields = self._fields_in(await self._ask_somehow(call), call)
+                reply = await self._forms.ask(lambda form: self._ask(form, call))
+                fields = self._fields_in(reply, call)
             except AskError as error:
                 self._give_up(key, error)
                 return None
@@ -114,16 +113,6 @@ class Writer:
             self._stop.set()
         self.require_running()
 
-    async def _ask_somehow(self, call: Call) -> Reply:
-        *preferred, last = self._forms
-        for form in preferred:
-            try:
-                return await self._ask(form, call)
-            except AskError as error:
-                if error.http_status not in _MAY_REJECT_SCHEMA or error.cause.ends_run:
-                    raise
-        return await self._ask(last, call)
-
     async def _ask(self, form: Target, call: Call) -> Reply:
         if self._meter:
             await self._meter.admit()
@@ -136,8 +125,6 @@ class Writer:
                 self._charge(call, Reply(None, tokens=error.tokens))
             raise
         self._charge(call, reply)
-        if not reply.abstained:  # A content filter may come before the check of the schema.
-            self._forms = [form]
         return reply
 
     def _charge(self, call: Call, reply: Reply) -> None:
