@@ -22,3 +22,8 @@ def one_line(text: str, most_chars: int) -> str:
 
 def timestamp(moment: float, timespec: str = "milliseconds") -> str:
     return datetime.fromtimestamp(moment, UTC).isoformat(timespec=timespec)[:-6] + "Z"
+
+
+def how_many(count: int, noun: str) -> str:
+    """Write a count with its noun, as in `1 row` or `1,200 rows`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

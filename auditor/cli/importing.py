@@ -1,10 +1,10 @@
-import os
 import shlex
 from pathlib import Path
 
 import click
 
 from auditor.cli import options
+from auditor.cli.default_config import default_config
 from auditor.errors import InputError
 
 _FILE = click.Path(path_type=Path)
@@ -86,7 +86,7 @@ def promptfoo(
     from auditor.onboarding.promptfoo.importing import Request, import_promptfoo
     from auditor.onboarding.promptfoo.report import ImportPrinter, imported_data
 
-    usual = Path(os.environ.get("AUDITOR_CONFIG") or "auditor.yaml")
+    usual = default_config()
     config = config_path or usual
     holdout = holdout or config.parent / "holdout.jsonl"
     if holdout.suffix != ".jsonl":

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from auditor.cli import options
+from auditor.cli.default_config import default_config
 from auditor.cli.prompts import Prompts
 from auditor.errors import InputError
 from auditor.printable import printable
@@ -181,7 +182,7 @@ def init(
             "init takes only flags. Use --url and --holdout, and quote each --header, and the "
             "whole of --curl."
         )
-    usual = Path(os.environ.get("AUDITOR_CONFIG") or "auditor.yaml")
+    usual = default_config()
     path, user = config_path or usual, Prompts()
     config_flag = "" if path == usual else f" -c {shlex.quote(str(path))}"
     if live:

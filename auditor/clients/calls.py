@@ -76,9 +76,10 @@ def _word(holder: dict[str, Any], keys: tuple[str, ...]) -> str:
 
 def _apart(source: dict[str, Any]) -> list[dict[str, Any]]:
     """Split Dify's form, which joins names with `;` and keeps each one's arguments under it."""
+    if "thought" not in source and source.get("event") != "agent_thought":
+        return [source]
     names, inputs = _word(source, ("tool",)).split(";"), parsed(source.get("tool_input"))
-    is_dify = "thought" in source or source.get("event") == "agent_thought"
-    if is_dify and isinstance(inputs, dict) and inputs.keys() == set(names):
+    if isinstance(inputs, dict) and inputs.keys() == set(names):
         return [source | {"tool": name, "tool_input": inputs[name]} for name in names]
     return [source]
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 from typing import Any
 from urllib.parse import unquote, unquote_plus
@@ -72,16 +72,9 @@ class Credentials:
             return self._out_of_text(tree, name, f"the body's {name or 'text'}")
         return tree
 
-    @contextmanager
-    def exported(self) -> Iterator[None]:
+    def exported(self) -> AbstractContextManager[None]:
         """Set the new variables for a while, so the config is tried just as it will be saved."""
-        values = dict(self.values)
-        os.environ.update(values)
-        try:
-            yield
-        finally:
-            for name in values:
-                del os.environ[name]
+        return with_variables(dict(self.values))
 
     def _out_of_text(self, text: str, name: str, where: str) -> str:
         """Swap the passwords inside a text, such as a connection string."""
@@ -130,3 +123,14 @@ class Credentials:
 def _may_be_credential(name: str, value: str) -> bool:
     telling = _TELLING_NAME.search(name) or _RANDOM.fullmatch(value) or _KEY_FORMAT.fullmatch(value)
     return is_secret(name, "") or bool(telling)
+
+
+@contextmanager
+def with_variables(values: dict[str, str]) -> Iterator[None]:
+    """Set variables that the environment lacks, and remove them afterwards."""
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            del os.environ[name]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from auditor.model import Query
 from auditor.onboarding.text import Tree
 
+MOST_FAILING = 0.05
+"""The bound that a check starts with."""
 _MOST_WRONG = 0.05
 _MOST_DECLINED = 0.25
 _FEW_UNANSWERABLE = 0.1

@@ -11,12 +11,14 @@ from auditor.onboarding.drafting.journal import JOURNAL_NAME
 from auditor.onboarding.drafting.output import is_listed
 from auditor.onboarding.drafting.rows import Drop
 from auditor.onboarding.drafting.run import Drafting
+from auditor.printable import how_many
 
 
 def estimate_text(articles: Articles, rows: int, cost: Cost, price: Price | None) -> str:
     return (
-        f"Read {_many(articles.files, 'article')}, in {_many(len(articles.sections), 'section')}.\n"
-        f"Estimate for {_many(rows, 'row')}: about {cost_text(cost, price)}. Dropped rows and a "
+        f"Read {how_many(articles.files, 'article')}, "
+        f"in {how_many(len(articles.sections), 'section')}.\n"
+        f"Estimate for {how_many(rows, 'row')}: about {cost_text(cost, price)}. Dropped rows and a "
         "model's reasoning add to that."
     )
 
@@ -30,7 +32,7 @@ def estimate_data(articles: Articles, rows: int, cost: Cost, price: Price | None
 
 
 def cost_text(cost: Cost, price: Price | None) -> str:
-    used = f"{_many(cost.calls, 'call')}, {cost.input_tokens + cost.output_tokens:,} tokens"
+    used = f"{how_many(cost.calls, 'call')}, {cost.input_tokens + cost.output_tokens:,} tokens"
     if not price:
         return used
     money = cost.money(price)
@@ -45,14 +47,14 @@ def progress_text(drafting: Drafting, price: Price | None) -> str:
 def draft_text(drafting: Drafting, out: Path, price: Price | None) -> str:
     writer, rows = drafting.writer, drafting.rows
     topics = ", ".join(f"{topic} ({count:,})" for topic, count in _topics(drafting).items())
-    reused = f" It reused {_many(writer.reused, 'earlier call')}." * bool(writer.reused)
+    reused = f" It reused {how_many(writer.reused, 'earlier call')}." * bool(writer.reused)
     about = "" if writer.is_counted else "about "
     used = [*_dropped(drafting), f"Used {about}{cost_text(writer.spent, price)}.{reused}"]
     if not rows:
         return "\n".join(used)
     return "\n".join(
         [
-            f"Wrote {out}: {_many(len(rows), 'row')}, {len(drafting.unanswerable):,} of them "
+            f"Wrote {out}: {how_many(len(rows), 'row')}, {len(drafting.unanswerable):,} of them "
             f"unanswerable, model-written by {writer.model}.",
             f"Topics: {topics}.",
             *used,
@@ -88,18 +90,18 @@ def _dropped(drafting: Drafting) -> list[str]:
     if not dropped:
         return []
     causes = (f"{count:6,}  {cause}" for cause, count in dropped.most_common())
-    return [f"Dropped {_many(dropped.total(), 'row')}:", *causes]
+    return [f"Dropped {how_many(dropped.total(), 'row')}:", *causes]
 
 
 def notes_on(drafting: Drafting, out: Path) -> list[str]:
     plan, made = drafting.plan, len(drafting.answerable)
     notes = [
-        f"gave up {_many(count, 'call')}. {why}"
+        f"gave up {how_many(count, 'call')}. {why}"
         for why, count in drafting.writer.failures.most_common(3)
     ]
     if 0 < made < plan.answerable:
         notes.append(
-            f"these articles and this model gave {_many(made, 'answerable row')}, of "
+            f"these articles and this model gave {how_many(made, 'answerable row')}, of "
             f"{plan.answerable:,} wanted. More articles or a stronger model would give more."
         )
     if not drafting.can_check:
@@ -108,7 +110,9 @@ def notes_on(drafting: Drafting, out: Path) -> list[str]:
             "A stronger one can check such rows."
         )
     elif (found := len(drafting.unanswerable)) < (wanted := plan.unanswerable(made)):
-        notes.append(f"{_many(found, 'unanswerable row')} passed the checks, of {wanted:,} wanted.")
+        notes.append(
+            f"{how_many(found, 'unanswerable row')} passed the checks, of {wanted:,} wanted."
+        )
     if any(is_listed(row.reference, out) for row in drafting.rows):
         notes.append(
             "a reference that could be taken for a formula, a list or another date is in the "
@@ -127,7 +131,3 @@ def _topics(drafting: Drafting) -> dict[str, int]:
 
 def _cost_data(cost: Cost, price: Price | None) -> dict[str, Any]:
     return cost._asdict() | {"money": price and round(cost.money(price), 6)}
-
-
-def _many(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -16,9 +16,9 @@ from auditor.holdout import fold
 from auditor.holdout.foreign import passages
 from auditor.model import Trial
 from auditor.onboarding.text import Tree
+from auditor.onboarding.thresholds import MOST_FAILING
 from auditor.replay.audit import Audit
 
-_MOST_FAILING = 0.05
 _MOST_UNGROUNDED = 0.15
 _HEADROOM = 3
 _LEAST_LATENCY_S = 2
@@ -35,7 +35,7 @@ class ProposedCheck(NamedTuple):
     """A sentence of our own words, as it becomes a comment."""
     is_on: bool = False
     has_contract: bool = False
-    bound: float = _MOST_FAILING
+    bound: float = MOST_FAILING
 
     @property
     def rate(self) -> str:
@@ -67,7 +67,7 @@ def _brought(audit: Audit, reads_calls: bool) -> Iterator[ProposedCheck]:
         if is_tools and not reads_calls:
             why, has_contract = f"{why} No contract: no reply was seen to pass.", False
         elif not has_contract:
-            why += f" No contract: {rows:,} rows can't prove {_MOST_FAILING:.0%}."
+            why += f" No contract: {rows:,} rows can't prove {MOST_FAILING:.0%}."
         settings = {"type": "tools"} if is_tools and check.is_for_all else None
         yield ProposedCheck(check.name, settings, why, True, has_contract)
 
@@ -106,7 +106,7 @@ def _fitting(audit: Audit, trials: list[Trial], took_s: float) -> Iterator[Propo
 
 def _can_hold(rows: int) -> bool:
     """Say whether so many rows can prove the usual bound. Fewer would leave the audit undecided."""
-    return rows >= Contract("", "max", _MOST_FAILING).queries_needed()
+    return rows >= Contract("", "max", MOST_FAILING).queries_needed()
 
 
 def _is_json(answer: Any) -> bool:

@@ -69,7 +69,7 @@ class _FollowUp:
 
     def __init__(self, sampler: Sampler, query: Query) -> None:
         self._sampler, (self._first, self._second, *_) = sampler, query.turns
-        self._settings = sampler.settings(sampler.queries()[0])
+        self._settings = sampler.settings(sampler.queries[0])
         self._history: list[Tree] = []
 
     async def way_among(self, ways: list[Tree]) -> Tree | None:

@@ -87,7 +87,7 @@ class Interview:
             with self._credentials.exported():
                 holdout, note = self._read_holdout(references=references)
             self._sampler = Sampler(self._proposal, holdout, self._secrets)
-            first = await self._ask(self._sampler.queries()[0])
+            first = await self._ask(self._sampler.queries[0])
             with self._credentials.exported():
                 made = await self._complete(first, note)
         except InputError as error:

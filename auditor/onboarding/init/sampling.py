@@ -4,6 +4,7 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from auditor.clients.endpoint import Endpoint
@@ -48,6 +49,7 @@ class Sampler:
     def is_http(self) -> bool:
         return bool(self.proposal.target["type"] == "http")
 
+    @cached_property
     def queries(self) -> list[Query]:
         """List what can be asked alone. Those with a reference and no call to make come first."""
         alone = (q.parts[0]._replace(checks={}, must_pass=False) for q in self.holdout)

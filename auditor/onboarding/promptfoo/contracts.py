@@ -8,10 +8,9 @@ from auditor.contracts.rates import CORRECT_RATE, FALSIFICATION_RATE, rate_of
 from auditor.model import Slice
 from auditor.onboarding.promptfoo.demands import Carried
 from auditor.onboarding.text import Tree
+from auditor.onboarding.thresholds import MOST_FAILING
 from auditor.replay.audit import Audit
 from auditor.settings.audits import ContractSettings
-
-_MOST_FAILING = 0.05
 
 
 class Contracts(NamedTuple):
@@ -27,11 +26,11 @@ def choose_contracts(audit: Audit, tests: list[Carried]) -> Contracts:
 
     So none is on declining, which a test may well expect, and `equals` is left to its check.
     """
-    bounds: Tree = {rate_of(each.name): {"max": _MOST_FAILING} for each in audit.checks}
+    bounds: Tree = {rate_of(each.name): {"max": MOST_FAILING} for each in audit.checks}
     if any(each.should_decline for each in tests):
-        bounds[FALSIFICATION_RATE] = {"max": _MOST_FAILING}
+        bounds[FALSIFICATION_RATE] = {"max": MOST_FAILING}
     if any(each.meant and not each.should_decline for each in tests):
-        bounds[CORRECT_RATE] = {"min": 1 - _MOST_FAILING}
+        bounds[CORRECT_RATE] = {"min": 1 - MOST_FAILING}
     found = Contracts({}, {}, {})
     for rate, bound in bounds.items():
         sizes = audit.counted(rate)

@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from auditor.files import read_text
-from auditor.onboarding.credentials import Credentials
+from auditor.onboarding.credentials import Credentials, with_variables
 from auditor.onboarding.promptfoo.marks import MARK, OUTSIDE, map_texts, mark
 from auditor.settings.secrets import is_secret
 
@@ -104,16 +104,9 @@ class Environment:
             if name not in os.environ
         }
 
-    @contextmanager
-    def standing_in(self, config_text: str) -> Iterator[None]:
+    def standing_in(self, config_text: str) -> AbstractContextManager[None]:
         """Set the missing variables for a while, so that the config can be loaded."""
-        names = self.to_export(config_text)
-        os.environ.update(dict.fromkeys(names, "unset"))
-        try:
-            yield
-        finally:
-            for name in names:
-                del os.environ[name]
+        return with_variables(dict.fromkeys(self.to_export(config_text), "unset"))
 
     def _held(self, name: str) -> str:
         return self._credentials.values.get(name) or os.environ.get(name, "")

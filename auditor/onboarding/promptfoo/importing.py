@@ -122,10 +122,10 @@ def _prepare_all(config: Config, written: Written) -> None:
 
 def _text(suite: Suite, audits: dict[str, Tree]) -> str:
     """Write the config. A credential that stands anywhere else too is swapped there as well."""
-    written = suite.environment.written()
+    written, credentials = suite.environment.written(), suite.environment.credentials()
 
     def hidden(text: str) -> str:
-        for value, marked in suite.environment.credentials().items():
+        for value, marked in credentials.items():
             text = text.replace(value, written[marked])
         return text
 

@@ -9,10 +9,11 @@ from typing import Any
 
 import yaml
 
+from auditor.clients.calls import parsed
 from auditor.onboarding.promptfoo.notes import UncarriedError
 from auditor.onboarding.promptfoo.sources import DATA, FILE, Node, is_script
 from auditor.onboarding.promptfoo.suite import Suite
-from auditor.onboarding.promptfoo.templates import Templates, Variables, js_json, parsed_json
+from auditor.onboarding.promptfoo.templates import Templates, Variables, js_json
 
 PREFIX, SUFFIX = "__prefix", "__suffix"
 """Among a test's variables, the text that it puts around each prompt."""
@@ -35,14 +36,14 @@ class Prompt:
 
     def render(self, templates: Templates, variables: Variables) -> str:
         whole = variables.get(PREFIX, "") + self.template + variables.get(SUFFIX, "")
-        if isinstance(tree := parsed_json(whole), str):
+        if isinstance(tree := parsed(whole), str):
             return templates.render_loosely(whole, variables)
         return js_json(templates.filled(tree, variables), indent=2)
 
 
 def messages_of(text: str) -> list[Any]:
     """Give the messages that a rendered prompt stands for."""
-    found = parsed_json(text)
+    found = parsed(text)
     if text.lstrip().startswith("- role:"):
         try:
             has_alias = any(isinstance(each, yaml.AliasToken) for each in yaml.scan(text))

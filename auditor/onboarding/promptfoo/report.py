@@ -5,7 +5,7 @@ from typing import Any
 from auditor.contracts.contract import DEFAULT_MIN_QUERIES
 from auditor.onboarding.promptfoo.importing import Imported, Written
 from auditor.onboarding.promptfoo.notes import Note
-from auditor.printable import one_line, printable
+from auditor.printable import how_many, one_line, printable
 from auditor.report.printer import Printer
 
 _STATES = {
@@ -24,7 +24,7 @@ class ImportPrinter(Printer):
         for each in imported.holdouts:
             for name, target in each.targets.items():
                 self.field("audit", f"{name}, of type {target['type']}")
-            self.field("hold-out", f"{each.path}, with {_count(len(each.rows.rows), 'row')}")
+            self.field("hold-out", f"{each.path}, with {how_many(len(each.rows.rows), 'row')}")
             self.field("contracts", ", ".join(each.contracts.by_rate) or "none")
         counts = ((imported.tests[state], state) for state in _STATES if imported.tests[state])
         for number, (count, state) in enumerate(counts):
@@ -78,7 +78,7 @@ def _about(holdout: Written) -> list[str]:
     if small := holdout.contracts.too_small:
         rate, (rows, needed) = min(small.items(), key=lambda each: each[1][0] - each[1][1])
         found.append(
-            f"{rate} has {_count(rows, 'row')}, and needs {needed:,} to hold. Until then it can "
+            f"{rate} has {how_many(rows, 'row')}, and needs {needed:,} to hold. Until then it can "
             "breach, but is otherwise undecided. Add rows, or import with --must-pass, so that "
             "one failed test fails the run, as in promptfoo."
         )
@@ -95,10 +95,6 @@ def _about(holdout: Written) -> list[str]:
             f"rows, add `by: {columns[0]}` to a contract."
         )
     return found
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def imported_data(imported: Imported, command: str) -> dict[str, Any]:

@@ -53,14 +53,6 @@ def js_json(value: Any, indent: int | None = None) -> str:
     return json.dumps(whole, ensure_ascii=False, indent=indent or None, separators=separators)
 
 
-def parsed_json(text: str) -> Any:
-    """Give the list or the object that a text holds, or else the text."""
-    try:
-        return json.loads(text) if text.lstrip().startswith(("[", "{")) else text
-    except (ValueError, RecursionError):
-        return text
-
-
 def _number(written: str) -> float:
     return int(number) if (number := float(written)).is_integer() else number
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from auditor.holdout.promoted import PROMOTED_FROM
+from auditor.printable import how_many
 from auditor.review.promotion.choosing import Skip
 from auditor.review.promotion.promoting import Promotion
 from auditor.review.promotion.shape import lacking
@@ -108,4 +109,4 @@ def _steps(made: Promotion) -> Iterator[str]:
 
 
 def _rows(many: int) -> str:
-    return f"{many:,} row{'s' * (many != 1)}"
+    return how_many(many, "row")

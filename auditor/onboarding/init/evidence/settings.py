@@ -29,7 +29,7 @@ class EvidenceFinder:
         self._given = set(self._target)
 
     async def run(self) -> None:
-        queries = self._sampler.queries()
+        queries = self._sampler.queries
         calling = [query for query in queries if query.expected_tools]
         others = (q for q in queries[1:] if q.references and not q.expected_tools)
         for query in islice(others, _MOST_FOR_PASSAGES):

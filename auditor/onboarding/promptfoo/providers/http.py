@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote
 
+from auditor.clients.calls import parsed
 from auditor.clients.transport import FORM
 from auditor.onboarding.promptfoo.marks import COLUMN, MARK, has_mark, map_texts
 from auditor.onboarding.promptfoo.notes import UncarriedError
@@ -12,7 +13,7 @@ from auditor.onboarding.promptfoo.prompts import Prompt
 from auditor.onboarding.promptfoo.providers.base import Provider
 from auditor.onboarding.promptfoo.scripts import path_of, steps_of
 from auditor.onboarding.promptfoo.table import Table
-from auditor.onboarding.promptfoo.templates import Variables, js_json, js_text, parsed_json
+from auditor.onboarding.promptfoo.templates import Variables, js_json, js_text
 from auditor.onboarding.text import Tree
 
 _AS_A_FUNCTION = "Remove it and import again, or call the service from a `python` target."
@@ -144,9 +145,9 @@ def _form(body: Any) -> Any:
 def _json_body(body: Any, provider: Provider, variables: Variables) -> Any:
     """Fill in a body. Text that then holds a list or an object is sent as that."""
     templates = provider.suite.templates
-    if not isinstance(body := parsed_json(body) if isinstance(body, str) else body, str):
-        return map_texts(templates.filled(body, variables), parsed_json)
-    if isinstance(found := parsed_json(templates.render(body, variables)), str):
+    if not isinstance(body := parsed(body), str):
+        return map_texts(templates.filled(body, variables), parsed)
+    if isinstance(found := parsed(templates.render(body, variables)), str):
         remedy = "Write the body as keys and values, and import again."
         raise UncarriedError("for some test, its body is no JSON", remedy)
     return found
